@@ -1,0 +1,20 @@
+//! The words that everything else uses.
+
+mod digest;
+mod exclusions;
+mod finding;
+mod plan;
+mod report;
+mod skill;
+mod target;
+mod words;
+
+pub use digest::{Body, Sha256};
+pub use exclusions::Exclusions;
+pub use finding::{Cause, Finding, Severity, Source};
+pub use plan::{Channel, Limits, Plan};
+pub use report::{Correction, Endpoint, EndpointStatus, Format, Index, Redirect, Report, Request, Status};
+pub use skill::{Acceptance, Client, DigestVerdict, Exposure, ExposureKind, Skill, SkillFile, Snapshot};
+pub use target::{Target, TargetError};
+pub use words::UnknownWord;
+pub(crate) use words::words;

@@ -1,0 +1,48 @@
+//! Enums whose values are spelled the same way in JSON, SQL, URLs and flags.
+
+/// A word that is not one of an enum's values.
+#[derive(Debug, thiserror::Error)]
+#[error("expected one of {}", known.join(", "))]
+pub struct UnknownWord {
+    pub(crate) known: &'static [&'static str],
+}
+
+/// Declares an enum with `ALL`, `as_str`, `Display`, `FromStr`, serde and an OpenAPI schema.
+macro_rules! words {
+    ($(#[$meta:meta])* $visibility:vis enum $name:ident { $($(#[$note:meta])* $variant:ident = $word:literal,)+ }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
+        #[non_exhaustive]
+        $visibility enum $name {
+            $($(#[$note])* #[serde(rename = $word)] $variant,)+
+        }
+
+        impl $name {
+            $visibility const ALL: &[Self] = &[$(Self::$variant),+];
+
+            $visibility const fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $word,)+
+                }
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = $crate::model::UnknownWord;
+
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
+                let found = Self::ALL.iter().find(|value| value.as_str().eq_ignore_ascii_case(text.trim()));
+                found.copied().ok_or($crate::model::UnknownWord { known: &[$($word),+] })
+            }
+        }
+    };
+}
+
+pub(crate) use words;

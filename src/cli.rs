@@ -1,0 +1,28 @@
+//! The commands, and which module runs each.
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::commands;
+
+/// The public census of Agent Skills on the web.
+#[derive(Parser)]
+#[command(name = "skillcensus", version, max_term_width = 100)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    Completions(commands::completions::Args),
+}
+
+impl Command {
+    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Completions(args) => args.run(),
+        }
+    }
+}

@@ -1,0 +1,27 @@
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use crate::cli::Cli;
+
+/// Print a completion script for a shell
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  skillcensus completions bash > ~/.local/share/bash-completion/completions/skillcensus"
+)]
+pub(crate) struct Args {
+    /// The shell to complete in
+    shell: Shell,
+}
+
+impl Args {
+    pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
+        // The generator panics on a closed pipe, so it gets a buffer.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "skillcensus", &mut script);
+        std::io::stdout().write_all(&script)?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
