@@ -3,6 +3,7 @@
 //! docs/architecture.md walks one target through these modules.
 
 pub mod model;
+pub mod store;
 
 /// Settings for property tests: the same few cases on every run.
 #[cfg(test)]

@@ -1,0 +1,95 @@
+//! All SQL. migrations/ has the schema, and the reasons for its shape.
+
+mod facets;
+mod reports;
+mod totals;
+mod words;
+
+use std::time::Duration;
+
+use sqlx::PgPool;
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+
+pub use facets::{Band, Facet, Stage};
+pub use reports::read_report;
+pub use totals::{Funnel, McpTotals, Panel, Rate, SkillTotals, Slice, Totals};
+pub use words::{ChangeKind, ScanState, Stratum};
+
+use crate::model::{Sha256, Target};
+
+const CONNECTIONS: u32 = 10;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StoreError {
+    #[error("database: {0}")]
+    Database(sqlx::Error),
+    #[error("the database's schema could not be brought up to date: {0}")]
+    Migration(sqlx::migrate::MigrateError),
+    #[error("stored data could not be read: {0}")]
+    Unreadable(String),
+    #[error("there is no list named {0:?}; `skillcensus lists` shows those that are stored")]
+    NoSuchList(String),
+    #[error("there is no scan {0}; `skillcensus scans` shows those that are stored")]
+    NoSuchScan(i32),
+}
+
+// sqlx's messages already hold their causes, so these are not chained as sources as well.
+impl From<sqlx::Error> for StoreError {
+    fn from(error: sqlx::Error) -> Self {
+        Self::Database(error)
+    }
+}
+
+impl From<serde_json::Error> for StoreError {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Unreadable(error.to_string())
+    }
+}
+
+impl From<crate::model::UnknownWord> for StoreError {
+    fn from(error: crate::model::UnknownWord) -> Self {
+        Self::Unreadable(error.to_string())
+    }
+}
+
+pub type Result<T, E = StoreError> = std::result::Result<T, E>;
+
+/// The census's database. Clones share one pool.
+#[derive(Clone, Debug)]
+pub struct Store {
+    pool: PgPool,
+}
+
+impl Store {
+    /// Connects, and brings the schema up to date.
+    pub async fn connect(url: &str) -> Result<Self> {
+        let options = url.parse::<PgConnectOptions>()?;
+        let options = sqlx::ConnectOptions::disable_statement_logging(options);
+        // A pool would retry a refused connection until its deadline, and then report only that it timed out.
+        let mut first = <sqlx::PgConnection as sqlx::Connection>::connect_with(&options).await?;
+        sqlx::migrate!("../migrations").run_direct(None, &mut first, false).await.map_err(StoreError::Migration)?;
+        sqlx::Connection::close(first).await?;
+        let pool = PgPoolOptions::new()
+            .max_connections(CONNECTIONS)
+            .acquire_timeout(Duration::from_secs(30))
+            .after_connect(|connection, _| {
+                // Compiling a query costs more than any of ours gains by it.
+                Box::pin(async { sqlx::query("SET jit = off").execute(connection).await.map(drop) })
+            })
+            .connect_lazy_with(options);
+        Ok(Self { pool })
+    }
+
+    /// Whether this database holds a demonstration's data.
+    pub async fn is_simulated(&self) -> Result<bool> {
+        let query = "SELECT EXISTS (SELECT FROM marks WHERE key = 'simulated')";
+        Ok(sqlx::query_scalar(query).fetch_one(&self.pool).await?)
+    }
+}
+
+/// Where a target lies among a list's members. All hosts of one registrable domain lie together, and so share a batch.
+pub fn shard(target: &Target) -> i32 {
+    let [a, b, c, d, ..] = *Sha256::of(target.registrable_domain()).as_bytes();
+    i32::from_be_bytes([a & 0x7f, b, c, d])
+}

@@ -1,0 +1,135 @@
+//! A complete scan's figures. docs/methodology.md defines each.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Band, Stratum};
+use crate::model::{Acceptance, Client, DigestVerdict, ExposureKind};
+
+/// Written once, so that they stay as they were cited. All but `strata` speak of the list's own members.
+/// Every rate is null for a curated list, and where its denominator is zero.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Totals {
+    pub funnel: Funnel,
+    /// Publishing, of conclusive.
+    pub adoption: Option<Rate>,
+    /// Publishers whose index a platform generated.
+    pub generated: u32,
+    /// The other publishers, of conclusive.
+    pub adoption_without_platforms: Option<Rate>,
+    /// Publishers, with `www.` twins and redirects to one index counted once.
+    pub distinct_indexes: u32,
+    pub bands: BTreeMap<Band, Slice>,
+    /// Targets reached by guessing a subdomain or following a link.
+    pub strata: BTreeMap<Stratum, Funnel>,
+    /// Against the list's previous complete scan, if it has one.
+    pub panel: Option<Panel>,
+    /// Null if the scan did not look for MCP.
+    pub mcp: Option<McpTotals>,
+    pub skills: SkillTotals,
+}
+
+/// Counts of targets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Funnel {
+    pub listed: u32,
+    pub conclusive: u32,
+    pub publishing: u32,
+    pub well_formed: u32,
+    pub verified: u32,
+    /// Publishers with a skill that the `skills` command installs, whether or not they are well-formed.
+    pub installable: u32,
+}
+
+/// The figures for one part of a list: a rank band or a top-level domain.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Slice {
+    pub funnel: Funnel,
+    pub adoption: Option<Rate>,
+}
+
+/// A share, from 0 to 1, with its 95% Wilson score interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Rate {
+    pub count: u32,
+    pub denominator: u32,
+    pub share: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Rate {
+    /// `None` if the denominator is zero.
+    pub fn new(count: u32, denominator: u32) -> Option<Self> {
+        const Z: f64 = 1.959_963_984_540_054;
+        (denominator > 0).then(|| {
+            let (hits, n) = (f64::from(count), f64::from(denominator));
+            let centre = (hits + Z * Z / 2.0) / (n + Z * Z);
+            let reach = Z * (hits * (n - hits) / n + Z * Z / 4.0).sqrt() / (n + Z * Z);
+            let share = hits / n;
+            // Rounding must not put the share outside its own interval.
+            let (low, high) = ((centre - reach).clamp(0.0, share), (centre + reach).clamp(share, 1.0));
+            Self { count, denominator, share, low, high }
+        })
+    }
+}
+
+/// The targets that were members, and conclusive, in both of two scans. Churn in the list cannot move it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Panel {
+    pub previous_scan: i32,
+    pub size: u32,
+    pub publishing_before: u32,
+    pub publishing_now: u32,
+    pub adoption_before: Option<Rate>,
+    pub adoption_now: Option<Rate>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct McpTotals {
+    /// Targets of which we could tell whether they serve skills over MCP.
+    pub conclusive: u32,
+    pub serving: u32,
+    pub adoption: Option<Rate>,
+}
+
+/// Counts of skills, where everything else counts targets. A name counts once for each target and channel.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct SkillTotals {
+    pub listed: u32,
+    pub over_mcp: u32,
+    /// Different sets of files among them.
+    pub distinct_contents: u32,
+    /// Skills whose name another target in this scan uses for different content.
+    pub name_shared: u32,
+    pub digests: BTreeMap<DigestVerdict, u32>,
+    pub exposures: BTreeMap<ExposureKind, u32>,
+    pub clients: BTreeMap<Client, BTreeMap<Acceptance, u32>>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn intervals_are_wilsons() {
+        for (count, denominator, low, high) in [(81, 263, 0.2553, 0.3662), (0, 20, 0.0, 0.1611), (29, 29, 0.8830, 1.0)]
+        {
+            let rate = Rate::new(count, denominator).unwrap();
+            assert!((rate.low - low).abs() < 5e-5 && (rate.high - high).abs() < 5e-5, "{rate:?}");
+        }
+        assert_eq!(Rate::new(0, 0), None);
+    }
+}
