@@ -16,12 +16,14 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    Db(commands::db::Args),
     Completions(commands::completions::Args),
 }
 
 impl Command {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Db(args) => args.run().await,
             Self::Completions(args) => args.run(),
         }
     }

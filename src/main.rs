@@ -2,6 +2,7 @@
 
 mod cli;
 mod commands;
+mod options;
 mod terminal;
 
 use std::io::ErrorKind;

@@ -1,6 +1,7 @@
 //! All SQL. migrations/ has the schema, and the reasons for its shape.
 
 mod facets;
+pub mod launcher;
 mod reports;
 mod totals;
 mod words;

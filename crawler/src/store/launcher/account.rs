@@ -1,0 +1,85 @@
+//! The user that the server runs as. PostgreSQL refuses to run as root.
+
+use std::fs::{self, DirBuilder, Permissions};
+use std::io::ErrorKind;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, lchown};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::Command;
+
+use nix::unistd::{User, getegid, geteuid};
+
+use super::{LaunchError, Result, at};
+
+/// Whom root borrows, the most dedicated first.
+const UNPRIVILEGED_USERS: [&str; 3] = ["skillcensus", "postgres", "nobody"];
+
+pub(super) fn is_root() -> bool {
+    geteuid().is_root()
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Account {
+    pub(super) uid: u32,
+    gid: u32,
+}
+
+impl Account {
+    /// Ourselves; or for root, the cluster's owner, and an unprivileged user if there is no cluster yet.
+    pub(super) fn for_cluster(folder: &Path) -> Result<Self> {
+        if !is_root() {
+            return Ok(Self { uid: geteuid().as_raw(), gid: getegid().as_raw() });
+        }
+        if let Some(owner) = fs::metadata(folder).ok().filter(|owner| owner.uid() != 0) {
+            return Ok(Self { uid: owner.uid(), gid: owner.gid() });
+        }
+        let user = UNPRIVILEGED_USERS.iter().find_map(|name| User::from_name(name).ok().flatten());
+        user.map(|user| Self { uid: user.uid.as_raw(), gid: user.gid.as_raw() }).ok_or_else(|| {
+            LaunchError::Unsuitable("PostgreSQL does not run as root: add a user named skillcensus for it".into())
+        })
+    }
+
+    pub(super) fn command(self, program: &Path) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir("/");
+        if is_root() {
+            command.uid(self.uid).gid(self.gid);
+        }
+        command
+    }
+
+    /// Lets this user pass through our data folder. The folders above it are not ours to open up.
+    pub(super) fn let_into(self, data_dir: &Path) -> Result<()> {
+        let can_enter =
+            |folder: &Path| self.command(Path::new("/bin/sh")).args(["-c", ":"]).current_dir(folder).status().is_ok();
+        if !is_root() || can_enter(data_dir) {
+            return Ok(());
+        }
+        if let Some(closed) = data_dir.ancestors().skip(1).take_while(|folder| !can_enter(folder)).last() {
+            return Err(LaunchError::Unsuitable(format!(
+                "PostgreSQL does not run as root, and its user (id {}) may not enter {}. \
+                 Set SKILLCENSUS_DATA_DIR to a folder outside it, such as /var/lib/skillcensus",
+                self.uid,
+                closed.display()
+            )));
+        }
+        let mode = fs::metadata(data_dir).map_err(at(data_dir))?.mode();
+        fs::set_permissions(data_dir, Permissions::from_mode(mode | 0o011)).map_err(at(data_dir))
+    }
+
+    /// Creates a folder for this user alone, or makes sure that the one already there is such a folder.
+    pub(super) fn make_private_folder(self, path: &Path) -> Result<()> {
+        match DirBuilder::new().mode(0o700).create(path) {
+            Ok(()) if is_root() => lchown(path, Some(self.uid), Some(self.gid)).map_err(at(path)),
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                let found = fs::symlink_metadata(path).map_err(at(path))?;
+                if found.is_dir() && found.uid() == self.uid && found.mode() & 0o077 == 0 {
+                    return Ok(());
+                }
+                let path = path.display();
+                Err(LaunchError::Unsuitable(format!("{path} must be a folder of user {} with mode 700", self.uid)))
+            }
+            created => created.map_err(at(path)),
+        }
+    }
+}

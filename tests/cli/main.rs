@@ -1,0 +1,4 @@
+//! The binary, driven as its users drive it. One module a topic, in one test program because linking is slow.
+
+mod database;
+mod support;

@@ -1,0 +1,98 @@
+//! Running the binary against a database of the test's own.
+
+use std::ffi::OsStr;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use skillcensus_crawler::store::launcher::scratch_database;
+use tempfile::TempDir;
+
+/// The binary, deaf to the settings of whoever runs the tests.
+pub(crate) fn skillcensus() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_skillcensus"));
+    for (name, _) in std::env::vars_os() {
+        let text = name.to_string_lossy();
+        if text == "DATABASE_URL" || text.starts_with("SKILLCENSUS_") && text != "SKILLCENSUS_POSTGRES_BIN" {
+            command.env_remove(name);
+        }
+    }
+    // A command that was given no database must fail, not open the user's own.
+    command.env("SKILLCENSUS_DATA_DIR", "/dev/null/no-database");
+    command
+}
+
+/// What a finished command left.
+#[derive(Debug)]
+pub(crate) struct Ran {
+    pub(crate) code: Option<i32>,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+}
+
+impl Ran {
+    /// Its standard output, given that it succeeded.
+    #[track_caller]
+    pub(crate) fn ok(self) -> String {
+        assert_eq!(self.code, Some(0), "{}", self.stderr);
+        self.stdout
+    }
+
+    /// Its standard error, given that it exited with `code`.
+    #[track_caller]
+    pub(crate) fn failed(self, code: i32) -> String {
+        assert_eq!(self.code, Some(code), "{}{}", self.stdout, self.stderr);
+        self.stderr
+    }
+}
+
+pub(crate) fn run(command: &mut Command) -> Ran {
+    command.output().unwrap().into()
+}
+
+/// A temporary folder that the user whom root borrows for PostgreSQL can enter.
+pub(crate) fn open_folder() -> TempDir {
+    let folder = tempfile::tempdir_in("/tmp").unwrap();
+    fs::set_permissions(folder.path(), Permissions::from_mode(0o755)).unwrap();
+    folder
+}
+
+/// An installation with an empty database, and a folder in which its commands run.
+pub(crate) struct Census {
+    pub(crate) url: String,
+    folder: TempDir,
+}
+
+impl Census {
+    pub(crate) fn new() -> Self {
+        Self::at(&scratch_database().unwrap())
+    }
+
+    /// For a test that brings a `ScratchServer`, in order to restart it.
+    pub(crate) fn at(url: &str) -> Self {
+        Self { url: url.to_owned(), folder: open_folder() }
+    }
+
+    pub(crate) fn command(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+        let mut command = skillcensus();
+        command.env("DATABASE_URL", &self.url).current_dir(self.folder.path()).args(args);
+        command
+    }
+
+    pub(crate) fn run(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Ran {
+        run(&mut self.command(args))
+    }
+
+    /// Where commands find the file `name`.
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+}
