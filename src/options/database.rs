@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
+use skillcensus_crawler::store::Store;
 use skillcensus_crawler::store::launcher::{self, Cluster};
 
 #[derive(Clone, clap::Args)]
@@ -38,5 +39,9 @@ impl DatabaseArgs {
         }
         let cluster = self.cluster()?;
         tokio::task::spawn_blocking(move || cluster.start()).await?.context("cannot start the private database")
+    }
+
+    pub(crate) async fn store(&self) -> anyhow::Result<Store> {
+        Store::connect(&self.url().await?).await.context("cannot open the database")
     }
 }
