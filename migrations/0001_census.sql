@@ -19,6 +19,7 @@ CREATE TABLE targets (
     tld text COLLATE "C" NOT NULL
 );
 CREATE INDEX targets_by_tld ON targets (tld, id);
+CREATE INDEX withheld_targets ON targets (id) WHERE withheld;
 
 CREATE TABLE lists (
     id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -204,6 +205,14 @@ CREATE TABLE tld_totals (
     -- A store::Slice.
     slice jsonb NOT NULL,
     PRIMARY KEY (scan_id, tld)
+);
+
+-- The sizes and checksums of a scan's exports, which take a pass over the whole scan to compute.
+CREATE TABLE export_files (
+    scan_id integer PRIMARY KEY REFERENCES scans,
+    -- The program's version, and a digest of the withheld targets: what the files' bytes depend on.
+    valid_for text NOT NULL,
+    files jsonb NOT NULL
 );
 
 -- A past scan's publishers under a later ruleset. The original stays in `results`.

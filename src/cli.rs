@@ -16,6 +16,9 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    Import(commands::import::Args),
+    Lists(commands::lists::Args),
+    Export(commands::export::Args),
     Db(commands::db::Args),
     Completions(commands::completions::Args),
 }
@@ -23,6 +26,9 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Import(args) => args.run().await,
+            Self::Lists(args) => args.run().await,
+            Self::Export(args) => args.run().await,
             Self::Db(args) => args.run().await,
             Self::Completions(args) => args.run(),
         }

@@ -2,6 +2,8 @@
 //!
 //! docs/architecture.md walks one target through these modules.
 
+pub mod export;
+pub mod lists;
 pub mod model;
 pub mod store;
 

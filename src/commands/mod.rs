@@ -2,3 +2,6 @@
 
 pub(crate) mod completions;
 pub(crate) mod db;
+pub(crate) mod export;
+pub(crate) mod import;
+pub(crate) mod lists;

@@ -1,7 +1,9 @@
 //! All SQL. migrations/ has the schema, and the reasons for its shape.
 
+mod export;
 mod facets;
 pub mod launcher;
+mod lists;
 mod reports;
 mod totals;
 mod words;
@@ -11,7 +13,10 @@ use std::time::Duration;
 use sqlx::PgPool;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 
+pub(crate) use export::{ExportedResult, ExportedScan};
 pub use facets::{Band, Facet, Stage};
+pub(crate) use lists::NewEdition;
+pub use lists::StoredList;
 pub use reports::read_report;
 pub use totals::{Funnel, McpTotals, Panel, Rate, SkillTotals, Slice, Totals};
 pub use words::{ChangeKind, ScanState, Stratum};

@@ -1,0 +1,170 @@
+//! The columns of each table. New ones go at the end, since people's scripts may count on the order.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use chrono::{DateTime, Utc};
+
+use super::Table;
+use crate::model::{Client, DigestVerdict, Finding, Report, Severity, Sha256, Skill, Source};
+use crate::store::ExportedResult;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    Text,
+    Integer,
+    Boolean,
+    Time,
+}
+
+pub(super) enum Cell<'a> {
+    Null,
+    Text(Cow<'a, str>),
+    Integer(i64),
+    Boolean(bool),
+    Time(DateTime<Utc>),
+}
+
+/// What the columns that every table starts with are read from.
+pub(super) struct Checked {
+    pub(super) scan: i32,
+    pub(super) result: ExportedResult,
+}
+
+/// A name, and how to read the value from a `T`. The variant gives the column its type.
+enum Column<T> {
+    Text(&'static str, for<'a> fn(&'a T) -> Option<&'a str>),
+    Written(&'static str, fn(&T) -> Option<String>),
+    Integer(&'static str, fn(&T) -> Option<i64>),
+    Boolean(&'static str, fn(&T) -> Option<bool>),
+    Time(&'static str, fn(&T) -> DateTime<Utc>),
+}
+use Column::{Boolean, Integer, Text, Time, Written};
+
+const CHECKED: &[Column<Checked>] = &[
+    Integer("scan", |checked| Some(checked.scan.into())),
+    Text("target", |checked| Some(&checked.result.target)),
+    Integer("rank", |checked| checked.result.rank.map(i64::from)),
+    Text("stratum", |checked| Some(&checked.result.stratum)),
+    Time("checked_at", |checked| checked.result.checked_at),
+];
+
+const DOMAINS: &[Column<Report>] = &[
+    Text("tld", |report| Some(report.target.top_level_domain()).filter(|tld| !tld.is_empty())),
+    Text("status", |report| Some(report.status.as_str())),
+    Boolean("conclusive", |report| Some(report.status.is_conclusive())),
+    Boolean("publishing", |report| report.status.is_conclusive().then(|| report.status.is_publishing())),
+    Boolean("installable", |report| report.status.is_conclusive().then(|| report.is_installable())),
+    Text("format", |report| Some(report.deciding_index()?.format?.as_str())),
+    Text("index_url", |report| Some(&report.deciding_index()?.url)),
+    Written("index_sha256", |report| Some(report.deciding_index()?.sha256.to_string())),
+    Text("platform", |report| report.platform.as_deref()),
+    Integer("skills", |report| count(&report.skills, |_| true)),
+    Integer("verified_skills", |report| count(&report.skills, |skill| skill.digest == DigestVerdict::Verified)),
+    Integer("mcp_skills", |report| count(&report.skills, |skill| skill.source == Source::Mcp)),
+    Boolean("serves_mcp_skills", |report| {
+        (report.serves_mcp_skills() || report.mcp_conclusive == Some(true)).then(|| report.serves_mcp_skills())
+    }),
+    Integer("errors", |report| count(&report.findings, |finding| finding.severity == Severity::Error)),
+    Integer("warnings", |report| count(&report.findings, |finding| finding.severity == Severity::Warning)),
+    Written("codes", |report| spaced(report.findings.iter().map(|finding| &*finding.code))),
+];
+
+const SKILLS: &[Column<Skill>] = &[
+    Text("name", |skill| Some(&skill.name)),
+    Text("source", |skill| Some(skill.source.as_str())),
+    Text("type", |skill| skill.kind.as_deref()),
+    Text("description", |skill| skill.description.as_deref()),
+    Text("url", |skill| skill.url.as_deref()),
+    Text("endpoint", |skill| skill.endpoint.as_deref()),
+    Text("digest", |skill| Some(skill.digest.as_str())),
+    Text("declared_digest", |skill| skill.declared_digest.as_deref()),
+    Written("actual_digest", |skill| skill.actual_digest.as_ref().map(Sha256::to_string)),
+    Written("content", |skill| skill.content.as_ref().map(Sha256::to_string)),
+    Written("exposes", |skill| spaced(skill.exposes.iter().map(|exposure| exposure.kind.as_str()))),
+    Text("skills_cli", |skill| Some(skill.clients.get(&Client::SkillsCli)?.as_str())),
+    Text("skills_cli_reason", |skill| Some(skill.client_reasons.get(&Client::SkillsCli)?)),
+    Text("opencode", |skill| Some(skill.clients.get(&Client::OpenCode)?.as_str())),
+    Text("opencode_reason", |skill| Some(skill.client_reasons.get(&Client::OpenCode)?)),
+    Text("claude_api", |skill| Some(skill.clients.get(&Client::ClaudeApi)?.as_str())),
+    Text("claude_api_reason", |skill| Some(skill.client_reasons.get(&Client::ClaudeApi)?)),
+];
+
+const FINDINGS: &[Column<Finding>] = &[
+    Text("code", |finding| Some(&finding.code)),
+    Text("severity", |finding| Some(finding.severity.as_str())),
+    Text("source", |finding| Some(finding.source.as_str())),
+    Text("skill", |finding| finding.skill.as_deref()),
+    Text("cause", |finding| Some(finding.cause?.as_str())),
+    Text("message", |finding| Some(&finding.message)),
+    Text("fix", |finding| Some(&finding.fix)),
+    Text("expected", |finding| finding.expected.as_deref()),
+    Text("found", |finding| finding.found.as_deref()),
+    Text("url", |finding| finding.url.as_deref()),
+    Integer("line", |finding| finding.line.map(i64::from)),
+];
+
+fn count<T>(items: &[T], counts: impl Fn(&T) -> bool) -> Option<i64> {
+    Some(items.iter().filter(|item| counts(item)).count() as i64)
+}
+
+fn spaced<'a>(words: impl Iterator<Item = &'a str>) -> Option<String> {
+    Some(Vec::from_iter(words.collect::<BTreeSet<_>>()).join(" ")).filter(|words| !words.is_empty())
+}
+
+impl<T> Column<T> {
+    fn heading(&self) -> (&'static str, Kind) {
+        match *self {
+            Text(name, _) | Written(name, _) => (name, Kind::Text),
+            Integer(name, _) => (name, Kind::Integer),
+            Boolean(name, _) => (name, Kind::Boolean),
+            Time(name, _) => (name, Kind::Time),
+        }
+    }
+
+    fn cell<'a>(&self, of: &'a T) -> Cell<'a> {
+        let cell = match self {
+            Text(_, read) => read(of).map(|text| Cell::Text(text.into())),
+            Written(_, read) => read(of).map(|text| Cell::Text(text.into())),
+            Integer(_, read) => read(of).map(Cell::Integer),
+            Boolean(_, read) => read(of).map(Cell::Boolean),
+            Time(_, read) => Some(Cell::Time(read(of))),
+        };
+        cell.unwrap_or(Cell::Null)
+    }
+}
+
+pub(super) fn headings(table: Table) -> Vec<(&'static str, Kind)> {
+    let leading = CHECKED.iter().map(Column::heading);
+    match table {
+        Table::Domains => leading.chain(DOMAINS.iter().map(Column::heading)).collect(),
+        Table::Skills => leading.chain(SKILLS.iter().map(Column::heading)).collect(),
+        Table::Findings => leading.chain(FINDINGS.iter().map(Column::heading)).collect(),
+    }
+}
+
+/// The rows that one target gives.
+pub(super) fn rows<'a>(table: Table, checked: &'a Checked, report: &'a Report) -> Vec<Vec<Cell<'a>>> {
+    fn each<'a, T>(checked: &'a Checked, columns: &[Column<T>], items: &'a [T]) -> Vec<Vec<Cell<'a>>> {
+        let leading = || CHECKED.iter().map(|column| column.cell(checked));
+        items.iter().map(|item| leading().chain(columns.iter().map(|column| column.cell(item))).collect()).collect()
+    }
+    match table {
+        Table::Domains => each(checked, DOMAINS, std::slice::from_ref(report)),
+        Table::Skills => each(checked, SKILLS, &report.skills),
+        Table::Findings => each(checked, FINDINGS, &report.findings),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_column_is_documented() {
+        let page = include_str!("../../../docs/exports.md");
+        for (name, _) in Table::ALL.iter().flat_map(|&table| headings(table)) {
+            assert!(page.contains(&format!("`{name}`")), "{name}");
+        }
+    }
+}

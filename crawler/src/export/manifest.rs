@@ -1,0 +1,134 @@
+//! What a scan's files are, and how to tell that a copy is whole.
+
+use std::pin::pin;
+
+use chrono::{DateTime, Utc};
+use futures_util::TryStreamExt;
+use serde::{Deserialize, Serialize};
+use sha2::Digest;
+use tokio::sync::Mutex;
+use utoipa::ToSchema;
+
+use super::kinds::{ExportFormat, ExportTable};
+use super::{Encoder, Result, complete_scan, encode, encoding, file_name};
+use crate::model::{Plan, Sha256};
+use crate::store::{Store, StoreError, Totals};
+
+const GENERATOR: &str = concat!("skillcensus ", env!("CARGO_PKG_VERSION"));
+const RIGHTS: &str =
+    "Skills' names, descriptions and other quoted text remain their publishers', whatever the licence.";
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct Manifest {
+    pub scan: i32,
+    /// The program that writes these files. Another version may write other bytes.
+    pub generator: String,
+    /// True for a demonstration's data.
+    pub simulated: bool,
+    pub list: ManifestList,
+    pub ruleset: i32,
+    pub plan: Plan,
+    pub subdomains: Vec<String>,
+    pub started_at: DateTime<Utc>,
+    pub finished_at: Option<DateTime<Utc>>,
+    /// As at the scan's end, so they still count the withheld targets.
+    pub totals: Totals,
+    /// Targets that have opted out, and are in no file.
+    pub withheld: i64,
+    /// The operator's licence for the data; null if none is set.
+    pub licence: Option<String>,
+    pub rights: String,
+    pub files: Vec<ManifestFile>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct ManifestList {
+    pub name: String,
+    /// Of its members and their ranks when the scan began.
+    pub hash: Sha256,
+    pub targets: i32,
+    /// A curated list is no sample, and supports no rate.
+    pub curated: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct ManifestFile {
+    pub name: String,
+    pub table: ExportTable,
+    pub format: ExportFormat,
+    pub rows: u64,
+    pub bytes: u64,
+    pub sha256: Sha256,
+}
+
+/// The first call for a scan reads all of it, as does the first after one of its sites opts out. Others are quick.
+pub async fn manifest(store: &Store, scan: i32, licence: Option<&str>) -> Result<Manifest> {
+    let found = complete_scan(store, scan).await?;
+    let (withheld, files) = match kept_files(store, scan).await? {
+        (withheld, _, Some(files)) => (withheld, files),
+        // A task of its own, so that the work is kept even if the caller gives up waiting.
+        _ => tokio::spawn(measure_and_keep(store.clone(), scan)).await.map_err(encoding)??,
+    };
+    Ok(Manifest {
+        scan,
+        generator: GENERATOR.into(),
+        simulated: store.is_simulated().await?,
+        list: ManifestList { name: found.list, hash: found.hash.into(), targets: found.size, curated: found.curated },
+        ruleset: found.ruleset,
+        plan: found.plan.0,
+        subdomains: found.subdomains,
+        started_at: found.started_at,
+        finished_at: found.finished_at,
+        totals: found.totals.map(|totals| totals.0).unwrap_or_default(),
+        withheld,
+        licence: licence.map(str::to_owned),
+        rights: RIGHTS.into(),
+        files,
+    })
+}
+
+/// The number of withheld targets, what the files' bytes depend on, and the files if they were measured under that.
+async fn kept_files(store: &Store, scan: i32) -> Result<(i64, String, Option<Vec<ManifestFile>>)> {
+    let (withheld, which) = store.withheld_from(scan).await?;
+    let valid_for = format!("{GENERATOR} {which}");
+    let files = store.export_files(scan, &valid_for).await?.and_then(|files| serde_json::from_value(files).ok());
+    Ok((withheld, valid_for, files))
+}
+
+async fn measure_and_keep(store: Store, scan: i32) -> Result<(i64, Vec<ManifestFile>)> {
+    // One at a time, so that a crowd of first requests costs one pass.
+    static TURN: Mutex<()> = Mutex::const_new(());
+    let _turn = TURN.lock().await;
+    // A site may opt out during the pass. Then the next look finds nothing kept, and it is done again.
+    loop {
+        let valid_for = match kept_files(&store, scan).await? {
+            (withheld, _, Some(files)) => return Ok((withheld, files)),
+            (_, valid_for, None) => valid_for,
+        };
+        let files = serde_json::to_value(measure(&store, scan).await?).map_err(StoreError::from)?;
+        store.keep_export_files(scan, &valid_for, files).await?;
+    }
+}
+
+async fn measure(store: &Store, scan: i32) -> Result<Vec<ManifestFile>> {
+    let kinds: Vec<_> =
+        ExportTable::ALL.iter().flat_map(|&table| ExportFormat::ALL.iter().map(move |&f| (table, f))).collect();
+    let encoders = kinds.iter().map(|&(table, format)| Encoder::new(table, format)).collect::<Result<_>>()?;
+    let mut sums = vec![(sha2::Sha256::new(), 0, 0); kinds.len()];
+    let mut pages = pin!(encode(store.clone(), scan, encoders));
+    while let Some(pieces) = pages.try_next().await? {
+        for ((hash, bytes, rows), (piece, rows_so_far)) in sums.iter_mut().zip(pieces) {
+            hash.update(&piece);
+            *bytes += piece.len() as u64;
+            *rows = rows_so_far;
+        }
+    }
+    let files = kinds.into_iter().zip(sums).map(|((table, format), (hash, bytes, rows))| {
+        let sha256 = <[u8; 32]>::from(hash.finalize()).into();
+        ManifestFile { name: file_name(scan, table, format), table, format, rows, bytes, sha256 }
+    });
+    Ok(files.collect())
+}

@@ -1,0 +1,79 @@
+//! Whole scans as files, in constant memory. docs/exports.md has the columns.
+//!
+//! The same scan always gives the same bytes, until a site in it opts out. The manifest's checksums rely on that.
+
+mod columns;
+mod encoder;
+mod kinds;
+mod manifest;
+mod parquet;
+mod spreadsheet;
+
+use bytes::Bytes;
+use futures_util::{Stream, TryStreamExt, stream};
+
+use self::encoder::Encoder;
+pub use self::kinds::{ExportFormat as Format, ExportTable as Table};
+pub use self::manifest::{Manifest, ManifestFile, ManifestList, manifest};
+pub use self::spreadsheet::spreadsheet_safe;
+use crate::store::{ExportedScan, ScanState, Store, StoreError};
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ExportError {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    /// Part of a scan could be taken for the whole.
+    #[error("scan {0} is not complete, so it cannot be exported")]
+    Incomplete(i32),
+    #[error("the export could not be written: {0}")]
+    Encoding(String),
+}
+
+type Result<T> = std::result::Result<T, ExportError>;
+
+fn encoding(error: impl std::fmt::Display) -> ExportError {
+    ExportError::Encoding(error.to_string())
+}
+
+pub fn file_name(scan: i32, table: Table, format: Format) -> String {
+    format!("scan-{scan}-{table}.{format}")
+}
+
+/// One table of a complete scan. In the text formats every piece ends with a whole row.
+pub async fn stream(
+    store: &Store,
+    scan: i32,
+    table: Table,
+    format: Format,
+) -> Result<impl Stream<Item = Result<Bytes>> + Send + use<>> {
+    complete_scan(store, scan).await?;
+    let pieces = encode(store.clone(), scan, vec![Encoder::new(table, format)?]);
+    Ok(pieces.try_filter_map(|mut pieces| async move {
+        Ok(pieces.pop().map(|(bytes, _)| bytes).filter(|bytes| !bytes.is_empty()))
+    }))
+}
+
+async fn complete_scan(store: &Store, scan: i32) -> Result<ExportedScan> {
+    let found = store.exported_scan(scan).await?;
+    if found.state == ScanState::Complete.as_str() { Ok(found) } else { Err(ExportError::Incomplete(scan)) }
+}
+
+/// Reads the scan once. For each page it gives every encoder's next bytes, and the rows that it has taken so far.
+fn encode(store: Store, scan: i32, encoders: Vec<Encoder>) -> impl Stream<Item = Result<Vec<(Bytes, u64)>>> + Send {
+    let only_with_skills = encoders.iter().all(|encoder| encoder.table == Table::Skills);
+    stream::try_unfold((store, encoders, Some(0)), move |(store, mut encoders, after)| async move {
+        let Some(after) = after else { return Ok(None) };
+        let page = store.export_page(scan, after, only_with_skills).await?;
+        let work = move || {
+            let next = page.last().map(|result| result.target_id);
+            for result in page {
+                let result = encoder::Source::new(scan, result);
+                encoders.iter_mut().try_for_each(|encoder| encoder.write(&result))?;
+            }
+            let pieces = encoders.iter_mut().map(|encoder| encoder.take(next.is_none())).collect::<Result<_>>()?;
+            Ok(Some((pieces, (store, encoders, next))))
+        };
+        tokio::task::spawn_blocking(work).await.map_err(encoding)?
+    })
+}

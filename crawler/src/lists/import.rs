@@ -1,0 +1,56 @@
+//! Storing a list, all or nothing.
+
+use std::io;
+
+use tokio::sync::mpsc;
+
+use super::{ListError, Options, Origin, Reader, Result, Row, Tally};
+use crate::model::{Sha256, Target};
+use crate::store::{NewEdition, Store, StoreError};
+
+const CHUNK_ROWS: usize = 20_000;
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Imported {
+    pub tally: Tally,
+    pub hash: Sha256,
+    /// False if the list had exactly these members already.
+    pub changed: bool,
+}
+
+pub fn check_name(name: &str) -> Result<()> {
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || " .-_".contains(c)) && name == name.trim();
+    if is_plain && (1..=64).contains(&name.chars().count()) { Ok(()) } else { Err(ListError::Name) }
+}
+
+/// Makes the list's members those of `origin`, for scans that start later. On failure the list stays as it was.
+pub async fn import(store: &Store, name: &str, origin: Origin, options: &Options) -> Result<Imported> {
+    check_name(name)?;
+    let source = None;
+    let reader = Reader::open(origin, options).await?;
+    let mut staging = store.stage_members().await?;
+    let (sender, mut chunks) = mpsc::channel(2);
+    let reading = tokio::task::spawn_blocking(move || send_members(reader, &sender));
+    while let Some(chunk) = chunks.recv().await {
+        staging.add(&chunk).await?;
+    }
+    let (tally, hash) = reading.await.map_err(io::Error::other)??;
+    let changed = staging.commit(&NewEdition { list: name, hash, curated: options.curated, source }).await?;
+    Ok(Imported { tally, hash, changed })
+}
+
+fn send_members(mut reader: Reader, sender: &mpsc::Sender<Vec<(Target, Option<i32>)>>) -> Result<(Tally, Sha256)> {
+    let send = |chunk| sender.blocking_send(chunk).map_err(|_| io::Error::other("the import was abandoned"));
+    let mut chunk = Vec::new();
+    while let Some(row) = reader.next_row()? {
+        if let Row::Kept(member) = row {
+            chunk.push((member.target, member.rank));
+        }
+        if chunk.len() == CHUNK_ROWS {
+            send(std::mem::take(&mut chunk))?;
+        }
+    }
+    send(chunk)?;
+    Ok((reader.tally().clone(), reader.hash()))
+}

@@ -1,0 +1,68 @@
+//! Domain lists: from the files that people bring to targets in the store. docs/lists.md has the rules.
+
+mod cells;
+mod import;
+mod layout;
+mod origin;
+mod reader;
+mod records;
+mod registry;
+mod sample;
+mod seeds;
+#[cfg(test)]
+mod tests;
+mod unpack;
+
+use std::io;
+
+pub use import::{Imported, check_name, import};
+pub use origin::Origin;
+pub use reader::{Member, Reader, Rejection, Row, Tally};
+pub use seeds::{SEEDS, import_seeds};
+use serde::{Deserialize, Serialize};
+
+use crate::store::StoreError;
+
+/// How to read a list. They are stored with a list that came from a URL.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Chosen by hand, and so no sample of anything.
+    pub curated: bool,
+    pub keep_paths: bool,
+    /// Only ranks up to this; of an unranked list, this many targets.
+    pub top: Option<u32>,
+    /// The column of targets: its heading, or its number from 1.
+    pub column: Option<String>,
+    /// Likewise the column of ranks, or `none`.
+    pub rank_column: Option<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ListError {
+    #[error("it cannot be read: {0}")]
+    Read(io::Error),
+    #[error("{0}")]
+    Download(String),
+    /// The message names the cause and the remedy.
+    #[error("{0}")]
+    Unusable(String),
+    #[error("a list's name is 1 to 64 letters, digits, spaces, dots, hyphens or underscores")]
+    Name,
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+impl From<io::Error> for ListError {
+    fn from(error: io::Error) -> Self {
+        Self::Read(error)
+    }
+}
+
+type Result<T> = std::result::Result<T, ListError>;
+
+fn unusable<T>(message: impl Into<String>) -> Result<T> {
+    Err(ListError::Unusable(message.into()))
+}

@@ -1,0 +1,215 @@
+//! A list's rows as members: checked, cut to `top` and without repeats.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::fs::File;
+use std::io::{self, BufReader, Cursor, Read};
+
+use sha2::Digest;
+
+use super::layout::Layout;
+use super::records::{Record, Records};
+use super::registry::Listing;
+use super::unpack::{self, Text};
+use super::{Options, Origin, Result, cells, unusable};
+use crate::model::{Sha256, Target};
+
+/// How much of a file its layout is worked out from.
+const START_BYTES: u64 = 2 << 20;
+const REJECTIONS_KEPT: usize = 20;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Member {
+    pub rank: Option<i32>,
+    pub target: Target,
+}
+
+/// `rank,target`. A list's hash is that of these lines.
+impl fmt::Display for Member {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(rank) = self.rank {
+            write!(f, "{rank}")?;
+        }
+        match self.target.as_str() {
+            target if target.contains(',') => write!(f, ",\"{target}\""),
+            target => write!(f, ",{target}"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rejection {
+    pub line: u64,
+    /// The start of the cell at fault.
+    pub text: String,
+    pub reason: String,
+}
+
+impl fmt::Display for Rejection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: {:?}: {}", self.line, self.text, self.reason)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Row {
+    Kept(Member),
+    Rejected(Rejection),
+}
+
+/// What became of the rows so far. Titles, headings, comments and empty rows are not counted.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Tally {
+    /// How the file was understood, in words.
+    pub layout: String,
+    pub read: u64,
+    pub kept: u64,
+    pub duplicates: u64,
+    pub rejected: u64,
+    pub beyond_top: u64,
+    pub first_rejections: Vec<Rejection>,
+}
+
+enum Source {
+    Table(Box<Records<BufReader<Text>>>, Layout),
+    Registry(std::vec::IntoIter<Target>),
+}
+
+/// Reads a list a row at a time. Reading blocks.
+pub struct Reader {
+    source: Source,
+    options: Options,
+    /// 96 bits of each target's hash: far smaller than the names, and enough never to collide.
+    seen: HashSet<[u8; 12]>,
+    hash: sha2::Sha256,
+    tally: Tally,
+}
+
+impl Reader {
+    pub async fn open(origin: Origin, options: &Options) -> Result<Self> {
+        let (file, options) = (origin.open().await?, options.clone());
+        tokio::task::spawn_blocking(|| Self::new(file, options)).await.map_err(io::Error::other)?
+    }
+
+    pub(super) fn new(file: File, options: Options) -> Result<Self> {
+        let mut text = unpack::text(file)?;
+        let mut start = Vec::new();
+        text.by_ref().take(START_BYTES).read_to_end(&mut start)?;
+        let layout = if is_json(&start)? { None } else { Some(Layout::detect(&start, &options)?) };
+        let text = BufReader::with_capacity(1 << 16, Box::new(Cursor::new(start).chain(text)) as Text);
+        let (layout, source) = match layout {
+            Some(layout) => (layout.to_string(), Source::Table(Box::new(Records::new(text, layout.separator)), layout)),
+            None => Listing::read(text).map(|list| (list.describe(), Source::Registry(list.endpoints.into_iter())))?,
+        };
+        let tally = Tally { layout, ..Tally::default() };
+        Ok(Self { source, options, seen: HashSet::new(), hash: sha2::Sha256::new(), tally })
+    }
+
+    /// The next row that is kept or rejected. A list that ends with nothing kept is an error.
+    pub fn next_row(&mut self) -> Result<Option<Row>> {
+        let is_ranked = matches!(&self.source, Source::Table(_, layout) if layout.ranks.is_some());
+        while let Some(row) = self.next_candidate()? {
+            self.tally.read += 1;
+            let member = match row {
+                Ok(member) => member,
+                Err(rejection) => return Ok(Some(self.reject(rejection))),
+            };
+            let place = if is_ranked { member.rank.map(|rank| rank as u64) } else { Some(self.tally.kept + 1) };
+            if self.options.top.is_some_and(|top| place.is_none_or(|place| place > top.into())) {
+                self.tally.beyond_top += 1;
+            } else if self.is_new(&member.target) {
+                self.tally.kept += 1;
+                self.hash.update(format!("{member}\n"));
+                return Ok(Some(Row::Kept(member)));
+            } else {
+                self.tally.duplicates += 1;
+            }
+        }
+        match &self.tally {
+            Tally { kept: 1.., .. } => Ok(None),
+            Tally { beyond_top: 1.., .. } => unusable("no target has a rank within --top"),
+            Tally { layout, first_rejections, .. } => {
+                let example = first_rejections.first().map(|rejection| format!("; {rejection}")).unwrap_or_default();
+                unusable(format!("it holds no target ({layout}){example}"))
+            }
+        }
+    }
+
+    pub fn tally(&self) -> &Tally {
+        &self.tally
+    }
+
+    /// Of the members so far, a line each.
+    pub fn hash(&self) -> Sha256 {
+        <[u8; 32]>::from(self.hash.clone().finalize()).into()
+    }
+
+    fn next_candidate(&mut self) -> Result<Option<std::result::Result<Member, Rejection>>> {
+        match &mut self.source {
+            Source::Registry(endpoints) => Ok(endpoints.next().map(|target| Ok(Member { rank: None, target }))),
+            Source::Table(records, layout) => loop {
+                match records.read()? {
+                    Some(record) if record.line <= layout.header_line => {}
+                    record => return Ok(record.map(|record| member(&record, layout, &self.options))),
+                }
+            },
+        }
+    }
+
+    fn is_new(&mut self, target: &Target) -> bool {
+        let hash = Sha256::of(target.as_str());
+        self.seen.insert(std::array::from_fn(|index| hash.as_bytes()[index]))
+    }
+
+    fn reject(&mut self, rejection: Rejection) -> Row {
+        self.tally.rejected += 1;
+        if self.tally.first_rejections.len() < REJECTIONS_KEPT {
+            self.tally.first_rejections.push(rejection.clone());
+        }
+        Row::Rejected(rejection)
+    }
+}
+
+/// Also refuses what is plainly no list, since stray names in it could pass for one.
+fn is_json(start: &[u8]) -> Result<bool> {
+    let start = start.trim_ascii_start();
+    let opening = start[..start.len().min(16)].to_ascii_lowercase();
+    if [&b"<!doctype"[..], b"<html", b"<?xml"].iter().any(|tag| opening.starts_with(tag)) {
+        return unusable("it is a web page or XML, not a list: use the address of the file itself");
+    }
+    if start.iter().take(512).any(|&byte| byte == 0) {
+        return unusable("it is not text, gzip or zip: save it as CSV (UTF-8)");
+    }
+    Ok(match start {
+        [b'[', rest @ ..] => matches!(rest.trim_ascii_start().first(), Some(b'{' | b'"' | b']')),
+        start => start.starts_with(b"{"),
+    })
+}
+
+fn member(record: &Record, layout: &Layout, options: &Options) -> std::result::Result<Member, Rejection> {
+    let reject = |cell: &str, reason: &str| Rejection {
+        line: record.line,
+        text: cell.chars().take(80).collect(),
+        reason: reason.to_owned(),
+    };
+    let cell = record.cell(layout.targets.index);
+    if cell.split('#').next().is_some_and(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
+        return Err(reject(cell, "it is not UTF-8: save the file as UTF-8"));
+    }
+    let target = cells::target(cell).map_err(|error| reject(cell, &error.to_string()))?;
+    if layout.header_line == 0 && options.column.is_none() {
+        let mut later = record.cells.iter().skip(layout.targets.index + 1).filter_map(|cell| cells::target(cell).ok());
+        if later.any(|other| other != target && !other.is_address()) {
+            return Err(reject(cell, "its line holds another domain: give one a line, or choose with --column"));
+        }
+    }
+    let rank = match layout.ranks.as_ref().map_or("", |ranks| record.cell(ranks.index)) {
+        "" => None,
+        cell => Some(cells::rank(cell).ok_or_else(|| reject(cell, "the rank is not a whole number"))?),
+    };
+    Ok(Member { rank, target: if options.keep_paths { target } else { target.without_path() } })
+}

@@ -1,0 +1,17 @@
+//! The list that is built into the binary.
+
+use super::{Imported, Options, Origin, Result, import};
+use crate::store::Store;
+
+/// The name that it is stored under.
+pub const SEEDS: &str = "seeds";
+
+pub(super) const TEXT: &str = concat!(
+    include_str!("../../../seeds/publishers.txt"),
+    include_str!("../../../seeds/citestat-survey.txt"),
+    include_str!("../../../seeds/platforms.txt"),
+);
+
+pub async fn import_seeds(store: &Store) -> Result<Imported> {
+    import(store, SEEDS, Origin::Bytes(TEXT.into()), &Options { curated: true, ..Options::default() }).await
+}

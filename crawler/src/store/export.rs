@@ -1,0 +1,119 @@
+//! A whole scan, a page at a time. No connection is held between pages, so a slow download holds up nothing.
+
+use chrono::{DateTime, Utc};
+use serde_json::Value;
+use sqlx::types::Json;
+
+use super::reports::report_json;
+use super::{Result, Store, StoreError, Totals};
+use crate::model::Plan;
+
+const PAGE_ROWS: i64 = 2_000;
+/// Reports up to this size come with the page. Larger ones are fetched singly, until the page has `PAGE_BYTES` of them.
+const SMALL_REPORT_BYTES: i32 = 2_048;
+const PAGE_BYTES: usize = 2 << 20;
+
+#[derive(Debug, sqlx::FromRow)]
+pub(crate) struct ExportedScan {
+    pub(crate) state: String,
+    pub(crate) list: String,
+    pub(crate) hash: [u8; 32],
+    pub(crate) size: i32,
+    pub(crate) curated: bool,
+    pub(crate) ruleset: i32,
+    pub(crate) plan: Json<Plan>,
+    pub(crate) subdomains: Vec<String>,
+    pub(crate) started_at: DateTime<Utc>,
+    pub(crate) finished_at: Option<DateTime<Utc>>,
+    pub(crate) totals: Option<Json<Totals>>,
+}
+
+#[derive(Debug, sqlx::FromRow)]
+pub(crate) struct ExportedResult {
+    /// Where the next page starts.
+    pub(crate) target_id: i32,
+    pub(crate) target: String,
+    pub(crate) rank: Option<i32>,
+    pub(crate) stratum: String,
+    pub(crate) checked_at: DateTime<Utc>,
+    report_id: i32,
+    body: String,
+}
+
+impl ExportedResult {
+    pub(crate) fn report_json(&self) -> String {
+        report_json(&self.target, &self.body)
+    }
+}
+
+impl Store {
+    /// The newest complete scan, of one list or of any.
+    pub async fn newest_complete_scan(&self, list: Option<&str>) -> Result<Option<i32>> {
+        let query = "
+            SELECT max(s.id) FROM scans s JOIN lists l ON l.id = s.list_id
+            WHERE s.state = 'complete' AND l.name = coalesce($1, l.name)";
+        Ok(sqlx::query_scalar(query).bind(list).fetch_one(&self.pool).await?)
+    }
+
+    pub(crate) async fn exported_scan(&self, scan: i32) -> Result<ExportedScan> {
+        let query = "
+            SELECT s.state, l.name AS list, e.hash, e.size, e.curated, s.ruleset, s.plan, s.subdomains,
+                   s.started_at, s.finished_at, s.totals
+            FROM scans s JOIN lists l ON l.id = s.list_id JOIN editions e ON e.id = s.edition_id WHERE s.id = $1";
+        sqlx::query_as(query).bind(scan).fetch_optional(&self.pool).await?.ok_or(StoreError::NoSuchScan(scan))
+    }
+
+    /// The results after the target with id `after`, without those that have opted out. Empty at the end.
+    pub(crate) async fn export_page(
+        &self,
+        scan: i32,
+        after: i32,
+        only_with_skills: bool,
+    ) -> Result<Vec<ExportedResult>> {
+        // OFFSET 0 keeps each join a look-up by key. A hash or merge join would read whole tables for every page.
+        let query = "
+            SELECT r.target_id, t.name AS target, r.rank, c.stratum, r.checked_at, r.report_id, p.body
+            FROM (SELECT * FROM results WHERE scan_id = $1 AND target_id > $2 ORDER BY target_id) r,
+            LATERAL (SELECT CASE WHEN octet_length(body) <= $4 THEN body ELSE '' END AS body FROM reports
+                     WHERE id = r.report_id AND (skills > 0 OR NOT $3) OFFSET 0) p,
+            LATERAL (SELECT name FROM targets WHERE id = r.target_id AND NOT withheld OFFSET 0) t,
+            LATERAL (SELECT stratum FROM cohorts WHERE id = r.cohort_id OFFSET 0) c
+            ORDER BY r.target_id LIMIT $5";
+        let query = sqlx::query_as(query).bind(scan).bind(after).bind(only_with_skills);
+        let rows: Vec<ExportedResult> = query.bind(SMALL_REPORT_BYTES).bind(PAGE_ROWS).fetch_all(&self.pool).await?;
+        let (mut page, mut bytes) = (Vec::with_capacity(rows.len()), 0);
+        for mut row in rows {
+            if row.body.is_empty() {
+                let query = sqlx::query_scalar("SELECT body FROM reports WHERE id = $1").bind(row.report_id);
+                row.body = query.fetch_one(&self.pool).await?;
+                bytes += row.body.len();
+            }
+            page.push(row);
+            if bytes >= PAGE_BYTES {
+                break;
+            }
+        }
+        Ok(page)
+    }
+
+    /// How many of the scan's targets have opted out, and a digest of which.
+    pub(crate) async fn withheld_from(&self, scan: i32) -> Result<(i64, String)> {
+        let query = "
+            SELECT count(*), encode(sha256(coalesce(string_agg(int4send(t.id), '' ORDER BY t.id), '')), 'hex')
+            FROM targets t WHERE t.withheld AND EXISTS (SELECT FROM results WHERE scan_id = $1 AND target_id = t.id)";
+        Ok(sqlx::query_as(query).bind(scan).fetch_one(&self.pool).await?)
+    }
+
+    pub(crate) async fn export_files(&self, scan: i32, valid_for: &str) -> Result<Option<Value>> {
+        let query = sqlx::query_scalar("SELECT files FROM export_files WHERE scan_id = $1 AND valid_for = $2");
+        Ok(query.bind(scan).bind(valid_for).fetch_optional(&self.pool).await?)
+    }
+
+    pub(crate) async fn keep_export_files(&self, scan: i32, valid_for: &str, files: Value) -> Result<()> {
+        let query = "
+            INSERT INTO export_files (scan_id, valid_for, files) VALUES ($1, $2, $3)
+            ON CONFLICT (scan_id) DO UPDATE SET valid_for = $2, files = $3";
+        sqlx::query(query).bind(scan).bind(valid_for).bind(files).execute(&self.pool).await?;
+        Ok(())
+    }
+}
