@@ -5,6 +5,7 @@
 pub mod export;
 pub mod lists;
 pub mod model;
+pub mod rules;
 pub mod store;
 
 /// Settings for property tests: the same few cases on every run.

@@ -1,0 +1,122 @@
+//! An HTTP/1.1 server written by hand, because it has to misbehave on request.
+
+use std::collections::HashMap;
+use std::io;
+use std::net::{IpAddr, Ipv4Addr};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::net::TcpListener;
+use tokio::time::sleep;
+use tokio_rustls::TlsAcceptor;
+
+use crate::{Fault, Reply, Request, State};
+
+trait Stream: AsyncRead + AsyncWrite + Unpin {}
+impl<T: AsyncRead + AsyncWrite + Unpin> Stream for T {}
+
+fn into_tokio(listener: std::net::TcpListener) -> TcpListener {
+    listener.set_nonblocking(true).unwrap();
+    TcpListener::from_std(listener).unwrap()
+}
+
+pub(crate) async fn count_canary_hits(listener: std::net::TcpListener, state: Arc<State>) {
+    let listener = into_tokio(listener);
+    while listener.accept().await.is_ok() {
+        state.canary_hits.fetch_add(1, Ordering::SeqCst);
+    }
+}
+
+pub(crate) async fn serve(listener: std::net::TcpListener, tls: Option<TlsAcceptor>, state: Arc<State>) {
+    let IpAddr::V4(address) = listener.local_addr().unwrap().ip() else { unreachable!("sites have IPv4 addresses") };
+    let listener = into_tokio(listener);
+    loop {
+        let Ok((socket, _)) = listener.accept().await else { continue };
+        let _ = socket.set_nodelay(true);
+        let (tls, state) = (tls.clone(), state.clone());
+        tokio::spawn(async move {
+            state.open_connections.fetch_add(1, Ordering::SeqCst);
+            // Failed handshakes and clients that hang up are part of the simulation.
+            let _ = match tls {
+                Some(tls) => async { converse(tls.accept(socket).await?, address, &state).await }.await,
+                None => converse(socket, address, &state).await,
+            };
+            state.open_connections.fetch_sub(1, Ordering::SeqCst);
+        });
+    }
+}
+
+async fn converse(stream: impl Stream, address: Ipv4Addr, state: &State) -> io::Result<()> {
+    let connection = state.connections.fetch_add(1, Ordering::SeqCst);
+    let mut stream = BufReader::new(stream);
+    loop {
+        let request = read_request(&mut stream, address, connection).await?;
+        state.log.lock().unwrap().push(request.clone());
+        let reply = state.site(&request.host).map_or_else(Reply::not_found, |site| site.answer(&request));
+        if !reply.delay.is_zero() {
+            sleep(reply.delay).await;
+        }
+        match reply.fault {
+            Some(Fault::Drop) => return Ok(()),
+            Some(Fault::Stall) => return stream.read_u8().await.map(drop),
+            Some(_) => return write_reply(&mut stream, &request, &reply).await,
+            None => write_reply(&mut stream, &request, &reply).await?,
+        }
+    }
+}
+
+async fn read_request(
+    stream: &mut BufReader<impl Stream>,
+    address: Ipv4Addr,
+    connection: usize,
+) -> io::Result<Request> {
+    let mut head = Vec::new();
+    while !head.ends_with(b"\r\n\r\n") {
+        if stream.read_until(b'\n', &mut head).await? == 0 {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+    }
+    let mut fields = [httparse::EMPTY_HEADER; 32];
+    let mut parsed = httparse::Request::new(&mut fields);
+    parsed.parse(&head).map_err(io::Error::other)?;
+    let headers: HashMap<_, _> = (parsed.headers.iter())
+        .map(|field| (field.name.to_lowercase(), String::from_utf8_lossy(field.value).into_owned()))
+        .collect();
+    let mut body = vec![0; headers.get("content-length").and_then(|length| length.parse().ok()).unwrap_or(0)];
+    stream.read_exact(&mut body).await?;
+    Ok(Request {
+        at: Instant::now(),
+        address,
+        connection,
+        host: headers.get("host").and_then(|host| host.split(':').next()).unwrap_or_default().to_owned(),
+        method: parsed.method.unwrap_or_default().to_owned(),
+        path: parsed.path.unwrap_or_default().to_owned(),
+        headers,
+        body,
+    })
+}
+
+async fn write_reply(stream: &mut impl Stream, request: &Request, reply: &Reply) -> io::Result<()> {
+    let (padding, pause, times) = match reply.fault {
+        Some(Fault::Drip) => (1, Duration::from_millis(100), 600),
+        Some(Fault::Endless) => (1 << 16, Duration::ZERO, 1 << 14),
+        _ => (0, Duration::ZERO, 0),
+    };
+    let length = if times == 0 { format!("Content-Length: {}\r\n", reply.body.len()) } else { String::new() };
+    let fields: String = reply.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
+    let mut message = format!("HTTP/1.1 {} Simulated\r\n{fields}{length}\r\n", reply.status).into_bytes();
+    if request.method != "HEAD" {
+        let sent = if reply.fault == Some(Fault::Cut) { reply.body.len() / 2 } else { reply.body.len() };
+        message.extend(&reply.body[..sent]);
+    }
+    stream.write_all(&message).await?;
+    stream.flush().await?;
+    for _ in 0..times {
+        sleep(pause).await;
+        stream.write_all(&vec![b' '; padding]).await?;
+        stream.flush().await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,64 @@
+//! A throwaway certificate authority, which issues each site's certificate when it is first asked for.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use rcgen::{BasicConstraints, CertificateParams, DnType, IsCa, Issuer, KeyPair, date_time_ymd};
+use rustls::crypto::ring;
+use rustls::pki_types::PrivatePkcs8KeyDer;
+use rustls::server::{ClientHello, ResolvesServerCert};
+use rustls::sign::CertifiedKey;
+
+use crate::{Network, State};
+
+struct Authority {
+    issuer: Issuer<'static, KeyPair>,
+    issued: Mutex<HashMap<(String, bool), Arc<CertifiedKey>>>,
+    state: Arc<State>,
+}
+
+/// The authority's certificate as PEM, and an acceptor for every site.
+#[allow(deprecated, reason = "ring lacks post-quantum key exchange, which loopback does not need")]
+pub(crate) fn acceptor(state: Arc<State>) -> (String, tokio_rustls::TlsAcceptor) {
+    let key = KeyPair::generate().unwrap();
+    let mut params = CertificateParams::default();
+    params.distinguished_name.push(DnType::CommonName, "Test web authority");
+    params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+    let pem = params.self_signed(&key).unwrap().pem();
+    let authority = Authority { issuer: Issuer::new(params, key), issued: Mutex::default(), state };
+    let config = rustls::ServerConfig::builder_with_provider(Arc::new(ring::default_provider()))
+        .with_safe_default_protocol_versions()
+        .unwrap()
+        .with_no_client_auth()
+        .with_cert_resolver(Arc::new(authority));
+    (pem, Arc::new(config).into())
+}
+
+impl Authority {
+    fn issue(&self, name: &str, is_expired: bool) -> Arc<CertifiedKey> {
+        let key = KeyPair::generate().unwrap();
+        let mut params = CertificateParams::new([name.to_owned()]).unwrap();
+        if is_expired {
+            params.not_after = date_time_ymd(2001, 1, 1);
+        }
+        let certificate = params.signed_by(&key, &self.issuer).unwrap();
+        let signer = ring::sign::any_supported_type(&PrivatePkcs8KeyDer::from(key.serialize_der()).into()).unwrap();
+        Arc::new(CertifiedKey::new(vec![certificate.into()], signer))
+    }
+}
+
+impl ResolvesServerCert for Authority {
+    fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
+        let site = self.state.site(hello.server_name()?)?;
+        let name = if site.network == Network::WrongCertificate { "someone-else.test" } else { &site.host };
+        let is_expired = site.network == Network::ExpiredCertificate;
+        let mut issued = self.issued.lock().unwrap();
+        Some(issued.entry((name.to_owned(), is_expired)).or_insert_with(|| self.issue(name, is_expired)).clone())
+    }
+}
+
+impl std::fmt::Debug for Authority {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Authority")
+    }
+}
