@@ -16,6 +16,9 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    Check(commands::check::Args),
+    Explain(commands::explain::Args),
+    Pull(commands::pull::Args),
     Import(commands::import::Args),
     Lists(commands::lists::Args),
     Export(commands::export::Args),
@@ -26,6 +29,9 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Check(args) => args.run().await,
+            Self::Explain(args) => args.run(),
+            Self::Pull(args) => args.run().await,
             Self::Import(args) => args.run().await,
             Self::Lists(args) => args.run().await,
             Self::Export(args) => args.run().await,

@@ -12,6 +12,7 @@ use clap::Parser;
 
 #[tokio::main]
 async fn main() -> ExitCode {
+    skillcensus_crawler::net::install_tls_provider();
     match cli::Cli::parse().command.run().await {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,

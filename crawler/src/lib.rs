@@ -5,6 +5,8 @@
 pub mod export;
 pub mod lists;
 pub mod model;
+pub mod net;
+pub mod probe;
 pub mod rules;
 pub mod store;
 

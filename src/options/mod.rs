@@ -1,4 +1,5 @@
 //! Groups of flags that several commands share.
 
 pub(crate) mod database;
+pub(crate) mod fetch;
 pub(crate) mod licence;

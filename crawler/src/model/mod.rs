@@ -1,6 +1,7 @@
 //! The words that everything else uses.
 
 mod digest;
+mod evidence;
 mod exclusions;
 mod finding;
 mod plan;
@@ -10,6 +11,10 @@ mod target;
 mod words;
 
 pub use digest::{Body, Sha256};
+pub use evidence::Evidence;
+pub(crate) use evidence::{
+    Call, Conversation, Failure, FailureKind, Fetch, McpEvidence, Page, PageKind, Response, WellKnown,
+};
 pub use exclusions::Exclusions;
 pub use finding::{Cause, Finding, Severity, Source};
 pub use plan::{Channel, Limits, Plan};

@@ -1,0 +1,191 @@
+//! Reads an answer within its deadline and its caps, and keeps of it what the rules need.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::time::Duration;
+
+use bytes::Bytes;
+use flate2::read::{MultiGzDecoder, ZlibDecoder};
+use reqwest::header::HeaderMap;
+use tokio::time::{Instant, timeout, timeout_at};
+
+use super::fault::{Trouble, diagnose};
+use super::memory::{Holding, off_io_threads};
+use super::transport::{Sent, late};
+use super::{Ask, Cap, Net};
+use crate::model::{Body, Failure, FailureKind, Response, Sha256};
+use crate::rules::{EventStream, read_page};
+
+/// How much of a body with no cap is read. RFC 9309 asks for at least 500 KiB of robots.txt, and reading an error
+/// page to its end keeps the connection for the next request.
+const GLANCE_BYTES: u64 = 512 << 10;
+/// Headers whose values the rules read.
+const KEPT: [&str; 7] = [
+    "content-type",
+    "content-encoding",
+    "link",
+    "cf-mitigated",
+    "x-vercel-mitigated",
+    "x-amzn-waf-action",
+    "x-datadome",
+];
+/// Headers of which only the presence matters.
+const NOTED: [&str; 6] =
+    ["cache-control", "access-control-allow-origin", "x-llms-txt", "x-dd-b", "x-iinfo", "sg-captcha"];
+
+/// Reads bodies for one target.
+pub(super) struct Reader {
+    net: Net,
+    pub(super) holding: Holding,
+    /// Bytes of the bodies that were handed out and not given back.
+    pub(super) held: u64,
+    site_cap: Cap,
+}
+
+impl Reader {
+    pub(super) fn new(net: &Net, site_bytes: u64) -> Self {
+        let site_cap = Cap { bytes: site_bytes, flag: "--max-site-size" };
+        Self { net: net.clone(), holding: Holding::default(), held: 0, site_cap }
+    }
+
+    /// Reads a body that nobody needs, to keep the connection.
+    pub(super) async fn discard(&mut self, mut sent: Sent) {
+        let _ = self.read_wire(&mut sent, GLANCE_BYTES, None, &mut Vec::new()).await;
+    }
+
+    pub(super) async fn read(&mut self, mut sent: Sent, ask: &Ask) -> Result<Response, Trouble> {
+        let status = sent.response.status().as_u16();
+        let headers = stable_headers(sent.response.headers());
+        let mut response = Response { status, headers, body: None, wire_sha256: None, page: None };
+        let is_wanted = (200..300).contains(&status) || ask.message.is_some();
+        let cap = ask.cap.filter(|_| is_wanted).map(|cap| self.within_site_cap(cap));
+        let most = cap.map_or(GLANCE_BYTES, |(bytes, _)| bytes);
+        let too_large = || cap.map(|(_, cap)| cap.exceeded());
+        if let Some(failure) = sent.response.content_length().filter(|length| *length > most).and_then(|_| too_large())
+        {
+            return Err(failure.into());
+        }
+
+        let is_stream = response.header("content-type").is_some_and(|kind| kind.contains("text/event-stream"));
+        let mut events = (ask.message.is_some() && is_stream).then(EventStream::default);
+        let mut wire = Vec::new();
+        let reading = self.read_wire(&mut sent, most, events.as_mut(), &mut wire).await;
+        // An error's status stands even if its page breaks off.
+        if is_wanted {
+            reading?;
+        } else if matches!(status, 404 | 410) && response.header("x-iinfo").is_none() {
+            // Nearly every answer is one of these, and only Imperva hides a wall in them.
+            return Ok(response);
+        }
+
+        let wire = Bytes::from(events.and_then(EventStream::into_reply).unwrap_or(wire));
+        let decoded = match self.decode(&wire, response.header("content-encoding"), most).await {
+            Ok(decoded) => decoded,
+            Err(failure) if is_wanted => return Err(failure.into()),
+            Err(_) => None,
+        };
+        let bytes = decoded.clone().unwrap_or_else(|| wire.clone());
+        if let Some(failure) = (wire.len().max(bytes.len()) as u64 > most).then(too_large).flatten() {
+            return Err(failure.into());
+        }
+        self.held += if is_wanted { bytes.len() as u64 } else { 0 };
+        let size = bytes.len();
+        let describe = move || {
+            response.page = read_page(&bytes, &response);
+            response.wire_sha256 = decoded.filter(|_| is_wanted).map(|_| Sha256::of(wire));
+            response.body = is_wanted.then(|| Body::new(bytes));
+            response
+        };
+        Ok(off_io_threads(size, describe).await)
+    }
+
+    /// How many bytes may be read, and the limit to name if there are more.
+    fn within_site_cap(&self, cap: Cap) -> (u64, Cap) {
+        let left = self.site_cap.bytes.saturating_sub(self.held);
+        if left < cap.bytes { (left, self.site_cap) } else { (cap.bytes, cap) }
+    }
+
+    /// Reads to the end, to the reply in a stream of events, or to just past `most` bytes.
+    async fn read_wire(
+        &mut self,
+        sent: &mut Sent,
+        most: u64,
+        mut events: Option<&mut EventStream>,
+        wire: &mut Vec<u8>,
+    ) -> Result<(), Trouble> {
+        while wire.len() as u64 <= most {
+            let chunk = timeout_at(sent.deadline, sent.response.chunk()).await.map_err(|_| late(&self.net))?;
+            let Some(chunk) = chunk.map_err(|error| diagnose(&error, sent.address))? else { break };
+            let needed = self.held + (wire.len() + chunk.len()) as u64;
+            if !self.holding.covers(needed) {
+                let began = Instant::now();
+                self.holding.grow(&self.net.0.memory, needed).await;
+                sent.deadline += began.elapsed();
+            }
+            wire.extend_from_slice(&chunk);
+            if events.as_mut().is_some_and(|events| events.feed(&chunk)) {
+                // Most servers end the stream now, and the connection can then serve the next message.
+                let _ = timeout(Duration::from_millis(50), sent.response.chunk()).await;
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes a `Content-Encoding`, stopping just past `most` bytes. `None` if there is nothing to remove.
+    async fn decode(&mut self, wire: &Bytes, encoding: Option<&str>, most: u64) -> Result<Option<Bytes>, Failure> {
+        let Some(encoding) = encoding.filter(|_| !wire.is_empty()).map(str::to_ascii_lowercase) else {
+            return Ok(None);
+        };
+        // A few bytes can unpack to many, so memory is claimed only once a glance shows that they do.
+        let mut decoded = decode(wire, &encoding, most.min(GLANCE_BYTES));
+        if most > GLANCE_BYTES && matches!(&decoded, Ok(Some(start)) if start.len() as u64 > GLANCE_BYTES) {
+            self.holding.grow(&self.net.0.memory, self.held + most).await;
+            let (wire, encoding) = (wire.clone(), encoding.clone());
+            decoded = off_io_threads(usize::MAX, move || decode(&wire, &encoding, most)).await;
+        }
+        let failure =
+            |_| FailureKind::ServerError.because(format!("its Content-Encoding, {encoding}, cannot be undone"));
+        Ok(decoded.map_err(failure)?.map(Bytes::from))
+    }
+}
+
+fn decode(wire: &[u8], encoding: &str, most: u64) -> io::Result<Option<Vec<u8>>> {
+    let mut reader: Box<dyn Read> = Box::new(wire);
+    let mut layers = 0;
+    for coding in encoding.rsplit(',').map(str::trim) {
+        reader = match coding {
+            "gzip" | "x-gzip" if layers < 2 => Box::new(MultiGzDecoder::new(reader)),
+            "deflate" if layers < 2 => Box::new(ZlibDecoder::new(reader)),
+            // We did not ask for these, and their bytes must not be taken for the content.
+            "gzip" | "x-gzip" | "deflate" | "br" | "zstd" | "compress" => return Err(io::ErrorKind::Unsupported.into()),
+            // Clients ignore what is no coding at all, such as `utf-8`.
+            _ => continue,
+        };
+        layers += 1;
+    }
+    if layers == 0 {
+        return Ok(None);
+    }
+    let mut decoded = Vec::new();
+    reader.take(most.saturating_add(1)).read_to_end(&mut decoded)?;
+    Ok(Some(decoded))
+}
+
+fn stable_headers(all: &HeaderMap) -> BTreeMap<String, String> {
+    let mut kept = BTreeMap::<String, String>::new();
+    for (name, value) in all {
+        if NOTED.contains(&name.as_str()) {
+            kept.entry(name.to_string()).or_default();
+        } else if KEPT.contains(&name.as_str()) {
+            let value = String::from_utf8_lossy(value.as_bytes());
+            if name != "link" || value.contains("agent-skills") {
+                let joined = kept.entry(name.to_string()).or_default();
+                joined.push_str(if joined.is_empty() { "" } else { ", " });
+                joined.push_str(&value);
+                joined.truncate(joined.floor_char_boundary(4096));
+            }
+        }
+    }
+    kept
+}

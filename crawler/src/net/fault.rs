@@ -1,0 +1,159 @@
+//! Tells our own faults from a site's failures.
+
+use std::error::Error;
+use std::io::{self, ErrorKind};
+use std::iter::successors;
+use std::net::{IpAddr, Ipv4Addr, UdpSocket};
+
+use rustls::CertificateError;
+
+use crate::model::{Failure, FailureKind};
+
+/// Trouble on our side. It says nothing about the site, and must never be stored as a verdict.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    #[error("the DNS resolver {resolver} {symptom}: mend it, lower --concurrency, or choose another with --resolver")]
+    Resolver { resolver: String, symptom: &'static str },
+    #[error("this machine has no route to the internet")]
+    NoRoute,
+    #[error("this process has run out of file descriptors: raise `ulimit -n`, or lower --concurrency")]
+    Descriptors,
+    #[error("this machine has run out of local ports: lower --rate or --concurrency")]
+    Ports,
+}
+
+/// Why a request ended without an answer.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Trouble {
+    Theirs(Failure),
+    Ours(Fault),
+}
+
+impl From<Failure> for Trouble {
+    fn from(failure: Failure) -> Self {
+        Self::Theirs(failure)
+    }
+}
+
+impl From<Fault> for Trouble {
+    fn from(fault: Fault) -> Self {
+        Self::Ours(fault)
+    }
+}
+
+/// A site's failure is a value; only our own is an error.
+pub(super) fn separate<T>(result: Result<T, Trouble>) -> Result<Result<T, Failure>, Fault> {
+    match result {
+        Ok(value) => Ok(Ok(value)),
+        Err(Trouble::Theirs(failure)) => Ok(Err(failure)),
+        Err(Trouble::Ours(fault)) => Err(fault),
+    }
+}
+
+/// Names the cause of a failed exchange with `address`, in words that stay the same from week to week.
+pub(super) fn diagnose(error: &(dyn Error + 'static), address: IpAddr) -> Trouble {
+    // `io::Error::source` skips the error that it wraps, which is where a TLS error sits.
+    let causes = || {
+        successors(Some(error), |&error| match error.downcast_ref::<io::Error>() {
+            Some(io) => io.get_ref().map(|inner| inner as _),
+            None => error.source(),
+        })
+    };
+    if let Some(tls) = causes().find_map(|cause| cause.downcast_ref::<rustls::Error>()) {
+        return FailureKind::TlsFailed.because(describe_tls(tls)).into();
+    }
+    let Some(io) = causes().filter_map(|cause| cause.downcast_ref::<io::Error>()).last() else {
+        let cause = causes().last().unwrap_or(error);
+        return FailureKind::ConnectionFailed.because(format!("the exchange failed: {cause}")).into();
+    };
+    let failed = |detail: &str| FailureKind::ConnectionFailed.because(detail).into();
+    match io.kind() {
+        _ if is_exhaustion(io) => Fault::Descriptors.into(),
+        // Many machines have no IPv6. That hides a few sites, but is no reason to stop a scan.
+        _ if address.is_ipv6() && !has_route(address) => {
+            failed("it has only IPv6 addresses, and we have no IPv6 route")
+        }
+        ErrorKind::AddrNotAvailable | ErrorKind::AddrInUse => Fault::Ports.into(),
+        ErrorKind::NetworkUnreachable | ErrorKind::NetworkDown if !has_route(address) => Fault::NoRoute.into(),
+        ErrorKind::TimedOut => FailureKind::Timeout.because("the connection was not accepted in time").into(),
+        ErrorKind::ConnectionRefused => failed("the connection was refused"),
+        ErrorKind::HostUnreachable | ErrorKind::NetworkUnreachable => failed("its address cannot be reached"),
+        _ => failed("the connection broke off before the answer was complete"),
+    }
+}
+
+fn describe_tls(error: &rustls::Error) -> String {
+    use CertificateError::*;
+    match error {
+        rustls::Error::InvalidCertificate(problem) => match problem {
+            Expired | ExpiredContext { .. } => "the certificate has expired",
+            NotValidYet | NotValidYetContext { .. } => "the certificate is not valid yet",
+            NotValidForName | NotValidForNameContext { .. } => "the certificate is for another name",
+            UnknownIssuer => "the certificate's issuer is unknown, or its chain is incomplete",
+            _ => "the certificate is not valid",
+        }
+        .to_owned(),
+        other => format!("the TLS handshake failed: {other}"),
+    }
+}
+
+/// Asks the routing table. Connecting a UDP socket sends nothing.
+fn has_route(address: IpAddr) -> bool {
+    let any = if address.is_ipv4() { "0.0.0.0:0" } else { "[::]:0" };
+    UdpSocket::bind(any).and_then(|socket| socket.connect((address, 443))).is_ok()
+}
+
+/// Whether a socket can be opened at all. The resolver does not pass on why it could not.
+pub(super) fn check_sockets() -> Result<(), Fault> {
+    match UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)) {
+        Err(error) if is_exhaustion(&error) => Err(Fault::Descriptors),
+        Err(error) if error.kind() == ErrorKind::AddrInUse => Err(Fault::Ports),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn is_exhaustion(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    const CODES: [i32; 3] = [nix::libc::EMFILE, nix::libc::ENFILE, nix::libc::ENOBUFS];
+    // WSAEMFILE and WSAENOBUFS.
+    #[cfg(not(unix))]
+    const CODES: [i32; 2] = [10024, 10055];
+    error.raw_os_error().is_some_and(|code| CODES.contains(&code))
+}
+
+/// The usual soft limit, 256 or 1,024, is less than a scan needs.
+pub(super) fn raise_descriptor_limit() {
+    #[cfg(unix)]
+    {
+        use nix::sys::resource::{Resource::RLIMIT_NOFILE, getrlimit, setrlimit};
+        // macOS refuses more than this, whatever its hard limit says.
+        let most = if cfg!(target_os = "macos") { 10_240 } else { 1 << 20 };
+        if let Ok((soft, hard)) = getrlimit(RLIMIT_NOFILE) {
+            let _ = setrlimit(RLIMIT_NOFILE, hard.min(most).max(soft), hard);
+        }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use nix::libc;
+
+    use super::*;
+
+    fn diagnosis(code: i32) -> Trouble {
+        diagnose(&io::Error::other(io::Error::from_raw_os_error(code)), Ipv4Addr::LOCALHOST.into())
+    }
+
+    #[test]
+    fn running_out_of_descriptors_or_ports_is_our_fault() {
+        assert_eq!(diagnosis(libc::EMFILE), Fault::Descriptors.into());
+        assert_eq!(diagnosis(libc::EADDRNOTAVAIL), Fault::Ports.into());
+    }
+
+    #[test]
+    fn an_unreachable_network_is_theirs_while_we_have_a_route() {
+        let unreachable = FailureKind::ConnectionFailed.because("its address cannot be reached");
+        assert_eq!(diagnosis(libc::ENETUNREACH), unreachable.into());
+    }
+}

@@ -1,0 +1,54 @@
+//! The one TLS configuration that every connection shares.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rustls::client::Resumption;
+use rustls::crypto::{CryptoProvider, ring};
+use rustls::pki_types::CertificateDer;
+use rustls::pki_types::pem::PemObject;
+use rustls::{ClientConfig, RootCertStore};
+
+use super::SetupError;
+
+#[allow(deprecated, reason = "ring lacks post-quantum key exchange, and we fetch only what is public")]
+fn provider() -> CryptoProvider {
+    // The first group's key is made for every handshake, so the cheapest, which nearly every server takes, leads.
+    let kx_groups = vec![ring::kx_group::X25519, ring::kx_group::SECP256R1, ring::kx_group::SECP384R1];
+    CryptoProvider { kx_groups, ..ring::default_provider() }
+}
+
+/// For libraries that make TLS clients of their own, which panic without a process-wide provider.
+pub fn install_tls_provider() {
+    // It fails only if one is installed already.
+    let _ = provider().install_default();
+}
+
+pub(super) fn client_config(extra_root: Option<&Path>) -> Result<ClientConfig, SetupError> {
+    let mut roots = RootCertStore::empty();
+    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    if let Some(path) = extra_root {
+        add_roots(&mut roots, path)
+            .map_err(|reason| SetupError::Certificate { path: path.to_owned(), reason: reason.to_string() })?;
+    }
+    if roots.is_empty() {
+        return Err(SetupError::NoRoots);
+    }
+    let mut config = ClientConfig::builder_with_provider(Arc::new(provider()))
+        .with_safe_default_protocol_versions()
+        .expect("the provider supports the default versions")
+        .with_root_certificates(roots)
+        .with_no_client_auth();
+    config.alpn_protocols = vec![b"http/1.1".to_vec()];
+    // A host is met once a week, so tickets would only cost memory.
+    config.resumption = Resumption::disabled();
+    Ok(config)
+}
+
+fn add_roots(roots: &mut RootCertStore, path: &Path) -> Result<(), Box<dyn std::error::Error>> {
+    let before = roots.len();
+    for certificate in CertificateDer::pem_file_iter(path)? {
+        roots.add(certificate?)?;
+    }
+    if roots.len() == before { Err("it holds no PEM certificate".into()) } else { Ok(()) }
+}

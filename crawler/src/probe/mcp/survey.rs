@@ -1,0 +1,160 @@
+//! What one MCP server is asked. It only lists and reads: no tool is ever called.
+
+use std::collections::HashSet;
+
+use serde_json::json;
+use url::Url;
+
+use super::client::Client;
+use crate::model::Conversation;
+use crate::net::Fault;
+use crate::probe::Visit;
+use crate::rules::mcp::{MAX_BYTES, Manifest, Reply, Resource, disagrees};
+
+const MAX_SKILL_PAGES: usize = 200;
+/// `resources/list` is read only to recognise older dialects.
+const MAX_RESOURCE_PAGES: usize = 20;
+const MAX_DIRECTORIES: usize = 5;
+
+struct Survey<'v, 'a> {
+    client: Client<'v, 'a>,
+    max_entries: usize,
+    reads_left: usize,
+    reread: HashSet<String>,
+}
+
+pub(super) async fn converse(
+    visit: &mut Visit<'_>,
+    endpoint: Url,
+    found_in: Option<String>,
+) -> Result<Conversation, Fault> {
+    let limits = visit.plan.limits;
+    let client = Client::open(visit, endpoint, found_in).await?;
+    let mut survey =
+        Survey { client, max_entries: limits.entries, reads_left: limits.mcp_reads, reread: HashSet::new() };
+    if let Some(opening) = survey.client.conversation.opening() {
+        match opening.extension() {
+            Some(settings) => survey.by_extension(settings["directoryRead"] == true).await?,
+            None if !opening.capabilities["resources"].is_null() => survey.by_older_dialect().await?,
+            None => {}
+        }
+    }
+    survey.client.close().await
+}
+
+impl Survey<'_, '_> {
+    async fn by_extension(&mut self, reads_directories: bool) -> Result<(), Fault> {
+        self.walk("skills/list", "skills", MAX_SKILL_PAGES).await?;
+        let entries = self.client.conversation.items("skills/list", "skills");
+        let manifests = entries.iter().take(self.max_entries).map(Manifest::of_entry);
+        for (position, manifest) in manifests.filter(|manifest| manifest.problems.is_empty()).enumerate() {
+            let is_first = position == 0;
+            let is_doubted = self.read_all(&manifest).await?;
+            // One skill shows whether the other methods work.
+            if is_first || is_doubted {
+                let newer = self.client.call("skills/get", json!({"uri": manifest.uri}), 0).await?.result();
+                self.read_again(&manifest.clone().refreshed(newer.as_ref())).await?;
+            }
+            if let Some(root) = manifest.root().filter(|_| is_first && reads_directories) {
+                self.walk_directories(root).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn by_older_dialect(&mut self) -> Result<(), Fault> {
+        self.walk("resources/list", "resources", MAX_RESOURCE_PAGES).await?;
+        for uri in self.client.conversation.older_listings() {
+            if !self.take_read() {
+                break;
+            }
+            self.client.call("resources/read", json!({"uri": uri}), 0).await?;
+            let manifests = self.client.conversation.older_manifests(&uri).unwrap_or_default();
+            let mut is_doubted = false;
+            for manifest in manifests.iter().take(self.max_entries) {
+                is_doubted |= self.read_all(manifest).await?;
+            }
+            if is_doubted {
+                self.client.call("resources/read", json!({"uri": uri}), 0).await?;
+                for manifest in self.client.conversation.older_manifests(&uri).iter().flatten().take(self.max_entries) {
+                    self.read_again(manifest).await?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn walk(&mut self, method: &str, key: &str, max_pages: usize) -> Result<(), Fault> {
+        let (mut params, mut cursors, mut items) = (json!({}), HashSet::new(), 0);
+        while let Reply::Result(page) = self.client.call(method, params, 0).await? {
+            items += page[key].as_array().map_or(0, Vec::len);
+            // An empty string is a real cursor.
+            match page["nextCursor"].as_str() {
+                Some(cursor)
+                    if cursors.insert(cursor.to_owned()) && cursors.len() < max_pages && items <= self.max_entries =>
+                {
+                    params = json!({"cursor": cursor});
+                }
+                _ => break,
+            }
+        }
+        Ok(())
+    }
+
+    async fn walk_directories(&mut self, root: &str) -> Result<(), Fault> {
+        let mut directories = vec![root.to_owned()];
+        for _ in 0..MAX_DIRECTORIES {
+            let Some(uri) = directories.pop() else { break };
+            let result = self
+                .client
+                .call("resources/directory/read", json!({"uri": uri}), 0)
+                .await?
+                .result()
+                .unwrap_or_default();
+            let children = result["resources"].as_array().into_iter().flatten();
+            let folders = children
+                .filter(|child| child["mimeType"] == "inode/directory")
+                .filter_map(|child| child["uri"].as_str());
+            directories.extend(folders.filter(|folder| folder.starts_with(&format!("{uri}/"))).map(str::to_owned));
+        }
+        Ok(())
+    }
+
+    /// Reads the skill's files as far as the limit allows, and says whether any disagrees with the manifest.
+    async fn read_all(&mut self, manifest: &Manifest) -> Result<bool, Fault> {
+        let mut is_doubted = false;
+        for resource in manifest.to_read() {
+            if !self.take_read() {
+                break;
+            }
+            is_doubted |= disagrees(manifest, resource, self.read(resource).await?.content(&resource.uri).as_ref());
+        }
+        Ok(is_doubted)
+    }
+
+    /// The skill may have changed meanwhile, so what was read and still disagrees is read once more.
+    async fn read_again(&mut self, manifest: &Manifest) -> Result<(), Fault> {
+        for resource in manifest.to_read() {
+            let is_due = match self.client.conversation.latest("resources/read", &resource.uri) {
+                Some(earlier) => {
+                    disagrees(manifest, resource, earlier.content(&resource.uri).as_ref())
+                        && self.reread.insert(resource.uri.clone())
+                }
+                None => self.take_read(),
+            };
+            if is_due {
+                self.read(resource).await?;
+            }
+        }
+        Ok(())
+    }
+
+    fn take_read(&mut self) -> bool {
+        self.reads_left.checked_sub(1).inspect(|left| self.reads_left = *left).is_some()
+    }
+
+    async fn read(&mut self, resource: &Resource) -> Result<Reply, Fault> {
+        let size = resource.size.unwrap_or(0).min(MAX_BYTES);
+        self.client.call("resources/read", json!({"uri": resource.uri}), size).await
+    }
+}

@@ -1,0 +1,49 @@
+//! Writes a skill as a zip with one enclosing folder, which is the layout that the Claude Skills API takes.
+
+use std::io::{self, Seek, Write};
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::members::{self, Kind, Stop};
+use super::{Container, is_macos_by_product, safe_path};
+use crate::model::Body;
+
+/// A skill's verified bytes.
+pub(crate) enum Packed {
+    Archive(Body),
+    Files(Vec<(String, Body)>),
+}
+
+/// `packed` must have passed the rules, which bound its size. The error says what could not be written.
+pub(crate) fn repack(packed: &Packed, folder: &str, output: impl Write + Seek) -> Result<(), String> {
+    write(packed, folder, ZipWriter::new(output)).map_err(|stop| match stop {
+        Stop::Damaged(reason) => reason,
+        Stop::Limit(failure) => failure.detail,
+    })
+}
+
+fn write(packed: &Packed, folder: &str, mut zip: ZipWriter<impl Write + Seek>) -> Result<(), Stop> {
+    let mut add = |path: &str, is_executable: bool, content: &mut dyn io::Read| -> Result<(), Stop> {
+        let path = safe_path(path).map_err(|reason| Stop::Damaged(format!("{path} {reason}")))?;
+        if !is_macos_by_product(&path) {
+            let options = SimpleFileOptions::default().unix_permissions(if is_executable { 0o755 } else { 0o644 });
+            zip.start_file(format!("{folder}/{path}"), options)?;
+            io::copy(content, &mut zip)?;
+        }
+        Ok(())
+    };
+    match packed {
+        Packed::Files(files) => files.iter().try_for_each(|(path, body)| add(path, false, &mut &body.bytes[..]))?,
+        Packed::Archive(body) => {
+            let container = Container::of(&body.bytes).ok_or(Stop::Damaged("it is no archive".to_owned()))?;
+            members::walk(container, &body.bytes, usize::MAX, |member| match member.kind {
+                Kind::File => add(&member.path, member.is_executable, member.content),
+                Kind::Folder => Ok(()),
+                _ => Err(Stop::Damaged(format!("{} is a link, which an upload cannot hold", member.path))),
+            })?;
+        }
+    }
+    zip.finish()?;
+    Ok(())
+}

@@ -1,0 +1,154 @@
+//! Reads the YAML at the top of SKILL.md.
+
+use serde_json::{Map, Value};
+
+use super::registry::{FRONTMATTER_INVALID, FRONTMATTER_MISSING};
+use super::wording::{clip, quote};
+use crate::model::Finding;
+
+/// Far more than real frontmatter repeats through aliases, and quick to reach for a file built to expand.
+const MAX_ALIASED_EVENTS: usize = 20_000;
+
+#[derive(Clone, Debug)]
+pub(super) struct Frontmatter {
+    pub(super) name: String,
+    pub(super) description: String,
+    pub(super) fields: Map<String, Value>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Unusable {
+    /// With the first line that has text.
+    Missing(String),
+    Unclosed,
+    Yaml {
+        reason: String,
+        line: u32,
+    },
+    /// It parses, but this key is absent, empty or no text.
+    Lacks(&'static str),
+}
+
+pub(super) fn read(skill_md: &[u8]) -> Result<Frontmatter, Unusable> {
+    let text = String::from_utf8_lossy(skill_md);
+    let yaml = between_fences(text.strip_prefix('\u{feff}').unwrap_or(&text))?;
+    let mut options = serde_saphyr::Options::default();
+    // YAML 1.2, as the clients read it: `no` is text.
+    options.strict_booleans = true;
+    options.non_finite_float_policy = serde_saphyr::options::NonFiniteFloatPolicy::AsString;
+    options.with_snippet = false;
+    options.alias_limits.max_total_replayed_events = MAX_ALIASED_EVENTS;
+    let value = serde_saphyr::from_str_with_options(yaml, options).map_err(|error| {
+        let message = error.to_string();
+        // The parser counts lines from after the opening fence, so its own position would mislead.
+        let reason = clip(message.split(" at line ").next().unwrap_or_default(), 200);
+        Unusable::Yaml { reason, line: error.location().map_or(1, |location| location.line() as u32 + 1) }
+    })?;
+    let fields = if let Value::Object(fields) = value { fields } else { Map::new() };
+    let text_of = |key| {
+        let text = fields.get(key).and_then(Value::as_str).filter(|text| !text.trim().is_empty());
+        text.map(str::to_owned).ok_or(Unusable::Lacks(key))
+    };
+    Ok(Frontmatter { name: text_of("name")?, description: text_of("description")?, fields })
+}
+
+/// Fences are whole lines, so that `---` inside a value closes nothing.
+fn between_fences(text: &str) -> Result<&str, Unusable> {
+    let is_fence = |line: &str| line.trim_end() == "---";
+    let (_, rest) = text.split_once('\n').filter(|(first, _)| is_fence(first)).ok_or_else(|| {
+        Unusable::Missing(text.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default().to_owned())
+    })?;
+    let length: usize = rest.split_inclusive('\n').take_while(|line| !is_fence(line)).map(str::len).sum();
+    if length == rest.len() { Err(Unusable::Unclosed) } else { Ok(&rest[..length]) }
+}
+
+impl Unusable {
+    /// `name` and `description` are the listing's, from which the fix is written.
+    pub(super) fn finding(&self, name: &str, description: &str) -> Finding {
+        let description = Value::from(clip(description, 1024));
+        let lines = format!("name: {}\ndescription: {description}", clip(name, 64));
+        match self {
+            Self::Missing(first) if first == "---" => {
+                FRONTMATTER_MISSING.finding("Something stands before the opening --- of SKILL.md.").on_line(1).with_fix(
+                    "Remove the blank lines or spaces, so that the file starts with ---. Then update its digest, if it has one.",
+                )
+            }
+            Self::Missing(first) => FRONTMATTER_MISSING
+                .finding(format!("SKILL.md must start with a --- line, but starts with {}.", quote(first)))
+                .expecting("---")
+                .but_found(first)
+                .on_line(1)
+                .with_fix(format!("Start the file with these lines, then update its digest, if it has one:\n---\n{lines}\n---")),
+            Self::Unclosed => FRONTMATTER_INVALID
+                .finding("The frontmatter of SKILL.md is never closed.")
+                .on_line(1)
+                .with_fix("Add a line with only --- after the last key."),
+            Self::Yaml { reason, line } => {
+                FRONTMATTER_INVALID.finding(format!("SKILL.md has invalid YAML on line {line}: {reason}.")).on_line(*line)
+            }
+            Self::Lacks(key) => FRONTMATTER_INVALID
+                .finding(format!("The frontmatter of SKILL.md has no `{key}` that is text."))
+                .expecting(key)
+                .on_line(1)
+                .with_fix(format!("Give it both keys, then update its digest, if it has one:\n{lines}")),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn description(yaml: &str) -> Result<String, Unusable> {
+        read(format!("---\nname: a\n{yaml}\n---\nBody: with: colons\n---\n").as_bytes()).map(|read| read.description)
+    }
+
+    #[test]
+    fn yaml_is_read_as_clients_read_it() {
+        for (yaml, text) in [
+            ("description: no", "no"),
+            ("description: 2026-01-01", "2026-01-01"),
+            ("description: a --- b", "a --- b"),
+            ("description: >-\n  one\n  two", "one two"),
+            ("description: |\n  ---\n  x", "---\nx\n"),
+            ("x: &a shared\ndescription: *a", "shared"),
+            ("description: d\nmetadata: {1: .inf, tags: [a, b], none: ~}", "d"),
+        ] {
+            assert_eq!(description(yaml).as_deref(), Ok(text), "{yaml}");
+        }
+    }
+
+    #[test]
+    fn a_yaml_error_is_placed_on_its_line_of_the_file() {
+        assert!(matches!(description("description: Use when: asked"), Err(Unusable::Yaml { line: 3, .. })));
+        assert!(matches!(description("description: d\nname: b"), Err(Unusable::Yaml { line: 4, .. })));
+    }
+
+    #[test]
+    fn aliases_may_not_run_away() {
+        let levels = (1..30).map(|level| format!("k{level}: &k{level} [*k{0}, *k{0}, *k{0}]\n", level - 1));
+        let yaml = format!("description: d\nk0: &k0 x\n{}", levels.collect::<String>());
+        assert!(matches!(description(&yaml), Err(Unusable::Yaml { .. })));
+    }
+
+    #[test]
+    fn each_way_of_lacking_frontmatter_is_told_apart() {
+        let problem = |text: &str| read(text.as_bytes()).unwrap_err();
+        assert_eq!(problem("# Title\n"), Unusable::Missing("# Title".into()));
+        assert_eq!(problem("\n---\nname: a\n---\n"), Unusable::Missing("---".into()));
+        assert_eq!(problem("---\nname: a\n"), Unusable::Unclosed);
+        assert_eq!(problem("---\n---\n"), Unusable::Lacks("name"));
+        assert_eq!(problem("---\r\nname: a\r\ndescription: 12\r\n---"), Unusable::Lacks("description"));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn any_quoted_description_comes_back(text in "[a-z][a-z:#'\"\\\\é🦀\n -]{0,30}") {
+            prop_assert_eq!(description(&format!("description: {}", Value::from(&*text))), Ok(text));
+        }
+    }
+}

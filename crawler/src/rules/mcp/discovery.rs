@@ -1,0 +1,107 @@
+//! Finds endpoints in catalogs, server cards and registry rows, by their content and not by where they were served.
+
+use serde_json::Value;
+use url::Url;
+
+use crate::rules::is_fetchable;
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Lead {
+    Endpoint(Url),
+    /// A card that names no endpoint. `/mcp` is the usual place.
+    Guess(Url),
+    /// A card or a nested catalog to fetch, with the media type to ask for.
+    Document(Url, &'static str),
+    /// An endpoint that we cannot ask: it has the deprecated SSE transport, or a variable in its URL.
+    Unusable,
+}
+
+const CARD: &str = "application/mcp-server-card+json";
+const CATALOG: &str = "application/ai-catalog+json";
+
+pub(crate) fn leads(document: &Value, base: &Url) -> Vec<Lead> {
+    let Some(entries) = document["entries"].as_array() else { return card_leads(document, base) };
+    let entry_leads = |entry: &Value| {
+        let url = entry["url"].as_str().and_then(|url| locate(url, base));
+        let kind = match entry["type"].as_str().or(entry["mediaType"].as_str()).unwrap_or_default() {
+            CARD | "application/mcp-server+json" => CARD,
+            CATALOG => CATALOG,
+            _ => {
+                return Vec::from_iter(
+                    url.filter(|url| url.path().trim_end_matches('/').ends_with("/mcp")).map(Lead::Endpoint),
+                );
+            }
+        };
+        url.map_or_else(|| leads(&entry["data"], base), |url| vec![Lead::Document(url, kind)])
+    };
+    entries.iter().flat_map(entry_leads).collect()
+}
+
+fn card_leads(card: &Value, base: &Url) -> Vec<Lead> {
+    let servers = card["mcpServers"].as_object().into_iter().flat_map(|servers| servers.values());
+    let lists = ["remotes", "transports", "servers"].into_iter().filter_map(|key| card[key].as_array()).flatten();
+    let mut leads =
+        Vec::from_iter(lists.chain(servers).chain([&card["transport"]]).filter_map(|remote| remote_lead(remote, base)));
+    // Any JSON can have a `url`, so the top level counts only in what is plainly a card.
+    let is_card = ["serverInfo", "protocolVersion", "transport", "mcp_endpoint", "tools", "capabilities"]
+        .iter()
+        .any(|key| !card[key].is_null());
+    if leads.is_empty() && is_card {
+        let named = ["mcp_endpoint", "endpoint", "url"].iter().find_map(|key| locate(card[key].as_str()?, base));
+        leads.extend(named.map(Lead::Endpoint).or_else(|| base.join("/mcp").ok().map(Lead::Guess)));
+    }
+    if leads.iter().any(|lead| matches!(lead, Lead::Endpoint(_))) {
+        leads.retain(|lead| *lead != Lead::Unusable);
+    }
+    leads
+}
+
+fn remote_lead(remote: &Value, base: &Url) -> Option<Lead> {
+    let mut url = remote["url"].as_str().or(remote["endpoint"].as_str())?.to_owned();
+    for (name, variable) in remote["variables"].as_object().into_iter().flatten().take(16) {
+        if let Some(value) = variable["value"].as_str().or(variable["default"].as_str()) {
+            // Values may name other variables, and so multiply.
+            url = if url.len() * value.len() > 1 << 20 { break } else { url.replace(&format!("{{{name}}}"), value) };
+        }
+    }
+    let is_usable = remote["type"] != "sse" && !url.contains('{');
+    Some(locate(&url, base).filter(|_| is_usable).map_or(Lead::Unusable, Lead::Endpoint))
+}
+
+fn locate(reference: &str, base: &Url) -> Option<Url> {
+    let mut url = base.join(reference).ok().filter(|url| is_fetchable(url) && url.as_str().len() <= 1000)?;
+    url.set_fragment(None);
+    Some(url)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn url(text: &str) -> Url {
+        Url::parse("https://alpha.test/.well-known/mcp.json").unwrap().join(text).unwrap()
+    }
+
+    #[test]
+    fn every_known_shape_gives_its_endpoint() {
+        let remote = json!({"type": "streamable-http", "url": "https://{host}/api", "variables": {"host": {"default": "alpha.test"}}});
+        for document in [
+            json!({"remotes": [{"type": "sse", "url": "/sse"}, remote]}),
+            json!({"transport": {"endpoint": "/api"}}),
+            json!({"serverInfo": {}, "url": "/api"}),
+            json!({"mcpServers": {"alpha": {"url": "/api"}}}),
+            json!({"entries": [{"type": CARD, "data": {"remotes": [remote]}}, {"type": "text/html", "url": "/docs"}]}),
+        ] {
+            assert_eq!(leads(&document, &url("")), [Lead::Endpoint(url("/api"))], "{document}");
+        }
+    }
+
+    #[test]
+    fn what_names_no_usable_endpoint_is_not_taken_for_one() {
+        assert_eq!(leads(&json!({"error": "not found", "url": "/help"}), &url("")), []);
+        assert_eq!(leads(&json!({"remotes": [{"url": "https://{tenant}.alpha.test/"}]}), &url("")), [Lead::Unusable]);
+        assert_eq!(leads(&json!({"serverInfo": {}, "tools": []}), &url("")), [Lead::Guess(url("/mcp"))]);
+    }
+}

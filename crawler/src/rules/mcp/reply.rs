@@ -1,0 +1,106 @@
+//! What an MCP server's answer amounts to.
+
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use serde_json::Value;
+
+use crate::model::{Body, Failure, FailureKind, Fetch};
+use crate::rules::wording::clip;
+use crate::rules::{Answer, answer};
+
+pub(crate) const UNKNOWN_METHOD: i64 = -32601;
+/// A parsed value takes many times the bytes of its text.
+const MAX_JSON_VALUES: usize = 300_000;
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+pub(crate) enum Reply {
+    Result(Value),
+    /// The `error` object.
+    Error(Value),
+    /// An HTTP answer, with this status, that is no JSON-RPC.
+    Foreign(u16),
+    Unobserved(Failure),
+}
+
+pub(crate) fn reply(fetch: &Fetch) -> Reply {
+    let status = fetch.response().map_or(0, |response| response.status);
+    if let Answer::Unobserved(failure) = answer(fetch)
+        && (failure.kind != FailureKind::ServerError || !(200..500).contains(&status))
+    {
+        return Reply::Unobserved(failure);
+    }
+    let bytes = fetch.body().map_or(&[][..], |body| &body.bytes);
+    let mut message = match parse_json(bytes) {
+        Err(failure) => return Reply::Unobserved(failure),
+        Ok(message @ Value::Object(_)) => message,
+        Ok(_) => return Reply::Foreign(status),
+    };
+    match (message["result"].take(), message["error"].take()) {
+        (result @ Value::Object(_), _) => match result["resultType"].as_str() {
+            None | Some("complete") => Reply::Result(result),
+            Some(other) => {
+                Reply::Unobserved(FailureKind::ServerError.because(format!("its resultType is {}", clip(other, 40))))
+            }
+        },
+        (_, error) if error["code"].is_i64() => Reply::Error(error),
+        _ => Reply::Foreign(status),
+    }
+}
+
+/// Null if it is no JSON.
+pub(crate) fn parse_json(bytes: &[u8]) -> Result<Value, Failure> {
+    let (mut in_string, mut is_escaped, mut values) = (false, false, 0);
+    for byte in bytes {
+        match byte {
+            _ if std::mem::take(&mut is_escaped) => {}
+            b'\\' => is_escaped = true,
+            b'"' => in_string = !in_string,
+            b',' | b'[' | b'{' if !in_string => values += 1,
+            _ => {}
+        }
+    }
+    if values > MAX_JSON_VALUES {
+        return Err(FailureKind::TooLarge.because(format!("it is over our limit of {MAX_JSON_VALUES} JSON values")));
+    }
+    Ok(serde_json::from_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)).unwrap_or_default())
+}
+
+impl Reply {
+    pub(crate) fn result(self) -> Option<Value> {
+        if let Self::Result(result) = self { Some(result) } else { None }
+    }
+
+    pub(crate) fn error_code(&self) -> Option<i64> {
+        if let Self::Error(error) = self { error["code"].as_i64() } else { None }
+    }
+
+    /// Why it is no result.
+    pub(super) fn failure(&self) -> Failure {
+        match self {
+            Self::Unobserved(failure) => failure.clone(),
+            Self::Error(error) => {
+                let message = clip(error["message"].as_str().unwrap_or_default(), 100);
+                FailureKind::ServerError.because(format!("it answered with error {} ({message})", error["code"]))
+            }
+            Self::Foreign(status) => {
+                FailureKind::ServerError.because(format!("it answered {status} with no JSON-RPC reply"))
+            }
+            Self::Result(_) => FailureKind::ServerError.because("its result is not what was asked for"),
+        }
+    }
+
+    /// The bytes of `uri` in the result of `resources/read`.
+    pub(crate) fn content(&self, uri: &str) -> Option<Body> {
+        let Self::Result(result) = self else { return None };
+        let items = result["contents"].as_array()?;
+        // Some servers normalise the URI that they echo.
+        let item = items.iter().find(|item| item["uri"] == uri).or(items.first().filter(|_| items.len() == 1))?;
+        match item["text"].as_str() {
+            Some(text) => Some(Body::new(text.to_owned())),
+            None => BASE64.decode(item["blob"].as_str()?).ok().map(Body::new),
+        }
+    }
+}

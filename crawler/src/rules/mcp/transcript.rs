@@ -1,0 +1,78 @@
+//! Reads a conversation so far. The probe uses it to decide what to ask next, and the rules to judge what was said.
+
+use serde_json::Value;
+
+use super::manifest::Manifest;
+use super::reply::{Reply, parse_json, reply};
+use crate::model::{Call, Conversation};
+
+pub(crate) const MODERN: &str = "2026-07-28";
+/// The revisions with a handshake and the streamable HTTP transport, newest first.
+pub(crate) const LEGACY: [&str; 3] = ["2025-11-25", "2025-06-18", "2025-03-26"];
+pub(crate) const DRAFT_INDEX: &str = "skill://index.json";
+
+/// What the server said about itself.
+pub(crate) struct Opening {
+    pub(crate) protocol: &'static str,
+    pub(crate) capabilities: Value,
+}
+
+impl Opening {
+    /// The Skills extension's settings, if it is declared.
+    pub(crate) fn extension(&self) -> Option<&Value> {
+        self.capabilities["extensions"].get("io.modelcontextprotocol/skills")
+    }
+}
+
+impl Conversation {
+    pub(crate) fn calls_of<'a>(&'a self, method: &'a str) -> impl DoubleEndedIterator<Item = &'a Call> {
+        self.calls.iter().filter(move |call| call.method == method)
+    }
+
+    /// The latest reply to `method` about `uri`.
+    pub(crate) fn latest(&self, method: &str, uri: &str) -> Option<Reply> {
+        self.calls_of(method).rfind(|call| call.uri.as_deref() == Some(uri)).map(|call| reply(&call.fetch))
+    }
+
+    pub(crate) fn opening(&self) -> Option<Opening> {
+        let open = |method, agree: fn(&Value) -> Option<&'static str>| {
+            let mut result = reply(&self.calls_of(method).next()?.fetch).result()?;
+            Some(Opening { protocol: agree(&result)?, capabilities: result["capabilities"].take() })
+        };
+        open("server/discover", |result| {
+            result["supportedVersions"].as_array()?.contains(&MODERN.into()).then_some(MODERN)
+        })
+        .or_else(|| {
+            open("initialize", |result| LEGACY.into_iter().find(|version| result["protocolVersion"] == *version))
+        })
+    }
+
+    /// The items under `key` in every page that `method` gave, without those that a repeated page gave again.
+    pub(crate) fn items(&self, method: &str, key: &str) -> Vec<Value> {
+        let mut pages: Vec<Vec<Value>> = Vec::new();
+        for mut result in self.calls_of(method).filter_map(|call| reply(&call.fetch).result()) {
+            if let Value::Array(page) = result[key].take()
+                && !pages.contains(&page)
+            {
+                pages.push(page);
+            }
+        }
+        pages.concat()
+    }
+
+    /// The URIs in `resources/list` that describe skills in an older dialect.
+    pub(crate) fn older_listings(&self) -> Vec<String> {
+        let is_listing = |uri: &&str| *uri == DRAFT_INDEX || uri.starts_with("skill://") && uri.ends_with("/_manifest");
+        let resources = self.items("resources/list", "resources");
+        resources.iter().filter_map(|resource| resource["uri"].as_str().filter(is_listing)).map(str::to_owned).collect()
+    }
+
+    /// The skills that one of [`Self::older_listings`] describes; `None` if it was not read.
+    pub(crate) fn older_manifests(&self, uri: &str) -> Option<Vec<Manifest>> {
+        let document = parse_json(&self.latest("resources/read", uri)?.content(uri)?.bytes).ok()?;
+        match uri {
+            DRAFT_INDEX => Some(document["skills"].as_array()?.iter().map(Manifest::of_draft).collect()),
+            _ => Some(vec![Manifest::of_fastmcp(uri, &document)?]),
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Tells sign-in pages and bot walls from ordinary HTML.
+
+use std::sync::LazyLock;
+
+use scraper::{Html, Selector};
+
+use crate::model::{Page, PageKind, Response};
+
+/// The signs are near the top, and parsing deeply nested HTML takes quadratic time.
+const BYTES_READ: usize = 64 << 10;
+const WALL_TITLES: [(&str, &str); 5] = [
+    ("just a moment...", "Cloudflare"),
+    ("attention required! | cloudflare", "Cloudflare"),
+    ("vercel security checkpoint", "Vercel"),
+    ("making sure you're not a bot!", "Anubis"),
+    ("ddos-guard", "DDoS-Guard"),
+];
+const SIGN_IN_WORDS: [&str; 11] = [
+    "sign in",
+    "sign-in",
+    "log in",
+    "login",
+    "password",
+    "authenticat",
+    "anmeld",
+    "connexion",
+    "iniciar sesi",
+    "ログイン",
+    "登录",
+];
+
+static SIGNS: LazyLock<Selector> =
+    LazyLock::new(|| Selector::parse("title, h1, script[src], link[rel][href], input[type]").expect("valid CSS"));
+
+/// `None` unless the body is HTML. A header alone does not make it so: Markdown is often labelled `text/html`.
+pub(crate) fn read_page(body: &[u8], response: &Response) -> Option<Page> {
+    let start = &body[..body.len().min(BYTES_READ)];
+    if !is_html(start, response) {
+        return None;
+    }
+    let text = String::from_utf8_lossy(start);
+    let document = Html::parse_document(&text);
+    let (mut wall, mut has_password, mut is_titled_sign_in, mut links) = (None, false, false, Vec::new());
+    for element in document.select(&SIGNS) {
+        let attribute = |name| element.attr(name).unwrap_or_default();
+        match element.value().name() {
+            "script" if attribute("src").contains("/.within.website/") => wall = Some("Anubis"),
+            "link" if is_skills_relation(attribute("rel")) => links.push(attribute("href").to_owned()),
+            "input" => has_password |= attribute("type").eq_ignore_ascii_case("password"),
+            name @ ("title" | "h1") => {
+                let words = element.text().collect::<String>().trim().to_lowercase();
+                is_titled_sign_in |= SIGN_IN_WORDS.iter().any(|word| words.contains(word));
+                let known = WALL_TITLES.iter().find(|(title, _)| name == "title" && words == *title);
+                wall = wall.or(known.map(|(_, vendor)| *vendor));
+            }
+            _ => {}
+        }
+    }
+    if response.header("x-iinfo").is_some() && text.to_lowercase().replace('_', " ").contains("incident id") {
+        wall = Some("Imperva");
+    }
+    let kind = match wall {
+        Some(vendor) => PageKind::Wall(vendor.to_owned()),
+        // A shop's home page has a password field too, but is not named after it.
+        None if has_password && is_titled_sign_in => PageKind::SignIn,
+        None => PageKind::Ordinary,
+    };
+    links.truncate(8);
+    Some(Page { kind, links })
+}
+
+fn is_html(body: &[u8], response: &Response) -> bool {
+    let body = body.strip_prefix(b"\xef\xbb\xbf").unwrap_or(body).trim_ascii_start();
+    let opens_with = |tag: &str| body.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag.as_bytes()));
+    let is_labelled = response.header("content-type").is_some_and(|kind| kind.to_ascii_lowercase().contains("html"));
+    opens_with("<!doctype html") || opens_with("<html") || is_labelled && opens_with("<")
+}
+
+pub(super) fn is_skills_relation(relations: &str) -> bool {
+    let is_ours =
+        |word: &str| word.eq_ignore_ascii_case("agent-skills") || word.eq_ignore_ascii_case("agent-skills-index");
+    relations.split_whitespace().any(is_ours)
+}

@@ -1,0 +1,177 @@
+//! Derives the `index.json` that a publisher should serve, and lists what no index can mend.
+
+use serde_json::{Map, Value, json};
+use url::{Position, Url};
+
+use super::document::{Entry, Object, SCHEMA};
+use super::entry::Judged;
+use super::fields::{declared_loosely, misspelling};
+use super::index::Verdict;
+use super::listing::{Role, resolve};
+use crate::model::{Correction, Fetch, Finding, Format, Severity, Source};
+use crate::rules::mismatch::is_mended_by_new_digest;
+use crate::rules::registry::*;
+use crate::rules::wording::{clip, quote};
+
+const FIELDS: [&str; 5] = ["name", "type", "description", "url", "digest"];
+/// Findings that go away when the corrected file is served at the current path.
+const MENDED_BY_THE_FILE: [Rule; 7] =
+    [SCHEMA_MISSING, SCHEMA_UNKNOWN, DRAFT_FORMAT, LEGACY_FORMAT, INDEX_WRONG_PATH, BYTE_ORDER_MARK, INDEX_SHAPE];
+
+struct Draft<'a> {
+    format: Format,
+    /// Where the index is now, and where the correction goes.
+    base: &'a Url,
+    home: Url,
+    changes: Vec<String>,
+    needs_a_person: Vec<String>,
+}
+
+/// `None` if there is nothing to change, or the index was not read in full.
+pub(super) fn derive(verdict: &Verdict, current: &Fetch) -> Option<Correction> {
+    let document = verdict.index.document.as_ref().ok().filter(|document| document.listed == document.entries.len())?;
+    let base = &verdict.index.base;
+    let home =
+        if verdict.index.source == Source::AgentSkills { base.clone() } else { Url::parse(&current.url).ok()? };
+    let mut draft = Draft { format: document.format, base, home, changes: Vec::new(), needs_a_person: Vec::new() };
+    match document.format {
+        _ if document.has_known_schema() => {}
+        Format::Current => draft.changes.push("Set `$schema` to the v0.2.0 value.".to_owned()),
+        format => draft.changes.push(format!("Converted the index from {format} to v0.2.0.")),
+    }
+    if draft.home != *base {
+        draft.changes.push(format!("Moved the index to {}.", draft.home));
+    }
+    for finding in verdict.findings.iter().filter(|finding| is_fault(finding)) {
+        if finding.is(&BYTE_ORDER_MARK) {
+            draft.changes.push("Left out the byte order mark.".to_owned());
+        } else if !MENDED_BY_THE_FILE.iter().any(|rule| finding.is(rule)) {
+            draft.needs_a_person.push(format!("{} {}", finding.message, finding.fix));
+        }
+    }
+
+    let mut entries: Vec<Value> = Vec::new();
+    for (entry, judged) in document.entries.iter().zip(&verdict.entries) {
+        match draft.entry(entry, judged) {
+            Some(entry) if entries.contains(&entry) => {
+                draft.changes.push(format!("Removed a repeat of {}.", entry["name"]))
+            }
+            Some(entry) => {
+                if entries.iter().any(|earlier| earlier["name"] == entry["name"]) {
+                    draft.needs_a_person.push(format!("Two skills are named {}. Rename one.", entry["name"]));
+                }
+                entries.push(entry);
+            }
+            None => draft.changes.push(format!("Removed the empty entry on line {}.", document.line_of(entry.json))),
+        }
+    }
+    let mut index = json!({"$schema": SCHEMA, "skills": entries});
+    index.as_object_mut()?.extend(others(&document.top, &["$schema", "skills", "version"]));
+    let Draft { home, changes, needs_a_person, .. } = draft;
+    (!changes.is_empty()).then(|| Correction {
+        url: home.into(),
+        index_json: format!("{index:#}\n"),
+        changes,
+        needs_a_person,
+    })
+}
+
+fn is_fault(finding: &Finding) -> bool {
+    matches!(finding.severity, Severity::Error | Severity::Warning)
+}
+
+/// The publisher's own fields, which agents ignore and we keep.
+fn others(object: &Object, replaced: &[&str]) -> Map<String, Value> {
+    let kept = object.iter().filter(|(key, _)| !replaced.contains(&key.as_str()));
+    kept.filter_map(|(key, json)| Some((key.clone(), serde_json::from_str(json.source()).ok()?))).collect()
+}
+
+impl Draft<'_> {
+    fn entry(&mut self, entry: &Entry, judged: &Judged) -> Option<Value> {
+        if entry.fields.is_empty() {
+            return None;
+        }
+        let findings = &judged.examined.findings;
+        let label = quote(&judged.remedy.name.clone().unwrap_or_else(|| judged.examined.skill.name.clone()));
+        let keeps_digest = findings.iter().any(|finding| finding.cause.is_some() && !is_mended_by_new_digest(finding));
+        let mut fields = Map::new();
+        let mut replaced = vec!["files", "package"];
+        for key in FIELDS {
+            let listed = entry.text(key);
+            let right = match key {
+                "url" => self.url(entry, judged),
+                "digest" | "type" if keeps_digest => None,
+                "digest" => judged.remedy.value(key).or(declared_loosely(entry).map(|digest| digest.to_string())),
+                "description" => {
+                    judged.remedy.value(key).filter(|right| listed.as_deref().map(str::trim) != Some(right))
+                }
+                _ => judged.remedy.value(key),
+            };
+            if right.is_some() && right != listed && self.format == Format::Current {
+                self.changes.push(format!("{label}: set `{key}`."));
+            }
+            replaced.extend(misspelling(entry, key).filter(|_| listed.is_none() && right.is_some()));
+            match right.or(listed) {
+                Some(value) => drop(fields.insert(key.to_owned(), value.into())),
+                None => self.needs_a_person.push(format!("{label}: add `{key}`, which we could not work out.")),
+            }
+        }
+
+        let mut notes = Vec::new();
+        let declared = judged.files.first().and_then(|file| file.digest).or(declared_loosely(entry));
+        if !keeps_digest && judged.remedy.digest.is_some() && judged.remedy.digest != declared {
+            notes.push(
+                "The digest was computed from the file served now. Confirm that it is the intended file.".to_owned(),
+            );
+        }
+        let side_files = judged.files.iter().skip(1).filter(|file| file.role != Role::Archive).count();
+        if side_files > 0 {
+            notes.push(format!(
+                "The entry covers SKILL.md alone. To include the other {side_files} file(s), pack the folder with \
+                 `tar -czf ../NAME.tar.gz *` and list that with \"type\": \"archive\"."
+            ));
+        }
+        let remaining = findings.iter().filter(|finding| is_fault(finding) && !is_mended(finding, entry, judged));
+        notes.extend(remaining.map(|finding| format!("{} {}", finding.message, finding.fix)));
+        self.needs_a_person.extend(notes.iter().map(|note| format!("{label}: {}", clip(note, 1500))));
+
+        fields.extend(others(&entry.fields, &[&FIELDS[..], &replaced].concat()));
+        Some(fields.into())
+    }
+
+    /// A reference that means the same wherever the correction is served, and to every client.
+    fn url(&self, entry: &Entry, judged: &Judged) -> Option<String> {
+        let written = entry.text("url").or_else(|| entry.text(misspelling(entry, "url")?));
+        let resolved = written.as_ref().and_then(|written| resolve(written, self.base).ok());
+        let url = judged.files.first().map(|file| file.url.clone()).or(resolved)?;
+        if judged.examined.findings.iter().any(|finding| finding.is(&REDIRECT_BASE)) {
+            return Some(url.into());
+        }
+        let still_works = written.filter(|written| resolve(written, &self.home).is_ok_and(|resolved| resolved == url));
+        let start = if url.origin() == self.home.origin() { Position::BeforePath } else { Position::BeforeScheme };
+        Some(still_works.unwrap_or_else(|| url[start..].to_owned()))
+    }
+}
+
+fn is_mended(finding: &Finding, entry: &Entry, judged: &Judged) -> bool {
+    let (remedy, frontmatter) = (&judged.remedy, judged.examined.usable_frontmatter());
+    match &*finding.code {
+        code if code == DIGEST_MISMATCH.code => is_mended_by_new_digest(finding),
+        code if code == NAME_INVALID.code || code == NAME_DIFFERS.code => {
+            frontmatter.is_some_and(|front| Some(&front.name) == remedy.name.as_ref())
+        }
+        code if code == DESCRIPTION_INVALID.code || code == DESCRIPTION_DIFFERS.code => {
+            remedy.description.is_some()
+                && frontmatter.is_none_or(|front| Some(front.description.trim()) == remedy.description.as_deref())
+        }
+        code if code == TYPE_UNKNOWN.code => remedy.kind.is_some(),
+        code if code == DIGEST_MALFORMED.code => remedy.digest.or(declared_loosely(entry)).is_some(),
+        // These two are mended where the only fault was that `type` named the other kind.
+        code if code == ARCHIVE_UNREADABLE.code || code == FRONTMATTER_MISSING.code => {
+            let is_archive = judged.files.first().is_some_and(|file| file.role == Role::Archive);
+            remedy.kind == Some(if is_archive { "skill-md" } else { "archive" })
+        }
+        // A missing field that cannot be derived, and a repeated name, get notes of their own.
+        code => [FIELD_MISSING, FILES_INVALID, REDIRECT_BASE, NAME_DUPLICATE].iter().any(|rule| rule.code == code),
+    }
+}

@@ -1,0 +1,247 @@
+//! Reads an index loosely, so that one report can list every fault. Values stay raw, which keeps their lines.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Deserializer;
+use serde_json::value::RawValue;
+
+use crate::model::{Finding, Format, Source};
+use crate::rules::registry::{INDEX_NOT_JSON, INDEX_SHAPE};
+use crate::rules::wording::{clip, some_of};
+
+pub(super) const SCHEMA: &str = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
+
+/// A JSON value that has been checked for syntax and nothing else.
+#[derive(Clone, Copy)]
+pub(super) struct Json<'a>(&'a RawValue);
+
+pub(super) type Object<'a> = BTreeMap<String, Json<'a>>;
+
+impl<'a> Json<'a> {
+    pub(super) fn source(self) -> &'a str {
+        self.0.get()
+    }
+
+    /// Half a surrogate pair, which cutting a JavaScript string leaves, is valid JSON, so strings are read as bytes.
+    pub(super) fn text(self) -> Option<String> {
+        struct Lossy;
+        impl serde::de::Visitor<'_> for Lossy {
+            type Value = String;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a string")
+            }
+
+            fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
+                Ok(String::from_utf8_lossy(bytes).into_owned())
+            }
+        }
+        serde_json::Deserializer::from_str(self.source()).deserialize_bytes(Lossy).ok()
+    }
+
+    /// A string's text, or any other value as it is written.
+    pub(super) fn shown(self) -> String {
+        self.text().unwrap_or_else(|| self.source().to_owned())
+    }
+
+    pub(super) fn array(self) -> Option<Vec<Self>> {
+        Some(serde_json::from_str::<Vec<_>>(self.source()).ok()?.into_iter().map(Self).collect())
+    }
+
+    /// Without its null members, which are as good as absent.
+    pub(super) fn object(self) -> Option<Object<'a>> {
+        let members = serde_json::from_str::<BTreeMap<_, &RawValue>>(self.source()).ok()?;
+        Some(members.into_iter().filter(|(_, raw)| raw.get() != "null").map(|(key, raw)| (key, Self(raw))).collect())
+    }
+
+    pub(super) fn kind(self) -> &'static str {
+        match self.source().as_bytes()[0] {
+            b'{' => "an object",
+            b'[' => "an array",
+            b'"' => "a string",
+            b'n' => "null",
+            b't' | b'f' => "a boolean",
+            _ => "a number",
+        }
+    }
+}
+
+pub(super) struct Entry<'a> {
+    pub(super) json: Json<'a>,
+    /// Empty if it is no object.
+    pub(super) fields: Object<'a>,
+}
+
+impl Entry<'_> {
+    pub(super) fn text(&self, key: &str) -> Option<String> {
+        self.fields.get(key)?.text()
+    }
+}
+
+pub(super) struct Document<'a> {
+    body: &'a [u8],
+    line_breaks: Vec<usize>,
+    pub(super) top: Object<'a>,
+    pub(super) format: Format,
+    /// Up to our limit.
+    pub(super) entries: Vec<Entry<'a>>,
+    pub(super) listed: usize,
+}
+
+pub(super) enum Reading<'a> {
+    /// A page, or some other answer that a site gives at every path.
+    NoIndex,
+    /// Meant as an index, but with nothing to examine.
+    Unreadable(Box<Finding>),
+    Index(Document<'a>),
+}
+
+pub(super) fn read(body: &[u8], source: Source, max_entries: usize) -> Reading<'_> {
+    let body = body.strip_prefix(b"\xef\xbb\xbf").unwrap_or(body);
+    let root = match serde_json::from_slice(body) {
+        Ok(root) => Json(root),
+        Err(error) if looks_like_an_index(body) => return Reading::Unreadable(not_json(body, &error).into()),
+        Err(_) => return Reading::NoIndex,
+    };
+    let misshapen = |message: String| Reading::Unreadable(INDEX_SHAPE.finding(message).on_line(1).into());
+    let Some(top) = root.object() else {
+        let first = root.array().and_then(|items| items.first()?.object()).unwrap_or_default();
+        let is_entry =
+            first.contains_key("name") && ["digest", "sha256", "files"].iter().any(|key| first.contains_key(*key));
+        let names_skill_md = first.get("url").is_some_and(|url| url.source().contains("SKILL.md"));
+        return if is_entry || names_skill_md {
+            misshapen("The index is a bare array.".to_owned())
+        } else {
+            Reading::NoIndex
+        };
+    };
+    let names_skills = top.get("$schema").is_some_and(|schema| schema.source().to_lowercase().contains("skill"));
+    // An A2A agent card has `skills` too, and some servers give it for every well-known path.
+    let is_agent_card =
+        ["defaultInputModes", "protocolVersion", "supportedInterfaces"].iter().any(|key| top.contains_key(*key));
+    if !names_skills && (is_agent_card || !top.contains_key("skills")) {
+        return Reading::NoIndex;
+    }
+    let Some(skills) = top.get("skills") else {
+        return misshapen(format!("The index has no `skills`, only {}.", some_of(&Vec::from_iter(top.keys()))));
+    };
+    let Some(items) = skills.array() else {
+        return misshapen(format!("`skills` must be an array, but is {}.", skills.kind()));
+    };
+    let entries = items.iter().take(max_entries).map(|&json| Entry { json, fields: json.object().unwrap_or_default() });
+    let entries = Vec::from_iter(entries);
+    let line_breaks = body.iter().enumerate().filter(|(_, byte)| **byte == b'\n').map(|(at, _)| at).collect();
+    let format = format_of(&top, &entries, source);
+    Reading::Index(Document { body, line_breaks, top, format, entries, listed: items.len() })
+}
+
+/// The document gives the format, not the path.
+fn format_of(top: &Object, entries: &[Entry], source: Source) -> Format {
+    let any_has = |key| entries.iter().any(|entry| entry.fields.contains_key(key));
+    let files = || entries.iter().filter_map(|entry| entry.fields.get("files")?.array()).flatten();
+    match top.get("$schema").map(|schema| schema.shown()) {
+        // Under an unknown `$schema` the entries show what was meant, and that spares a report of every other field.
+        Some(schema) if schema == SCHEMA || any_has("url") || !any_has("files") => Format::Current,
+        _ if files().any(|file| file.source().starts_with('{')) => Format::FebruaryDraft,
+        _ if source == Source::Skills || any_has("files") => Format::Legacy,
+        _ => Format::Current,
+    }
+}
+
+fn looks_like_an_index(body: &[u8]) -> bool {
+    // Without its zero bytes, UTF-16 reads as ASCII.
+    let plain = Vec::from_iter(body.iter().copied().filter(|byte| (1..0xfe).contains(byte)));
+    let text = String::from_utf8_lossy(&plain);
+    let is_key =
+        |(at, word): (usize, &str)| text[at + word.len()..].trim_start_matches(['"', '\'', ' ']).starts_with(':');
+    ["{", "[", "//", "/*"].iter().any(|start| text.trim_start().starts_with(start))
+        && (text.match_indices("skills").any(is_key) || text.contains(SCHEMA))
+}
+
+fn not_json(body: &[u8], error: &serde_json::Error) -> Finding {
+    if body.starts_with(b"\xff\xfe") || body.starts_with(b"\xfe\xff") {
+        return INDEX_NOT_JSON.finding("The index is saved as UTF-16, and JSON must be UTF-8.").on_line(1);
+    }
+    let line = body.split(|byte| *byte == b'\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let near = &line[error.column().saturating_sub(60).min(line.len())..];
+    INDEX_NOT_JSON
+        .finding(format!("The index is not valid JSON: {error}."))
+        .but_found(&clip(String::from_utf8_lossy(near).trim(), 100))
+        .on_line(error.line() as u32)
+}
+
+impl Document<'_> {
+    pub(super) fn line_of(&self, json: Json) -> u32 {
+        let offset = json.source().as_ptr().addr() - self.body.as_ptr().addr();
+        self.line_breaks.partition_point(|at| *at < offset) as u32 + 1
+    }
+
+    pub(super) fn has_known_schema(&self) -> bool {
+        self.top.get("$schema").and_then(|schema| schema.text()).as_deref() == Some(SCHEMA)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn outcome(body: impl AsRef<[u8]>, source: Source) -> String {
+        match read(body.as_ref(), source, 10) {
+            Reading::NoIndex => "no index".to_owned(),
+            Reading::Unreadable(finding) => format!("{} line {}", finding.code, finding.line.unwrap()),
+            Reading::Index(document) => document.format.to_string(),
+        }
+    }
+
+    #[test]
+    fn only_what_is_meant_as_an_index_can_be_a_broken_one() {
+        for (body, expected) in [
+            ("", "no index"),
+            (r#"{"message": "no skills here"}"#, "no index"),
+            (r#"[{"name": "Lamp", "url": "/lamp"}]"#, "no index"),
+            (r#"{"protocolVersion": "0.3", "skills": [{"id": "a"}]}"#, "no index"),
+            (r#"<script>{"skills": []}</script>"#, "no index"),
+            ("{not json}", "no index"),
+            ("{\n\"skills\": [\n{},\n]}", "index-not-json line 4"),
+            ("// generated\n{skills: []}", "index-not-json line 1"),
+            (r#"[{"name": "a", "url": "a/SKILL.md"}]"#, "index-shape line 1"),
+            (r#"{"$schema": "agentskills", "items": []}"#, "index-shape line 1"),
+            (r#"{"skills": [{"description": "cut \ud83d", "n": 1e999}]}"#, "v0.2.0"),
+        ] {
+            assert_eq!(outcome(body, Source::AgentSkills), expected, "{body}");
+        }
+        let utf16 = Vec::from_iter("\u{feff}{\"skills\": []}".encode_utf16().flat_map(u16::to_le_bytes));
+        assert_eq!(outcome(utf16, Source::AgentSkills), "index-not-json line 1");
+    }
+
+    #[test]
+    fn the_document_gives_the_format() {
+        let known = format!(r#"{{"$schema": "{SCHEMA}", "skills": [{{"files": ["SKILL.md"]}}]}}"#);
+        assert_eq!(outcome(known, Source::Skills), "v0.2.0");
+        assert_eq!(outcome(r#"{"skills": [{"url": "a"}]}"#, Source::Skills), "v0.1.0");
+        assert_eq!(outcome(r#"{"skills": [{"files": []}]}"#, Source::AgentSkills), "v0.1.0");
+        assert_eq!(outcome(r#"{"skills": [{"files": [{}]}]}"#, Source::AgentSkills), "february-draft");
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn an_entry_knows_its_line(before in 0..5usize, between in 0..5usize, name in "\\PC{0,8}") {
+            let (gap, name_json) = ("\r\n".repeat(between), serde_json::Value::from(&*name));
+            let body = format!("\u{feff}{}{{\"skills\": [1,{gap}{{\"name\": {name_json}}}]}}", "\n".repeat(before));
+            let Reading::Index(document) = read(body.as_bytes(), Source::Skills, 10) else { panic!("{body}") };
+            prop_assert_eq!(document.line_of(document.entries[1].json) as usize, 1 + before + between);
+            prop_assert_eq!(document.entries[1].text("name"), Some(name));
+        }
+
+        #[test]
+        fn a_cut_index_is_never_read_as_whole(length in 10..34usize) {
+            let body = &"{\"skills\":\n[{\"name\": \"é\"},\n{}, 12]}".as_bytes()[..length];
+            prop_assert!(outcome(body, Source::Skills).starts_with("index-not-json"));
+        }
+    }
+}

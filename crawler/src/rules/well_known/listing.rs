@@ -1,0 +1,101 @@
+//! Which files an entry points at. The probe fetches exactly what the rules then look for.
+
+use url::Url;
+
+use super::document::{Entry, Json};
+use crate::model::{Format, Sha256};
+use crate::rules::contents::SKILL_MD;
+use crate::rules::is_fetchable;
+
+const MAX_URL_BYTES: usize = 2000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Role {
+    Archive,
+    /// One file of the skill, with its path there.
+    File(String),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Listed {
+    pub(crate) url: Url,
+    pub(crate) role: Role,
+    pub(crate) digest: Option<Sha256>,
+}
+
+impl Listed {
+    pub(super) fn is_skill_md(&self) -> bool {
+        matches!(&self.role, Role::File(path) if path == SKILL_MD)
+    }
+}
+
+/// The entry's files, with SKILL.md or the one artifact first. Whatever cannot be located is left out.
+pub(super) fn listed(entry: &Entry, format: Format, base: &Url, most: usize) -> Vec<Listed> {
+    if format == Format::Current {
+        let url = entry.text("url").and_then(|url| resolve(&url, base).ok());
+        let artifact = |url| Listed { role: role(entry, &url), digest: digest_in(entry.fields.get("digest")), url };
+        return Vec::from_iter(url.map(artifact));
+    }
+    let Some(name) = entry.text("name").filter(|name| !matches!(&**name, "" | "." | "..")) else { return Vec::new() };
+    let beside_index = |(path, digest): (String, _)| {
+        let mut url = base.join(".").ok().filter(|_| path_problem(&path).is_none())?;
+        url.path_segments_mut().ok()?.pop_if_empty().push(&name).extend(path.split('/'));
+        (url.as_str().len() <= MAX_URL_BYTES).then_some(Listed { url, role: Role::File(path), digest })
+    };
+    let mut files = Vec::from_iter(files_of(entry).into_iter().flatten().take(most).filter_map(beside_index));
+    files.sort_by(|a, b| (!a.is_skill_md(), &a.url).cmp(&(!b.is_skill_md(), &b.url)));
+    files.dedup_by(|a, b| a.url == b.url);
+    let package =
+        entry.fields.get("package").filter(|_| format == Format::FebruaryDraft).and_then(|json| json.object());
+    files.extend(package.and_then(|package| {
+        let url = resolve(&package.get("url")?.text()?, base).ok()?;
+        Some(Listed { url, role: Role::Archive, digest: digest_in(package.get("digest")) })
+    }));
+    files
+}
+
+/// Each item of `files` as a path, with its digest in the February draft; `None` for one that is neither.
+pub(super) fn files_of(entry: &Entry) -> Vec<Option<(String, Option<Sha256>)>> {
+    let items = entry.fields.get("files").and_then(|files| files.array()).unwrap_or_default();
+    let file = |item: Json| match item.object() {
+        Some(file) => Some((file.get("path")?.text()?, digest_in(file.get("digest")))),
+        None => Some((item.text()?, None)),
+    };
+    items.into_iter().map(file).collect()
+}
+
+pub(super) fn digest_in(json: Option<&Json>) -> Option<Sha256> {
+    Sha256::parse(&json?.text()?)
+}
+
+/// The error completes "The url".
+pub(super) fn resolve(reference: &str, base: &Url) -> Result<Url, String> {
+    if reference.trim().is_empty() {
+        return Err("is empty".to_owned());
+    }
+    let mut url = base.join(reference).map_err(|error| format!("cannot be resolved ({error})"))?;
+    url.set_fragment(None);
+    if is_fetchable(&url) { Ok(url) } else { Err("is not a plain HTTP or HTTPS address".to_owned()) }
+}
+
+/// An unknown type is read by the URL's ending, so that the artifact is still examined.
+fn role(entry: &Entry, url: &Url) -> Role {
+    let has_archive_ending = [".gz", ".tgz", ".zip", ".skill"].iter().any(|ending| url.path().ends_with(ending));
+    match entry.text("type").as_deref() {
+        Some("archive") => Role::Archive,
+        Some(other) if other != "skill-md" && has_archive_ending => Role::Archive,
+        None if has_archive_ending => Role::Archive,
+        _ => Role::File(SKILL_MD.to_owned()),
+    }
+}
+
+pub(super) fn path_problem(path: &str) -> Option<&'static str> {
+    if path.is_empty() || path.starts_with('/') {
+        Some("is not a relative path")
+    } else if path.split('/').any(|segment| segment == "..") {
+        Some("has a .. segment")
+    } else {
+        let is_allowed = |byte| matches!(byte, b' '..=b'~') && !b"\\?#[]".contains(&byte);
+        (!path.bytes().all(is_allowed)).then_some("has a character that is not allowed")
+    }
+}
