@@ -31,8 +31,13 @@ pub(super) fn rank(cell: &str) -> Option<i32> {
     }
     let text = bare(cell);
     if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
-        let scale = 10_i32.checked_pow(digits(exponent.trim_start_matches('+'))?.unsigned_abs())?;
-        return digits(mantissa)?.checked_mul(scale);
+        let exponent = digits(exponent.trim_start_matches('+'))?.unsigned_abs();
+        return match mantissa.split_once(['.', ',']) {
+            // A sheet rounds 1234567 to 1.23E+06, so every digit must be there.
+            Some((whole, rest)) if rest.len() == exponent as usize => digits(&[whole, rest].concat()),
+            Some(_) => None,
+            None => digits(mantissa)?.checked_mul(10_i32.checked_pow(exponent)?),
+        };
     }
     let whole = match text.rsplit_once(['.', ',']) {
         Some((whole, zeros)) if zeros.len() != 3 && zeros.bytes().all(|byte| byte == b'0') => whole,
@@ -47,6 +52,18 @@ pub(super) fn rank(cell: &str) -> Option<i32> {
         _ => true,
     };
     digits(&groups.concat()).filter(|_| is_grouped)
+}
+
+/// Whether the cell is empty, or says so as sheets and data frames do.
+pub(super) fn is_missing(cell: &str) -> bool {
+    ["", "-", "–", "n/a", "#n/a", "na", "nan", "null", "none"].iter().any(|mark| cell.eq_ignore_ascii_case(mark))
+}
+
+/// A row may also start with a sheet's error value, such as `#N/A` or `#REF!`.
+pub(super) fn is_comment(line: &[u8]) -> bool {
+    let Some(rest) = line.strip_prefix(b"#") else { return false };
+    let word = rest.iter().take_while(|byte| matches!(byte, b'A'..=b'Z' | b'/' | b'0')).count();
+    !(rest.starts_with(b"N/A") || word > 1 && matches!(rest.get(word), Some(b'!' | b'?')))
 }
 
 fn words(heading: &str) -> Vec<String> {
@@ -82,8 +99,19 @@ mod tests {
 
     #[test]
     fn ranks_are_whole_numbers_however_written() {
-        for text in ["1000", "1,000", "1.000", "1\u{202f}000", "1'000", "1000.0", "1.000,00", "1000.", "1E+03", "01000"]
-        {
+        for text in [
+            "1000",
+            "1,000",
+            "1.000",
+            "1\u{202f}000",
+            "1'000",
+            "1000.0",
+            "1.000,00",
+            "1000.",
+            "1E+03",
+            "1.000E+03",
+            "01000",
+        ] {
             assert_eq!(rank(text), Some(1000), "{text}");
         }
         for text in ["", "-1", "9.87", "1,5", "0.125", "1.23E+06", "1.2.2026", "99999999999", "1e99", "first"] {

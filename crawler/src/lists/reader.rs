@@ -208,7 +208,7 @@ fn member(record: &Record, layout: &Layout, options: &Options) -> std::result::R
         }
     }
     let rank = match layout.ranks.as_ref().map_or("", |ranks| record.cell(ranks.index)) {
-        "" => None,
+        cell if cells::is_missing(cell) => None,
         cell => Some(cells::rank(cell).ok_or_else(|| reject(cell, "the rank is not a whole number"))?),
     };
     Ok(Member { rank, target: if options.keep_paths { target } else { target.without_path() } })

@@ -4,7 +4,7 @@ use std::io::BufRead;
 
 use csv_core::ReadRecordResult;
 
-use super::{Result, unusable};
+use super::{Result, cells, unusable};
 
 const MAX_ROW_BYTES: usize = 1 << 20;
 const MAX_CELLS: usize = 20_000;
@@ -58,7 +58,7 @@ impl<R: BufRead> Records<R> {
     pub(super) fn read(&mut self) -> Result<Option<Record>> {
         while self.read_line()? {
             let line = self.lines_read;
-            if matches!(self.line.trim_ascii().first(), None | Some(b'#')) {
+            if cells::is_comment(self.line.trim_ascii_start()) || self.line.trim_ascii().is_empty() {
                 continue;
             }
             let cells = if self.separator == Separator::Spaces { self.split_words() } else { self.split_cells()? };

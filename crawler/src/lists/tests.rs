@@ -115,6 +115,13 @@ fn rejected_rows_give_their_line_and_reason() {
 }
 
 #[test]
+fn a_sheets_missing_values_and_errors_are_no_comments() {
+    let text = "rank,domain\n#N/A,north.test\n#REF!,west.test\nNaN,south.test\n#4,old.test\n5,east.test\n";
+    let (members, tally) = read_with(text, Options::default()).unwrap();
+    assert_eq!((&*members, tally.rejected), (",north.test ,south.test 5,east.test", 1));
+}
+
+#[test]
 fn no_domain_is_dropped_in_silence() {
     for odd in ["east.test, west.test", "east.test west.test", "website"] {
         let text = format!("north.test\n{odd}\nsouth.test\n");
