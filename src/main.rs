@@ -3,6 +3,8 @@
 mod cli;
 mod commands;
 mod options;
+#[cfg(test)]
+mod reference;
 mod terminal;
 
 use std::io::ErrorKind;

@@ -1,0 +1,58 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+env:
+  RUSTUP_TOOLCHAIN: "1.95"
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
+      - uses: actions/cache@v4
+        with:
+          path: |
+            ~/.cargo/registry
+            target
+          key: cargo-${{ env.RUSTUP_TOOLCHAIN }}-${{ hashFiles('Cargo.lock') }}
+      - run: .ci/run
+
+  image:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      # With the schedule off, nothing is scanned.
+      - run: printf 'POSTGRES_PASSWORD=%s\nSKILLCENSUS_SCHEDULE=off\n' "$(openssl rand -hex 24)" > .env
+      - run: docker compose up --build --wait
+      - run: curl --fail http://127.0.0.1:8080/healthz
+
+  archive:
+    if: startsWith(github.ref, 'refs/tags/')
+    needs: test
+    # The oldest runner, because a binary needs at least the C library that it was built against.
+    runs-on: ubuntu-22.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: .ci/package
+      - run: .ci/try-archive target/dist/*.tar.gz
+      - uses: actions/upload-artifact@v4
+        with:
+          name: release-archive
+          path: target/dist/
