@@ -1,0 +1,85 @@
+//! The benchmark. It drives the built binary against a simulated web and a PostgreSQL of its own, on Linux.
+//!
+//! docs/performance.md has the method and the figures.
+
+mod import;
+mod mixes;
+mod pages;
+mod process;
+mod rig;
+mod scan;
+mod web;
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand};
+
+use crate::rig::Rig;
+
+/// Measures skillcensus. Build both first: cargo build --release --bins --example bench
+#[derive(Parser)]
+struct Cli {
+    /// The binary to measure [default: the one that was built with this]
+    #[arg(long, global = true)]
+    binary: Option<PathBuf>,
+    /// A further flag for every scan, such as --scan-flag=--concurrency=64; repeatable
+    #[arg(long, global = true, allow_hyphen_values = true)]
+    scan_flag: Vec<String>,
+    #[command(subcommand)]
+    measure: Measure,
+}
+
+#[derive(Subcommand)]
+enum Measure {
+    /// Domains per CPU-second, PostgreSQL included, and peak memory, with the rate limits lifted
+    Scan {
+        #[arg(long, default_value_t = 20_000)]
+        size: u32,
+        #[arg(long, default_value = "well-known")]
+        channels: String,
+    },
+    /// The pace of ordinary hosts when 10% stall or 20% share an address, under default limits
+    Mixes {
+        #[arg(long, default_value_t = 10_000)]
+        size: u32,
+        #[arg(long, default_value = "well-known")]
+        channels: String,
+    },
+    /// An import's time and memory, beside a plain COPY into the same indexed tables
+    Import {
+        #[arg(long, default_value_t = 1_000_000)]
+        size: u32,
+    },
+    /// Bytes a target for one more unchanged week
+    Storage {
+        #[arg(long, default_value_t = 20_000)]
+        size: u32,
+    },
+    /// The p95 of every page and API list, first page and last, and the memory of exports
+    Pages {
+        /// Targets, of which 1 in 200 publishes
+        #[arg(long, default_value_t = 1_000_000)]
+        size: u32,
+        #[arg(long, default_value_t = 12)]
+        scans: u32,
+        /// Timed requests for each address
+        #[arg(long, default_value_t = 40, value_parser = clap::value_parser!(u32).range(1..))]
+        requests: u32,
+    },
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> anyhow::Result<()> {
+    let cli = Cli::parse();
+    if cfg!(debug_assertions) {
+        eprintln!("This is a debug build: its figures say nothing of a release.");
+    }
+    let rig = || Rig::start(cli.binary.clone(), &cli.scan_flag);
+    match &cli.measure {
+        Measure::Scan { size, channels } => scan::rate(&rig().await?, *size, channels).await,
+        Measure::Storage { size } => scan::storage(&rig().await?, *size).await,
+        Measure::Import { size } => import::compare(&rig().await?, &rig().await?, *size).await,
+        Measure::Mixes { size, channels } => mixes::compare(rig, *size, channels).await,
+        Measure::Pages { size, scans, requests } => pages::measure(&rig().await?, *size, *scans, *requests).await,
+    }
+}

@@ -1,0 +1,47 @@
+//! A web of any size, served by this process. Each host is made up from its number when it is asked for.
+
+use std::net::Ipv4Addr;
+
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use testweb::build::Skill;
+use testweb::{Site, TestWeb};
+
+/// Enough that no ordinary host waits for its address's rate limit.
+const ADDRESSES: u32 = 2_000;
+/// An address that no host has unless it is given it.
+pub(crate) const SPARE_ADDRESS: Ipv4Addr = address(ADDRESSES);
+const ENDINGS: [&str; 3] = ["test", "example", "alt"];
+
+/// A scrambled start, so that rank order is not index order, as in a real list.
+pub(crate) fn host(number: u32) -> String {
+    format!("s{:06x}-{number}.{}", number.wrapping_mul(0x9e37_79b1) >> 8, ENDINGS[number as usize % ENDINGS.len()])
+}
+
+const fn address(index: u32) -> Ipv4Addr {
+    Ipv4Addr::new(127, 77, (1 + index / 250) as u8, (1 + index % 250) as u8)
+}
+
+/// `shape` is given each host's number and a site that answers 404 to everything.
+pub(crate) fn start(shape: impl Fn(u32, Site) -> Site + Send + Sync + 'static) -> anyhow::Result<TestWeb> {
+    let (_, most) = getrlimit(Resource::RLIMIT_NOFILE)?;
+    setrlimit(Resource::RLIMIT_NOFILE, most, most)?;
+    Ok(TestWeb::generating((0..=ADDRESSES).map(address), move |name| {
+        let number = name.split(['-', '.']).nth(1)?.parse().ok().filter(|&number| host(number) == name)?;
+        Some(shape(number, Site::new(name).at(address(number % ADDRESSES))))
+    }))
+}
+
+/// Five skills of about 4 kB, one of them an archive with a script. The first differs with `version`.
+pub(crate) fn skills(number: u32, version: u32) -> Vec<Skill> {
+    let skill = |name: &str, version| {
+        let steps: String = (1..=60).map(|step| format!("{step}. Check the {name} figures for site {number}, then carry on.\n")).collect();
+        Skill::new(name).body(&format!("Version {version}.\n\n{steps}"))
+    };
+    let archive = skill("deploy", 0).file("scripts/deploy.sh", "#!/bin/sh\necho deploying\n");
+    vec![skill("billing", version), skill("search", 0), skill("reports", 0), skill(&format!("own-{number}"), 0), archive]
+}
+
+/// One host in a hundred publishes.
+pub(crate) fn ordinary(number: u32, site: Site) -> Site {
+    if number.is_multiple_of(100) { site.publishing(&skills(number, 0)) } else { site }
+}
