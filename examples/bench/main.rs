@@ -2,11 +2,13 @@
 //!
 //! docs/performance.md has the method and the figures.
 
+mod fill;
 mod import;
 mod mixes;
 mod pages;
 mod process;
 mod rig;
+mod routes;
 mod scan;
 mod web;
 

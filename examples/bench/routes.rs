@@ -1,0 +1,115 @@
+//! Finds what there is to measure from the site itself, so that a new page or list is not left out.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use anyhow::{Result, ensure};
+use serde_json::Value;
+use url::Url;
+
+/// Filters that the links may not reach, the costly ones among them.
+const FILTERED: [(&str, &[&str]); 4] = [
+    ("/api/v1/scans/latest/results", &["status=absent", "status=broken", "code=digest-mismatch", "tld=test", "q=s"]),
+    ("/api/v1/skills", &["q=figures", "name=billing", "exposure=scripts", "name_shared=true"]),
+    ("/domains", &["status=absent", "status=broken&tld=test", "q=s"]),
+    ("/skills", &["q=figures"]),
+];
+
+pub(crate) struct Browser {
+    client: reqwest::Client,
+    pub(crate) base: Url,
+}
+
+impl Browser {
+    pub(crate) fn new(base: Url) -> Result<Self> {
+        skillcensus_crawler::net::install_tls_provider();
+        Ok(Self { client: reqwest::Client::builder().no_proxy().build()?, base })
+    }
+
+    pub(crate) async fn get(&self, url: &Url) -> Result<String> {
+        Ok(self.client.get(url.clone()).send().await?.error_for_status()?.text().await?)
+    }
+
+    /// One address of each shape that links lead to from the overview, every API route, and some filters.
+    pub(crate) async fn addresses(&self, examples: &[(&str, String)]) -> Result<Vec<Url>> {
+        let mut found = BTreeMap::from([("/".to_owned(), self.base.clone())]);
+        let mut unread = VecDeque::from([self.base.clone()]);
+        while let Some(page) = unread.pop_front() {
+            let html = self.get(&page).await?;
+            for link in anchors(&html).filter_map(|anchor| href(&page, anchor)).filter(|link| self.is_a_page(link)) {
+                found.entry(shape(&link)).or_insert_with(|| {
+                    unread.push_back(link.clone());
+                    link
+                });
+            }
+        }
+        let document: Value = serde_json::from_str(&self.get(&self.base.join("/api/openapi.json")?).await?)?;
+        let routes = document["paths"].as_object().into_iter().flatten().filter(|(_, route)| route["get"].is_object());
+        let filled = routes.map(|(path, _)| examples.iter().fold(path.clone(), |path, (from, to)| path.replace(from, to)));
+        let filtered = FILTERED.iter().flat_map(|(path, queries)| queries.iter().map(move |query| format!("{path}?{query}")));
+        let mut addresses = Vec::from_iter(found.into_values());
+        for path in filled.chain(filtered) {
+            if path.contains('{') {
+                eprintln!("not measured: {path}");
+            } else {
+                addresses.push(self.base.join(&path)?);
+            }
+        }
+        addresses.sort();
+        addresses.dedup();
+        Ok(addresses)
+    }
+
+    fn is_a_page(&self, link: &Url) -> bool {
+        link.origin() == self.base.origin() && !link.path().starts_with("/api/v1/") && cursor(link).is_none()
+    }
+
+    /// None if `first` is the only page. It strides through the list, and takes the last steps at the usual size.
+    pub(crate) async fn last_page(&self, first: &Url) -> Result<Option<Url>> {
+        if self.next_cursor(first).await?.is_none() {
+            return Ok(None);
+        }
+        let mut at = None;
+        for limit in [Some("1000"), None] {
+            while let Some(next) = self.next_cursor(&paged(first, at.as_deref(), limit)).await? {
+                ensure!(at.replace(next.clone()) != Some(next), "{first} does not move on");
+            }
+        }
+        Ok(Some(paged(first, at.as_deref(), None)))
+    }
+
+    async fn next_cursor(&self, page: &Url) -> Result<Option<String>> {
+        let body = self.get(page).await?;
+        Ok(match serde_json::from_str::<Value>(&body) {
+            Ok(json) => json["next"].as_str().map(str::to_owned),
+            Err(_) => anchors(&body).find(|tag| tag.contains(r#"rel="next""#)).and_then(|tag| cursor(&href(page, tag)?)),
+        })
+    }
+}
+
+fn anchors(html: &str) -> impl Iterator<Item = &str> {
+    html.split("<a ").skip(1).filter_map(|rest| rest.split('>').next())
+}
+
+fn href(page: &Url, anchor: &str) -> Option<Url> {
+    let value = anchor.split_once("href=\"")?.1.split(['"']).next()?.replace("&amp;", "&").replace("&#38;", "&");
+    page.join(value.split('#').next()?).ok()
+}
+
+fn cursor(url: &Url) -> Option<String> {
+    url.query_pairs().find(|(key, _)| key == "cursor").map(|(_, value)| value.into_owned())
+}
+
+fn paged(first: &Url, cursor: Option<&str>, limit: Option<&str>) -> Url {
+    let mut url = first.clone();
+    let pairs = [("cursor", cursor), ("limit", limit)].into_iter().filter_map(|(key, value)| Some((key, value?)));
+    url.query_pairs_mut().extend_pairs(pairs);
+    url
+}
+
+/// The path without what names a particular thing, and the query's keys.
+fn shape(url: &Url) -> String {
+    let segments = url.path().split('/').enumerate();
+    let general = segments.map(|(place, segment)| if place == 2 || segment.parse::<u32>().is_ok() { "*" } else { segment });
+    let keys = url.query_pairs().map(|(key, _)| key.into_owned()).filter(|key| key != "scan" && key != "list");
+    format!("{} {:?}", Vec::from_iter(general).join("/"), Vec::from_iter(keys))
+}
