@@ -29,7 +29,11 @@ const MIXES: [Mix; 3] = [
     Mix { name: "20% share an address", is_slow: |number| number % 5 == 1, slow: |site| site.at(web::SPARE_ADDRESS) },
 ];
 
-pub(crate) async fn compare<F: Future<Output = Result<Rig>>>(rig: impl Fn() -> F, size: u32, channels: &str) -> Result<()> {
+pub(crate) async fn compare<F: Future<Output = Result<Rig>>>(
+    rig: impl Fn() -> F,
+    size: u32,
+    channels: &str,
+) -> Result<()> {
     let mut usual = None;
     for mix in &MIXES {
         let rate = pace(&rig().await?, mix, size, channels)?;

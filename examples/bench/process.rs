@@ -79,7 +79,8 @@ impl Stat {
         let stat = fs::read_to_string(format!("/proc/{pid}/stat"))?;
         // The second field is the program's name, which may hold spaces.
         let fields: Vec<_> = stat.rsplit_once(") ").context("no name in stat")?.1.split(' ').collect();
-        let seconds = |at: usize| anyhow::Ok((fields[at].parse::<f64>()? + fields[at + 1].parse::<f64>()?) / TICKS_A_SECOND);
+        let seconds =
+            |at: usize| anyhow::Ok((fields[at].parse::<f64>()? + fields[at + 1].parse::<f64>()?) / TICKS_A_SECOND);
         Ok(Self { parent: fields[1].parse()?, own: seconds(11)?, reaped: seconds(13)? })
     }
 }

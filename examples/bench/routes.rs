@@ -44,8 +44,10 @@ impl Browser {
         }
         let document: Value = serde_json::from_str(&self.get(&self.base.join("/api/openapi.json")?).await?)?;
         let routes = document["paths"].as_object().into_iter().flatten().filter(|(_, route)| route["get"].is_object());
-        let filled = routes.map(|(path, _)| examples.iter().fold(path.clone(), |path, (from, to)| path.replace(from, to)));
-        let filtered = FILTERED.iter().flat_map(|(path, queries)| queries.iter().map(move |query| format!("{path}?{query}")));
+        let filled =
+            routes.map(|(path, _)| examples.iter().fold(path.clone(), |path, (from, to)| path.replace(from, to)));
+        let filtered =
+            FILTERED.iter().flat_map(|(path, queries)| queries.iter().map(move |query| format!("{path}?{query}")));
         let mut addresses = Vec::from_iter(found.into_values());
         for path in filled.chain(filtered) {
             if path.contains('{') {
@@ -81,7 +83,9 @@ impl Browser {
         let body = self.get(page).await?;
         Ok(match serde_json::from_str::<Value>(&body) {
             Ok(json) => json["next"].as_str().map(str::to_owned),
-            Err(_) => anchors(&body).find(|tag| tag.contains(r#"rel="next""#)).and_then(|tag| cursor(&href(page, tag)?)),
+            Err(_) => {
+                anchors(&body).find(|tag| tag.contains(r#"rel="next""#)).and_then(|tag| cursor(&href(page, tag)?))
+            }
         })
     }
 }
@@ -109,7 +113,8 @@ fn paged(first: &Url, cursor: Option<&str>, limit: Option<&str>) -> Url {
 /// The path without what names a particular thing, and the query's keys.
 fn shape(url: &Url) -> String {
     let segments = url.path().split('/').enumerate();
-    let general = segments.map(|(place, segment)| if place == 2 || segment.parse::<u32>().is_ok() { "*" } else { segment });
+    let general =
+        segments.map(|(place, segment)| if place == 2 || segment.parse::<u32>().is_ok() { "*" } else { segment });
     let keys = url.query_pairs().map(|(key, _)| key.into_owned()).filter(|key| key != "scan" && key != "list");
     format!("{} {:?}", Vec::from_iter(general).join("/"), Vec::from_iter(keys))
 }

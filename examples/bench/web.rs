@@ -34,11 +34,19 @@ pub(crate) fn start(shape: impl Fn(u32, Site) -> Site + Send + Sync + 'static) -
 /// Five skills of about 4 kB, one of them an archive with a script. The first differs with `version`.
 pub(crate) fn skills(number: u32, version: u32) -> Vec<Skill> {
     let skill = |name: &str, version| {
-        let steps: String = (1..=60).map(|step| format!("{step}. Check the {name} figures for site {number}, then carry on.\n")).collect();
+        let steps: String = (1..=60)
+            .map(|step| format!("{step}. Check the {name} figures for site {number}, then carry on.\n"))
+            .collect();
         Skill::new(name).body(&format!("Version {version}.\n\n{steps}"))
     };
     let archive = skill("deploy", 0).file("scripts/deploy.sh", "#!/bin/sh\necho deploying\n");
-    vec![skill("billing", version), skill("search", 0), skill("reports", 0), skill(&format!("own-{number}"), 0), archive]
+    vec![
+        skill("billing", version),
+        skill("search", 0),
+        skill("reports", 0),
+        skill(&format!("own-{number}"), 0),
+        archive,
+    ]
 }
 
 /// One host in a hundred publishes.

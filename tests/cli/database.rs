@@ -2,39 +2,12 @@
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use skillcensus_crawler::store::launcher::ScratchServer;
 use sqlx::{Connection, PgConnection};
-use tempfile::TempDir;
 
-use crate::support::{Census, Ran, open_folder, run, skillcensus};
-
-/// A data folder whose server is stopped even if the test fails.
-struct DataDir {
-    path: PathBuf,
-    _parent: TempDir,
-}
-
-impl DataDir {
-    fn named(name: &str) -> Self {
-        let parent = open_folder();
-        Self { path: parent.path().join(name), _parent: parent }
-    }
-
-    fn db(&self, action: &str) -> Command {
-        let mut command = skillcensus();
-        command.env("SKILLCENSUS_DATA_DIR", &self.path).env("PGPORT", "1").args(["db", action]);
-        command
-    }
-}
-
-impl Drop for DataDir {
-    fn drop(&mut self) {
-        let _ = self.db("stop").output();
-    }
-}
+use crate::support::{Census, DataDir, Ran, run};
 
 async fn ask(url: &str, query: &'static str) -> Option<String> {
     let mut connection = PgConnection::connect(url.trim()).await.unwrap();

@@ -11,7 +11,9 @@ use tempfile::TempDir;
 
 /// The binary, deaf to the settings of whoever runs the tests.
 pub(crate) fn skillcensus() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_skillcensus"));
+    // .ci/try-archive names the binary from a release archive.
+    let binary = std::env::var_os("INSTALLED_BINARY").unwrap_or_else(|| env!("CARGO_BIN_EXE_skillcensus").into());
+    let mut command = Command::new(binary);
     for (name, _) in std::env::vars_os() {
         let text = name.to_string_lossy();
         if text == "DATABASE_URL" || text.starts_with("SKILLCENSUS_") && text != "SKILLCENSUS_POSTGRES_BIN" {
@@ -94,5 +96,35 @@ impl Census {
     /// Where commands find the file `name`.
     pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
+    }
+}
+
+/// A data folder for the private server, which is stopped even if the test fails.
+pub(crate) struct DataDir {
+    path: PathBuf,
+    parent: TempDir,
+}
+
+impl DataDir {
+    pub(crate) fn named(name: &str) -> Self {
+        let parent = open_folder();
+        Self { path: parent.path().join(name), parent }
+    }
+
+    pub(crate) fn command(&self, args: &[&str]) -> Command {
+        let mut command = skillcensus();
+        // PGPORT stands for the settings of a user who has another server.
+        command.env("SKILLCENSUS_DATA_DIR", &self.path).env("PGPORT", "1").current_dir(&self.parent).args(args);
+        command
+    }
+
+    pub(crate) fn db(&self, action: &str) -> Command {
+        self.command(&["db", action])
+    }
+}
+
+impl Drop for DataDir {
+    fn drop(&mut self) {
+        let _ = self.db("stop").output();
     }
 }
