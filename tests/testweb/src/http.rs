@@ -53,7 +53,9 @@ async fn converse(stream: impl Stream, address: Ipv4Addr, state: &State) -> io::
     let mut stream = BufReader::new(stream);
     loop {
         let request = read_request(&mut stream, address, connection).await?;
-        state.log.lock().unwrap().push(request.clone());
+        if state.generator.get().is_none() {
+            state.log.lock().unwrap().push(request.clone());
+        }
         let reply = state.site(&request.host).map_or_else(Reply::not_found, |site| site.answer(&request));
         if !reply.delay.is_zero() {
             sleep(reply.delay).await;

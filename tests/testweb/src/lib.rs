@@ -14,7 +14,7 @@ use std::collections::{HashMap, HashSet};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, UdpSocket};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, RwLock};
+use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
 pub use site::{Fault, Network, Reply, Request, Site};
 use tokio::runtime::Runtime;
@@ -28,8 +28,12 @@ const CLOSED: Ipv4Addr = Ipv4Addr::new(127, 77, 255, 254);
 /// Sites take turns among this many addresses, each of which costs two descriptors.
 const SHARED_ADDRESSES: usize = 32;
 
+type Generator = Box<dyn Fn(&str) -> Option<Site> + Send + Sync>;
+
 #[derive(Default)]
 struct State {
+    /// Set for a web too large to hold, which keeps no log and no certificates either.
+    generator: OnceLock<Generator>,
     sites: RwLock<HashMap<String, Arc<Site>>>,
     log: Mutex<Vec<Request>>,
     connections: AtomicUsize,
@@ -40,7 +44,7 @@ struct State {
 
 impl State {
     fn site(&self, host: &str) -> Option<Arc<Site>> {
-        self.sites.read().unwrap().get(host).cloned()
+        self.sites.read().unwrap().get(host).cloned().or_else(|| self.generator.get()?(host).map(Arc::new))
     }
 }
 
@@ -85,18 +89,33 @@ impl TestWeb {
         web
     }
 
+    /// A web whose sites are made when they are asked for, each [`Site::at`] one of `addresses`.
+    pub fn generating(
+        addresses: impl IntoIterator<Item = Ipv4Addr>,
+        site: impl Fn(&str) -> Option<Site> + Send + Sync + 'static,
+    ) -> Self {
+        let web = Self::start();
+        web.state.generator.get_or_init(|| Box::new(site));
+        addresses.into_iter().for_each(|address| web.listen(address));
+        web
+    }
+
     /// Adds a site, or replaces the one with its host. A replacement keeps the address, which clients may have cached.
     pub fn put(&self, mut site: Site) {
         let mut sites = self.state.sites.write().unwrap();
         let in_turn = Ipv4Addr::new(127, 77, 0, (sites.len() % SHARED_ADDRESSES + 1) as u8);
         let address = *site.address.get_or_insert(sites.get(&site.host).and_then(|old| old.address).unwrap_or(in_turn));
+        self.listen(address);
+        sites.insert(site.host.clone(), Arc::new(site));
+    }
+
+    fn listen(&self, address: Ipv4Addr) {
         if self.listening.lock().unwrap().insert(address) {
             for (port, tls) in [(self.https_port, Some(self.tls.clone())), (self.http_port, None)] {
                 let listener = TcpListener::bind((address, port)).unwrap();
                 self.runtime.as_ref().unwrap().spawn(http::serve(listener, tls, self.state.clone()));
             }
         }
-        sites.insert(site.host.clone(), Arc::new(site));
     }
 
     /// While it is down, the resolver answers nothing.

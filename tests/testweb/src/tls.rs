@@ -52,6 +52,9 @@ impl ResolvesServerCert for Authority {
         let site = self.state.site(hello.server_name()?)?;
         let name = if site.network == Network::WrongCertificate { "someone-else.test" } else { &site.host };
         let is_expired = site.network == Network::ExpiredCertificate;
+        if self.state.generator.get().is_some() {
+            return Some(self.issue(name, is_expired));
+        }
         let mut issued = self.issued.lock().unwrap();
         Some(issued.entry((name.to_owned(), is_expired)).or_insert_with(|| self.issue(name, is_expired)).clone())
     }
