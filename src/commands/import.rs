@@ -7,6 +7,7 @@ use skillcensus_crawler::lists::{self, ListError, Options, Origin, Reader, Row, 
 use url::Url;
 
 use crate::options::database::DatabaseArgs;
+use crate::options::fetch::FetchArgs;
 use crate::terminal;
 
 /// Store a list of domains, replacing the members of any list with that name
@@ -41,6 +42,8 @@ pub(crate) struct Args {
     dry_run: bool,
     #[command(flatten)]
     database: DatabaseArgs,
+    #[command(flatten)]
+    fetch: FetchArgs,
 }
 
 fn list_name(name: &str) -> Result<String, ListError> {
@@ -92,6 +95,11 @@ impl Args {
     fn origin(&self) -> anyhow::Result<Origin> {
         Ok(match self.file.to_str() {
             Some("-") => Origin::Stdin,
+            Some(text) if text.contains("://") => {
+                let url = Url::parse(text)?;
+                ensure!(url.scheme() == "https", "lists are fetched over https only");
+                Origin::Url(self.fetch.net()?, url)
+            }
             _ => Origin::File(self.file.clone()),
         })
     }

@@ -68,7 +68,9 @@ fn a_dry_run_reads_standard_input_and_needs_no_database() {
 
 #[test]
 fn wrong_calls_exit_2() {
-    for call in [&["import", "a.csv"][..], &["import", "a.csv", "--list", "a/b"], &["import", "-", "--dry-run", "--top", "0"]] {
+    for call in
+        [&["import", "a.csv"][..], &["import", "a.csv", "--list", "a/b"], &["import", "-", "--dry-run", "--top", "0"]]
+    {
         run(skillcensus().args(call)).failed(2);
     }
 }
@@ -85,7 +87,9 @@ async fn a_list_from_a_url_is_fetched_again_with_its_options_and_survives_a_bad_
 
     let (store, net) = (Store::connect(&census.url).await.unwrap(), net(&web));
     let next_week = Reply::text("1,west.test\n2,north.test\n3,east.test\n4,south.test\n");
-    for bad in [next_week.clone().fault(Fault::Cut), next_week.clone().with_status(404), Reply::html("<html>\nwest.test\n")] {
+    for bad in
+        [next_week.clone().fault(Fault::Cut), next_week.clone().with_status(404), Reply::html("<html>\nwest.test\n")]
+    {
         *answer.lock().unwrap() = bad;
         assert!(lists::refresh(&store, &net, "top").await.is_err());
         assert_eq!(members(&census).await, ["1,north.test", "2,south.test"]);

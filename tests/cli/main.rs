@@ -1,4 +1,5 @@
 //! The binary, driven as its users drive it. One module a topic, in one test program because linking is slow.
 
 mod database;
+mod lists;
 mod support;

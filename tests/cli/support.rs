@@ -6,8 +6,10 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
+use skillcensus_crawler::net::{Net, NetOptions};
 use skillcensus_crawler::store::launcher::scratch_database;
 use tempfile::TempDir;
+use testweb::TestWeb;
 
 /// The binary, deaf to the settings of whoever runs the tests.
 pub(crate) fn skillcensus() -> Command {
@@ -58,6 +60,17 @@ impl Ran {
 
 pub(crate) fn run(command: &mut Command) -> Ran {
     command.output().unwrap().into()
+}
+
+/// A client in this process that reaches `web` and nothing else.
+pub(crate) fn net(web: &TestWeb) -> Net {
+    let mut options = NetOptions::default();
+    options.resolver = Some(web.resolver);
+    options.ca_cert = Some(web.ca_cert());
+    options.allow_net = vec![testweb::ALLOWED.parse().unwrap()];
+    options.https_port = Some(web.https_port);
+    options.http_port = Some(web.http_port);
+    Net::new(options).unwrap()
 }
 
 /// A temporary folder that the user whom root borrows for PostgreSQL can enter.

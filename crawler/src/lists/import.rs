@@ -6,6 +6,7 @@ use tokio::sync::mpsc;
 
 use super::{ListError, Options, Origin, Reader, Result, Row, Tally};
 use crate::model::{Sha256, Target};
+use crate::net::Net;
 use crate::store::{NewEdition, Store, StoreError};
 
 const CHUNK_ROWS: usize = 20_000;
@@ -27,7 +28,10 @@ pub fn check_name(name: &str) -> Result<()> {
 /// Makes the list's members those of `origin`, for scans that start later. On failure the list stays as it was.
 pub async fn import(store: &Store, name: &str, origin: Origin, options: &Options) -> Result<Imported> {
     check_name(name)?;
-    let source = None;
+    let source = match &origin {
+        Origin::Url(_, url) => Some((url.to_string(), serde_json::to_value(options).map_err(StoreError::from)?)),
+        _ => None,
+    };
     let reader = Reader::open(origin, options).await?;
     let mut staging = store.stage_members().await?;
     let (sender, mut chunks) = mpsc::channel(2);
@@ -53,4 +57,12 @@ fn send_members(mut reader: Reader, sender: &mpsc::Sender<Vec<(Target, Option<i3
     }
     send(chunk)?;
     Ok((reader.tally().clone(), reader.hash()))
+}
+
+/// Fetches a list again from its URL, with the options of its last import. None if it came from no URL.
+pub async fn refresh(store: &Store, net: &Net, name: &str) -> Result<Option<Imported>> {
+    let Some((url, options)) = store.list_source(name).await? else { return Ok(None) };
+    let url = url.parse().map_err(|error| StoreError::Unreadable(format!("the list's URL: {error}")))?;
+    let options = serde_json::from_value(options).map_err(StoreError::from)?;
+    import(store, name, Origin::Url(net.clone(), url), &options).await.map(Some)
 }

@@ -15,7 +15,7 @@ mod unpack;
 
 use std::io;
 
-pub use import::{Imported, check_name, import};
+pub use import::{Imported, check_name, import, refresh};
 pub use origin::Origin;
 pub use reader::{Member, Reader, Rejection, Row, Tally};
 pub use seeds::{SEEDS, import_seeds};

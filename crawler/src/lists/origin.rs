@@ -10,12 +10,17 @@ use url::Url;
 
 use super::unpack::{MAX_BYTES, too_large};
 use super::{ListError, Result, registry, unusable};
+use crate::net::Net;
+
+const MAX_PAGES: usize = 10_000;
 
 #[non_exhaustive]
 pub enum Origin {
     File(PathBuf),
     Stdin,
     Bytes(Vec<u8>),
+    /// Fetched through the guarded client. An MCP Registry listing is followed to its last page.
+    Url(Net, Url),
 }
 
 impl Origin {
@@ -28,6 +33,7 @@ impl Origin {
             }
             Self::Stdin => spool(tokio::io::stdin()).await,
             Self::Bytes(bytes) => spool(&bytes[..]).await,
+            Self::Url(net, url) => download_pages(&net, &url).await,
         }
     }
 }
@@ -42,4 +48,36 @@ async fn spool(source: impl AsyncRead + Unpin) -> Result<File> {
     let mut file = file.into_std().await;
     file.rewind()?;
     Ok(file)
+}
+
+async fn download(net: &Net, url: &Url) -> Result<File> {
+    spool(net.download(url.as_str()).await.map_err(|error| ListError::Download(error.to_string()))?).await
+}
+
+/// The document at `url`, followed by the further pages that it points at, if it is a registry's.
+async fn download_pages(net: &Net, url: &Url) -> Result<File> {
+    let mut pages = download(net, url).await?;
+    let mut next = registry::next_cursor(&mut pages)?;
+    let mut seen = HashSet::new();
+    while let Some(cursor) = next {
+        let mut page = download(net, &with_cursor(url, &cursor)).await?;
+        if !seen.insert(cursor) || seen.len() >= MAX_PAGES {
+            return unusable(format!("the registry's pages repeat, or there are more than {MAX_PAGES}"));
+        }
+        next = registry::next_cursor(&mut page)?;
+        if pages.seek(std::io::SeekFrom::End(0))? > registry::MAX_BYTES {
+            return registry::too_large();
+        }
+        pages.write_all(b"\n")?;
+        std::io::copy(&mut page, &mut pages)?;
+    }
+    pages.rewind()?;
+    Ok(pages)
+}
+
+fn with_cursor(url: &Url, cursor: &str) -> Url {
+    let mut paged = url.clone();
+    let others = url.query_pairs().filter(|(key, _)| key != "cursor");
+    paged.query_pairs_mut().clear().extend_pairs(others).append_pair("cursor", cursor);
+    paged
 }

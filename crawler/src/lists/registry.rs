@@ -8,11 +8,7 @@ use serde_json::value::RawValue;
 
 use super::{ListError, Result, unusable};
 use crate::model::Target;
-
-fn registry_endpoints(row: &serde_json::Value) -> Vec<Target> {
-    let remotes = row["server"]["remotes"].as_array().into_iter().flatten();
-    remotes.filter_map(|remote| Target::parse(&format!("mcp+{}", remote["url"].as_str()?)).ok()).collect()
-}
+use crate::probe::registry_endpoints;
 
 /// A listing is held in memory. This is room for some 50,000 servers.
 pub(super) const MAX_BYTES: u64 = 64 << 20;
