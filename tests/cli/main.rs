@@ -1,5 +1,6 @@
 //! The binary, driven as its users drive it. One module a topic, in one test program because linking is slow.
 
+mod check;
 mod database;
 mod lists;
 mod support;

@@ -1,0 +1,64 @@
+//! A corrected index is proved by serving it and checking again.
+
+use serde_json::json;
+use testweb::build::OLD_INDEX;
+
+use super::*;
+
+/// The gist after the correction is served, and what it left to a person.
+fn corrected(site: Site) -> (String, String) {
+    let web = TestWeb::with([site.clone()]);
+    let correction = report(&web, "alpha.test")["correction"].take();
+    let path = correction["url"].as_str().unwrap().strip_prefix("https://alpha.test").unwrap();
+    web.put(site.route(path, Reply::ok("application/json", correction["index_json"].as_str().unwrap())));
+    let again = report(&web, "alpha.test");
+    assert_eq!(again["correction"], Value::Null);
+    (gist(&again), Vec::from_iter(items(&correction, "needs_a_person").map(|note| note.as_str().unwrap())).join("\n"))
+}
+
+#[test]
+fn every_common_mistake_is_mended_at_once() {
+    let archived = Skill::new("bends").file("notes.md", "Notes.");
+    let mut mistyped = archived.entry();
+    mistyped["type"] = "skill-md".into();
+    let invented = json!({"name": "Knot Guide", "type": "docs", "url": knots().path(), "sha256": digest(knots().skill_md())[7..].to_uppercase()});
+    let broken =
+        json!({"$schema": "https://alpha.test/v0.2.0", "skills": [invented, null, mistyped, archived.entry()]});
+    let site = Site::new("alpha.test").publishing(&[knots(), archived]).route(INDEX, Reply::json(&broken));
+    assert_eq!(corrected(site), ("valid [verified] [verified]".into(), String::new()));
+}
+
+#[test]
+fn a_recomputed_digest_comes_with_a_warning() {
+    let (gist, notes) = corrected(with_entry("alpha.test", |entry| entry["digest"] = digest("old").into()));
+    assert_eq!(gist, "valid [verified]");
+    assert!(notes.contains("Confirm that it is the intended file"), "{notes}");
+}
+
+#[test]
+fn a_legacy_index_is_converted_and_says_what_it_leaves_out() {
+    let (gist, notes) =
+        corrected(Site::new("alpha.test").publishing_legacy(&[knots(), Skill::new("bends").file("a.md", "A")]));
+    assert_eq!(gist, "valid [verified] [verified] [none] [none]");
+    assert!(
+        notes.contains("\"bends\": The entry covers SKILL.md alone") && !notes.contains("\"knots\": The entry"),
+        "{notes}"
+    );
+}
+
+#[test]
+fn a_moved_index_keeps_its_relative_urls_working() {
+    let mut entry = knots().entry();
+    entry["url"] = "knots/SKILL.md".into();
+    let site = Site::new("alpha.test").publishing_legacy(&[knots()]).route(OLD_INDEX, Reply::json(&index([entry])));
+    assert_eq!(corrected(site).0, "valid [verified] [verified]");
+}
+
+#[test]
+fn the_digest_of_an_error_page_is_never_offered() {
+    let site = with_entry("alpha.test", |entry| entry["name"] = "Knots".into())
+        .route(&knots().path(), Reply::html("<html>App"));
+    let (gist, notes) = corrected(site);
+    assert_eq!(gist, "broken digest-mismatch:html-page [mismatch]");
+    assert!(notes.contains("Deploy the file"), "{notes}");
+}

@@ -1,0 +1,154 @@
+//! Skills over MCP, against mocks.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde_json::json;
+use testweb::Fault;
+use testweb::mcp::Server;
+
+use super::*;
+
+const NOTES: &str = "skill://knots/docs/notes.md";
+
+fn server() -> Server {
+    Server::new(&[knots().file("docs/notes.md", "Notes.\r\n")])
+}
+
+fn changed(host: &str, change: impl FnOnce(&mut Server)) -> Site {
+    let mut server = server();
+    change(&mut server);
+    Site::new(host).serving_mcp(server)
+}
+
+fn answering(host: &str, reply: Reply) -> Site {
+    Site::new(host).announcing_mcp().route("/mcp", reply)
+}
+
+#[test]
+fn an_endpoint_is_found_and_asked_in_either_protocol() {
+    let three = Server::new(&["a", "b", "c"].map(Skill::new));
+    let catalog = |url: &str, kind: &str| Reply::json(&json!({"entries": [{"type": kind, "url": url}]}));
+    let nested =
+        Site::new("nested.test").route("/.well-known/ard.json", catalog("/more", "application/ai-catalog+json")).route(
+            "/more",
+            catalog("https://paged.test/.well-known/mcp/server-card.json", "application/mcp-server-card+json"),
+        );
+    let unnamed = |host| Site::new(host).route("/.well-known/mcp.json", Reply::json(&json!({"serverInfo": {}})));
+    let old = Server { needs_handshake: true, ..server() };
+    let never_ends = move |request: &_| {
+        let reply = old.answer(request);
+        if reply.status == 200 { reply.fault(Fault::Drip) } else { reply }
+    };
+    let web = TestWeb::start();
+    let cases = vec![
+        (Site::new("paged.test").serving_mcp(three), "absent serves-skills [verified] [verified] [verified]"),
+        (nested, "absent serves-skills [verified] [verified] [verified]"),
+        (changed("handshake.test", |server| server.needs_handshake = true), "absent serves-skills [verified]"),
+        (Site::new("stream.test").announcing_mcp().handle("/mcp", never_ends), "absent serves-skills [verified]"),
+        (unnamed("guessed.test").handle("/mcp", |request| server().answer(request)), "absent serves-skills [verified]"),
+        (unnamed("misguessed.test"), "absent"),
+        (changed("tools.test", |server| server.extension = None), "absent no-skills"),
+        (answering("sign-in.test", Reply::status(401)), "absent auth-required access-denied"),
+        (answering("gone.test", Reply::not_found()), "absent unreachable server-error"),
+    ];
+    assert_gists(&web, &[], cases);
+    assert!(web.requests().iter().all(|request| !String::from_utf8_lossy(&request.body).contains("tools/")));
+    assert_eq!(web.requests_to("handshake.test").last().unwrap().method, "DELETE");
+    assert_eq!(
+        [report(&web, "sign-in.test"), report(&web, "tools.test")].map(|r| r["mcp_conclusive"].clone()),
+        [false, true]
+    );
+    for (target, code) in
+        [("mcp+https://paged.test/mcp", 0), ("paged.test", 0), ("mcp+https://sign-in.test/mcp", 3), ("tools.test", 1)]
+    {
+        assert_eq!(command(&web, "check", &[target]).code, Some(code), "{target}");
+    }
+    assert_eq!(reports(&web, &["paged.test", "--channels=mcp"])[0]["status"], "not-probed");
+}
+
+#[test]
+fn files_are_verified_against_the_manifest() {
+    let entry = |host, pointer: &'static str, value: Value| {
+        changed(host, |server| *server.entries[0].pointer_mut(pointer).unwrap() = value)
+    };
+    let (before, has_listed) = (Server::new(&[knots().body("Old.")]), AtomicBool::new(false));
+    let deploying = move |request: &testweb::Request| {
+        let is_listing = request.header("mcp-method") == Some("skills/list");
+        if is_listing && !has_listed.swap(true, Ordering::SeqCst) {
+            before.answer(request)
+        } else {
+            server().answer(request)
+        }
+    };
+    let cases = vec![
+        (
+            changed("edited.test", |server| drop(server.files.insert(NOTES.into(), b"Notes.\n".into()))),
+            "absent serves-skills digest-mismatch:line-endings [mismatch]",
+        ),
+        (Site::new("deploying.test").announcing_mcp().handle("/mcp", deploying), "absent serves-skills [verified]"),
+        (
+            changed("lost.test", |server| drop(server.files.remove(NOTES))),
+            "absent serves-skills artifact-missing [unchecked]",
+        ),
+        (
+            changed("extra.test", |server| drop(server.files.insert(format!("{NOTES}.bak"), vec![]))),
+            "absent serves-skills mcp-file-unlisted [verified]",
+        ),
+        (
+            changed("no-get.test", |server| server.missing_methods = vec!["skills/get"]),
+            "absent serves-skills mcp-method-missing [verified]",
+        ),
+        (
+            changed("no-list.test", |server| server.missing_methods = vec!["skills/list"]),
+            "absent no-skills mcp-method-missing",
+        ),
+        (entry("size.test", "/resources/1/size", json!(7)), "absent serves-skills mcp-size-mismatch [verified]"),
+        (entry("huge.test", "/resources/1/size", json!(1 << 24)), "absent serves-skills mcp-over-limit [unchecked]"),
+        (
+            entry("words.test", "/frontmatter/description", json!("Other.")),
+            "absent serves-skills mcp-frontmatter-differs [verified]",
+        ),
+        (entry("dynamic.test", "/resources", json!("dynamic")), "absent serves-skills mcp-dynamic [none]"),
+        (entry("null.test", "/resources", Value::Null), "absent serves-skills mcp-entry-invalid [none]"),
+        (
+            Site::new("typed.test").serving_mcp(Server::new(&[knots().frontmatter_line("license: 2.0")])),
+            "absent serves-skills mcp-frontmatter-type [verified]",
+        ),
+    ];
+    assert_gists(&TestWeb::start(), &[], cases);
+}
+
+#[test]
+fn what_is_past_the_cap_is_unchecked() {
+    let site = Site::new("alpha.test").serving_mcp(Server::new(&["a", "b"].map(Skill::new)));
+    assert_gists(
+        &TestWeb::start(),
+        &["--max-mcp-reads=1"],
+        vec![(site, "absent serves-skills too-large [verified] [unchecked]")],
+    );
+}
+
+#[test]
+fn older_dialects_are_recognised_as_such() {
+    let spring = changed("spring.test", |server| {
+        let listed = json!({"skills": [{"name": "knots", "type": "skill-md", "url": "skill://knots/SKILL.md"}]});
+        server.extension = None;
+        server.files.insert("skill://index.json".into(), listed.to_string().into());
+    });
+    let july = changed("july.test", |server| {
+        (0..2).for_each(|file| server.entries[0]["resources"][file]["size"] = Value::Null)
+    });
+    let web = TestWeb::start();
+    let cases = vec![
+        (
+            Site::new("fast.test").serving_mcp(Server::fastmcp(&[knots().file("a.md", "A")])),
+            "absent serves-skills mcp-older-dialect [verified]",
+        ),
+        (spring, "absent serves-skills mcp-older-dialect [none]"),
+        (july, "absent serves-skills mcp-entry-invalid mcp-older-dialect [unchecked]"),
+    ];
+    assert_gists(&web, &[], cases);
+    let dialects =
+        reports(&web, &["fast.test", "spring.test", "july.test"]).into_iter().map(|r| r["mcp"][0]["dialect"].clone());
+    assert_eq!(Value::from_iter(dialects), json!(["fastmcp-manifest", "draft", "draft"]));
+}
