@@ -11,6 +11,7 @@ mod request;
 mod retry_after;
 mod robots;
 mod session;
+mod signatures;
 mod tls;
 mod transport;
 

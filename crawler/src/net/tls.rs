@@ -12,7 +12,7 @@ use rustls::{ClientConfig, RootCertStore};
 use super::SetupError;
 
 #[allow(deprecated, reason = "ring lacks post-quantum key exchange, and we fetch only what is public")]
-fn provider() -> CryptoProvider {
+pub(super) fn provider() -> CryptoProvider {
     // The first group's key is made for every handshake, so the cheapest, which nearly every server takes, leads.
     let kx_groups = vec![ring::kx_group::X25519, ring::kx_group::SECP256R1, ring::kx_group::SECP384R1];
     CryptoProvider { kx_groups, ..ring::default_provider() }
@@ -34,7 +34,9 @@ pub(super) fn client_config(extra_root: Option<&Path>) -> Result<ClientConfig, S
     if roots.is_empty() {
         return Err(SetupError::NoRoots);
     }
-    let mut config = ClientConfig::builder_with_provider(Arc::new(provider()))
+    let mut provider = provider();
+    provider.signature_verification_algorithms.all = super::signatures::chain_algorithms();
+    let mut config = ClientConfig::builder_with_provider(Arc::new(provider))
         .with_safe_default_protocol_versions()
         .expect("the provider supports the default versions")
         .with_root_certificates(roots)
