@@ -85,8 +85,8 @@ CREATE TABLE scans (
     resume_at timestamptz,
     -- Pauses since the last stored batch. The wait grows with them.
     pauses integer NOT NULL DEFAULT 0,
-    -- Rounds of batches so far. The first covers the list; later ones cover the targets left waiting.
-    round integer NOT NULL DEFAULT 1,
+    -- Whether the targets that the list's sites link to have been queued. Their own links are not followed.
+    links_queued boolean NOT NULL DEFAULT false,
     -- Some targets that answered lately. When a whole batch is silent, they tell our outage from theirs.
     witnesses text[] NOT NULL DEFAULT '{}',
     -- Subtracted from every time that the scan records. Zero except in a simulation.
@@ -101,14 +101,18 @@ CREATE TABLE batches (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     scan_id integer NOT NULL REFERENCES scans,
     shards int8range,
+    not_before timestamptz NOT NULL DEFAULT now(),
+    -- Null while the scan is paused. A job that no batch names is void.
+    job_id bigint,
     -- The fencing token: only the latest start may store results. The row is deleted when they are stored.
     starts integer NOT NULL DEFAULT 0,
+    holder text, -- workers
     -- Starts that neither finished nor were given back, as when the process died.
     losses integer NOT NULL DEFAULT 0
 );
 CREATE INDEX batches_by_scan ON batches (scan_id);
 
--- Targets handed on to a later round.
+-- Targets handed on to a later round. The first round covers the list; each later one begins when the last has ended.
 CREATE TABLE waiting (
     scan_id integer NOT NULL, -- scans
     target_id integer NOT NULL, -- targets
@@ -116,6 +120,11 @@ CREATE TABLE waiting (
     stratum text NOT NULL,
     -- Whether it has had its first try.
     tried boolean NOT NULL DEFAULT false,
+    -- What its first try found, if that settled anything. It stands if the second try settles less.
+    report_id integer, -- reports
+    evidence_id integer, -- evidence
+    -- Times that examining it failed on our side alone. Such a target gets a batch to itself.
+    strikes integer NOT NULL DEFAULT 0,
     -- The busy address that it was set aside for.
     address inet,
     not_before timestamptz NOT NULL DEFAULT now(),

@@ -1,8 +1,13 @@
 //! What results are counted and filtered by.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use crate::model::words;
+use crate::model::{Report, Status, words};
+
+/// Of a site's own invented values, this many are counted, each cut to this many characters.
+const QUOTED_VALUES: usize = 10;
+const QUOTED_CHARACTERS: usize = 200;
 
 words! {
     /// A kind of fact about a result. Stored as `kind:value`, in `cohorts.facets` and `facet_counts.facet`.
@@ -42,6 +47,31 @@ impl Facet {
     }
 }
 
+/// Every facet of a report, in order. The band depends on the list, and is added later.
+pub(super) fn facets_of(report: &Report) -> Vec<String> {
+    let mut facets = BTreeSet::from([Facet::Status.of(report.status)]);
+    facets.extend(Stage::ALL.iter().filter(|stage| stage.holds(report)).map(|stage| Facet::Stage.of(stage)));
+    facets.extend(report.deciding_index().and_then(|index| index.format).map(|format| Facet::Format.of(format)));
+    for finding in &report.findings {
+        facets.insert(Facet::Code.of(&finding.code));
+        facets.extend(finding.cause.map(|cause| Facet::Cause.of(cause)));
+    }
+    for (facet, code) in [(Facet::Schema, "schema-unknown"), (Facet::Type, "type-unknown")] {
+        let found = report.findings.iter().filter(|finding| finding.code == code).flat_map(|finding| &finding.found);
+        let values: BTreeSet<String> = found.map(|value| value.chars().take(QUOTED_CHARACTERS).collect()).collect();
+        facets.extend(values.iter().take(QUOTED_VALUES).map(|value| facet.of(value.replace('\0', "\u{fffd}"))));
+    }
+    for skill in &report.skills {
+        facets.extend(skill.exposes.iter().map(|exposure| Facet::Exposure.of(exposure.kind)));
+        facets.extend(skill.clients.iter().map(|(client, verdict)| Facet::Client.of(format!("{client}:{verdict}"))));
+    }
+    facets.extend(report.platform.iter().map(|platform| Facet::Platform.of(platform)));
+    facets.extend(report.mcp.iter().map(|endpoint| Facet::Mcp.of(endpoint.status)));
+    facets.extend((report.mcp_conclusive == Some(true)).then(|| Facet::Mcp.of("conclusive")));
+    facets.extend((!report.links.is_empty()).then(|| Facet::Has.of("links")));
+    facets.into_iter().collect()
+}
+
 words! {
     /// A step of the funnel.
     pub enum Stage {
@@ -52,6 +82,19 @@ words! {
         Verified = "verified",
         /// Part of `publishing`, not of `verified`: clients install from legacy and partly broken indexes too.
         Installable = "installable",
+    }
+}
+
+impl Stage {
+    fn holds(self, report: &Report) -> bool {
+        match self {
+            Self::Listed => true,
+            Self::Conclusive => report.status.is_conclusive(),
+            Self::Publishing => report.status.is_publishing(),
+            Self::WellFormed => report.status.is_well_formed(),
+            Self::Verified => report.status == Status::Valid,
+            Self::Installable => report.is_installable(),
+        }
     }
 }
 

@@ -1,7 +1,19 @@
 //! All SQL. migrations/ has the schema, and the reasons for its shape.
 
 mod export;
+mod batches;
+mod changes;
+mod checks;
+mod evidence;
+mod exclusions;
 mod facets;
+mod figures;
+mod history;
+mod queue;
+mod results;
+mod rounds;
+mod scans;
+mod schedule;
 pub mod launcher;
 mod lists;
 mod reports;
@@ -14,6 +26,15 @@ use sqlx::PgPool;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 
 pub(crate) use export::{ExportedResult, ExportedScan};
+pub(crate) use batches::{Batch, Pending};
+pub(crate) use checks::Check;
+pub use evidence::Pruned;
+pub use exclusions::{Excluded, Exclusion, ExclusionError};
+pub(crate) use queue::Seat;
+pub(crate) use reports::Packed;
+pub(crate) use results::{Harvest, Verdict, Wait};
+pub use scans::{ScanProgress, ScanSpec, Started};
+pub use schedule::ScheduledList;
 pub use facets::{Band, Facet, Stage};
 pub(crate) use lists::NewEdition;
 pub use lists::StoredList;
@@ -25,6 +46,14 @@ use crate::model::{Sha256, Target};
 
 const CONNECTIONS: u32 = 10;
 
+/// The keys of our advisory locks.
+enum Lock {
+    Install = 0x5c11_0001,
+    Bodies,
+    History,
+    Schedule,
+}
+
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum StoreError {
@@ -32,12 +61,28 @@ pub enum StoreError {
     Database(sqlx::Error),
     #[error("the database's schema could not be brought up to date: {0}")]
     Migration(sqlx::migrate::MigrateError),
+    #[error("job queue: {0}")]
+    Queue(String),
     #[error("stored data could not be read: {0}")]
     Unreadable(String),
     #[error("there is no list named {0:?}; `skillcensus lists` shows those that are stored")]
     NoSuchList(String),
     #[error("there is no scan {0}; `skillcensus scans` shows those that are stored")]
     NoSuchScan(i32),
+}
+
+impl StoreError {
+    /// Whether the data is at fault rather than the server, so that trying again will not help.
+    pub(crate) fn is_bad_data(&self) -> bool {
+        match self {
+            // Data exceptions, broken constraints and exceeded limits.
+            Self::Database(sqlx::Error::Database(error)) => {
+                error.code().is_some_and(|code| matches!(code.get(..2), Some("22" | "23" | "54")))
+            }
+            Self::Database(sqlx::Error::Encode(_) | sqlx::Error::ColumnDecode { .. }) | Self::Unreadable(_) => true,
+            _ => false,
+        }
+    }
 }
 
 // sqlx's messages already hold their causes, so these are not chained as sources as well.
@@ -75,7 +120,6 @@ impl Store {
         // A pool would retry a refused connection until its deadline, and then report only that it timed out.
         let mut first = <sqlx::PgConnection as sqlx::Connection>::connect_with(&options).await?;
         sqlx::migrate!("../migrations").run_direct(None, &mut first, false).await.map_err(StoreError::Migration)?;
-        sqlx::Connection::close(first).await?;
         let pool = PgPoolOptions::new()
             .max_connections(CONNECTIONS)
             .acquire_timeout(Duration::from_secs(30))
@@ -84,7 +128,12 @@ impl Store {
                 Box::pin(async { sqlx::query("SET jit = off").execute(connection).await.map(drop) })
             })
             .connect_lazy_with(options);
-        Ok(Self { pool })
+        let store = Self { pool };
+        // The lock lasts as long as the connection, so that one process at a time installs the queue.
+        sqlx::query("SELECT pg_advisory_lock($1)").bind(Lock::Install as i64).execute(&mut first).await?;
+        store.install_queue().await?;
+        sqlx::Connection::close(first).await?;
+        Ok(store)
     }
 
     /// Whether this database holds a demonstration's data.
@@ -98,4 +147,9 @@ impl Store {
 pub fn shard(target: &Target) -> i32 {
     let [a, b, c, d, ..] = *Sha256::of(target.registrable_domain()).as_bytes();
     i32::from_be_bytes([a & 0x7f, b, c, d])
+}
+
+/// One field of each row, to bind as an array for `unnest`.
+fn column<'a, Row, Field>(rows: &'a [Row], field: impl FnMut(&'a Row) -> Field) -> Vec<Field> {
+    rows.iter().map(field).collect()
 }

@@ -1,0 +1,66 @@
+//! On-demand checks on the queue.
+
+use graphile_worker::Job;
+use sqlx::types::Json;
+
+use super::queue::complete;
+use super::reports::report_body;
+use super::{Result, Seat, Store};
+use crate::model::{Plan, Report, Target};
+
+/// A check that this worker holds.
+pub(crate) struct Check {
+    pub(crate) target: Target,
+    pub(crate) plan: Plan,
+    /// Counting this one.
+    pub(crate) starts: i32,
+    id: String,
+    job: Job,
+}
+
+impl Store {
+    /// Queues a check for a stranger, within the limits that strangers have, and returns its id.
+    pub async fn queue_check(&self, target: &Target, plan: &Plan) -> Result<String> {
+        Ok(sqlx::query_scalar(
+            "WITH added AS (INSERT INTO checks (target, plan) VALUES ($1, $2) RETURNING id)
+             SELECT added.id FROM added, graphile_worker.add_job('check', json_build_object('check', added.id))",
+        )
+        .bind(target.as_str())
+        .bind(Json(plan.clone().for_stranger()))
+        .fetch_one(&self.pool)
+        .await?)
+    }
+
+    pub(crate) async fn claim_check(&self, seat: &Seat) -> Result<Option<Check>> {
+        let mut tx = self.pool.begin().await?;
+        let Some(job) = seat.take(&mut tx, &seat.checks, &[]).await? else { return Ok(None) };
+        let row: Option<(String, String, Json<Plan>, i32)> = sqlx::query_as(
+            "UPDATE checks SET state = 'running', starts = starts + 1 WHERE id = $1 AND finished_at IS NULL
+             RETURNING id, target, plan, starts",
+        )
+        .bind(job.payload()["check"].as_str())
+        .fetch_optional(&mut *tx)
+        .await?;
+        if row.is_none() {
+            complete(&mut tx, &job).await?;
+        }
+        tx.commit().await?;
+        Ok(row.map(|(id, name, Json(plan), starts)| Check { target: Target::from_stored(name), plan, starts, id, job }))
+    }
+
+    /// Stores the report, or the fault on our side. If two workers ran the check, the first to finish stands.
+    pub(crate) async fn finish_check(&self, check: &Check, outcome: Result<&Report, &str>) -> Result<()> {
+        let mut tx = self.pool.begin().await?;
+        complete(&mut tx, &check.job).await?;
+        sqlx::query(
+            "UPDATE checks SET state = $2, report = $3, failure = $4, finished_at = now() WHERE id = $1 AND finished_at IS NULL",
+        )
+        .bind(&check.id)
+        .bind(if outcome.is_ok() { "complete" } else { "failed" })
+        .bind(outcome.ok().map(report_body).transpose()?)
+        .bind(outcome.err())
+        .execute(&mut *tx)
+        .await?;
+        Ok(tx.commit().await?)
+    }
+}

@@ -1,0 +1,265 @@
+//! Starting, pausing, cancelling and watching scans.
+
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+use sqlx::PgConnection;
+use sqlx::types::Json;
+
+use super::queue::{dequeue_batches, enqueue_batches};
+use super::rounds::plan_first_round;
+use super::{Result, ScanState, Store, StoreError, Totals};
+use crate::model::{Plan, Status};
+use crate::rules::RULESET;
+
+/// What a new scan probes for. It keeps this to its end, whichever workers take part.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ScanSpec {
+    pub plan: Plan,
+    /// Labels to try in front of each member.
+    pub subdomains: Vec<String>,
+}
+
+impl ScanSpec {
+    pub fn new(mut plan: Plan, mut subdomains: Vec<String>) -> Self {
+        plan.obey_robots = true;
+        subdomains.sort();
+        subdomains.dedup();
+        Self { plan, subdomains }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Started {
+    pub id: i32,
+    /// The list had an unfinished scan, which goes on with the settings that it began with.
+    pub resumed: bool,
+}
+
+/// How far a scan has come.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ScanProgress {
+    pub id: i32,
+    pub list: String,
+    pub state: ScanState,
+    pub curated: bool,
+    /// Members of the list.
+    pub size: u32,
+    /// Of the members that have a result so far.
+    pub counts: BTreeMap<Status, u32>,
+    pub started_at: DateTime<Utc>,
+    pub finished_at: Option<DateTime<Utc>>,
+    pub pause_reason: Option<String>,
+    #[serde(flatten)]
+    pub spec: ScanSpec,
+    pub totals: Option<Totals>,
+}
+
+impl ScanProgress {
+    pub fn done(&self) -> u32 {
+        self.counts.values().sum()
+    }
+}
+
+#[derive(sqlx::FromRow)]
+struct ProgressRow {
+    id: i32,
+    name: String,
+    state: String,
+    curated: bool,
+    size: i32,
+    counts: Json<BTreeMap<Status, u32>>,
+    started_at: DateTime<Utc>,
+    finished_at: Option<DateTime<Utc>>,
+    pause_reason: Option<String>,
+    plan: Json<Plan>,
+    subdomains: Vec<String>,
+    totals: Option<Json<Totals>>,
+}
+
+impl Store {
+    /// Queues a scan of a list, or resumes its unfinished one.
+    pub async fn start_scan(&self, list: &str, spec: &ScanSpec) -> Result<Started> {
+        let mut tx = self.pool.begin().await?;
+        let started = start(&mut tx, list, spec, None).await?;
+        tx.commit().await?;
+        Ok(started)
+    }
+
+    /// Queues a scan that records its times as if it had begun `at`, and marks the database as simulated for good.
+    pub async fn start_simulated_scan(&self, list: &str, spec: &ScanSpec, at: DateTime<Utc>) -> Result<Started> {
+        let mut tx = self.pool.begin().await?;
+        sqlx::query("INSERT INTO marks (key) VALUES ('simulated') ON CONFLICT DO NOTHING").execute(&mut *tx).await?;
+        let started = start(&mut tx, list, spec, Some(at)).await?;
+        tx.commit().await?;
+        Ok(started)
+    }
+
+    /// Ends an unfinished scan, keeping the results that it has. Returns the state that the scan was in.
+    pub async fn cancel_scan(&self, scan: i32) -> Result<ScanState> {
+        let mut tx = self.pool.begin().await?;
+        let state = lock(&mut tx, scan).await?;
+        if !state.is_finished() {
+            end(&mut tx, scan, ScanState::Cancelled).await?;
+        }
+        tx.commit().await?;
+        Ok(state)
+    }
+
+    pub(crate) async fn pause_scan(&self, scan: i32, reason: &str) -> Result<()> {
+        let mut tx = self.pool.begin().await?;
+        if matches!(lock(&mut tx, scan).await?, ScanState::Queued | ScanState::Running) {
+            pause(&mut tx, scan, reason).await?;
+        }
+        Ok(tx.commit().await?)
+    }
+
+    /// Paused scans that have waited long enough.
+    pub(crate) async fn scans_to_retry(&self) -> Result<Vec<i32>> {
+        let query = "SELECT id FROM scans WHERE state = 'paused' AND resume_at <= now()";
+        Ok(sqlx::query_scalar(query).fetch_all(&self.pool).await?)
+    }
+
+    pub(crate) async fn retry_scan(&self, scan: i32) -> Result<()> {
+        let mut tx = self.pool.begin().await?;
+        resume(&mut tx, scan).await?;
+        Ok(tx.commit().await?)
+    }
+
+    pub async fn scan_progress(&self, scan: i32) -> Result<ScanProgress> {
+        self.progress(Some(scan), None, 1).await?.pop().ok_or(StoreError::NoSuchScan(scan))
+    }
+
+    /// The newest scans, of one list or of all.
+    pub async fn recent_scans(&self, list: Option<&str>, limit: u32) -> Result<Vec<ScanProgress>> {
+        self.progress(None, list, limit).await
+    }
+
+    /// The newest complete scan of any list.
+    pub async fn newest_complete_scan(&self) -> Result<Option<i32>> {
+        Ok(sqlx::query_scalar("SELECT max(id) FROM scans WHERE state = 'complete'").fetch_one(&self.pool).await?)
+    }
+
+    async fn progress(&self, scan: Option<i32>, list: Option<&str>, limit: u32) -> Result<Vec<ScanProgress>> {
+        let rows: Vec<ProgressRow> = sqlx::query_as(
+            "SELECT s.id, l.name, s.state, e.curated, e.size, s.started_at, s.finished_at, s.pause_reason, s.plan,
+                    s.subdomains, s.totals,
+                    (SELECT coalesce(jsonb_object_agg(split_part(facet, ':', 2), targets), '{}') FROM facet_counts
+                     WHERE scan_id = s.id AND stratum = 'list' AND facet LIKE 'status:%') AS counts
+             FROM scans s JOIN lists l ON l.id = s.list_id JOIN editions e ON e.id = s.edition_id
+             WHERE ($1::int IS NULL OR s.id = $1) AND ($2::text IS NULL OR l.name = $2)
+             ORDER BY s.id DESC LIMIT $3",
+        )
+        .bind(scan)
+        .bind(list)
+        .bind(i64::from(limit))
+        .fetch_all(&self.pool)
+        .await?;
+        let progress = |row: ProgressRow| {
+            Ok(ScanProgress {
+                id: row.id,
+                list: row.name,
+                state: row.state.parse()?,
+                curated: row.curated,
+                size: row.size as u32,
+                counts: row.counts.0,
+                started_at: row.started_at,
+                finished_at: row.finished_at,
+                pause_reason: row.pause_reason,
+                spec: ScanSpec { plan: row.plan.0, subdomains: row.subdomains },
+                totals: row.totals.map(|totals| totals.0),
+            })
+        };
+        rows.into_iter().map(progress).collect()
+    }
+}
+
+pub(super) async fn start(
+    db: &mut PgConnection,
+    list: &str,
+    spec: &ScanSpec,
+    at: Option<DateTime<Utc>>,
+) -> Result<Started> {
+    // The lock keeps out a second start, and an import that would drop this edition's members.
+    let query = "SELECT id, edition_id FROM lists WHERE name = $1 AND edition_id IS NOT NULL FOR NO KEY UPDATE";
+    let found: Option<(i32, i32)> = sqlx::query_as(query).bind(list).fetch_optional(&mut *db).await?;
+    let (list_id, edition) = found.ok_or_else(|| StoreError::NoSuchList(list.to_owned()))?;
+
+    let query = "SELECT id FROM scans WHERE list_id = $1 AND state IN ('queued', 'running', 'paused') FOR NO KEY UPDATE";
+    if let Some(id) = sqlx::query_scalar(query).bind(list_id).fetch_optional(&mut *db).await? {
+        resume(db, id).await?;
+        return Ok(Started { id, resumed: true });
+    }
+    let id = sqlx::query_scalar(
+        "INSERT INTO scans (list_id, edition_id, plan, subdomains, ruleset, started_at, backdated)
+         VALUES ($1, $2, $3, $4, $5, coalesce($6, now()), make_interval(secs => coalesce(extract(epoch FROM now() - $6), 0)))
+         RETURNING id",
+    )
+    .bind(list_id)
+    .bind(edition)
+    .bind(Json(&spec.plan))
+    .bind(&spec.subdomains)
+    .bind(RULESET)
+    .bind(at)
+    .fetch_one(&mut *db)
+    .await?;
+    plan_first_round(db, id).await?;
+    enqueue_batches(db, id).await?;
+    Ok(Started { id, resumed: false })
+}
+
+/// Every writer of a scan takes this lock first.
+pub(super) async fn lock(db: &mut PgConnection, scan: i32) -> Result<ScanState> {
+    let query = sqlx::query_scalar("SELECT state FROM scans WHERE id = $1 FOR NO KEY UPDATE").bind(scan);
+    let state: Option<String> = query.fetch_optional(db).await?;
+    Ok(state.ok_or(StoreError::NoSuchScan(scan))?.parse()?)
+}
+
+/// The wait doubles from half a minute to about an hour.
+pub(super) async fn pause(db: &mut PgConnection, scan: i32, reason: &str) -> Result<()> {
+    sqlx::query(
+        "UPDATE scans SET state = 'paused', pause_reason = $2, pauses = pauses + 1,
+                          resume_at = now() + interval '30 seconds' * 2 ^ least(pauses, 7)
+         WHERE id = $1",
+    )
+    .bind(scan)
+    .bind(reason)
+    .execute(&mut *db)
+    .await?;
+    tracing::warn!(scan, reason, "scan paused");
+    metrics::counter!("skillcensus_scan_pauses_total").increment(1);
+    dequeue_batches(db, scan).await
+}
+
+async fn resume(db: &mut PgConnection, scan: i32) -> Result<()> {
+    let query = "UPDATE scans SET state = 'queued', pause_reason = NULL, resume_at = NULL WHERE id = $1 AND state = 'paused'";
+    if sqlx::query(query).bind(scan).execute(&mut *db).await?.rows_affected() > 0 {
+        enqueue_batches(db, scan).await?;
+    }
+    Ok(())
+}
+
+/// Gives a scan its last state, and drops what only an unfinished scan needs.
+pub(super) async fn end(db: &mut PgConnection, scan: i32, state: ScanState) -> Result<()> {
+    dequeue_batches(db, scan).await?;
+    sqlx::query(
+        "WITH no_batches AS (DELETE FROM batches WHERE scan_id = $1),
+              no_waiting AS (DELETE FROM waiting WHERE scan_id = $1),
+              no_members AS (
+                  DELETE FROM members WHERE edition_id = (
+                      SELECT s.edition_id FROM scans s JOIN lists l ON l.id = s.list_id
+                      WHERE s.id = $1 AND l.edition_id <> s.edition_id))
+         UPDATE scans SET state = $2, finished_at = clock_timestamp() - backdated, pause_reason = NULL, resume_at = NULL,
+                          witnesses = '{}'
+         WHERE id = $1",
+    )
+    .bind(scan)
+    .bind(state.as_str())
+    .execute(db)
+    .await?;
+    Ok(())
+}
