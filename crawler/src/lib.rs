@@ -9,6 +9,7 @@ pub mod net;
 pub mod probe;
 pub mod rules;
 pub mod store;
+pub mod survey;
 
 /// Settings for property tests: the same few cases on every run.
 #[cfg(test)]

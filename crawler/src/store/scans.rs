@@ -139,11 +139,6 @@ impl Store {
         self.progress(None, list, limit).await
     }
 
-    /// The newest complete scan of any list.
-    pub async fn newest_complete_scan(&self) -> Result<Option<i32>> {
-        Ok(sqlx::query_scalar("SELECT max(id) FROM scans WHERE state = 'complete'").fetch_one(&self.pool).await?)
-    }
-
     async fn progress(&self, scan: Option<i32>, list: Option<&str>, limit: u32) -> Result<Vec<ScanProgress>> {
         let rows: Vec<ProgressRow> = sqlx::query_as(
             "SELECT s.id, l.name, s.state, e.curated, e.size, s.started_at, s.finished_at, s.pause_reason, s.plan,

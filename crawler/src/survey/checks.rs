@@ -1,0 +1,49 @@
+//! On-demand checks. They have slots of their own, so they never wait for a scan.
+
+use std::convert::Infallible;
+use std::panic::AssertUnwindSafe;
+
+use futures_util::FutureExt;
+use tokio::task::JoinSet;
+use tokio::time::sleep;
+
+use super::Worker;
+use super::worker::POLL;
+use crate::probe;
+use crate::store::{Check, Result, Seat};
+
+const AT_ONCE: usize = 8;
+const MOST_STARTS: i32 = 3;
+const BROKE_DOWN: &str = "the checker itself failed on this site";
+
+pub(super) async fn take_checks(worker: &Worker, seat: &Seat) -> Result<Infallible> {
+    let mut running = JoinSet::new();
+    loop {
+        while let Some(ended) = running.try_join_next() {
+            ended.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?;
+        }
+        let claimed = if running.len() < AT_ONCE { worker.0.store.claim_check(seat).await? } else { None };
+        match claimed {
+            Some(check) => drop(running.spawn(run(worker.clone(), check))),
+            None => sleep(POLL).await,
+        }
+    }
+}
+
+async fn run(worker: Worker, check: Check) -> Result<()> {
+    let (store, net) = (&worker.0.store, &worker.0.net);
+    let mut outcome = Err(BROKE_DOWN.to_owned());
+    if check.starts <= MOST_STARTS {
+        net.set_exclusions(store.exclusions().await?);
+        if let Ok(examined) = AssertUnwindSafe(probe::examine(net, &check.target, &check.plan)).catch_unwind().await {
+            outcome = examined.map(|examination| examination.report).map_err(|fault| fault.to_string());
+        }
+    }
+    match &mut outcome {
+        Ok(report) => store.recognise_earlier_versions(report, i32::MAX).await?,
+        Err(problem) => tracing::warn!(target = %check.target, problem, "a check failed"),
+    }
+    store.finish_check(&check, outcome.as_ref().map_err(String::as_str)).await?;
+    metrics::counter!("skillcensus_checks_total", "outcome" => if outcome.is_ok() { "complete" } else { "failed" }).increment(1);
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! A past scan's publishers under today's rules, from stored evidence alone.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use crate::model::{Report, Status, Target};
+use crate::rules::{self, RULESET};
+use crate::store::{Result, Store};
+
+/// Counts of a scan's publishers.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Rejudged {
+    pub scan: i32,
+    /// Today's.
+    pub ruleset: i32,
+    pub unchanged: u32,
+    pub changed: u32,
+    /// Their evidence was pruned.
+    pub without_evidence: u32,
+    /// Those that changed, less any that have opted out.
+    pub revisions: Vec<Revision>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Revision {
+    pub target: Target,
+    pub original: Status,
+    pub revised: Status,
+    pub codes_added: Vec<String>,
+    pub codes_removed: Vec<String>,
+}
+
+/// Stores the new reports beside the originals. The scan's own results and totals stay as they were.
+pub async fn rejudge(store: &Store, scan: i32) -> Result<Rejudged> {
+    store.scan_progress(scan).await?;
+    let mut summary = Rejudged { scan, ruleset: RULESET, ..Rejudged::default() };
+    let mut after = 0;
+    while let Some(judged) = store.next_publisher(scan, after).await? {
+        after = judged.target_id;
+        let Some(evidence) = judged.evidence else {
+            summary.without_evidence += 1;
+            continue;
+        };
+        let judging = tokio::task::spawn_blocking(move || rules::judge(&evidence).report);
+        let mut report = judging.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
+        store.recognise_earlier_versions(&mut report, scan).await?;
+        store.keep_rejudged(scan, judged.target_id, &report).await?;
+        if report == judged.report {
+            summary.unchanged += 1;
+        } else {
+            summary.changed += 1;
+            summary.revisions.extend((!judged.withheld).then(|| revision(&judged.report, &report)));
+        }
+    }
+    Ok(summary)
+}
+
+fn revision(original: &Report, revised: &Report) -> Revision {
+    let codes = |report: &Report| BTreeSet::from_iter(report.findings.iter().map(|finding| finding.code.clone()));
+    let (old, new) = (codes(original), codes(revised));
+    Revision {
+        target: revised.target.clone(),
+        original: original.status,
+        revised: revised.status,
+        codes_added: new.difference(&old).cloned().collect(),
+        codes_removed: old.difference(&new).cloned().collect(),
+    }
+}

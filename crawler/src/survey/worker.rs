@@ -1,0 +1,194 @@
+//! A worker: its lease, its intake of batches, and moving scans from round to round.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use tokio::sync::{Notify, Semaphore, oneshot};
+use tokio::task::JoinSet;
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::silence::Silence;
+use super::{batch, checks};
+use crate::net::Net;
+use crate::store::{Result, ScanProgress, ScanState, Seat, Store};
+
+/// How often an idle worker looks at the queue.
+pub(super) const POLL: Duration = Duration::from_millis(250);
+/// How soon a worker learns of a pause, an exclusion or another worker.
+pub(super) const BEAT: Duration = Duration::from_secs(1);
+/// Tasks that may write at once. The rest of the pool stays free for the heartbeat and for pages.
+const WRITERS: usize = 3;
+/// How long a worker that someone is waiting for bears with a database that does not answer.
+const PATIENCE: Duration = Duration::from_secs(300);
+
+/// Works on the queue. Any number may run, in any processes.
+#[derive(Clone)]
+pub struct Worker(pub(super) Arc<Shared>);
+
+pub(super) struct Shared {
+    pub(super) store: Store,
+    pub(super) net: Net,
+    /// One for each target in flight, whichever batch it belongs to.
+    pub(super) slots: Arc<Semaphore>,
+    pub(super) writers: Semaphore,
+    pub(super) silence: Silence,
+    /// It has paused a scan, and takes no more batches until its resolver answers.
+    pub(super) is_unwell: AtomicBool,
+    batch_ended: Notify,
+    lease: Duration,
+}
+
+impl Worker {
+    /// `concurrency` is the number of targets in flight. If the worker dies, its work is handed on after `lease`.
+    pub fn new(store: Store, net: Net, concurrency: usize, lease: Duration) -> Self {
+        Self(Arc::new(Shared {
+            store,
+            net,
+            slots: Arc::new(Semaphore::new(concurrency.clamp(1, Semaphore::MAX_PERMITS))),
+            writers: Semaphore::new(WRITERS),
+            silence: Silence::default(),
+            is_unwell: AtomicBool::new(false),
+            batch_ended: Notify::new(),
+            lease,
+        }))
+    }
+
+    /// Works on every scan and check until `stop`, and then gives back what it holds. It outlasts database outages.
+    pub async fn run(&self, stop: CancellationToken) -> Result<()> {
+        self.work(None, &stop).await
+    }
+
+    /// Works on one scan until that is complete, paused or cancelled, or until `stop`.
+    pub async fn finish(&self, scan: i32, stop: CancellationToken) -> Result<ScanProgress> {
+        let store = &self.0.store;
+        store.scan_progress(scan).await?;
+        let done = stop.child_token();
+        let watch = async {
+            let mut last_heard = Instant::now();
+            while !done.is_cancelled() {
+                match store.scan_progress(scan).await.map(|progress| progress.state) {
+                    Ok(ScanState::Queued | ScanState::Running) => last_heard = Instant::now(),
+                    Ok(_) => break,
+                    Err(error) if last_heard.elapsed() > PATIENCE => return Err(error),
+                    Err(_) => {}
+                }
+                sleep(POLL).await;
+            }
+            done.cancel();
+            Ok(())
+        };
+        tokio::try_join!(self.work(Some(scan), &done), async { done.run_until_cancelled(watch).await.unwrap_or(Ok(())) })?;
+        store.scan_progress(scan).await
+    }
+
+    async fn work(&self, only: Option<i32>, stop: &CancellationToken) -> Result<()> {
+        let Shared { store, lease, .. } = &*self.0;
+        let seat = store.take_seat(*lease).await?;
+        let mut failures = 0;
+        loop {
+            let began = Instant::now();
+            let Some(Err(error)) = stop.run_until_cancelled(self.shift(&seat, only)).await else { break };
+            failures = if began.elapsed() > 60 * BEAT { 0 } else { (failures + 1).min(4) };
+            tracing::warn!(%error, "work was interrupted; unfinished batches will be done again");
+            metrics::counter!("skillcensus_worker_interruptions_total").increment(1);
+            stop.run_until_cancelled(sleep(POLL * (1 << failures))).await;
+        }
+        if !matches!(timeout(5 * BEAT, store.leave_seat(&seat)).await, Ok(Ok(()))) {
+            tracing::warn!("could not give back unfinished batches; they pass on when the lease runs out");
+        }
+        Ok(())
+    }
+
+    /// Runs until the database fails us. Dropping it abandons all work in flight, none of which has been stored.
+    async fn shift(&self, seat: &Seat, only: Option<i32>) -> Result<Infallible> {
+        // Whatever the last shift held is free for anyone now.
+        self.0.store.leave_seat(seat).await?;
+        self.beat(seat).await?;
+        let heartbeat = async {
+            loop {
+                sleep(BEAT.min(self.0.lease / 4)).await;
+                self.beat(seat).await?;
+            }
+        };
+        tokio::select! {
+            failed = heartbeat => failed,
+            failed = self.take_batches(seat, only) => failed,
+            failed = self.advance_scans(only) => failed,
+            failed = self.retry_paused_scans(), if only.is_none() => failed,
+            failed = checks::take_checks(self, seat), if only.is_none() => failed,
+        }
+    }
+
+    async fn beat(&self, seat: &Seat) -> Result<()> {
+        let Shared { store, net, .. } = &*self.0;
+        let workers = store.heartbeat(seat).await?;
+        net.set_fleet_size(workers);
+        net.set_exclusions(store.exclusions().await?);
+        metrics::gauge!("skillcensus_workers").set(workers as f64);
+        Ok(())
+    }
+
+    /// Takes a batch as soon as every target of the last one is under way, and no sooner: so stalled hosts hold up
+    /// nothing, and no batch waits here that another worker could be doing.
+    async fn take_batches(&self, seat: &Seat, only: Option<i32>) -> Result<Infallible> {
+        let mut running = JoinSet::new();
+        loop {
+            if self.0.is_unwell.load(Ordering::Relaxed) {
+                while self.0.net.check_resolver().await.is_err() {
+                    sleep(5 * BEAT).await;
+                }
+                self.0.is_unwell.store(false, Ordering::Relaxed);
+            }
+            let (has_room, room) = oneshot::channel();
+            let claimed = self.0.store.claim_batch(seat, only).await?;
+            let is_idle = claimed.is_none();
+            if let Some(batch) = claimed {
+                running.spawn(batch::run(self.clone(), batch, has_room));
+            }
+            let ready = async { if is_idle { sleep(POLL).await } else { drop(room.await) } };
+            tokio::pin!(ready);
+            loop {
+                tokio::select! {
+                    biased;
+                    Some(ended) = running.join_next() => {
+                        ended.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?;
+                        if running.is_empty() {
+                            self.0.batch_ended.notify_one();
+                        }
+                    }
+                    () = &mut ready => break,
+                }
+            }
+        }
+    }
+
+    async fn advance_scans(&self, only: Option<i32>) -> Result<Infallible> {
+        let store = &self.0.store;
+        loop {
+            for scan in store.scans_to_advance(only).await? {
+                match store.advance_scan(scan).await {
+                    Err(error) if error.is_bad_data() => store.pause_scan(scan, &error.to_string()).await?,
+                    outcome => outcome?,
+                }
+            }
+            let _ = timeout(BEAT, self.0.batch_ended.notified()).await;
+        }
+    }
+
+    async fn retry_paused_scans(&self) -> Result<Infallible> {
+        let Shared { store, net, .. } = &*self.0;
+        loop {
+            let due = store.scans_to_retry().await?;
+            if !due.is_empty() && net.check_resolver().await.is_ok() {
+                for scan in due {
+                    tracing::info!(scan, "trying a paused scan again");
+                    store.retry_scan(scan).await?;
+                }
+            }
+            sleep(2 * BEAT).await;
+        }
+    }
+}
