@@ -5,6 +5,7 @@ mod commands;
 mod options;
 #[cfg(test)]
 mod reference;
+mod signals;
 mod terminal;
 
 use std::io::ErrorKind;
@@ -15,7 +16,7 @@ use clap::Parser;
 #[tokio::main]
 async fn main() -> ExitCode {
     skillcensus_crawler::net::install_tls_provider();
-    match cli::Cli::parse().command.run().await {
+    match cli::Cli::parse().run().await {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {

@@ -4,3 +4,4 @@ mod check;
 mod database;
 mod lists;
 mod support;
+mod survey;

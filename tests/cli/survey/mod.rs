@@ -1,0 +1,140 @@
+//! Scans, from the queue to their figures.
+
+mod evidence;
+mod figures;
+mod history;
+mod opting_out;
+mod pauses;
+mod recovery;
+mod rounds;
+mod schedule;
+
+use std::collections::BTreeMap;
+use std::process::{Child, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use sqlx::{AssertSqlSafe, Connection, PgConnection, Row};
+use testweb::build::Skill;
+use testweb::{Reply, Site, TestWeb};
+
+use crate::support::{Census, Ran};
+
+/// A census, and a web whose sites make up its list `all`.
+struct Survey {
+    census: Census,
+    web: TestWeb,
+}
+
+/// A process that is killed if its test ends first.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+impl Running {
+    fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.0.id());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    fn exit_code(mut self) -> Option<i32> {
+        wait_for("the process to end", || self.0.try_wait().unwrap().is_some());
+        self.0.wait().unwrap().code()
+    }
+}
+
+impl Survey {
+    fn of(sites: impl IntoIterator<Item = Site>) -> Self {
+        Self::within(Census::new(), sites)
+    }
+
+    fn within(census: Census, sites: impl IntoIterator<Item = Site>) -> Self {
+        let sites = Vec::from_iter(sites);
+        let hosts = Vec::from_iter(sites.iter().map(|site| site.host.as_str())).join("\n");
+        let survey = Self { census, web: TestWeb::with(sites) };
+        survey.import("all", &hosts, &[]);
+        survey
+    }
+
+    fn import(&self, list: &str, text: &str, flags: &[&str]) {
+        std::fs::write(self.census.path("list.txt"), text).unwrap();
+        self.census.run([&["import", "list.txt", "--list", list], flags].concat()).ok();
+    }
+
+    /// `args`, pointed at the test web with no rate limits, and at the well-known channel unless they name others.
+    fn command(&self, args: &[&str]) -> std::process::Command {
+        let mut command = self.census.command(args);
+        command.args(self.web.flags()).env("SKILLCENSUS_CHANNELS", "well-known");
+        command.envs(["RATE", "HOST_RATE", "IP_RATE"].map(|limit| (format!("SKILLCENSUS_{limit}"), "0")));
+        command
+    }
+
+    fn try_scan(&self, flags: &[&str]) -> Ran {
+        crate::support::run(self.command(&["scan", "--list", "all"]).args(flags))
+    }
+
+    /// Scans to the end, and gives the summary.
+    fn scan(&self, flags: &[&str]) -> Value {
+        serde_json::from_str(&self.try_scan(&[flags, &["--format", "json"]].concat()).ok()).unwrap()
+    }
+
+    fn spawn(&self, args: &[&str]) -> Running {
+        Running(self.command(args).stdout(Stdio::null()).spawn().unwrap())
+    }
+
+    /// The reports of the latest complete scan, by target.
+    fn reports(&self) -> BTreeMap<String, Value> {
+        let lines = self.census.run(["export"]).ok();
+        let reports = lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        reports.map(|report| (report["target"].as_str().unwrap().to_owned(), report)).collect()
+    }
+
+    /// Runs statements, and gives the first column of their rows as text.
+    fn sql(&self, statements: &str) -> Vec<String> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        runtime.block_on(async {
+            let mut db = PgConnection::connect(&self.census.url).await.unwrap();
+            let rows = sqlx::raw_sql(AssertSqlSafe(statements)).fetch_all(&mut db).await.unwrap();
+            rows.iter().map(|row| row.get_unchecked(0)).collect()
+        })
+    }
+
+    fn count(&self, rows: &str) -> usize {
+        self.sql(&format!("SELECT count(*) FROM {rows}"))[0].parse().unwrap()
+    }
+
+    fn states(&self) -> Vec<String> {
+        self.sql("SELECT state FROM scans ORDER BY id")
+    }
+}
+
+#[track_caller]
+fn wait_for(what: &str, mut is_so: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !is_so() {
+        assert!(start.elapsed() < Duration::from_secs(180), "waited in vain for {what}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+fn publisher(host: &str) -> Site {
+    Site::new(host).publishing(&[Skill::new("tides")])
+}
+
+/// Sites that take a while, of which every tenth publishes.
+fn slow_sites(count: usize) -> impl Iterator<Item = Site> {
+    (0..count).map(|n| {
+        let host = format!("site-{n}.test");
+        let site = if n % 10 == 0 { publisher(&host) } else { Site::new(&host) };
+        site.otherwise(Reply::not_found().after(Duration::from_millis(60)))
+    })
+}
+
+fn codes(report: &Value) -> Vec<&str> {
+    report["findings"].as_array().unwrap().iter().map(|finding| finding["code"].as_str().unwrap()).collect()
+}
