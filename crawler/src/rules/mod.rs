@@ -13,7 +13,7 @@ mod mismatch;
 mod name;
 mod page;
 mod pull;
-mod registry;
+pub(crate) mod registry;
 pub(crate) mod well_known;
 mod wording;
 

@@ -13,7 +13,7 @@ use super::worker::BEAT;
 use crate::model::{Channel, Finding, Plan, Report, Sha256, Source, Status, Target};
 use crate::net::Fault;
 use crate::probe::{self, Attempt, Examination};
-use crate::rules::{NOT_EXAMINED, OPTED_OUT};
+use crate::rules::registry::{NOT_EXAMINED, OPTED_OUT};
 use crate::store::{Batch, Packed, Pending, Result, StoreError, Stratum, Verdict, Wait};
 
 /// A site that asks for a longer rest than this gets no second try, rather than holding up the scan.

@@ -148,3 +148,14 @@ pub(crate) const TOO_LARGE: Rule = Rule {
     explanation: "The message names the limit and the flag that sets it. This is not an error of the site.",
     fix: "Nothing is required, though clients have limits too. To see the rest yourself, raise the flag.",
 };
+
+pub(crate) const NOT_EXAMINED: Rule = Rule {
+    code: "not-examined",
+    severity: Severity::Unobserved,
+    level: Level::None,
+    citation: HTTP,
+    summary: "The census itself kept failing on this target, and gave up.",
+    explanation: "Examining it crashed a worker, or its result could not be stored, more than once. This is a fault \
+        of ours, and says nothing about the site.",
+    fix: "Nothing is required of the site. The operator of the census will find the cause in the workers' logs.",
+};
