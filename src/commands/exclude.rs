@@ -9,13 +9,15 @@ use crate::terminal;
 
 /// Opt a domain or an address range out of the census, or show those that are
 #[derive(clap::Args)]
-#[command(after_help = "Running workers obey within a second or two. The site's pages and rows are withheld; past totals \
+#[command(
+    after_help = "Running workers obey within a second or two. The site's pages and rows are withheld; past totals \
 stay as they were.
 
 Examples:
   skillcensus exclude example.org --reason 'asked by its owner'
   skillcensus exclude 192.0.2.0/24
-  skillcensus exclude --remove example.org")]
+  skillcensus exclude --remove example.org"
+)]
 pub(crate) struct Args {
     /// Domains (each with everything below it), addresses or ranges; none shows the stored ones
     #[arg(value_name = "DOMAIN|CIDR")]

@@ -30,7 +30,9 @@ impl Args {
         let mut out = std::io::stdout().lock();
         match self.format {
             Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&scans)?)?,
-            Format::Text if scans.is_empty() => eprintln!("No scan to show. `skillcensus scan --list NAME` starts one."),
+            Format::Text if scans.is_empty() => {
+                eprintln!("No scan to show. `skillcensus scan --list NAME` starts one.")
+            }
             Format::Text => write_table(&mut out, &scans)?,
         }
         Ok(ExitCode::SUCCESS)

@@ -103,14 +103,16 @@ impl Store {
 
     /// False once its scan is paused or cancelled, or another worker has it.
     pub(crate) async fn still_holds(&self, batch: &Batch) -> Result<bool> {
-        let query = sqlx::query_scalar("SELECT EXISTS (SELECT FROM batches WHERE id = $1 AND job_id = $2 AND starts = $3)");
+        let query =
+            sqlx::query_scalar("SELECT EXISTS (SELECT FROM batches WHERE id = $1 AND job_id = $2 AND starts = $3)");
         Ok(query.bind(batch.id).bind(batch.job.id()).bind(batch.starts).fetch_one(&self.pool).await?)
     }
 
     /// Removes the job of a batch that was taken from us, unless it now serves another worker.
     pub(crate) async fn forget_batch(&self, batch: &Batch) -> Result<()> {
         let mut db = self.pool.acquire().await?;
-        let query = sqlx::query("SELECT FROM batches WHERE id = $1 AND job_id = $2").bind(batch.id).bind(batch.job.id());
+        let query =
+            sqlx::query("SELECT FROM batches WHERE id = $1 AND job_id = $2").bind(batch.id).bind(batch.job.id());
         if query.fetch_optional(&mut *db).await?.is_none() {
             complete(&mut db, &batch.job).await?;
         }
@@ -137,7 +139,8 @@ impl Store {
              FROM waiting w CROSS JOIN LATERAL (SELECT * FROM targets WHERE id = w.target_id LIMIT 1) t
              WHERE w.batch_id = $1 AND $2::int IS NOT NULL"
         };
-        let mut targets: Vec<Pending> = sqlx::query_as(query).bind(batch.id).bind(batch.edition).fetch_all(&mut *db).await?;
+        let mut targets: Vec<Pending> =
+            sqlx::query_as(query).bind(batch.id).bind(batch.edition).fetch_all(&mut *db).await?;
         if batch.is_first_round && !batch.subdomains.is_empty() {
             targets.extend(subdomains_of(&mut db, batch, &targets).await?);
         }
@@ -153,7 +156,9 @@ impl Store {
 
 /// The guessed hosts of `members`, less those that are members themselves.
 async fn subdomains_of(db: &mut PgConnection, batch: &Batch, members: &[Pending]) -> Result<Vec<Pending>> {
-    let guesses = members.iter().flat_map(|member| batch.subdomains.iter().flat_map(|label| member.target().with_subdomain(label)));
+    let guesses = members
+        .iter()
+        .flat_map(|member| batch.subdomains.iter().flat_map(|label| member.target().with_subdomain(label)));
     let guesses = Vec::from_iter(guesses.collect::<HashSet<_>>());
     let ids = target_ids(db, &guesses).await?;
     Ok(sqlx::query_as(

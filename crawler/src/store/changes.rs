@@ -87,7 +87,9 @@ fn saw_whole_listing(report: &Report, source: Source) -> bool {
     let listed = report.skills.iter().filter(|skill| skill.source == source).count();
     let hides_listing = report.findings.iter().any(|finding| {
         let is_unreadable = listed == 0 && finding.severity == Severity::Error;
-        finding.source == source && finding.skill.is_none() && (is_unreadable || finding.severity == Severity::Unobserved)
+        finding.source == source
+            && finding.skill.is_none()
+            && (is_unreadable || finding.severity == Severity::Unobserved)
     });
     !hides_listing && report.indexes.iter().all(|index| index.source != source || index.entries <= listed)
 }

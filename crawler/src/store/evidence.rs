@@ -51,7 +51,8 @@ impl Store {
         let digests = Vec::from_iter(bodies.keys().map(|digest| *digest.as_bytes()));
         let files = snapshots.iter().flat_map(|snapshot| &snapshot.files);
         bodies.extend(files.filter_map(|file| Some((file.sha256, file.text.as_ref()?))));
-        let served: Vec<_> = report.skills.iter().filter_map(|skill| Some((&*skill.name, skill.actual_digest?))).collect();
+        let served: Vec<_> =
+            report.skills.iter().filter_map(|skill| Some((&*skill.name, skill.actual_digest?))).collect();
 
         let mut tx = self.pool.begin().await?;
         // Pruning must not take a body that we are about to rely on.
@@ -179,7 +180,8 @@ impl Store {
 
 // Here and below, rows are written in the order of their keys, so that writers of the same rows cannot deadlock.
 async fn keep_bodies(db: &mut PgConnection, bodies: &BTreeMap<Sha256, &Bytes>) -> Result<()> {
-    let query = "SELECT key FROM unnest($1::bytea[]) AS key WHERE NOT EXISTS (SELECT FROM bodies WHERE sha256 = key OFFSET 0)";
+    let query =
+        "SELECT key FROM unnest($1::bytea[]) AS key WHERE NOT EXISTS (SELECT FROM bodies WHERE sha256 = key OFFSET 0)";
     let keys = Vec::from_iter(bodies.keys().map(Sha256::as_bytes));
     let missing: Vec<[u8; 32]> = sqlx::query_scalar(query).bind(keys).fetch_all(&mut *db).await?;
     let bytes = |key: &[u8; 32]| &bodies[&Sha256::from(*key)][..];
@@ -201,10 +203,12 @@ async fn keep_bodies(db: &mut PgConnection, bodies: &BTreeMap<Sha256, &Bytes>) -
 async fn keep_snapshots(db: &mut PgConnection, snapshots: &[Snapshot]) -> Result<()> {
     let by_content: BTreeMap<_, _> = snapshots.iter().map(|snapshot| (snapshot.content.as_bytes(), snapshot)).collect();
     let query = "SELECT key FROM unnest($1::bytea[]) AS key WHERE NOT EXISTS (SELECT FROM snapshots WHERE content = key OFFSET 0)";
-    let missing: Vec<[u8; 32]> = sqlx::query_scalar(query).bind(Vec::from_iter(by_content.keys().copied())).fetch_all(&mut *db).await?;
+    let missing: Vec<[u8; 32]> =
+        sqlx::query_scalar(query).bind(Vec::from_iter(by_content.keys().copied())).fetch_all(&mut *db).await?;
     for contents in missing.chunks(50) {
         let snapshots = column(contents, |content| by_content[content]);
-        let numbered = snapshots.iter().flat_map(|it| it.files.iter().zip(0_i32..).map(|(file, n)| (&it.content, n, file)));
+        let numbered =
+            snapshots.iter().flat_map(|it| it.files.iter().zip(0_i32..).map(|(file, n)| (&it.content, n, file)));
         let files: Vec<_> = numbered.collect();
         sqlx::query(
             "WITH added AS (

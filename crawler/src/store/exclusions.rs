@@ -35,7 +35,9 @@ impl FromStr for Exclusion {
         let text = text.trim();
         let address = |text: &str| text.trim_matches(['[', ']']).parse::<IpAddr>().ok();
         let range = match text.split_once('/') {
-            Some((start, _)) if address(start).is_some() => text.parse::<IpNet>().map_err(|_| ExclusionError::Prefix)?,
+            Some((start, _)) if address(start).is_some() => {
+                text.parse::<IpNet>().map_err(|_| ExclusionError::Prefix)?
+            }
             _ if let Some(address) = address(text) => address.into(),
             _ => {
                 let target = Target::parse(text.trim_start_matches(['*', '.'])).map_err(ExclusionError::Target)?;
@@ -45,7 +47,9 @@ impl FromStr for Exclusion {
         };
         // Addresses are compared in their IPv4 form wherever they have one.
         let unmapped = match (range, range.addr().to_canonical()) {
-            (IpNet::V6(_), IpAddr::V4(start)) => range.prefix_len().checked_sub(96).and_then(|bits| Ipv4Net::new(start, bits).ok()),
+            (IpNet::V6(_), IpAddr::V4(start)) => {
+                range.prefix_len().checked_sub(96).and_then(|bits| Ipv4Net::new(start, bits).ok())
+            }
             _ => None,
         };
         Ok(Self::Range(unmapped.map_or(range, IpNet::V4).trunc()))
@@ -82,7 +86,8 @@ impl Store {
     /// Adds an exclusion, and returns how many stored targets that withholds anew.
     pub async fn exclude(&self, exclusion: &Exclusion, reason: Option<&str>) -> Result<u64> {
         let (domain, range) = exclusion.columns();
-        let query = "INSERT INTO exclusions (domain, range, reason) VALUES ($1, $2::inet::cidr, $3) ON CONFLICT DO NOTHING";
+        let query =
+            "INSERT INTO exclusions (domain, range, reason) VALUES ($1, $2::inet::cidr, $3) ON CONFLICT DO NOTHING";
         sqlx::query(query).bind(domain).bind(range).bind(reason).execute(&self.pool).await?;
         self.withhold(exclusion, true).await
     }

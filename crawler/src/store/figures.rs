@@ -103,7 +103,8 @@ pub(super) async fn record(db: &mut PgConnection, scan: i32, publishers: Publish
     let query = "SELECT curated, plan FROM scans s JOIN editions e ON e.id = s.edition_id WHERE s.id = $1";
     let (curated, Json(plan)): (bool, Json<Plan>) = sqlx::query_as(query).bind(scan).fetch_one(&mut *db).await?;
     let rates = Rates { curated };
-    let (members, others): (Vec<_>, Vec<_>) = cohorts(db, scan).await?.into_iter().partition(|it| it.stratum == Stratum::List);
+    let (members, others): (Vec<_>, Vec<_>) =
+        cohorts(db, scan).await?.into_iter().partition(|it| it.stratum == Stratum::List);
 
     let mut funnel = Funnel::default();
     let mut bands: BTreeMap<Band, Funnel> = BTreeMap::new();
@@ -132,7 +133,10 @@ pub(super) async fn record(db: &mut PgConnection, scan: i32, publishers: Publish
         bands: bands.into_iter().map(|(band, funnel)| (band, rates.slice(funnel))).collect(),
         strata,
         panel: panel(db, scan, &members, rates).await?,
-        mcp: plan.channels.contains(&Channel::Mcp).then(|| McpTotals { adoption: rates.of(mcp.serving, mcp.conclusive), ..mcp }),
+        mcp: plan
+            .channels
+            .contains(&Channel::Mcp)
+            .then(|| McpTotals { adoption: rates.of(mcp.serving, mcp.conclusive), ..mcp }),
         skills: publishers.skill_totals(),
     };
     record_tlds(db, scan, &members, rates).await?;
@@ -161,8 +165,14 @@ async fn record_tlds(db: &mut PgConnection, scan: i32, members: &HashMap<i32, Co
     Ok(())
 }
 
-async fn panel(db: &mut PgConnection, scan: i32, members: &HashMap<i32, Cohort>, rates: Rates) -> Result<Option<Panel>> {
-    let query = "SELECT max(id) FROM scans WHERE state = 'complete' AND list_id = (SELECT list_id FROM scans WHERE id = $1)";
+async fn panel(
+    db: &mut PgConnection,
+    scan: i32,
+    members: &HashMap<i32, Cohort>,
+    rates: Rates,
+) -> Result<Option<Panel>> {
+    let query =
+        "SELECT max(id) FROM scans WHERE state = 'complete' AND list_id = (SELECT list_id FROM scans WHERE id = $1)";
     let Some(previous_scan) = sqlx::query_scalar(query).bind(scan).fetch_one(&mut *db).await? else { return Ok(None) };
     let earlier = cohorts(db, previous_scan).await?.into_iter().filter(|cohort| cohort.stratum == Stratum::List);
     let earlier: HashMap<_, _> = earlier.map(|cohort| (cohort.id, cohort)).collect();

@@ -167,15 +167,33 @@ async fn compare(
         if publishes(&before, channel) && publishes(now, channel) {
             changes.extend(skill_changes);
         }
-        rows.changes.extend(changes.into_iter().map(|Change { kind, skill, detail }| {
-            ChangeRow { target_id, previous_scan_id: previous.scan, kind, channel, skill, detail, seen_at }
+        rows.changes.extend(changes.into_iter().map(|Change { kind, skill, detail }| ChangeRow {
+            target_id,
+            previous_scan_id: previous.scan,
+            kind,
+            channel,
+            skill,
+            detail,
+            seen_at,
         }));
     }
     for (name, known) in after.into_iter().filter(|(name, known)| shelf.get(name) != Some(known)) {
         let is_new_version = known.content != shelf.get(&name).and_then(|old| old.content);
         let Known { source, description, digest, exposes, content, listed } = known;
         let content = content.map(|content| content.hex());
-        rows.skills.push(SkillRow { target_id, channel, name, source, description, digest, exposes, content, listed, is_new_version, seen_at });
+        rows.skills.push(SkillRow {
+            target_id,
+            channel,
+            name,
+            source,
+            description,
+            digest,
+            exposes,
+            content,
+            listed,
+            is_new_version,
+            seen_at,
+        });
     }
     Ok(())
 }

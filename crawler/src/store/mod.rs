@@ -1,22 +1,22 @@
 //! All SQL. migrations/ has the schema, and the reasons for its shape.
 
-mod export;
 mod batches;
 mod changes;
 mod checks;
 mod evidence;
 mod exclusions;
+mod export;
 mod facets;
 mod figures;
 mod history;
+pub mod launcher;
+mod lists;
 mod queue;
+mod reports;
 mod results;
 mod rounds;
 mod scans;
 mod schedule;
-pub mod launcher;
-mod lists;
-mod reports;
 mod totals;
 mod words;
 
@@ -25,20 +25,20 @@ use std::time::Duration;
 use sqlx::PgPool;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 
-pub(crate) use export::{ExportedResult, ExportedScan};
 pub(crate) use batches::{Batch, Pending};
 pub(crate) use checks::Check;
 pub use evidence::Pruned;
 pub use exclusions::{Excluded, Exclusion, ExclusionError};
-pub(crate) use queue::Seat;
-pub(crate) use reports::Packed;
-pub(crate) use results::{Harvest, Verdict, Wait};
-pub use scans::{ScanProgress, ScanSpec, Started};
-pub use schedule::ScheduledList;
+pub(crate) use export::{ExportedResult, ExportedScan};
 pub use facets::{Band, Facet, Stage};
 pub(crate) use lists::NewEdition;
 pub use lists::StoredList;
+pub(crate) use queue::Seat;
+pub(crate) use reports::Packed;
 pub use reports::read_report;
+pub(crate) use results::{Harvest, Verdict, Wait};
+pub use scans::{ScanProgress, ScanSpec, Started};
+pub use schedule::ScheduledList;
 pub use totals::{Funnel, McpTotals, Panel, Rate, SkillTotals, Slice, Totals};
 pub use words::{ChangeKind, ScanState, Stratum};
 

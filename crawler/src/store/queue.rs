@@ -88,7 +88,12 @@ impl Seat {
     }
 
     /// Locks the next job of one kind. If there are `flags`, it must have one of them.
-    pub(super) async fn take(&self, db: &mut PgConnection, kind: &TaskDetails, flags: &[String]) -> Result<Option<Job>> {
+    pub(super) async fn take(
+        &self,
+        db: &mut PgConnection,
+        kind: &TaskDetails,
+        flags: &[String],
+    ) -> Result<Option<Job>> {
         let job = get_job_with_filter(&mut *db, kind, SCHEMA, &self.id, JobFlagFilter::new(&[], flags), None).await?;
         if job.is_some() {
             // A job must never be held by a worker that has no lease to run out.

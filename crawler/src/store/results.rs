@@ -28,7 +28,10 @@ pub(crate) struct Verdict {
 pub(crate) enum Wait {
     Busy(IpAddr),
     /// `first` is kept if it settled anything.
-    SecondTry { after: Duration, first: Option<Verdict> },
+    SecondTry {
+        after: Duration,
+        first: Option<Verdict>,
+    },
     /// Examining it failed on our side, or may have taken its worker down.
     Suspect,
 }
@@ -170,7 +173,8 @@ async fn count_in(db: &mut PgConnection, scan: i32, results: &[(Pending, Verdict
     for (pending, Verdict { report, .. }) in results {
         let (stratum, band) = (pending.stratum, pending.rank.map(Band::of));
         let place = *seen.entry((stratum, band, &report.facets)).or_insert_with(|| {
-            let facets: Vec<_> = report.facets.iter().chain(band.map(|band| &bands[&band])).map(String::as_str).collect();
+            let facets: Vec<_> =
+                report.facets.iter().chain(band.map(|band| &bands[&band])).map(String::as_str).collect();
             let hash = Sha256::of(format!("{stratum}\0{}", facets.join("\0"))).hex();
             cohorts.push(Cohort { hash, stratum, facets, targets: 0 });
             cohorts.len() - 1

@@ -184,7 +184,8 @@ pub(super) async fn start(
     let found: Option<(i32, i32)> = sqlx::query_as(query).bind(list).fetch_optional(&mut *db).await?;
     let (list_id, edition) = found.ok_or_else(|| StoreError::NoSuchList(list.to_owned()))?;
 
-    let query = "SELECT id FROM scans WHERE list_id = $1 AND state IN ('queued', 'running', 'paused') FOR NO KEY UPDATE";
+    let query =
+        "SELECT id FROM scans WHERE list_id = $1 AND state IN ('queued', 'running', 'paused') FOR NO KEY UPDATE";
     if let Some(id) = sqlx::query_scalar(query).bind(list_id).fetch_optional(&mut *db).await? {
         resume(db, id).await?;
         return Ok(Started { id, resumed: true });
@@ -231,7 +232,8 @@ pub(super) async fn pause(db: &mut PgConnection, scan: i32, reason: &str) -> Res
 }
 
 async fn resume(db: &mut PgConnection, scan: i32) -> Result<()> {
-    let query = "UPDATE scans SET state = 'queued', pause_reason = NULL, resume_at = NULL WHERE id = $1 AND state = 'paused'";
+    let query =
+        "UPDATE scans SET state = 'queued', pause_reason = NULL, resume_at = NULL WHERE id = $1 AND state = 'paused'";
     if sqlx::query(query).bind(scan).execute(&mut *db).await?.rows_affected() > 0 {
         enqueue_batches(db, scan).await?;
     }

@@ -103,7 +103,8 @@ fn add(harvest: &mut Harvest, pending: Pending, outcome: Outcome) {
 async fn commit(worker: &Worker, batch: &Batch, harvest: &Harvest) -> Result<bool> {
     let _turn = worker.0.writers.acquire().await;
     let is_stored = worker.0.store.commit_batch(batch, harvest).await?;
-    metrics::counter!("skillcensus_batches_total", "outcome" => if is_stored { "stored" } else { "fenced" }).increment(1);
+    metrics::counter!("skillcensus_batches_total", "outcome" => if is_stored { "stored" } else { "fenced" })
+        .increment(1);
     if is_stored {
         let (results, waiting) = (harvest.results.len(), harvest.waiting.len());
         tracing::debug!(scan = batch.scan, batch = batch.id, results, waiting, "batch stored");

@@ -44,6 +44,7 @@ async fn run(worker: Worker, check: Check) -> Result<()> {
         Err(problem) => tracing::warn!(target = %check.target, problem, "a check failed"),
     }
     store.finish_check(&check, outcome.as_ref().map_err(String::as_str)).await?;
-    metrics::counter!("skillcensus_checks_total", "outcome" => if outcome.is_ok() { "complete" } else { "failed" }).increment(1);
+    metrics::counter!("skillcensus_checks_total", "outcome" => if outcome.is_ok() { "complete" } else { "failed" })
+        .increment(1);
     Ok(())
 }

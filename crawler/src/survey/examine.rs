@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
 
 use futures_util::FutureExt;
 use tokio::time::sleep;
@@ -16,8 +15,6 @@ use crate::probe::{self, Attempt, Examination};
 use crate::rules::registry::{NOT_EXAMINED, OPTED_OUT};
 use crate::store::{Batch, Packed, Pending, Result, StoreError, Stratum, Verdict, Wait};
 
-/// A site that asks for a longer rest than this gets no second try, rather than holding up the scan.
-const LONGEST_REST: Duration = Duration::from_secs(120);
 /// A report of more bytes than this is stored at once, not held until its batch ends.
 const HEAVY_REPORT: usize = 16 << 10;
 
@@ -90,7 +87,7 @@ impl Examiner {
             silence.note(listening, answered);
         }
         let verdict = self.keep(pending, examination).await?;
-        let outcome = match retry_after.filter(|after| !pending.tried && *after <= LONGEST_REST) {
+        let outcome = match retry_after.filter(|_| !pending.tried) {
             Some(after) => {
                 let settles = verdict.report.status.is_conclusive() || verdict.report.mcp_conclusive;
                 Outcome::Later(Wait::SecondTry { after, first: settles.then_some(verdict) })

@@ -49,7 +49,8 @@ impl FromStr for Schedule {
         if text.split_whitespace().count() > 5 {
             return Err(ScheduleError("there are too many fields".to_owned()));
         }
-        let cron = text.parse::<Cron>().map_err(|error| ScheduleError(error.to_string().trim_end_matches('.').into()))?;
+        let cron =
+            text.parse::<Cron>().map_err(|error| ScheduleError(error.to_string().trim_end_matches('.').into()))?;
         let schedule = Self(Box::new(cron));
         schedule.next_after(Utc::now()).ok_or_else(|| ScheduleError("that time never comes".to_owned()))?;
         Ok(schedule)

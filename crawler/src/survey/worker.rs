@@ -80,7 +80,9 @@ impl Worker {
             done.cancel();
             Ok(())
         };
-        tokio::try_join!(self.work(Some(scan), &done), async { done.run_until_cancelled(watch).await.unwrap_or(Ok(())) })?;
+        tokio::try_join!(self.work(Some(scan), &done), async {
+            done.run_until_cancelled(watch).await.unwrap_or(Ok(()))
+        })?;
         store.scan_progress(scan).await
     }
 

@@ -48,7 +48,12 @@ fn every_figure_has_the_right_denominator() {
 
 #[test]
 fn churn_and_outages_do_not_move_the_panel() {
-    let survey = Survey::of([publisher("stays.test"), Site::new("adopts.test"), publisher("fails.test"), publisher("leaves.test")]);
+    let survey = Survey::of([
+        publisher("stays.test"),
+        Site::new("adopts.test"),
+        publisher("fails.test"),
+        publisher("leaves.test"),
+    ]);
     survey.scan(&[]);
     survey.web.put(publisher("adopts.test"));
     survey.web.put(publisher("joins.test"));

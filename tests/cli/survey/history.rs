@@ -67,7 +67,8 @@ fn each_kind_of_change_is_named() {
     let drift = &survey.reports()["drifts.test"];
     assert_eq!((codes(drift)[0], &drift["findings"][0]["cause"]), ("digest-mismatch", &"earlier-version".into()));
 
-    let stored = || ["reports", "evidence", "bodies", "snapshots", "skill_versions", "changes"].map(|table| survey.count(table));
+    let stored =
+        || ["reports", "evidence", "bodies", "snapshots", "skill_versions", "changes"].map(|table| survey.count(table));
     let before = stored();
     survey.week([], &[]);
     assert_eq!(stored(), before, "an unchanged week adds nothing but results");
@@ -85,7 +86,10 @@ fn what_could_not_be_seen_is_no_change() {
     ];
     assert_eq!(survey.week(second, &[]), ["garbled.test broke"]);
     let third = [Site::new("outage.test"), site("garbled.test", &[edited()]), drifted("hidden.test")];
-    assert_eq!(survey.week(third, &[]), ["garbled.test fixed", "garbled.test skill-changed tides", "outage.test withdrawn"]);
+    assert_eq!(
+        survey.week(third, &[]),
+        ["garbled.test fixed", "garbled.test skill-changed tides", "outage.test withdrawn"]
+    );
     assert_eq!(survey.sql("SELECT previous_scan_id FROM changes WHERE kind = 'withdrawn'"), ["1"]);
 }
 
@@ -100,7 +104,10 @@ fn a_skill_keeps_every_version_and_is_found_by_its_words() {
          FROM skill_versions JOIN snapshot_files USING (content) JOIN bodies USING (sha256) ORDER BY number",
     );
     assert_eq!(versions, ["1 1 f", "2 3 t", "3 4 f", "4 5 t"]);
-    assert_eq!(survey.sql("SELECT name FROM skills WHERE search @@ websearch_to_tsquery('english', 'almanacs')"), ["tides"]);
+    assert_eq!(
+        survey.sql("SELECT name FROM skills WHERE search @@ websearch_to_tsquery('english', 'almanacs')"),
+        ["tides"]
+    );
 }
 
 #[test]

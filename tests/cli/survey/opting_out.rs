@@ -35,8 +35,10 @@ fn an_excluded_site_is_withheld_and_past_totals_stay() {
 
 #[test]
 fn a_range_that_is_excluded_during_a_scan_is_left_alone() {
-    let tenant = |n| Site::new(&format!("tenant-{n}.test")).otherwise(Reply::not_found().after(Duration::from_millis(500)));
-    let survey = Survey::of((0..200).map(|n| tenant(n).at(Ipv4Addr::new(127, 77, 9, 9))).chain([Site::new("other.test")]));
+    let tenant =
+        |n| Site::new(&format!("tenant-{n}.test")).otherwise(Reply::not_found().after(Duration::from_millis(500)));
+    let survey =
+        Survey::of((0..200).map(|n| tenant(n).at(Ipv4Addr::new(127, 77, 9, 9))).chain([Site::new("other.test")]));
     let scan = survey.spawn(&["scan", "--list", "all", "--concurrency", "1"]);
     wait_for("the scan to begin", || survey.web.request_count() > 0);
     survey.census.run(["exclude", "127.77.9.0/24"]).ok();

@@ -16,7 +16,8 @@ impl Survey {
     #[track_caller]
     fn assert_whole(&self) {
         assert_eq!(self.states(), ["complete"]);
-        let counts = self.sql("SELECT facet || ' ' || targets FROM facet_counts WHERE facet LIKE 'status:%' ORDER BY 1");
+        let counts =
+            self.sql("SELECT facet || ' ' || targets FROM facet_counts WHERE facet LIKE 'status:%' ORDER BY 1");
         assert_eq!(counts, ["status:absent 108", "status:valid 12"]);
         assert_eq!(self.reports().len(), SITES);
         assert_eq!(self.count("graphile_worker.jobs") + self.count("batches") + self.count("waiting"), 0);
@@ -81,7 +82,8 @@ fn a_frozen_worker_is_replaced_and_then_fenced_out() {
 
 #[test]
 fn workers_share_a_short_list() {
-    let stalled = (0..100).map(|n| Site::new(&format!("site-{n}.test")).otherwise(Reply::not_found().fault(testweb::Fault::Stall)));
+    let stalled = (0..100)
+        .map(|n| Site::new(&format!("site-{n}.test")).otherwise(Reply::not_found().fault(testweb::Fault::Stall)));
     let survey = Survey::of(stalled);
     survey.try_scan(&["--detach"]).ok();
     let _workers = [(); 2].map(|()| survey.spawn(&["worker", "--concurrency", "2", "--timeout", "600"]));
@@ -116,7 +118,11 @@ fn a_poisonous_target_sinks_only_itself() {
              END $$;
              CREATE TRIGGER refuse BEFORE INSERT ON {table} FOR EACH ROW EXECUTE FUNCTION refuse()"
         ));
-        assert_eq!(survey.scan(&[])["counts"], serde_json::json!({"valid": 1, "absent": 1, "unreachable": 1}), "{table}");
+        assert_eq!(
+            survey.scan(&[])["counts"],
+            serde_json::json!({"valid": 1, "absent": 1, "unreachable": 1}),
+            "{table}"
+        );
         assert_eq!(codes(&survey.reports()["poison.test"]), ["not-examined"]);
     }
 }
@@ -132,7 +138,10 @@ fn cancelling_stops_the_scan_and_frees_the_list() {
     survey.web.put(Site::new("stalls.test"));
     assert_eq!(survey.scan(&[])["id"], 2);
     let table = survey.census.run(["scans"]).ok();
-    assert_eq!(Vec::from_iter(table.lines().map(|line| line.split_whitespace().nth(2).unwrap())), ["STATE", "complete", "cancelled"]);
+    assert_eq!(
+        Vec::from_iter(table.lines().map(|line| line.split_whitespace().nth(2).unwrap())),
+        ["STATE", "complete", "cancelled"]
+    );
     assert!(survey.census.run(["cancel", "2"]).failed(1).contains("is complete"));
     assert!(survey.census.run(["cancel", "3"]).failed(1).contains("no scan 3"));
 }

@@ -31,9 +31,12 @@ fn a_passing_failure_gets_one_second_try() {
     ]);
     survey.scan(&[]);
     let reports = survey.reports();
-    for (host, status, visits) in
-        [("mends.test", "valid", 2), ("worse.test", "unverified", 2), ("down.test", "unreachable", 2), ("closed.test", "blocked", 1)]
-    {
+    for (host, status, visits) in [
+        ("mends.test", "valid", 2),
+        ("worse.test", "unverified", 2),
+        ("down.test", "unreachable", 2),
+        ("closed.test", "blocked", 1),
+    ] {
         let seen = survey.web.requests_to(host).iter().filter(|request| request.path == "/robots.txt").count();
         assert_eq!((&reports[host]["status"], seen), (&json!(status), visits), "{host}");
     }

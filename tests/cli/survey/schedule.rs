@@ -113,6 +113,10 @@ fn a_check_goes_ahead_of_a_running_scan() {
         store.queue_check(&"alpha.test".parse().unwrap(), &Plan::default()).await.unwrap();
     });
     wait_for("the check", || survey.count("checks WHERE state = 'complete'") == 1);
-    let report = skillcensus_crawler::store::read_report("alpha.test", &survey.sql("SELECT report FROM checks")[0]).unwrap();
-    assert_eq!((report.status.as_str(), survey.states(), survey.count("results")), ("valid", vec!["running".to_owned()], 0));
+    let report =
+        skillcensus_crawler::store::read_report("alpha.test", &survey.sql("SELECT report FROM checks")[0]).unwrap();
+    assert_eq!(
+        (report.status.as_str(), survey.states(), survey.count("results")),
+        ("valid", vec!["running".to_owned()], 0)
+    );
 }
