@@ -12,6 +12,7 @@ use skillcensus_crawler::store::Store;
 
 use crate::options::database::DatabaseArgs;
 use crate::options::licence::LicenceArgs;
+use crate::options::scan_choice::ScanChoice;
 use crate::terminal;
 
 /// Write a complete scan's domains, skills or findings as JSON Lines, CSV or Parquet
@@ -22,8 +23,8 @@ use crate::terminal;
   skillcensus export --list tranco --format parquet --dir dataset --data-licence CC-BY-4.0")]
 pub(crate) struct Args {
     /// The scan's id, or latest for the newest complete one
-    #[arg(long, value_name = "ID|latest", default_value = "latest", value_parser = scan_choice)]
-    scan: Scan,
+    #[arg(long, value_name = "ID|latest", default_value = "latest")]
+    scan: ScanChoice,
     /// Take the latest scan of this list
     #[arg(long, value_name = "NAME")]
     list: Option<String>,
@@ -50,27 +51,13 @@ pub(crate) struct Args {
     database: DatabaseArgs,
 }
 
-#[derive(Clone, Copy)]
-enum Scan {
-    Latest,
-    Id(i32),
-}
-
-fn scan_choice(text: &str) -> Result<Scan, &'static str> {
-    if text.eq_ignore_ascii_case("latest") {
-        Ok(Scan::Latest)
-    } else {
-        text.parse().map(Scan::Id).or(Err("expected a number or latest"))
-    }
-}
-
 impl Args {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
-        if matches!((self.scan, &self.list), (Scan::Id(_), Some(_))) {
+        if matches!((self.scan, &self.list), (ScanChoice::Id(_), Some(_))) {
             clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, "--list goes only with --scan latest\n").exit();
         }
         let store = self.database.store().await?;
-        let scan = self.choose_scan(&store).await?;
+        let scan = self.scan.id(&store, self.list.as_deref()).await?;
         let by_extension = || self.output.as_ref()?.extension()?.to_str()?.parse().ok();
         let format = self.format.or_else(by_extension).unwrap_or(Format::Jsonl);
         match &self.dir {
@@ -86,15 +73,6 @@ impl Args {
             None => write_table(&store, scan, self.table, format, self.output.as_deref()).await?,
         }
         Ok(ExitCode::SUCCESS)
-    }
-
-    async fn choose_scan(&self, store: &Store) -> anyhow::Result<i32> {
-        if let Scan::Id(id) = self.scan {
-            return Ok(id);
-        }
-        let of_list = self.list.as_ref().map(|list| format!(" of a list named {list:?}")).unwrap_or_default();
-        let newest = store.newest_complete_scan(self.list.as_deref()).await?;
-        newest.with_context(|| format!("no scan{of_list} is complete; `skillcensus scans` shows those that are stored"))
     }
 
     async fn write_manifest(&self, store: &Store, scan: i32, path: Option<&Path>) -> anyhow::Result<()> {

@@ -4,6 +4,7 @@ use std::process::ExitCode;
 use skillcensus_crawler::store::StoredList;
 
 use crate::options::database::DatabaseArgs;
+use crate::options::format::Format;
 use crate::terminal;
 
 /// Show the stored lists
@@ -15,12 +16,6 @@ pub(crate) struct Args {
     format: Format,
     #[command(flatten)]
     database: DatabaseArgs,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 impl Args {

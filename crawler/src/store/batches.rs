@@ -74,7 +74,7 @@ impl Store {
     pub(crate) async fn claim_batch(&self, seat: &Seat, only: Option<i32>) -> Result<Option<Batch>> {
         let flags = Vec::from_iter(only.map(scan_flag));
         loop {
-            let mut tx = self.pool.begin().await?;
+            let mut tx = self.begin_brief().await?;
             let Some(job) = seat.take(&mut tx, &seat.batches, &flags).await? else { return Ok(None) };
             type Row = (i64, i32, Json<Plan>, bool, i32, i32, i32, Vec<String>, bool);
             let row: Option<Row> = sqlx::query_as(

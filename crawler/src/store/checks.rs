@@ -32,7 +32,7 @@ impl Store {
     }
 
     pub(crate) async fn claim_check(&self, seat: &Seat) -> Result<Option<Check>> {
-        let mut tx = self.pool.begin().await?;
+        let mut tx = self.begin_brief().await?;
         let Some(job) = seat.take(&mut tx, &seat.checks, &[]).await? else { return Ok(None) };
         let row: Option<(String, String, Json<Plan>, i32)> = sqlx::query_as(
             "UPDATE checks SET state = 'running', starts = starts + 1 WHERE id = $1 AND finished_at IS NULL
@@ -50,7 +50,7 @@ impl Store {
 
     /// Stores the report, or the fault on our side. If two workers ran the check, the first to finish stands.
     pub(crate) async fn finish_check(&self, check: &Check, outcome: Result<&Report, &str>) -> Result<()> {
-        let mut tx = self.pool.begin().await?;
+        let mut tx = self.begin_brief().await?;
         complete(&mut tx, &check.job).await?;
         sqlx::query(
             "UPDATE checks SET state = $2, report = $3, failure = $4, finished_at = now() WHERE id = $1 AND finished_at IS NULL",

@@ -54,7 +54,7 @@ impl Store {
         let served: Vec<_> =
             report.skills.iter().filter_map(|skill| Some((&*skill.name, skill.actual_digest?))).collect();
 
-        let mut tx = self.pool.begin().await?;
+        let mut tx = self.begin_brief().await?;
         // Pruning must not take a body that we are about to rely on.
         sqlx::query("SELECT pg_advisory_xact_lock_shared($1)").bind(Lock::Bodies as i64).execute(&mut *tx).await?;
         keep_bodies(&mut tx, &bodies).await?;
@@ -105,7 +105,7 @@ impl Store {
 
     /// The first publisher of a scan after the target `after`.
     pub(crate) async fn next_publisher(&self, scan: i32, after: i32) -> Result<Option<Judged>> {
-        let mut tx = self.pool.begin().await?;
+        let mut tx = self.begin_brief().await?;
         sqlx::query("SELECT pg_advisory_xact_lock_shared($1)").bind(Lock::Bodies as i64).execute(&mut *tx).await?;
         type Row = (i32, String, bool, String, Option<String>, Option<Vec<[u8; 32]>>);
         let row: Option<Row> = sqlx::query_as(
@@ -152,7 +152,7 @@ impl Store {
 
     /// Drops evidence that no scan has met for `age`, and on-demand checks as old. Results and skills' texts stay.
     pub async fn prune(&self, age: Duration, dry_run: bool) -> Result<Pruned> {
-        let mut tx = self.pool.begin().await?;
+        let mut tx = self.begin_brief().await?;
         sqlx::query("SELECT pg_advisory_xact_lock($1)").bind(Lock::Bodies as i64).execute(&mut *tx).await?;
         let mut pruned = Pruned::default();
         for (count, query) in [

@@ -22,8 +22,8 @@ mod words;
 
 use std::time::Duration;
 
-use sqlx::PgPool;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::{Executor, PgPool, PgTransaction};
 
 pub(crate) use batches::{Batch, Pending};
 pub(crate) use checks::Check;
@@ -45,6 +45,9 @@ pub use words::{ChangeKind, ScanState, Stratum};
 use crate::model::{Sha256, Target};
 
 const CONNECTIONS: u32 = 10;
+/// Compiling a query costs more than any of ours gains by it. Keep-alives free the locks of a machine that vanished.
+const SESSION: &str =
+    "SET jit = off; SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3";
 
 /// The keys of our advisory locks.
 enum Lock {
@@ -123,10 +126,7 @@ impl Store {
         let pool = PgPoolOptions::new()
             .max_connections(CONNECTIONS)
             .acquire_timeout(Duration::from_secs(30))
-            .after_connect(|connection, _| {
-                // Compiling a query costs more than any of ours gains by it.
-                Box::pin(async { sqlx::query("SET jit = off").execute(connection).await.map(drop) })
-            })
+            .after_connect(|connection, _| Box::pin(async { connection.execute(SESSION).await.map(drop) }))
             .connect_lazy_with(options);
         let store = Self { pool };
         // The lock lasts as long as the connection, so that one process at a time installs the queue.
@@ -134,6 +134,11 @@ impl Store {
         store.install_queue().await?;
         sqlx::Connection::close(first).await?;
         Ok(store)
+    }
+
+    /// A transaction that the server ends if we freeze inside it, so that its locks cannot hold up the other workers.
+    async fn begin_brief(&self) -> Result<PgTransaction<'static>> {
+        Ok(self.pool.begin_with("BEGIN; SET LOCAL idle_in_transaction_session_timeout = '60s'").await?)
     }
 
     /// Whether this database holds a demonstration's data.

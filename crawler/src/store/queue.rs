@@ -47,7 +47,7 @@ impl Store {
 
     /// Renews the lease, hands on the jobs of workers whose leases ran out, and counts the live ones.
     pub(crate) async fn heartbeat(&self, seat: &Seat) -> Result<usize> {
-        let mut tx = self.pool.begin().await?;
+        let mut tx = self.begin_brief().await?;
         seat.renew(&mut tx).await?;
         let dead: Vec<String> = sqlx::query_scalar(
             "DELETE FROM workers WHERE id IN (SELECT id FROM workers WHERE expires_at < now() FOR UPDATE SKIP LOCKED)
@@ -66,7 +66,7 @@ impl Store {
 
     /// Gives back every job that the worker holds, for others to take at once.
     pub(crate) async fn leave_seat(&self, seat: &Seat) -> Result<()> {
-        let mut tx = self.pool.begin().await?;
+        let mut tx = self.begin_brief().await?;
         sqlx::query("DELETE FROM workers WHERE id = $1").bind(&seat.id).execute(&mut *tx).await?;
         recover_dead_worker_jobs(&mut *tx, SCHEMA, std::slice::from_ref(&seat.id), Duration::ZERO).await?;
         sqlx::query("UPDATE batches SET holder = NULL WHERE holder = $1").bind(&seat.id).execute(&mut *tx).await?;

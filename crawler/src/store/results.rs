@@ -47,13 +47,12 @@ pub(crate) struct Harvest {
 impl Store {
     /// Stores the harvest and completes the job. False, with nothing stored, if the batch is no longer ours.
     pub(crate) async fn commit_batch(&self, batch: &Batch, harvest: &Harvest) -> Result<bool> {
-        let mut db = self.pool.acquire().await?;
         let first_tries = harvest.waiting.iter().flat_map(|(_, wait)| first_try(wait));
         let verdicts = harvest.results.iter().map(|(_, verdict)| verdict).chain(first_tries);
         let distinct: HashMap<_, _> = verdicts.map(|verdict| (verdict.report.hash, &*verdict.report)).collect();
-        let reports = report_ids(&mut db, &Vec::from_iter(distinct.into_values())).await?;
+        let reports = report_ids(&mut *self.pool.acquire().await?, &Vec::from_iter(distinct.into_values())).await?;
 
-        let mut tx = sqlx::Connection::begin(&mut *db).await?;
+        let mut tx = self.begin_brief().await?;
         lock(&mut tx, batch.scan).await?;
         complete(&mut tx, &batch.job).await?;
         let fence = sqlx::query("DELETE FROM batches WHERE id = $1 AND job_id = $2 AND starts = $3");

@@ -61,7 +61,7 @@ impl Store {
     }
 
     pub(crate) async fn advance_scan(&self, scan: i32) -> Result<()> {
-        let mut tx = self.pool.begin().await?;
+        let mut tx = self.begin_brief().await?;
         if !matches!(lock(&mut tx, scan).await?, ScanState::Queued | ScanState::Running) {
             return Ok(());
         }

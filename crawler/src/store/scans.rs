@@ -84,7 +84,7 @@ struct ProgressRow {
 impl Store {
     /// Queues a scan of a list, or resumes its unfinished one.
     pub async fn start_scan(&self, list: &str, spec: &ScanSpec) -> Result<Started> {
-        let mut tx = self.pool.begin().await?;
+        let mut tx = self.begin_brief().await?;
         let started = start(&mut tx, list, spec, None).await?;
         tx.commit().await?;
         Ok(started)
@@ -92,7 +92,7 @@ impl Store {
 
     /// Queues a scan that records its times as if it had begun `at`, and marks the database as simulated for good.
     pub async fn start_simulated_scan(&self, list: &str, spec: &ScanSpec, at: DateTime<Utc>) -> Result<Started> {
-        let mut tx = self.pool.begin().await?;
+        let mut tx = self.begin_brief().await?;
         sqlx::query("INSERT INTO marks (key) VALUES ('simulated') ON CONFLICT DO NOTHING").execute(&mut *tx).await?;
         let started = start(&mut tx, list, spec, Some(at)).await?;
         tx.commit().await?;
@@ -101,7 +101,7 @@ impl Store {
 
     /// Ends an unfinished scan, keeping the results that it has. Returns the state that the scan was in.
     pub async fn cancel_scan(&self, scan: i32) -> Result<ScanState> {
-        let mut tx = self.pool.begin().await?;
+        let mut tx = self.begin_brief().await?;
         let state = lock(&mut tx, scan).await?;
         if !state.is_finished() {
             end(&mut tx, scan, ScanState::Cancelled).await?;
@@ -111,7 +111,7 @@ impl Store {
     }
 
     pub(crate) async fn pause_scan(&self, scan: i32, reason: &str) -> Result<()> {
-        let mut tx = self.pool.begin().await?;
+        let mut tx = self.begin_brief().await?;
         if matches!(lock(&mut tx, scan).await?, ScanState::Queued | ScanState::Running) {
             pause(&mut tx, scan, reason).await?;
         }
@@ -125,7 +125,7 @@ impl Store {
     }
 
     pub(crate) async fn retry_scan(&self, scan: i32) -> Result<()> {
-        let mut tx = self.pool.begin().await?;
+        let mut tx = self.begin_brief().await?;
         resume(&mut tx, scan).await?;
         Ok(tx.commit().await?)
     }

@@ -82,11 +82,11 @@ impl Examiner {
             is_retry = true;
         };
         let (answered, retry_after) = (examination.answered, examination.retry_after);
-        // Guessed hosts and second tries are expected to be silent.
-        if answered || (pending.stratum == Stratum::List && !pending.tried) {
+        let verdict = self.keep(pending, examination).await?;
+        // Guessed hosts and second tries are expected to be silent, and a site that opted out was not asked.
+        if answered || (pending.stratum == Stratum::List && !pending.tried && !verdict.opted_out) {
             silence.note(listening, answered);
         }
-        let verdict = self.keep(pending, examination).await?;
         let outcome = match retry_after.filter(|_| !pending.tried) {
             Some(after) => {
                 let settles = verdict.report.status.is_conclusive() || verdict.report.mcp_conclusive;
@@ -109,7 +109,8 @@ impl Examiner {
 
     /// Stores what is large, and lets go of it.
     async fn keep(&self, pending: &Pending, mut examination: Box<Examination>) -> Result<Verdict> {
-        let Examination { evidence, report, snapshots, answered, .. } = &mut *examination;
+        let opted_out = has_opted_out(&examination);
+        let Examination { evidence, report, snapshots, .. } = &mut *examination;
         let (shared, scan) = (&self.worker.0, self.batch.scan);
         let mut evidence_id = None;
         if report.is_publisher() {
@@ -117,7 +118,6 @@ impl Examiner {
             shared.store.recognise_earlier_versions(report, scan).await?;
             evidence_id = Some(Box::pin(shared.store.keep_evidence(scan, pending, evidence, report, snapshots)).await?);
         }
-        let opted_out = !*answered && report.findings.iter().any(|finding| finding.code == OPTED_OUT.code);
         Ok(Verdict { report: self.pack(report).await?, evidence_id, opted_out })
     }
 
@@ -153,6 +153,11 @@ impl Examiner {
         let report = self.pack(&not_examined(pending.target(), &self.batch.plan)).await?;
         Ok(Outcome::Final(Verdict { report, evidence_id: None, opted_out: false }))
     }
+}
+
+/// Whether the target itself is excluded, rather than some host that it led to.
+pub(super) fn has_opted_out(examination: &Examination) -> bool {
+    !examination.answered && examination.report.findings.iter().any(|finding| finding.code == OPTED_OUT.code)
 }
 
 fn not_examined(target: &Target, plan: &Plan) -> Report {

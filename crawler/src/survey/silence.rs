@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use tokio::sync::Mutex;
 
 use super::Worker;
-use super::examine::Stop;
+use super::examine::{Stop, has_opted_out};
 use crate::probe;
 use crate::store::Batch;
 
@@ -46,12 +46,16 @@ impl Silence {
             return Ok(());
         }
         // With no witness, nothing has answered at all, which the scan as a whole is judged by.
-        let witnesses = worker.0.store.witnesses(batch.scan).await?;
-        let mut is_alive = witnesses.is_empty();
-        for witness in &witnesses {
-            is_alive = is_alive || probe::examine(&worker.0.net, witness, &batch.plan).await?.answered;
+        let mut is_outage = false;
+        for witness in worker.0.store.witnesses(batch.scan).await? {
+            let examination = probe::examine(&worker.0.net, &witness, &batch.plan).await?;
+            if examination.answered {
+                is_outage = false;
+                break;
+            }
+            is_outage |= !has_opted_out(&examination);
         }
-        if !is_alive {
+        if is_outage {
             let reason = "targets have stopped answering, even those that answered earlier in this scan. Check the \
                           network, the resolver and any firewall";
             return Err(Stop::Pause(reason.to_owned()));

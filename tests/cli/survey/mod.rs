@@ -84,7 +84,7 @@ impl Survey {
     }
 
     fn spawn(&self, args: &[&str]) -> Running {
-        Running(self.command(args).stdout(Stdio::null()).spawn().unwrap())
+        Running(self.command(args).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
     }
 
     /// The reports of the latest complete scan, by target.

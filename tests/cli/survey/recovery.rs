@@ -58,7 +58,7 @@ fn a_frozen_worker_is_replaced_and_then_fenced_out() {
     let survey = Survey::of(slow_sites(SITES));
     survey.try_scan(&["--detach"]).ok();
     let frozen = survey.spawn(&WORKER);
-    // A process that is frozen inside a transaction would keep its locks.
+    // A process that is frozen inside a transaction would keep its locks for a minute.
     wait_for("the worker to freeze with a batch in hand", || {
         frozen.signal("STOP");
         let busy = survey.count("pg_stat_activity WHERE datname = current_database() AND state <> 'idle'");

@@ -1,7 +1,6 @@
 //! The schedule, and on-demand checks. No worker runs beside a schedule here, so the bundled list is never fetched.
 
 use skillcensus_crawler::model::Plan;
-use skillcensus_crawler::net::{Net, NetOptions};
 use skillcensus_crawler::store::Store;
 use skillcensus_crawler::survey::{ScanSpec, keep_schedule};
 use tokio::runtime::Runtime;
@@ -12,16 +11,11 @@ use super::*;
 impl Survey {
     /// Three servers' schedules, which run until the runtime is dropped. They tick once a year.
     fn schedules(&self) -> Runtime {
-        let mut options = NetOptions::default();
-        options.resolver = Some(self.web.resolver);
-        options.ca_cert = Some(self.web.ca_cert());
-        options.allow_net = vec![testweb::ALLOWED.parse().unwrap()];
-        options.https_port = Some(self.web.https_port);
         let runtime = Runtime::new().unwrap();
         for _ in 0..3 {
-            let (url, options) = (self.census.url.clone(), options.clone());
+            let (url, net) = (self.census.url.clone(), crate::support::net(&self.web));
             runtime.spawn(async move {
-                let (store, net) = (Store::connect(&url).await.unwrap(), Net::new(options).unwrap());
+                let store = Store::connect(&url).await.unwrap();
                 let yearly = "0 3 1 1 *".parse().unwrap();
                 keep_schedule(store, net, yearly, ScanSpec::default(), CancellationToken::new()).await;
             });
