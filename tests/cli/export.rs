@@ -16,7 +16,9 @@ fn scanned() -> (Census, TestWeb) {
     let tides = Skill::new("tides").description(FORMULA);
     let web = TestWeb::with([
         Site::new("valid.test").publishing(&[tides.clone(), Skill::new("moons")]),
-        Site::new("stale.test").publishing(std::slice::from_ref(&tides)).route(&tides.path(), tides.body("New.").artifact()),
+        Site::new("stale.test")
+            .publishing(std::slice::from_ref(&tides))
+            .route(&tides.path(), tides.body("New.").artifact()),
         Site::new("server.test").serving_mcp(mcp::Server::new(&[Skill::new("berths")])),
         Site::new("gone.test").network(Network::NoSuchName),
     ]);
@@ -50,9 +52,17 @@ fn assert_files_fit_the_manifest(census: &Census) {
         let rows = match file["format"].as_str().unwrap() {
             "jsonl" => bytes.iter().filter(|&&byte| byte == b'\n').count(),
             "csv" => csv::Reader::from_reader(&bytes[..]).records().map(Result::unwrap).count(),
-            _ => SerializedFileReader::new(File::open(&path).unwrap()).unwrap().get_row_iter(None).unwrap().flatten().count(),
+            _ => SerializedFileReader::new(File::open(&path).unwrap())
+                .unwrap()
+                .get_row_iter(None)
+                .unwrap()
+                .flatten()
+                .count(),
         };
-        assert_eq!(json!([file["sha256"], file["bytes"], file["rows"]]), json!([Sha256::of(&bytes), bytes.len(), rows]));
+        assert_eq!(
+            json!([file["sha256"], file["bytes"], file["rows"]]),
+            json!([Sha256::of(&bytes), bytes.len(), rows])
+        );
     }
 }
 
@@ -116,4 +126,15 @@ fn only_a_complete_scan_is_exported_and_a_refusal_spoils_no_file() {
     assert!(census.run(["export", "--scan", "9"]).failed(1).contains("no scan 9"));
     assert!(census.run(["export", "--list", "other"]).failed(1).contains("\"other\""));
     census.run(["export", "--format", "xml"]).failed(2);
+}
+
+#[test]
+fn a_site_that_opted_out_before_it_was_listed_is_withheld_too() {
+    let web = TestWeb::with([Site::new("north.test")]);
+    let census = Census::new();
+    census.run(["exclude", "shy.test"]).ok();
+    fs::write(census.path("list.txt"), "docs.shy.test\nnorth.test\n").unwrap();
+    census.run(["import", "list.txt", "--list", "mine"]).ok();
+    run(census.command(["scan", "--list", "mine"]).args(web.unlimited_flags())).ok();
+    assert_eq!(fields(&census, "domains", &["target"]), json!([["north.test"]]));
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod database;
+mod export;
 mod lists;
 mod support;
 mod survey;

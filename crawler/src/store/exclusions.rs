@@ -149,7 +149,7 @@ fn gather(exclusions: impl IntoIterator<Item = Exclusion>) -> Exclusions {
     Exclusions::new(domains, ranges)
 }
 
-fn covers(exclusions: &Exclusions, target: &Target) -> bool {
+pub(super) fn covers(exclusions: &Exclusions, target: &Target) -> bool {
     match target.host().trim_matches(['[', ']']).parse() {
         Ok(address) => exclusions.covers_address(address),
         Err(_) => exclusions.covers_host(target.host()),

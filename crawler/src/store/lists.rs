@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 use sqlx::{Postgres, Transaction};
 
+use super::exclusions::covers;
 use super::{Result, Store, StoreError, shard};
 use crate::model::{Exclusions, Sha256, Target};
 
@@ -67,7 +68,7 @@ impl Store {
     }
 
     pub(crate) async fn stage_members(&self) -> Result<Staging> {
-        let exclusions = Exclusions::default();
+        let exclusions = self.exclusions().await?;
         let mut transaction = self.pool.begin().await?;
         let create = r#"
             CREATE TEMPORARY TABLE staged (
@@ -89,7 +90,7 @@ impl Staging {
                 Some(&self.size.to_be_bytes()),
                 Some(&shard(target).to_be_bytes()),
                 rank.as_ref().map(|rank| &rank[..]),
-                Some(&[self.exclusions.covers_host(target.host()).into()]),
+                Some(&[covers(&self.exclusions, target).into()]),
                 Some(target.as_str().as_bytes()),
                 Some(target.top_level_domain().as_bytes()),
             ];
