@@ -19,7 +19,7 @@ pub(crate) struct Cli {
 
 impl Cli {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
-        self.logs.start(matches!(self.command, Command::Worker(_)));
+        self.logs.start(matches!(self.command, Command::Worker(_) | Command::Serve(_)));
         self.command.run().await
     }
 }
@@ -34,6 +34,7 @@ pub(crate) enum Command {
     Scan(commands::scan::Args),
     Scans(commands::scans::Args),
     Cancel(commands::cancel::Args),
+    Serve(commands::serve::Args),
     Worker(commands::worker::Args),
     Schedule(commands::schedule::Args),
     Exclude(commands::exclude::Args),
@@ -55,6 +56,7 @@ impl Command {
             Self::Scan(args) => args.run().await,
             Self::Scans(args) => args.run().await,
             Self::Cancel(args) => args.run().await,
+            Self::Serve(args) => args.run().await,
             Self::Worker(args) => args.run().await,
             Self::Schedule(args) => args.run().await,
             Self::Exclude(args) => args.run().await,

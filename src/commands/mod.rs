@@ -15,4 +15,5 @@ pub(crate) mod rejudge;
 pub(crate) mod scan;
 pub(crate) mod scans;
 pub(crate) mod schedule;
+pub(crate) mod serve;
 pub(crate) mod worker;

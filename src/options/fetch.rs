@@ -122,7 +122,7 @@ fn resolver(text: &str) -> Result<SocketAddr, &'static str> {
     text.parse().or_else(on_port_53).map_err(|_| "expected an IP address and a port, such as 127.0.0.1:53")
 }
 
-fn range(text: &str) -> Result<IpNet, &'static str> {
+pub(crate) fn range(text: &str) -> Result<IpNet, &'static str> {
     let text = text.trim();
     text.parse()
         .or_else(|_| text.parse::<IpAddr>().map(IpNet::from))

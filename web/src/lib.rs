@@ -1,1 +1,73 @@
+//! The census's dashboard and API. It only reads the store and queues checks: it never fetches anything itself.
 
+mod api;
+mod assets;
+mod checks;
+mod figures;
+mod http;
+mod monitoring;
+mod pages;
+mod params;
+mod problem;
+mod site;
+mod view;
+mod well_known;
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use axum::Router;
+use axum::middleware::{from_fn, from_fn_with_state};
+pub use monitoring::{record_metrics, serve_metrics};
+pub use site::Settings;
+use site::Site;
+use skillcensus_crawler::store::{Store, StoreError};
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+/// How long requests under way may take to finish once the server is told to stop.
+const GRACE: Duration = Duration::from_secs(5);
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ServeError {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error("the web server failed: {0}")]
+    Listener(#[from] std::io::Error),
+}
+
+/// Answers on `listener` until `stop` is cancelled.
+pub async fn serve(
+    listener: TcpListener,
+    store: Store,
+    settings: Settings,
+    stop: CancellationToken,
+) -> Result<(), ServeError> {
+    let site = Site::open(store, settings).await?;
+    let service = routes(&site).into_make_service_with_connect_info::<SocketAddr>();
+    let server = axum::serve(listener, service).with_graceful_shutdown(stop.clone().cancelled_owned());
+    let out_of_patience = async {
+        stop.cancelled().await;
+        tokio::time::sleep(GRACE).await;
+    };
+    tokio::select! {
+        ended = server => ended?,
+        () = out_of_patience => {}
+        () = site.tidy_for_ever() => {}
+    }
+    Ok(())
+}
+
+fn routes(site: &Site) -> Router {
+    let guarded = |routes: Router<Site>| {
+        routes.layer(from_fn(http::within_deadline)).layer(from_fn_with_state(site.clone(), http::limit_requests))
+    };
+    let routes = Router::new()
+        .merge(guarded(pages::routes()).layer(from_fn_with_state(site.clone(), pages::show_problems)))
+        .merge(guarded(api::routes()).layer(http::cors_for_reads()))
+        .merge(well_known::routes().layer(http::cors_for_reads()))
+        .merge(assets::routes())
+        .merge(monitoring::routes());
+    http::wrap(routes.with_state(site.clone()))
+}

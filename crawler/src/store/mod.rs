@@ -12,6 +12,7 @@ mod history;
 pub mod launcher;
 mod lists;
 mod queue;
+pub mod read;
 mod reports;
 mod results;
 mod rounds;

@@ -1,0 +1,73 @@
+//! On-demand checks.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Reader, Result, select};
+use crate::model::{Report, Status, Target, words};
+use crate::store::read_report;
+
+words! {
+    pub enum CheckState {
+        Queued = "queued",
+        Running = "running",
+        Complete = "complete",
+        /// A fault on our side ended it. That says nothing about the site.
+        Failed = "failed",
+    }
+}
+
+/// A check that someone asked for. It is no part of any scan's figures.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Check {
+    pub id: String,
+    pub target: Target,
+    pub state: CheckState,
+    /// Once complete.
+    pub report: Option<Report>,
+    /// Once failed: the fault on our side.
+    pub failure: Option<String>,
+    pub requested_at: DateTime<Utc>,
+    pub finished_at: Option<DateTime<Utc>>,
+}
+
+impl Check {
+    pub fn is_finished(&self) -> bool {
+        matches!(self.state, CheckState::Complete | CheckState::Failed)
+    }
+}
+
+impl Reader {
+    /// Of a site that has opted out, only a report that says we did not look is given.
+    pub async fn check(&self, id: &str) -> Result<Option<Check>> {
+        #[derive(Deserialize)]
+        struct Row {
+            body: Option<String>,
+            #[serde(flatten)]
+            check: Check,
+        }
+        let sql =
+            "SELECT id, target, state, report AS body, failure, requested_at, finished_at FROM checks WHERE id = $1";
+        let Some(Row { body, mut check }) = self.first(select(sql).bind(id)).await? else { return Ok(None) };
+        check.report = body.map(|body| read_report(check.target.as_str(), &body)).transpose()?;
+        let has_looked = check.report.as_ref().is_some_and(|report| report.status != Status::Blocked);
+        Ok(if has_looked && self.has_opted_out(&check.target).await? { None } else { Some(check) })
+    }
+
+    /// A target that is in no list has no `withheld` mark, so the exclusions are asked too.
+    async fn has_opted_out(&self, target: &Target) -> Result<bool> {
+        let sql = "
+            SELECT EXISTS (SELECT FROM targets WHERE name = $1 AND withheld)
+                OR EXISTS (SELECT FROM exclusions WHERE right('.' || $2, length(domain) + 1) = '.' || domain)";
+        Ok(sqlx::query_scalar(sql).bind(target.as_str()).bind(target.host()).fetch_one(&self.pool).await?)
+    }
+
+    /// How many checks are unfinished, and the id of one of `target` among them.
+    pub async fn unfinished_checks(&self, target: &Target) -> Result<(i64, Option<String>)> {
+        let sql =
+            "SELECT count(*), min(id) FILTER (WHERE target = $1) FROM checks WHERE state IN ('queued', 'running')";
+        Ok(sqlx::query_as(sql).bind(target.as_str()).fetch_one(&self.pool).await?)
+    }
+}

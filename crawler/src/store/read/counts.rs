@@ -1,0 +1,75 @@
+//! Totals that were added up as a scan's results were stored. They count opted-out targets too, as they were cited.
+
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Cursor, Page, Reader, Result, Scan, Window, select};
+use crate::store::{Facet, Funnel, Rate, Stratum};
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Count {
+    /// For `schema` and `type`, as the site wrote it.
+    pub value: String,
+    pub domains: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct TldRow {
+    /// Empty for targets that are addresses.
+    pub tld: String,
+    pub funnel: Funnel,
+    pub adoption: Option<Rate>,
+}
+
+/// One complete scan's counts of one facet.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct TrendPoint {
+    pub scan: i32,
+    pub started_at: DateTime<Utc>,
+    /// Domains for each value. A value that none has is left out.
+    pub counts: BTreeMap<String, u32>,
+}
+
+impl Reader {
+    /// The commonest first; but by value while the scan runs, since a ranking would shift between pages.
+    pub async fn counts(&self, scan: &Scan, stratum: Stratum, facet: Facet, window: &Window) -> Result<Page<Count>> {
+        // No count is 0, so that number marks a cursor from before the scan finished.
+        let is_ranked = window.after.as_ref().map_or(scan.state.is_finished(), |cursor| cursor.number > 0);
+        let sql = "
+            SELECT value, targets AS domains FROM facet_counts, substr(facet, length($3) + 2) AS value
+            WHERE scan_id = $1 AND stratum = $2 AND facet >= $3 || ':' AND facet < $3 || ';'
+              AND (-targets * $4, facet) > (-$5, $3 || ':' || $6)
+            ORDER BY -targets * $4, facet LIMIT $7";
+        let query = select(sql).bind(scan.id).bind(stratum.as_str()).bind(facet.as_str()).bind(i32::from(is_ranked));
+        let rows = self.all(query.bind(window.below()).bind(window.text()).bind(window.rows())).await?;
+        Ok(window.page(rows, |row: &Count| Cursor::new(row.domains * u32::from(is_ranked), &row.value)))
+    }
+
+    /// The largest first. Empty until the scan is complete.
+    pub async fn tlds(&self, scan: i32, window: &Window) -> Result<Page<TldRow>> {
+        let sql = "
+            SELECT tld, slice->'funnel' AS funnel, slice->'adoption' AS adoption FROM tld_totals
+            WHERE scan_id = $1 AND (-listed, tld) > (-$2, $3) ORDER BY listed DESC, tld LIMIT $4";
+        let rows =
+            self.all(select(sql).bind(scan).bind(window.below()).bind(window.text()).bind(window.rows())).await?;
+        Ok(window.page(rows, |row: &TldRow| Cursor::new(row.funnel.listed, &row.tld)))
+    }
+
+    /// A list's complete scans up to `newest`, newest first.
+    pub async fn trend(&self, list: &str, newest: i32, facet: Facet, window: &Window) -> Result<Page<TrendPoint>> {
+        let sql = "
+            SELECT s.id AS scan, s.started_at, (
+                SELECT coalesce(json_object_agg(substr(facet, length($3) + 2), targets), '{}') FROM facet_counts
+                WHERE scan_id = s.id AND stratum = 'list' AND facet >= $3 || ':' AND facet < $3 || ';') AS counts
+            FROM scans s JOIN lists l ON l.id = s.list_id
+            WHERE l.name = $1 AND s.state = 'complete' AND s.id <= $2 AND s.id < $4 ORDER BY s.id DESC LIMIT $5";
+        let query = select(sql).bind(list).bind(newest).bind(facet.as_str()).bind(window.below()).bind(window.rows());
+        Ok(window.page(self.all(query).await?, |point: &TrendPoint| Cursor::at(point.scan)))
+    }
+}

@@ -1,0 +1,76 @@
+//! What the dashboard and the API read.
+//!
+//! Two rules hold for every query here. Its cost does not grow with the length of a list or the depth of a page, and
+//! it leaves out the targets that have opted out.
+
+mod changes;
+mod checks;
+mod counts;
+mod domains;
+mod paging;
+mod results;
+mod scans;
+mod skills;
+mod versions;
+
+pub use changes::{Change, ChangeFilter};
+pub use checks::{Check, CheckState};
+pub use counts::{Count, TldRow, TrendPoint};
+pub use domains::{Domain, Observation, Rejudged, Rejudgement, Visit};
+pub use paging::{BadCursor, Cursor, Page, Window};
+pub use results::{ResultFilter, ResultRow};
+pub use scans::{List, Scan, ScanFilter};
+use serde::de::DeserializeOwned;
+pub use skills::{KnownSkill, SkillFilter};
+use sqlx::postgres::PgArguments;
+use sqlx::query::QueryScalar;
+use sqlx::{AssertSqlSafe, PgPool, Postgres};
+pub use versions::{File, FilePair, Version};
+
+use super::{Result, Store, StoreError};
+
+#[derive(Clone, Debug)]
+pub struct Reader {
+    pool: PgPool,
+}
+
+impl Store {
+    pub fn reader(&self) -> Reader {
+        Reader { pool: self.pool.clone() }
+    }
+}
+
+impl StoreError {
+    /// Whether the database could not be reached, as opposed to refusing what was asked.
+    pub fn is_outage(&self) -> bool {
+        match self {
+            Self::Database(sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed) => true,
+            // Class 57: shutting down, starting up, or interrupted by an operator.
+            Self::Database(sqlx::Error::Database(error)) => error.code().is_some_and(|code| code.starts_with("57")),
+            _ => false,
+        }
+    }
+}
+
+type Select<'q> = QueryScalar<'q, Postgres, String, PgArguments>;
+
+/// A query whose rows arrive as JSON objects, so that serde reads them straight into the API's types. `sql` is put
+/// together from literals alone. It is planned anew each time, because the best plan depends on the filters given.
+fn select<'q>(sql: &str) -> Select<'q> {
+    sqlx::query_scalar(AssertSqlSafe(format!("SELECT to_json(found)::text FROM ({sql}) found"))).persistent(false)
+}
+
+impl Reader {
+    pub async fn ping(&self) -> Result<()> {
+        sqlx::query("SELECT 1").execute(&self.pool).await?;
+        Ok(())
+    }
+
+    async fn all<T: DeserializeOwned>(&self, query: Select<'_>) -> Result<Vec<T>> {
+        query.fetch_all(&self.pool).await?.iter().map(|row| Ok(serde_json::from_str(row)?)).collect()
+    }
+
+    async fn first<T: DeserializeOwned>(&self, query: Select<'_>) -> Result<Option<T>> {
+        Ok(self.all(query).await?.into_iter().next())
+    }
+}

@@ -1,0 +1,112 @@
+//! Skills across scans.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Cursor, Page, Reader, Result, Window, select};
+use crate::model::{Channel, DigestVerdict, ExposureKind, Sha256, Source, Target};
+
+/// One name on one channel of one target, as last seen.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct KnownSkill {
+    pub id: i32,
+    pub target: Target,
+    pub name: String,
+    pub channel: Channel,
+    pub source: Source,
+    pub description: Option<String>,
+    pub digest: DigestVerdict,
+    pub exposes: Vec<ExposureKind>,
+    /// Identifies the last set of its files that could be read whole.
+    pub content: Option<Sha256>,
+    /// False once the site no longer lists it.
+    pub listed: bool,
+    pub versions: i32,
+    pub first_seen_at: DateTime<Utc>,
+    /// The scan in which it last differed.
+    pub scan: i32,
+}
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SkillFilter {
+    pub id: Option<i32>,
+    /// Words of the name, description or SKILL.md, in the syntax of PostgreSQL's `websearch_to_tsquery`.
+    pub search: Option<String>,
+    pub target: Option<Target>,
+    pub name: Option<String>,
+    pub channel: Option<Channel>,
+    pub digest: Option<DigestVerdict>,
+    pub exposure: Option<ExposureKind>,
+    pub content: Option<Sha256>,
+    /// Known content other than this.
+    pub other_content: Option<Sha256>,
+    /// Only names that stand for different content on different targets.
+    pub name_shared: bool,
+    pub listed: Option<bool>,
+}
+
+const FILTERS: &str = "
+    ($1 IS NULL OR id = $1) AND ($2 IS NULL OR target_id = (SELECT id FROM targets WHERE name = $2))
+    AND ($3 IS NULL OR name = $3) AND ($4 IS NULL OR channel = $4) AND ($5 IS NULL OR digest = $5)
+    AND ($6 IS NULL OR $6 = ANY (exposes)) AND ($7 IS NULL OR content = $7) AND ($8 IS NULL OR content <> $8)
+    AND ($9 IS NULL OR listed = $9) AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
+    AND (NOT $10 OR content IS NOT NULL AND name IN (
+        SELECT name FROM skills WHERE listed AND content IS NOT NULL GROUP BY name
+        HAVING min(target_id) <> max(target_id) AND min(content::text COLLATE \"C\") <> max(content::text COLLATE \"C\")))";
+
+impl Reader {
+    /// By name. A search gives first the skills whose name holds it, then those that only mention it.
+    pub async fn skills(&self, filter: &SkillFilter, window: &Window) -> Result<Page<KnownSkill>> {
+        #[derive(Deserialize)]
+        struct Row {
+            tier: char,
+            #[serde(flatten)]
+            skill: KnownSkill,
+        }
+        // The cursor's text is the tier's letter, then the name.
+        let tier = |letter: char, fits: &str| {
+            format!(
+                "(SELECT '{letter}' AS tier, name, id FROM skills WHERE {FILTERS} AND {fits} AND left($13, 1) <= '{letter}'
+                    AND (left($13, 1) < '{letter}' OR (name, id) > (substr($13, 2), $14))
+                  ORDER BY name, id LIMIT $15)"
+            )
+        };
+        let sql = format!(
+            "SELECT page.tier, k.id, t.name AS target, k.name, k.channel, k.source, k.description, k.digest, k.exposes,
+                    'sha256:' || encode(k.content, 'hex') AS content, k.listed, k.first_seen_at, k.scan_id AS scan,
+                    (SELECT coalesce(max(number), 0) FROM skill_versions WHERE skill_id = k.id) AS versions
+             FROM ({} UNION ALL {} ORDER BY tier, name, id LIMIT $15) page
+             JOIN skills k ON k.id = page.id JOIN targets t ON t.id = k.target_id
+             ORDER BY page.tier, k.name, k.id",
+            tier('a', "($11 IS NULL OR strpos(name, $12) > 0)"),
+            tier('b', "strpos(name, $12) = 0 AND search @@ websearch_to_tsquery('english', $11)"),
+        );
+        let as_name = filter.search.as_ref().map(|search| search.trim().to_lowercase().replace(' ', "-"));
+        let bytes = |digest: Option<Sha256>| digest.map(|digest| digest.as_bytes().to_vec());
+        let query = select(&sql)
+            .bind(filter.id)
+            .bind(filter.target.as_ref().map(Target::as_str))
+            .bind(&filter.name)
+            .bind(filter.channel.map(Channel::as_str))
+            .bind(filter.digest.map(DigestVerdict::as_str))
+            .bind(filter.exposure.map(ExposureKind::as_str))
+            .bind(bytes(filter.content))
+            .bind(bytes(filter.other_content))
+            .bind(filter.listed)
+            .bind(filter.name_shared)
+            .bind(&filter.search)
+            .bind(as_name)
+            .bind(window.text())
+            .bind(window.above())
+            .bind(window.rows());
+        let key = |row: &Row| Cursor::new(row.skill.id, &format!("{}{}", row.tier, row.skill.name));
+        Ok(window.page(self.all(query).await?, key).map(|row| row.skill))
+    }
+
+    pub async fn skill(&self, id: i32) -> Result<Option<KnownSkill>> {
+        Ok(self.skills(&SkillFilter { id: Some(id), ..SkillFilter::default() }, &Window::first(1)).await?.data.pop())
+    }
+}

@@ -1,0 +1,95 @@
+//! One target across scans.
+
+use axum::Json;
+use axum::extract::State;
+use serde::Deserialize;
+use skillcensus_crawler::store::read::{Change, Domain, Observation, Page, Visit, Window};
+use utoipa::IntoParams;
+
+use crate::http::{Path, Query};
+use crate::params::{ChangeParams, Paging, find_report, no_result, parse_target, search};
+use crate::problem::Result;
+use crate::site::Site;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub(super) struct TargetPath {
+    /// Percent-encoded as one segment, such as `example.org%2Fdocs`.
+    #[param(example = "example.org")]
+    target: String,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Search {
+    /// The start of any target, or any part of a publisher's.
+    #[param(max_length = 200)]
+    q: Option<String>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Ruleset {
+    /// Gives the report as rejudged under this ruleset, in place of the original.
+    ruleset: Option<i32>,
+}
+
+/// The targets of every list
+#[utoipa::path(get, path = "/api/v1/domains", tag = "Domains", params(Search, Paging),
+    responses((status = 200, description = "By name.", body = Page<Domain>)))]
+pub(super) async fn list_domains(
+    State(site): State<Site>,
+    Query(Search { q }): Query<Search>,
+    Query(paging): Query<Paging>,
+) -> Result<Json<Page<Domain>>> {
+    Ok(Json(site.read.domains(&search(q.as_deref())?.unwrap_or_default(), &paging.window()?).await?))
+}
+
+/// A target's latest report
+#[utoipa::path(get, path = "/api/v1/domains/{target}", tag = "Domains", params(TargetPath),
+    responses((status = 200, description = "From the newest scan that has a result for it.", body = Observation)))]
+pub(super) async fn get_domain(
+    State(site): State<Site>,
+    Path(TargetPath { target }): Path<TargetPath>,
+) -> Result<Json<Observation>> {
+    Ok(Json(find_report(&site, &target, None, None).await?))
+}
+
+/// A target's status in each scan
+#[utoipa::path(get, path = "/api/v1/domains/{target}/history", tag = "Domains", params(TargetPath, Paging),
+    responses((status = 200, description = "Newest first.", body = Page<Visit>)))]
+pub(super) async fn list_history(
+    State(site): State<Site>,
+    Path(TargetPath { target }): Path<TargetPath>,
+    Query(paging): Query<Paging>,
+) -> Result<Json<Page<Visit>>> {
+    let target = parse_target(&target)?;
+    let visits = site.read.history(&target, &paging.window()?).await?;
+    if visits.data.is_empty() && site.read.history(&target, &Window::first(1)).await?.data.is_empty() {
+        return Err(no_result(&target));
+    }
+    Ok(Json(visits))
+}
+
+/// A target's report in one scan
+#[utoipa::path(get, path = "/api/v1/domains/{target}/scans/{id}", tag = "Domains",
+    params(TargetPath, ("id" = i32, Path, description = "A scan's id.", example = 1), Ruleset),
+    responses((status = 200, description = "It never changes.", body = Observation)))]
+pub(super) async fn get_past_report(
+    State(site): State<Site>,
+    Path((target, scan)): Path<(String, i32)>,
+    Query(Ruleset { ruleset }): Query<Ruleset>,
+) -> Result<Json<Observation>> {
+    Ok(Json(find_report(&site, &target, Some(scan), ruleset).await?))
+}
+
+/// Changes across all scans
+#[utoipa::path(get, path = "/api/v1/changes", tag = "Domains", params(ChangeParams, Paging),
+    responses((status = 200, description = "Newest first.", body = Page<Change>)))]
+pub(super) async fn list_changes(
+    State(site): State<Site>,
+    Query(params): Query<ChangeParams>,
+    Query(paging): Query<Paging>,
+) -> Result<Json<Page<Change>>> {
+    Ok(Json(site.read.changes(&params.filter(None)?, &paging.window()?).await?))
+}

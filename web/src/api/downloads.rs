@@ -1,0 +1,120 @@
+//! Whole scans as files. These are the only requests whose cost grows with a list, so they are rationed.
+
+use std::collections::HashMap;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::response::IntoResponse;
+use bytes::Bytes;
+use futures_util::{Stream, StreamExt, stream};
+use skillcensus_crawler::export::{self, ExportError, Format, Manifest, Table};
+use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore, mpsc};
+
+use super::scans::ScanId;
+use crate::http::Path;
+use crate::params::find_scan;
+use crate::problem::{Problem, Result};
+use crate::site::Site;
+
+const AT_ONCE: usize = 6;
+/// A reader who takes nothing for this long gives up their turn.
+const STALL: Duration = Duration::from_secs(60);
+
+pub(crate) struct Downloads {
+    turns: Arc<Semaphore>,
+    /// Held while a scan's checksums are worked out, so that they are worked out once.
+    manifests: Mutex<HashMap<i32, Arc<Mutex<()>>>>,
+}
+
+impl Default for Downloads {
+    fn default() -> Self {
+        Self { turns: Arc::new(Semaphore::new(AT_ONCE)), manifests: Mutex::default() }
+    }
+}
+
+impl From<ExportError> for Problem {
+    fn from(error: ExportError) -> Self {
+        match error {
+            ExportError::Store(error) => error.into(),
+            ExportError::Incomplete(_) => Self::new(StatusCode::CONFLICT, "Only a complete scan can be downloaded."),
+            error => Self::internal(error),
+        }
+    }
+}
+
+/// A scan's manifest
+///
+/// The list's hash, the ruleset, the counts, each download's checksum, and the data's licence. The first request for
+/// a large scan starts the checksums, and may get a 503 until they are ready.
+#[utoipa::path(get, path = "/api/v1/scans/{id}/manifest", tag = "Downloads", params(ScanId), responses(
+    (status = 200, description = "Keep it with the files.", body = Manifest),
+    (status = 409, description = "The scan is not complete."),
+))]
+pub(super) async fn get_manifest(
+    State(site): State<Site>,
+    Path(ScanId { id }): Path<ScanId>,
+) -> Result<Json<Manifest>> {
+    let scan = find_scan(&site, &id).await?.id;
+    let lock = site.downloads.manifests.lock().await.entry(scan).or_default().clone();
+    let turn = lock.lock_owned().await;
+    // A task of its own finishes, and so fills the cache, even if this request runs out of time.
+    let work = tokio::spawn(async move {
+        let _turn = turn;
+        export::manifest(&site.store, scan, site.settings.data_licence.as_deref()).await
+    });
+    Ok(Json(work.await.map_err(Problem::internal)??))
+}
+
+/// Download a whole scan
+///
+/// The same bytes as `skillcensus export` writes.
+#[utoipa::path(get, path = "/api/v1/scans/{id}/downloads/{file}", tag = "Downloads",
+    params(ScanId, ("file" = String, Path, pattern = r"^(domains|skills|findings)\.(jsonl|csv|parquet)$",
+        description = "`domains`, `skills` or `findings`, then `.jsonl`, `.csv` or `.parquet`.", example = "domains.csv")),
+    responses(
+        (status = 200, description = "Streamed.",
+            content(("application/x-ndjson"), ("text/csv"), ("application/vnd.apache.parquet"))),
+        (status = 409, description = "The scan is not complete."),
+    ))]
+pub(super) async fn download(
+    State(site): State<Site>,
+    Path((id, file)): Path<(String, String)>,
+) -> Result<impl IntoResponse> {
+    let kind = file.split_once('.').and_then(|(table, format)| Some((table.parse().ok()?, format.parse().ok()?)));
+    let (table, format): (Table, Format) = kind.ok_or_else(|| {
+        Problem::not_found("A download is named domains, skills or findings, with .jsonl, .csv or .parquet.")
+    })?;
+    let scan = find_scan(&site, &id).await?.id;
+    let turn = site.downloads.turns.clone().try_acquire_owned();
+    let turn = turn.map_err(|_| Problem::too_many("Many downloads are under way.", Duration::from_secs(9)))?;
+    let chunks = export::stream(&site.store, scan, table, format).await?;
+    let disposition = format!("attachment; filename=\"{}\"", export::file_name(scan, table, format));
+    Ok(([(CONTENT_TYPE, format.media_type().to_owned()), (CONTENT_DISPOSITION, disposition)], relay(chunks, turn)))
+}
+
+/// Unless every chunk was passed on, the body ends in an error, so that a part is never taken for the whole.
+fn relay(chunks: impl Stream<Item = Result<Bytes, ExportError>> + Send + 'static, turn: OwnedSemaphorePermit) -> Body {
+    let (sender, receiver) = mpsc::channel::<Option<Bytes>>(2);
+    tokio::spawn(async move {
+        let (mut chunks, _turn) = (pin!(chunks), turn);
+        loop {
+            let next =
+                chunks.next().await.transpose().inspect_err(|error| tracing::error!(%error, "a download failed"));
+            let Ok(chunk) = next else { break };
+            let is_end = chunk.is_none();
+            if sender.send_timeout(chunk, STALL).await.is_err() || is_end {
+                break;
+            }
+        }
+    });
+    Body::from_stream(stream::try_unfold(receiver, |mut receiver| async {
+        let chunk = receiver.recv().await.ok_or("the download was cut short")?;
+        Ok::<_, &str>(chunk.map(|chunk| (chunk, receiver)))
+    }))
+}

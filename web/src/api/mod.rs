@@ -1,0 +1,78 @@
+//! The JSON API. Each route declares itself once, for the router and for the OpenAPI document alike.
+
+mod checks;
+mod document;
+mod domains;
+mod downloads;
+mod rules;
+mod scans;
+mod skills;
+
+use axum::extract::{MatchedPath, Request};
+use axum::middleware::{Next, from_fn};
+use axum::response::Response;
+use axum::routing::{any, get};
+use axum::{Json, Router};
+pub(crate) use document::DOCUMENT;
+pub(crate) use downloads::Downloads;
+use url::form_urlencoded;
+use utoipa::OpenApi;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::http;
+use crate::problem::{Problem, Result};
+use crate::site::Site;
+
+fn documented() -> OpenApiRouter<Site> {
+    OpenApiRouter::with_openapi(document::Frame::openapi())
+        .routes(routes!(scans::list_lists))
+        .routes(routes!(scans::list_trend))
+        .routes(routes!(scans::list_scans))
+        .routes(routes!(scans::get_scan))
+        .routes(routes!(scans::list_results))
+        .routes(routes!(scans::list_failures))
+        .routes(routes!(scans::list_counts))
+        .routes(routes!(scans::list_tlds))
+        .routes(routes!(scans::list_scan_changes))
+        .routes(routes!(scans::list_rejudgements))
+        .routes(routes!(scans::list_rejudged))
+        .routes(routes!(downloads::get_manifest))
+        .routes(routes!(downloads::download))
+        .routes(routes!(domains::list_domains))
+        .routes(routes!(domains::get_domain))
+        .routes(routes!(domains::list_history))
+        .routes(routes!(domains::get_past_report))
+        .routes(routes!(domains::list_changes))
+        .routes(routes!(skills::list_skills))
+        .routes(routes!(skills::get_skill))
+        .routes(routes!(skills::list_versions))
+        .routes(routes!(skills::list_files))
+        .routes(routes!(skills::get_file))
+        .routes(routes!(skills::list_differences))
+        .routes(routes!(rules::list_rules))
+        .routes(routes!(rules::get_rule))
+        .routes(routes!(checks::queue_check))
+        .routes(routes!(checks::get_check))
+}
+
+pub(crate) fn routes() -> Router<Site> {
+    Router::from(documented())
+        .method_not_allowed_fallback(http::wrong_method)
+        .route_layer(from_fn(refuse_unknown_parameters))
+        .route("/api/openapi.json", get(async || Json(&*DOCUMENT)))
+        .route("/api/{*rest}", any(http::no_such_route))
+}
+
+/// A misspelt filter would otherwise be ignored, and its answer taken for a filtered one.
+async fn refuse_unknown_parameters(route: MatchedPath, request: Request, next: Next) -> Result<Response> {
+    let operations = DOCUMENT["paths"][route.as_str()].as_object().into_iter().flat_map(|path| path.values());
+    let parameters = operations.filter_map(|operation| operation["parameters"].as_array()).flatten();
+    let known: Vec<_> = parameters.filter(|one| one["in"] == "query").filter_map(|one| one["name"].as_str()).collect();
+    let mut given = form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
+    if let Some((name, _)) = given.find(|(name, _)| !known.contains(&name.as_ref())) {
+        let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+        return Err(Problem::bad_request(format!("There is no parameter `{name}` here. This route takes: {known}.")));
+    }
+    Ok(next.run(request).await)
+}

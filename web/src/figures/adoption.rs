@@ -1,0 +1,171 @@
+//! Who publishes.
+
+use skillcensus_crawler::model::Status;
+use skillcensus_crawler::store::read::{Count, Scan, TldRow};
+use skillcensus_crawler::store::{Band, Facet, Funnel, Rate, Stage, Stratum, Totals};
+
+use super::{Body, Draft, Scope, chart, line, rate_or_count};
+use crate::view::chart::Reading;
+use crate::view::links::{self, Link};
+use crate::view::table::{Row, Table};
+use crate::view::text::{Time, capitalised};
+
+pub(super) fn funnel(scope: &Scope) -> Draft {
+    let Funnel { listed, conclusive, publishing, well_formed, verified, installable, .. } = scope.totals.funnel;
+    let stages = [
+        (Stage::Listed, listed, listed, "Members of the list"),
+        (Stage::Conclusive, conclusive, listed, "We could tell whether they publish"),
+        (Stage::Publishing, publishing, conclusive, "Of conclusive: they serve an index"),
+        (Stage::WellFormed, well_formed, publishing, "Of publishing: it has no error"),
+        (Stage::Verified, verified, publishing, "Of publishing: every digest matches"),
+        (Stage::Installable, installable, publishing, "Of publishing: npm `skills` takes one"),
+    ];
+    let rows = stages.into_iter().map(|(stage, count, whole, note)| {
+        // Publishers are a sliver of a ranked list, so their own stages get a scale of their own.
+        let (scale, tone) = if stage > Stage::Publishing { (publishing, "valid") } else { (listed, "accent") };
+        let row = Row::new(capitalised(stage)).noting(note).bar(count, scale, tone);
+        row.count("Domains", count, scope.domains(Facet::Stage, stage)).share("Share", count, whole)
+    });
+    let about = "Conclusive is a share of those listed, publishing of those conclusive, and the last three of those \
+                 publishing. Blue bars are scaled to the list, green bars to its publishers.";
+    Draft("From listed to installable", about, Body::Table(Table::new("Stage", rows)))
+}
+
+pub(super) fn statuses(scope: &Scope) -> Draft {
+    let scan = &scope.scan;
+    let rows = scan.counts.iter().map(|(status, count)| {
+        let row = Row::new(capitalised(status)).noting(status.meaning()).bar(*count, scan.checked, status.as_str());
+        row.count("Domains", *count, scope.domains(Facet::Status, status)).share("Of listed", *count, scan.checked)
+    });
+    let about = "Blocked and unreachable domains are unknown. They count neither as adoption nor as its absence.";
+    Draft("Every domain's status", about, Body::Table(Table::new("Status", rows)))
+}
+
+fn of_conclusive(scope: &Scope, scan: &Scan, count: impl Fn(&Totals) -> u32) -> Option<Reading> {
+    let totals = scan.totals.as_ref()?;
+    rate_or_count(scope, count(totals), totals.funnel.conclusive)
+}
+
+fn about_rates(scope: &Scope, with_rates: &'static str, with_counts: &'static str) -> &'static str {
+    if scope.history.iter().any(|scan| scan.curated) { with_counts } else { with_rates }
+}
+
+pub(super) fn formats(scope: &Scope) -> Draft {
+    let with = |label, tone, statuses: &'static [Status]| {
+        line(scope, label, tone, |scan| {
+            of_conclusive(scope, scan, |_| statuses.iter().map(|one| scan.count(*one)).sum())
+        })
+    };
+    let lines = vec![
+        with("v0.2.0", "valid", &[Status::Valid, Status::Unverified]),
+        with("Broken", "broken", &[Status::Broken]),
+        with("Legacy", "legacy", &[Status::Legacy]),
+    ];
+    let about = about_rates(
+        scope,
+        "Shares of the domains that gave a conclusive answer, with 95% intervals shaded. v0.2.0 and legacy indexes \
+         have skills and no error.",
+        "Domains of this curated list. v0.2.0 and legacy indexes have skills and no error.",
+    );
+    chart(scope, "Adoption over time", about, lines)
+}
+
+pub(super) fn with_and_without_platforms(scope: &Scope) -> Draft {
+    let own = |totals: &Totals| totals.funnel.publishing - totals.generated;
+    let lines = vec![
+        line(scope, "All publishers", "accent", |scan| of_conclusive(scope, scan, |totals| totals.funnel.publishing)),
+        line(scope, "Without platforms", "unverified", |scan| of_conclusive(scope, scan, own)),
+    ];
+    let about = about_rates(
+        scope,
+        "Shares of conclusive domains, with 95% intervals. An index that a platform generated is no decision by the \
+         site's owner.",
+        "Domains of this curated list. An index that a platform generated is no decision by the site's owner.",
+    );
+    chart(scope, "With and without platforms", about, lines)
+}
+
+pub(super) fn indexes(scope: &Scope) -> Draft {
+    let lines = vec![
+        line(scope, "Domains", "accent", |scan| Some(Reading::Count(scan.totals.as_ref()?.funnel.publishing))),
+        line(scope, "Distinct indexes", "valid", |scan| Some(Reading::Count(scan.totals.as_ref()?.distinct_indexes))),
+    ];
+    chart(
+        scope,
+        "Domains and distinct indexes",
+        "`www.` twins, and domains that redirect to one index, count once.",
+        lines,
+    )
+}
+
+pub(super) fn panel(scope: &Scope) -> Option<Draft> {
+    scope.totals.panel?;
+    let rows = scope.history.iter().rev().filter_map(|scan| {
+        let panel = scan.totals.as_ref()?.panel?;
+        let row = Row::new(scan.started_at.as_day()).linked(Link::to("/changes").with("scan", scan.id));
+        let row = row.count("Panel", panel.size, None).count("Before", panel.publishing_before, None);
+        let row = row.count("After", panel.publishing_now, None).change(panel.publishing_before, panel.publishing_now);
+        Some(row.rate("Share after", panel.adoption_now))
+    });
+    let about = "Publishers among the domains that were listed and conclusive in both a scan and the one before it. \
+                 Churn in the list and outages cannot move this.";
+    Some(Draft("A fixed panel", about, Body::Table(Table::new("Date", rows))))
+}
+
+fn slice(name: &str, funnel: &Funnel, adoption: Option<Rate>, domains: &Link) -> Row {
+    let at = |stage: Stage| domains.with("stage", stage);
+    Row::new(name)
+        .count("Conclusive", funnel.conclusive, at(Stage::Conclusive))
+        .count("Publishing", funnel.publishing, at(Stage::Publishing))
+        .rate("Adoption", adoption)
+        .whisker(adoption)
+}
+
+pub(super) fn bands(scope: &Scope) -> Option<Draft> {
+    let rows = scope.totals.bands.iter().map(|(band, part): (&Band, _)| {
+        let name = band.as_str().replace("over-", "Over ").replace('-', " to ").replace('m', "M");
+        slice(&name, &part.funnel, part.adoption, &scope.domains(Facet::Band, band))
+    });
+    let about = about_rates(scope, "Publishing, of conclusive, with its 95% interval.", "Counts only.");
+    (!scope.totals.bands.is_empty()).then(|| Draft("By rank", about, Body::Table(Table::new("Rank", rows))))
+}
+
+pub(super) fn tlds(scope: &Scope, tlds: &[TldRow]) -> Draft {
+    let rows = tlds.iter().filter(|row| !row.tld.is_empty()).map(|row| {
+        let domains = links::domains_of(scope.scan.id).with("tld", &row.tld);
+        slice(&format!(".{}", row.tld), &row.funnel, row.adoption, &domains)
+    });
+    let about = about_rates(
+        scope,
+        "The largest in the list; the CSV has them all. Publishing, of conclusive, with its 95% interval.",
+        "The largest in the list; the CSV has them all.",
+    );
+    Draft("By top-level domain", about, Body::Table(Table::new("TLD", rows)))
+}
+
+pub(super) fn strata(scope: &Scope) -> Option<Draft> {
+    let rows = scope.totals.strata.iter().map(|(stratum, funnel)| {
+        let at = |stage| scope.domains(Facet::Stage, stage).with("stratum", stratum);
+        Row::new(if *stratum == Stratum::Link { "Linked to" } else { "Guessed subdomain" })
+            .count("Tried", funnel.listed, at(Stage::Listed))
+            .count("Publishing", funnel.publishing, at(Stage::Publishing))
+            .count("Verified", funnel.verified, at(Stage::Verified))
+    });
+    let about = "Hosts reached by guessing a subdomain, or by following a `rel=\"agent-skills\"` link. They are no \
+                 sample, and are in none of the list's figures.";
+    (!scope.totals.strata.is_empty()).then(|| Draft("Beyond the list", about, Body::Table(Table::new("Stratum", rows))))
+}
+
+pub(super) fn platforms(scope: &Scope, counts: &[Count]) -> Draft {
+    let publishing = scope.totals.funnel.publishing;
+    let rows = counts.iter().map(|Count { value, domains, .. }| {
+        let row = Row::new(value).bar(*domains, publishing, "unverified");
+        row.count("Domains", *domains, scope.domains(Facet::Platform, value)).share(
+            "Of publishing",
+            *domains,
+            publishing,
+        )
+    });
+    let about = "Only platforms that leave a reliable mark are recognised, so these are lower bounds.";
+    Draft("Who generated the index", about, Body::Table(Table::new("Platform", rows)))
+}

@@ -1,0 +1,159 @@
+//! Which list, scan and stretch of time a page's figures speak of.
+
+use askama::Template;
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use chrono::TimeDelta;
+use serde::Deserialize;
+use skillcensus_crawler::store::read::{List, Scan, Window};
+use skillcensus_crawler::store::{Facet, ScanState, Totals};
+
+use crate::http::Query;
+use crate::params::{ScanParams, find_scan};
+use crate::problem::{Problem, Result};
+use crate::site::Site;
+use crate::view::chart::Moment;
+use crate::view::links::{self, Link};
+use crate::view::text::Time;
+
+/// Three years of weekly scans. Older ones are reached by going back to an older scan.
+const MAX_SCANS: usize = 156;
+const SPANS: [u16; 3] = [4, 13, 52];
+
+#[derive(Deserialize)]
+struct Params {
+    list: Option<String>,
+    scan: Option<String>,
+    weeks: Option<u16>,
+}
+
+/// What the reader chose. As a template, the controls for choosing again.
+#[derive(Template)]
+#[template(path = "parts/scope.html")]
+pub(crate) struct Choice {
+    pub(crate) here: Link,
+    pub(crate) lists: Vec<List>,
+    pub(crate) list: Option<List>,
+    /// Null if the list has never been scanned.
+    pub(crate) scope: Option<Scope>,
+    /// The list's complete scans, newest first.
+    scans: Vec<(i32, String)>,
+}
+
+impl askama::filters::HtmlSafe for Choice {}
+
+pub(crate) struct Scope {
+    /// The one asked for; else the list's newest complete scan; else its scan under way.
+    pub(crate) scan: Scan,
+    /// All zero while the scan is not complete.
+    pub(crate) totals: Totals,
+    /// The list's complete scans up to this one, oldest first.
+    pub(crate) history: Vec<Scan>,
+    /// The parameters that say all this, for links to other pages.
+    pub(crate) link: Link,
+}
+
+impl FromRequestParts<Site> for Choice {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self> {
+        let Query(params) = Query::<Params>::from_request_parts(parts, site).await?;
+        let Ok(here) = Link::from_request_parts(parts, site).await;
+        let lists = site.read.lists().await?;
+        let asked = match &params.scan {
+            Some(id) => Some(find_scan(site, id).await?),
+            None => None,
+        };
+        let list = match asked.as_ref().map(|scan| &scan.list).or(params.list.as_ref()) {
+            Some(name) => {
+                lists.iter().find(|list| list.name == *name).ok_or(Problem::not_found("There is no such list."))?
+            }
+            None if lists.is_empty() => return Ok(Self { here, lists, list: None, scope: None, scans: Vec::new() }),
+            None => &lists[0],
+        };
+        let mut history = complete_scans(site, list, None).await?;
+        let scans = history.iter().map(|scan| (scan.id, scan.started_at.as_day())).collect();
+        let scan = match (asked.or_else(|| history.first().cloned()), list.unfinished_scan) {
+            (None, Some(id)) => site.read.scan(id).await?,
+            (scan, _) => scan,
+        };
+        if let Some(scan) = scan.as_ref().filter(|scan| Some(scan.id) < list.latest_scan) {
+            history = complete_scans(site, list, Some(scan.id)).await?;
+        }
+        let scope = scan.map(|scan| {
+            // A day's grace, since weekly scans do not start to the second.
+            let span = params.weeks.map_or(TimeDelta::MAX, |weeks| TimeDelta::days(7 * i64::from(weeks) + 1));
+            history.retain(|earlier| scan.started_at - earlier.started_at <= span);
+            history.reverse();
+            Scope { history, link: here.only(&["list", "scan", "weeks"]), ..Scope::of(scan) }
+        });
+        Ok(Self { list: Some(list.clone()), here, lists, scope, scans })
+    }
+}
+
+async fn complete_scans(site: &Site, list: &List, up_to: Option<i32>) -> Result<Vec<Scan>> {
+    let mut filter = ScanParams { list: Some(list.name.clone()), state: Some(ScanState::Complete) }.filter();
+    filter.up_to = up_to;
+    Ok(site.read.scans(&filter, &Window::first(MAX_SCANS)).await?.data)
+}
+
+impl Choice {
+    /// The page's filters, without what chose the scan or the page.
+    fn filters(&self) -> Link {
+        self.here.without("list").without("scan").without("cursor")
+    }
+
+    fn is_chosen(&self, list: &List) -> bool {
+        self.list.as_ref().is_some_and(|chosen| chosen.name == list.name)
+    }
+
+    fn scan_id(&self) -> i32 {
+        self.scope.as_ref().map_or(0, |scope| scope.scan.id)
+    }
+}
+
+impl Scope {
+    /// One scan, with no history.
+    pub(crate) fn of(scan: Scan) -> Self {
+        let link = Link::default().with("scan", scan.id);
+        Self { totals: scan.totals.clone().unwrap_or_default(), scan, history: Vec::new(), link }
+    }
+
+    pub(crate) fn is_complete(&self) -> bool {
+        self.scan.state == ScanState::Complete
+    }
+
+    /// A curated list is no sample, and part of a scan is not the list.
+    pub(crate) fn has_rates(&self) -> bool {
+        self.is_complete() && !self.scan.curated
+    }
+
+    /// The complete scan before this one.
+    pub(crate) fn previous(&self) -> Option<&Scan> {
+        self.history.iter().rfind(|earlier| earlier.id < self.scan.id).filter(|_| self.is_complete())
+    }
+
+    /// The page that lists this scan's domains with a facet's value.
+    pub(crate) fn domains(&self, facet: Facet, value: impl std::fmt::Display) -> Link {
+        links::domains_of(self.scan.id).with(facet.as_str(), value)
+    }
+
+    pub(super) fn moments(&self) -> Vec<Moment> {
+        let earlier = std::iter::once(None).chain(self.history.iter().map(Some));
+        let moment = |(before, scan): (Option<&Scan>, &Scan)| {
+            let event = before.map(|before| changes_of_method(before, scan)).filter(|event| !event.is_empty());
+            Moment { scan: scan.id, time: scan.started_at, event }
+        };
+        earlier.zip(&self.history).map(moment).collect()
+    }
+}
+
+/// Each of these can move a line with nothing changing on the web.
+fn changes_of_method(before: &Scan, scan: &Scan) -> String {
+    let changes = [
+        (before.list_hash != scan.list_hash, "the list changed"),
+        (before.ruleset != scan.ruleset, "the rules changed"),
+        (before.plan != scan.plan, "what we probe for changed"),
+    ];
+    changes.iter().filter(|change| change.0).map(|change| change.1).collect::<Vec<_>>().join(", ")
+}

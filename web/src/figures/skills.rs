@@ -1,0 +1,103 @@
+//! The skills themselves: which clients take them, what they expose, and those served over MCP.
+
+use skillcensus_crawler::model::{Acceptance, Client, EndpointStatus, ExposureKind};
+use skillcensus_crawler::rules;
+use skillcensus_crawler::store::read::{Count, Scan};
+use skillcensus_crawler::store::{Facet, Funnel};
+
+use super::{Body, Draft, Scope, chart, count_of, line, rate_or_count};
+use crate::view::chart::Reading;
+use crate::view::links::Link;
+use crate::view::table::{Row, Table};
+use crate::view::text::capitalised;
+
+const VERDICTS: [(Acceptance, &str); 3] =
+    [(Acceptance::Accepts, "Accepts"), (Acceptance::Rejects, "Rejects"), (Acceptance::Uncertain, "Uncertain")];
+
+pub(super) fn verdicts_on_skills(scope: &Scope) -> Draft {
+    let rows = scope.totals.skills.clients.iter().map(|(client, verdicts)| {
+        let count = |verdict| verdicts.get(&verdict).copied().unwrap_or(0);
+        let row = Row::new(client.title()).bar(count(Acceptance::Accepts), verdicts.values().sum(), "accepts");
+        VERDICTS.into_iter().fold(row, |row, (verdict, heading)| {
+            row.count(heading, count(verdict), scope.domains(Facet::Client, format!("{client}:{verdict}")))
+        })
+    });
+    let about = "Each client's verdict on every listed skill; the bar is the part that it accepts. A count links to \
+                 the domains with such a skill, whose reports give the reasons.";
+    Draft("Skills, by client", about, Body::Table(Table::new("Client", rows)))
+}
+
+pub(super) fn verdicts_on_domains(scope: &Scope, counts: &[Count]) -> Draft {
+    let rows = Client::ALL.iter().map(|client| {
+        VERDICTS.into_iter().fold(Row::new(client.title()), |row, (verdict, heading)| {
+            let value = format!("{client}:{verdict}");
+            row.count(heading, count_of(counts, &value), scope.domains(Facet::Client, value))
+        })
+    });
+    let about = "Domains with at least one skill of that verdict, so one domain may be in several columns.";
+    Draft("Domains, by client", about, Body::Table(Table::new("Client", rows)))
+}
+
+pub(super) fn installable(scope: &Scope) -> Draft {
+    let stage = |label, tone, count: fn(&Funnel) -> u32| {
+        line(scope, label, tone, |scan: &Scan| Some(Reading::Count(count(&scan.totals.as_ref()?.funnel))))
+    };
+    let lines = vec![
+        stage("Publishing", "accent", |funnel| funnel.publishing),
+        stage("Installable", "unverified", |funnel| funnel.installable),
+        stage("Verified", "valid", |funnel| funnel.verified),
+    ];
+    let about = "Domains. More can be installable than verified, since npm `skills` also takes legacy indexes and the \
+                 sound entries of a broken one.";
+    chart(scope, "Published, installable, verified", about, lines)
+}
+
+pub(super) fn digests(scope: &Scope) -> Draft {
+    let skills = &scope.totals.skills;
+    let rows = skills.digests.iter().map(|(verdict, count)| {
+        let row = Row::new(capitalised(verdict)).bar(*count, skills.listed, verdict.as_str());
+        let row = row.count("Skills", *count, Link::to("/skills").with("digest", verdict));
+        row.share("Of skills", *count, skills.listed)
+    });
+    let about = "None means that no well-formed digest is declared. A count links to such skills as last seen, in \
+                 every list.";
+    Draft("Digests", about, Body::Table(Table::new("Verdict", rows)))
+}
+
+pub(super) fn exposures(scope: &Scope, counts: &[Count]) -> Draft {
+    let skills = &scope.totals.skills;
+    let rows = ExposureKind::ALL.iter().map(|kind| {
+        let count = skills.exposures.get(kind).copied().unwrap_or(0);
+        Row::new(kind)
+            .linked(scope.link.at(&format!("/failures/{kind}")))
+            .noting(rules::find(kind.as_str()).map_or("", |rule| rule.summary))
+            .bar(count, skills.listed, "accent")
+            .count("Skills", count, Link::to("/skills").with("exposure", kind))
+            .share("Of skills", count, skills.listed)
+            .count("Domains", count_of(counts, kind.as_str()), scope.domains(Facet::Exposure, kind))
+    });
+    let about = "A count of domains links to this scan's. A count of skills links to such skills as last seen, in \
+                 every list.";
+    Draft("What skills expose", about, Body::Table(Table::new("Exposure", rows)))
+}
+
+pub(super) fn mcp(scope: &Scope) -> Draft {
+    let serving = line(scope, "Serving skills", "mcp", |scan| {
+        let totals = scan.totals.as_ref()?.mcp?;
+        rate_or_count(scope, totals.serving, totals.conclusive)
+    });
+    let about = "Domains that serve skills over MCP, of those where we could tell. A rate has its 95% interval shaded; \
+                 a curated list has only counts.";
+    chart(scope, "Adoption over MCP", about, vec![serving])
+}
+
+pub(super) fn endpoints(scope: &Scope, counts: &[Count]) -> Draft {
+    let count = |status: &EndpointStatus| count_of(counts, status.as_str());
+    let most = EndpointStatus::ALL.iter().map(count).max().unwrap_or(0);
+    let rows = EndpointStatus::ALL.iter().map(|status| {
+        let row = Row::new(capitalised(status).replace('-', " ")).bar(count(status), most, status.as_str());
+        row.count("Domains", count(status), scope.domains(Facet::Mcp, status))
+    });
+    let about = "Domains with an endpoint of each status. One that wants a sign-in is unknown, not empty.";
+    Draft("Endpoints", about, Body::Table(Table::new("Status", rows)))
+}

@@ -1,0 +1,90 @@
+//! What every route shares: extractors, limits, caching and protective headers.
+
+mod client;
+mod etag;
+mod extract;
+mod limits;
+
+use std::time::{Duration, Instant};
+
+use axum::Router;
+use axum::extract::{DefaultBodyLimit, MatchedPath, Request};
+use axum::http::{HeaderName, HeaderValue, Method, StatusCode, header};
+use axum::middleware::{Next, from_fn, map_response};
+use axum::response::{IntoResponse, Response};
+pub(crate) use client::Client;
+pub(crate) use extract::{Form, JsonBody, Origin, Path, Query};
+pub(crate) use limits::{Limit, limit_requests};
+use tower_http::catch_panic::CatchPanicLayer;
+use tower_http::compression::predicate::{DefaultPredicate, NotForContentType, Predicate};
+use tower_http::compression::{CompressionLayer, CompressionLevel};
+use tower_http::cors::{Any, CorsLayer};
+
+use crate::problem::{Problem, Result};
+
+const MAX_BODY_BYTES: usize = 16 << 10;
+/// Until the headers are ready. A download may then stream for as long as it takes.
+const DEADLINE: Duration = Duration::from_secs(30);
+pub(crate) const PARQUET: &str = "application/vnd.apache.parquet";
+pub(crate) const DURATION_METRIC: &str = "skillcensus_http_request_duration_seconds";
+
+const PROTECTIVE_HEADERS: [(HeaderName, &str); 3] = [
+    (
+        header::CONTENT_SECURITY_POLICY,
+        "default-src 'none'; style-src 'self'; img-src 'self'; font-src 'self'; form-action 'self'; base-uri 'none'; \
+         frame-ancestors 'none'",
+    ),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::REFERRER_POLICY, "same-origin"),
+];
+
+pub(crate) fn wrap(routes: Router) -> Router {
+    let worth_compressing = DefaultPredicate::new().and(NotForContentType::const_new(PARQUET));
+    routes
+        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .layer(CatchPanicLayer::custom(|_| Problem::internal("a handler panicked").into_response()))
+        .layer(from_fn(etag::revalidate))
+        .layer(CompressionLayer::new().quality(CompressionLevel::Fastest).compress_when(worth_compressing))
+        .layer(map_response(protect))
+        .layer(from_fn(measure))
+}
+
+/// Any page may read; no other site's page may make its visitors queue checks.
+pub(crate) fn cors_for_reads() -> CorsLayer {
+    CorsLayer::new()
+        .allow_origin(Any)
+        .allow_methods([Method::GET, Method::HEAD])
+        .allow_headers([header::IF_NONE_MATCH])
+        .expose_headers([header::ETAG, header::RETRY_AFTER, header::CONTENT_DISPOSITION])
+}
+
+pub(crate) async fn within_deadline(request: Request, next: Next) -> Result<Response> {
+    let answer = tokio::time::timeout(DEADLINE, next.run(request)).await;
+    answer.map_err(|_| Problem::unavailable("The answer took too long. Try again shortly."))
+}
+
+pub(crate) async fn no_such_route() -> Problem {
+    Problem::not_found("There is nothing at this address.")
+}
+
+pub(crate) async fn wrong_method(method: Method) -> Problem {
+    Problem::new(StatusCode::METHOD_NOT_ALLOWED, format!("This address does not take {method}."))
+}
+
+async fn protect(mut response: Response) -> Response {
+    response.headers_mut().extend(PROTECTIVE_HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
+}
+
+/// Labels by route and never by address, so that the number of series is bounded.
+async fn measure(request: Request, next: Next) -> Response {
+    let route = request.extensions().get::<MatchedPath>().map_or("none", MatchedPath::as_str).to_owned();
+    let started = Instant::now();
+    let response = next.run(request).await;
+    let (status, seconds) = (response.status().as_u16(), started.elapsed().as_secs_f64());
+    tracing::debug!(route, status, seconds, "answered");
+    metrics::counter!("skillcensus_http_requests_total", "route" => route.clone(), "status" => status.to_string())
+        .increment(1);
+    metrics::histogram!(DURATION_METRIC, "route" => route).record(seconds);
+    response
+}

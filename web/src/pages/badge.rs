@@ -1,0 +1,36 @@
+//! The status badge. It holds only words of ours.
+
+use askama::Template;
+use axum::extract::State;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use axum::response::IntoResponse;
+use skillcensus_crawler::model::Status;
+use skillcensus_crawler::store::read::Window;
+
+use crate::http::Path;
+use crate::params::parse_target;
+use crate::problem::Result;
+use crate::site::Site;
+
+#[derive(Template)]
+#[template(path = "badge.svg")]
+struct Badge {
+    word: &'static str,
+    colour: &'static str,
+    width: usize,
+}
+
+/// An unknown target gets a badge too, since an error would show as a broken image.
+pub(super) async fn show(State(site): State<Site>, Path(target): Path<String>) -> Result<impl IntoResponse> {
+    let status = site.read.history(&parse_target(&target)?, &Window::first(1)).await?.data.pop().map(|one| one.status);
+    let colour = match status {
+        Some(Status::Valid) => "#0a7a52",
+        Some(Status::Broken) => "#c22f2f",
+        Some(Status::Legacy) => "#946000",
+        Some(Status::Unverified) => "#0b718c",
+        _ => "#667285",
+    };
+    let word = status.map_or("not scanned", Status::as_str);
+    let badge = Badge { word, colour, width: word.len() * 13 / 2 + 14 };
+    Ok(([(CONTENT_TYPE, "image/svg+xml"), (CACHE_CONTROL, "public, max-age=3600")], badge.render()?))
+}

@@ -1,0 +1,203 @@
+//! The pages of figures about one list.
+
+use askama::Template;
+use axum::extract::State;
+use skillcensus_crawler::rules::{Level, Rule};
+use skillcensus_crawler::store::read::Window;
+use skillcensus_crawler::store::{ChangeKind, Facet, Stage};
+
+use super::domains::ResultTable;
+use crate::figures::tiles::{self, Tile};
+use crate::figures::{Choice, Figure, Scope};
+use crate::http::Path;
+use crate::params::{ChangeParams, ResultParams, find_rule};
+use crate::problem::Result;
+use crate::site::Site;
+use crate::view::layout::{Layout, Shown};
+use crate::view::links::Link;
+use crate::view::scan::{Changes, Progress};
+use crate::view::text::{self, Number, Time};
+
+const RECENT_CHANGES: usize = 8;
+const AFFECTED_SITES: usize = 20;
+
+/// The figures of a page, row by row.
+type Rows<'a> = &'a [&'a [&'a str]];
+
+struct Topic {
+    title: &'static str,
+    lead: &'static str,
+    tiles: fn(&Scope) -> Vec<Tile>,
+    rows: Rows<'static>,
+    /// The kind of change to end with, if any.
+    changes: Option<Option<ChangeKind>>,
+}
+
+#[derive(Template)]
+#[template(path = "board.html")]
+struct Board<'a> {
+    topic: &'a Topic,
+    choice: &'a Choice,
+    progress: Option<Progress<'a>>,
+    tiles: Vec<Tile>,
+    figures: Grid,
+    changes: Option<(Changes, Link)>,
+}
+
+#[derive(Default, Template)]
+#[template(
+    ext = "html",
+    source = r#"{% for row in self.0 %}<div class="columns">{% for figure in row %}{{ figure }}{% endfor %}</div>{% endfor %}"#
+)]
+pub(super) struct Grid(Vec<Vec<Figure>>);
+
+impl askama::filters::HtmlSafe for Grid {}
+
+impl Grid {
+    pub(super) async fn of(site: &Site, scope: &Scope, rows: Rows<'_>, is_summary: bool) -> Result<Self> {
+        let mut grid = Vec::new();
+        for names in rows {
+            let mut row = Vec::new();
+            for name in *names {
+                row.extend(Figure::named(name, site, scope).await?.map(|figure| match *name {
+                    "failures" if is_summary => figure.brief(7, ("All failures", scope.link.at("/failures"))),
+                    "tlds" | "schemas" | "types" | "panel" => figure.top(10),
+                    _ => figure,
+                }));
+            }
+            grid.extend((!row.is_empty()).then_some(row));
+        }
+        Ok(Self(grid))
+    }
+}
+
+async fn show(site: &Site, choice: &Choice, topic: &Topic) -> Shown {
+    let is_overview = choice.here.path == "/";
+    let mut board = Board { topic, choice, progress: None, tiles: Vec::new(), figures: Grid::default(), changes: None };
+    let mut layout = Layout::new(site, &choice.here.path, topic.title);
+    let Some(scope) = &choice.scope else { return layout.around(&board) };
+    let newer = choice.list.as_ref().and_then(|list| list.unfinished_scan).filter(|_| is_overview);
+    let newer = if let Some(id) = newer { site.read.scan(id).await? } else { None };
+    if !scope.is_complete() {
+        let progress = Progress::new(site, &scope.scan, &choice.here, true).await?;
+        layout = layout.reloading(progress.reload_seconds());
+        board.progress = Some(progress);
+        let so_far = if is_overview { &[&["statuses", "failures"][..]][..] } else { topic.rows };
+        board.figures = Grid::of(site, scope, so_far, is_overview).await?;
+        return layout.keeping(&scope.link).around(&board);
+    }
+    if let Some(scan) = &newer {
+        board.progress = Some(Progress::new(site, scan, &choice.here, false).await?);
+    }
+    board.tiles = (topic.tiles)(scope);
+    board.figures = Grid::of(site, scope, topic.rows, is_overview).await?;
+    if let Some(kind) = topic.changes {
+        let params = ChangeParams { kind, list: Some(scope.scan.list.clone()), ..ChangeParams::default() };
+        let is_latest = choice.list.as_ref().is_some_and(|list| list.latest_scan == Some(scope.scan.id));
+        let filter = params.filter((!is_latest).then_some(scope.scan.id))?;
+        let changes = site.read.changes(&filter, &Window::first(RECENT_CHANGES)).await?.data;
+        let all = Link::to("/changes").with("list", &scope.scan.list);
+        let all = kind.iter().fold(all, |all, kind| all.with("kind", kind));
+        board.changes = Some((Changes { changes, names_targets: true }, all));
+    }
+    layout.keeping(&scope.link).around(&board)
+}
+
+pub(super) async fn overview(State(site): State<Site>, choice: Choice) -> Shown {
+    let topic = Topic {
+        title: "Who publishes Agent Skills, and do they work?",
+        lead: "Each week we ask a list of domains for their skill index, fetch every skill, and check its digest.",
+        tiles: tiles::overview,
+        rows: &[&["formats"], &["funnel", "failures"]],
+        changes: Some(None),
+    };
+    show(&site, &choice, &topic).await
+}
+
+pub(super) async fn adoption(State(site): State<Site>, choice: Choice) -> Shown {
+    let topic = Topic {
+        title: "Adoption",
+        lead: "Who publishes an index, once platforms, duplicates and churn in the list are allowed for.",
+        tiles: tiles::adoption,
+        rows: &[&["adoption", "indexes"], &["bands", "tlds"], &["panel", "statuses"], &["platforms", "strata"]],
+        changes: None,
+    };
+    show(&site, &choice, &topic).await
+}
+
+pub(super) async fn failures(State(site): State<Site>, choice: Choice) -> Shown {
+    let topic = Topic {
+        title: "Failures",
+        lead: "An error stops a conforming agent from using an index or a skill. A warning breaks a rule or a known \
+               client, but leaves it usable.",
+        tiles: |_| Vec::new(),
+        rows: &[&["failures"], &["causes"], &["schemas", "types"], &["unobserved"], &["notes"]],
+        changes: None,
+    };
+    show(&site, &choice, &topic).await
+}
+
+pub(super) async fn clients(State(site): State<Site>, choice: Choice) -> Shown {
+    let topic = Topic {
+        title: "Clients",
+        lead: "Conforming, installing and uploading are three different questions. These verdicts come from a model \
+               of each client, and are uncertain where its behaviour is not known.",
+        tiles: tiles::clients,
+        rows: &[&["client-skills"], &["installable"], &["client-domains", "digests"]],
+        changes: None,
+    };
+    show(&site, &choice, &topic).await
+}
+
+pub(super) async fn exposures(State(site): State<Site>, choice: Choice) -> Shown {
+    let topic = Topic {
+        title: "Exposures",
+        lead: "Facts that you may want to know before installing a skill. They are not a safety score: most have \
+               ordinary reasons, and a skill with none can still do harm.",
+        tiles: tiles::exposures,
+        rows: &[&["exposures"]],
+        changes: Some(Some(ChangeKind::ExposureAdded)),
+    };
+    show(&site, &choice, &topic).await
+}
+
+pub(super) async fn mcp(State(site): State<Site>, choice: Choice) -> Shown {
+    let topic = Topic {
+        title: "Skills over MCP",
+        lead: "Servers can also offer skills through the Model Context Protocol. We find endpoints in each domain's \
+               catalogs and server cards, and count them apart from the well-known index.",
+        tiles: tiles::mcp,
+        rows: &[&["mcp"], &["endpoints"]],
+        changes: None,
+    };
+    show(&site, &choice, &topic).await
+}
+
+#[derive(Template)]
+#[template(path = "failure.html")]
+struct FailurePage<'a> {
+    rule: &'static Rule,
+    choice: &'a Choice,
+    figures: Grid,
+    /// The first affected sites, how many there are, and where to see them all.
+    affected: Option<(ResultTable, i64, Link)>,
+}
+
+pub(super) async fn failure(State(site): State<Site>, Path(code): Path<String>, choice: Choice) -> Shown {
+    let rule = find_rule(&code)?;
+    let mut page = FailurePage { rule, choice: &choice, figures: Grid::default(), affected: None };
+    let layout = Layout::new(&site, "/failures", rule.code);
+    let Some(scope) = &choice.scope else { return layout.around(&page) };
+    let breakdown = match rule.code {
+        "digest-mismatch" => "causes",
+        "schema-unknown" => "schemas",
+        "type-unknown" => "types",
+        _ => "",
+    };
+    page.figures = Grid::of(&site, scope, &[&[&format!("code-{code}"), breakdown]], false).await?;
+    let filter = ResultParams { code: Some(code), ..ResultParams::default() }.filter()?;
+    let (rows, count) = site.read.results(scope.scan.id, &filter, &Window::first(AFFECTED_SITES)).await?;
+    let table = ResultTable { rows: rows.data, scan: scope.scan.id };
+    page.affected = Some((table, count.unwrap_or(0), scope.domains(Facet::Code, rule.code)));
+    layout.keeping(&scope.link).around(&page)
+}

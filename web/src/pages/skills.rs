@@ -1,0 +1,158 @@
+//! Finding skills, reading them, and comparing their versions.
+
+use askama::Template;
+use axum::extract::State;
+use serde::Deserialize;
+use skillcensus_crawler::model::{Channel, DigestVerdict, ExposureKind, Skill};
+use skillcensus_crawler::store::read::{File, KnownSkill, Page, SkillFilter, Version, Window};
+
+use crate::http::{Path, Query};
+use crate::params::{Paging, SkillParams, find_skill, find_version};
+use crate::problem::{Problem, Result};
+use crate::site::Site;
+use crate::view::diff::{self, FileDiff};
+use crate::view::forms::Filters;
+use crate::view::layout::{Layout, Pager, Shown};
+use crate::view::links::{self, Link};
+use crate::view::report::{Verdicts, is_same_skill, place};
+use crate::view::text::{Number, Time};
+
+const ELSEWHERE: usize = 10;
+const DIFF_LINES: usize = 2000;
+
+#[derive(Template)]
+#[template(path = "parts/skills.html")]
+pub(super) struct SkillList(pub(super) Vec<KnownSkill>);
+
+impl askama::filters::HtmlSafe for SkillList {}
+
+fn name(skill: &KnownSkill) -> &str {
+    if skill.name.is_empty() { "(no name)" } else { &skill.name }
+}
+
+#[derive(Template)]
+#[template(path = "skills.html")]
+struct SkillsPage {
+    filters: Filters,
+    skills: SkillList,
+    pager: Pager,
+}
+
+pub(super) async fn list(
+    State(site): State<Site>,
+    here: Link,
+    Query(params): Query<SkillParams>,
+    Query(paging): Query<Paging>,
+) -> Shown {
+    let mut filter = params.filter()?;
+    filter.listed.get_or_insert(true);
+    let skills = site.read.skills(&filter, &paging.window()?).await?;
+    let filters = Filters::new(&here)
+        .text("Search", "q", "Words of the name, description or text")
+        .choice(("Channel", "channel", "Any"), Channel::ALL)
+        .choice(("Digest", "digest", "Any"), DigestVerdict::ALL)
+        .choice(("Exposes", "exposure", "Any"), ExposureKind::ALL);
+    let page = SkillsPage { filters, pager: Pager::new(&here, skills.next.as_ref()), skills: SkillList(skills.data) };
+    Layout::new(&site, "/skills", "Skills").around(&page)
+}
+
+#[derive(Deserialize)]
+pub(super) struct Reading {
+    version: Option<i32>,
+    file: Option<i32>,
+}
+
+struct Opened {
+    version: Version,
+    files: Vec<File>,
+    pager: Pager,
+    file: Option<File>,
+    text: Option<String>,
+}
+
+#[derive(Template)]
+#[template(path = "skill.html")]
+struct SkillPage {
+    skill: KnownSkill,
+    here: Link,
+    /// Its entry in the report of the scan in which it last differed.
+    entry: Option<Skill>,
+    versions: Vec<Version>,
+    opened: Option<Opened>,
+    /// Each with its heading, and the address of the whole list.
+    elsewhere: Vec<(&'static str, Page<KnownSkill>, Link)>,
+}
+
+pub(super) async fn show(
+    State(site): State<Site>,
+    here: Link,
+    Path(id): Path<i32>,
+    Query(reading): Query<Reading>,
+    Query(paging): Query<Paging>,
+) -> Shown {
+    let (skill, window) = (find_skill(&site, id).await?, paging.window()?);
+    let versions = site.read.versions(&skill, &Window::first(156)).await?.data;
+    let version = match reading.version {
+        Some(number) => Some(find_version(&site, &skill, number).await?),
+        None => versions.first().cloned(),
+    };
+    let (mut opened, mut elsewhere) = (None, Vec::new());
+    if let Some(version) = version {
+        let (files, file) = (site.read.files(&version, &window).await?, site.read.file(&version, reading.file).await?);
+        let text = match &file {
+            Some(file) => site.read.text(file).await?,
+            None if reading.file.is_some() => return Err(Problem::not_found("This version has no such file.")),
+            None => None,
+        };
+        elsewhere = copies_and_namesakes(&site, &skill, &version).await?;
+        opened = Some(Opened { version, pager: Pager::new(&here, files.next.as_ref()), files: files.data, file, text });
+    }
+    let entries = site.read.report(&skill.target, Some(skill.scan), None).await?.map(|seen| seen.report.skills);
+    let entry =
+        entries.into_iter().flatten().find(|entry| is_same_skill(&skill, entry) && entry.source == skill.source);
+    let layout = Layout::new(&site, "/skills", format!("{} from {}", name(&skill), skill.target));
+    layout.around(&SkillPage { skill, here, entry, versions, opened, elsewhere })
+}
+
+async fn copies_and_namesakes(
+    site: &Site,
+    skill: &KnownSkill,
+    version: &Version,
+) -> Result<Vec<(&'static str, Page<KnownSkill>, Link)>> {
+    let (mut copies, mut namesakes) = (SkillFilter::default(), SkillFilter::default());
+    copies.content = Some(version.content);
+    (namesakes.name, namesakes.other_content) = (Some(skill.name.clone()), Some(version.content));
+    let mut found = Vec::new();
+    for (heading, mut filter, all) in [
+        ("The same files elsewhere", copies, Link::to("/skills").with("content", version.content)),
+        ("The same name, other content", namesakes, Link::to("/skills").with("name", &skill.name)),
+    ] {
+        filter.listed = Some(true);
+        let mut page = site.read.skills(&filter, &Window::first(ELSEWHERE)).await?;
+        page.data.retain(|other| other.target != skill.target);
+        found.push((heading, page, all));
+    }
+    Ok(found)
+}
+
+#[derive(Template)]
+#[template(path = "diff.html")]
+struct DiffPage {
+    skill: KnownSkill,
+    version: Version,
+    files: Vec<FileDiff>,
+    pager: Pager,
+}
+
+pub(super) async fn diff(
+    State(site): State<Site>,
+    here: Link,
+    Path((id, number)): Path<(i32, i32)>,
+    Query(paging): Query<Paging>,
+) -> Shown {
+    let (skill, window) = (find_skill(&site, id).await?, paging.window()?);
+    let version = find_version(&site, &skill, number).await?;
+    let files = diff::against_previous(&site, &skill, &version, &window).await?;
+    let layout = Layout::new(&site, "/skills", format!("Version {number} of {}", name(&skill)));
+    layout.around(&DiffPage { skill, version, pager: Pager::new(&here, files.next.as_ref()), files: files.data })
+}

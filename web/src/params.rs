@@ -1,0 +1,253 @@
+//! The parameters that pages and the API share, and looking up what they name.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, de};
+use skillcensus_crawler::model::{
+    Acceptance, Cause, Channel, Client, DigestVerdict, ExposureKind, Format, Sha256, Status, Target,
+};
+use skillcensus_crawler::rules::{self, Rule};
+use skillcensus_crawler::store::read::{
+    ChangeFilter, Cursor, KnownSkill, Observation, ResultFilter, Scan, ScanFilter, SkillFilter, Version, Window,
+};
+use skillcensus_crawler::store::{Band, ChangeKind, Facet, ScanState, Stage, Stratum};
+use utoipa::IntoParams;
+
+use crate::problem::{Problem, Result};
+use crate::site::Site;
+
+const MAX_LIMIT: usize = 1000;
+const MAX_SEARCH: usize = 200;
+
+/// A value that is read by its `FromStr`.
+pub(crate) struct Parsed<T>(pub(crate) T);
+
+impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Parsed<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map(Self).map_err(de::Error::custom)
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct Paging {
+    /// The most rows to give. A page of large reports may end sooner.
+    #[param(minimum = 1, maximum = 1000, default = 50)]
+    limit: Option<usize>,
+    /// The `next` of the page before.
+    #[param(value_type = Option<String>, pattern = "^[0-9]{1,18}(:|$)")]
+    cursor: Option<Parsed<Cursor>>,
+}
+
+impl Paging {
+    pub(crate) fn window(self) -> Result<Window> {
+        match self.limit.unwrap_or(50) {
+            limit @ 1..=MAX_LIMIT => Ok(Window::new(limit, self.cursor.map(|cursor| cursor.0))),
+            _ => Err(Problem::bad_request(format!("`limit` must be from 1 to {MAX_LIMIT}."))),
+        }
+    }
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct ResultParams {
+    pub(crate) status: Option<Status>,
+    /// A finding's code.
+    #[param(example = "digest-mismatch")]
+    pub(crate) code: Option<String>,
+    /// A step of the funnel that the target reached.
+    pub(crate) stage: Option<Stage>,
+    /// How the target came to be scanned. The default is `list`, which is what every figure counts.
+    pub(crate) stratum: Option<Stratum>,
+    /// A range of ranks.
+    pub(crate) band: Option<Band>,
+    /// A top-level domain.
+    pub(crate) tld: Option<String>,
+    /// The start of any target, or any part of a publisher's. Results then come by name.
+    #[param(max_length = 200)]
+    pub(crate) q: Option<String>,
+    /// The format of the index that decided the status.
+    pub(crate) format: Option<Format>,
+    /// The cause of a digest mismatch.
+    pub(crate) cause: Option<Cause>,
+    /// An unknown `$schema`, as `counts/schema` gives it.
+    pub(crate) schema: Option<String>,
+    /// An unknown `type`, as `counts/type` gives it.
+    #[serde(rename = "type")]
+    pub(crate) kind: Option<String>,
+    /// Something that one of its skills exposes.
+    pub(crate) exposure: Option<ExposureKind>,
+    /// `CLIENT:VERDICT`: that client's verdict on at least one of its skills.
+    #[param(example = "skills-cli:rejects")]
+    pub(crate) client: Option<String>,
+    /// The platform that generated its index.
+    pub(crate) platform: Option<String>,
+    /// The status of one of its MCP endpoints; or `conclusive`, if we could tell whether it serves skills over MCP.
+    #[param(example = "serves-skills")]
+    pub(crate) mcp: Option<String>,
+}
+
+impl ResultParams {
+    pub(crate) fn facets(&self) -> Vec<(Facet, &str)> {
+        let given = [
+            (Facet::Status, self.status.map(Status::as_str)),
+            (Facet::Code, self.code.as_deref()),
+            (Facet::Stage, self.stage.map(Stage::as_str)),
+            (Facet::Band, self.band.map(Band::as_str)),
+            (Facet::Format, self.format.map(Format::as_str)),
+            (Facet::Cause, self.cause.map(Cause::as_str)),
+            (Facet::Schema, self.schema.as_deref()),
+            (Facet::Type, self.kind.as_deref()),
+            (Facet::Exposure, self.exposure.map(ExposureKind::as_str)),
+            (Facet::Client, self.client.as_deref()),
+            (Facet::Platform, self.platform.as_deref()),
+            (Facet::Mcp, self.mcp.as_deref()),
+        ];
+        given.into_iter().filter_map(|(facet, value)| Some((facet, value?))).collect()
+    }
+
+    pub(crate) fn filter(&self) -> Result<ResultFilter> {
+        let mut filter = ResultFilter::new(self.stratum.unwrap_or(Stratum::List));
+        (filter.tld, filter.search) = (self.tld.clone(), search(self.q.as_deref())?);
+        for (facet, value) in self.facets() {
+            // A misspelt filter must not pass for a finding that nobody has.
+            if let Some(known) = fixed_values(facet).filter(|known| !known.iter().any(|one| one == value)) {
+                return Err(Problem::bad_request(format!("`{facet}` must be one of {}.", known.join(", "))));
+            }
+            filter.require(facet, value);
+        }
+        Ok(filter)
+    }
+}
+
+/// The values of the filters that have a fixed set but no enum of their own.
+pub(crate) fn fixed_values(facet: Facet) -> Option<Vec<String>> {
+    let verdicts = |client| Acceptance::ALL.iter().map(move |verdict| format!("{client}:{verdict}"));
+    let endpoints = skillcensus_crawler::model::EndpointStatus::ALL.iter().map(ToString::to_string);
+    match facet {
+        Facet::Code => Some(rules::RULES.iter().map(|rule| rule.code.to_owned()).collect()),
+        Facet::Client => Some(Client::ALL.iter().flat_map(verdicts).collect()),
+        Facet::Mcp => Some(endpoints.chain(["conclusive".to_owned()]).collect()),
+        _ => None,
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct SkillParams {
+    /// Words of the name, description or SKILL.md. Takes "quoted phrases", `or`, and `-` before a word to leave out.
+    #[param(max_length = 200)]
+    pub(crate) q: Option<String>,
+    /// The exact name.
+    pub(crate) name: Option<String>,
+    #[param(example = "example.org")]
+    pub(crate) target: Option<String>,
+    pub(crate) channel: Option<Channel>,
+    pub(crate) digest: Option<DigestVerdict>,
+    pub(crate) exposure: Option<ExposureKind>,
+    /// A skill's `content`, to find every copy of the same files.
+    pub(crate) content: Option<Sha256>,
+    /// If true, only names that stand for different content on different sites.
+    pub(crate) name_shared: Option<bool>,
+    /// Whether its site still lists it.
+    pub(crate) listed: Option<bool>,
+}
+
+impl SkillParams {
+    pub(crate) fn filter(&self) -> Result<SkillFilter> {
+        let mut filter = SkillFilter::default();
+        filter.search = search(self.q.as_deref())?;
+        filter.target = self.target.as_deref().map(parse_target).transpose()?;
+        (filter.name, filter.name_shared) = (self.name.clone(), self.name_shared == Some(true));
+        (filter.channel, filter.digest, filter.exposure) = (self.channel, self.digest, self.exposure);
+        (filter.content, filter.listed) = (self.content, self.listed);
+        Ok(filter)
+    }
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct ChangeParams {
+    pub(crate) kind: Option<ChangeKind>,
+    pub(crate) channel: Option<Channel>,
+    /// Only changes seen by scans of this list.
+    pub(crate) list: Option<String>,
+    #[param(example = "example.org")]
+    pub(crate) target: Option<String>,
+}
+
+impl ChangeParams {
+    pub(crate) fn filter(&self, scan: Option<i32>) -> Result<ChangeFilter> {
+        let mut filter = ChangeFilter::default();
+        (filter.scan, filter.list, filter.kind, filter.channel) = (scan, self.list.clone(), self.kind, self.channel);
+        filter.target = self.target.as_deref().map(parse_target).transpose()?;
+        Ok(filter)
+    }
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct ScanParams {
+    /// A list's name.
+    pub(crate) list: Option<String>,
+    pub(crate) state: Option<ScanState>,
+}
+
+impl ScanParams {
+    pub(crate) fn filter(&self) -> ScanFilter {
+        let mut filter = ScanFilter::default();
+        (filter.list, filter.state) = (self.list.clone(), self.state);
+        filter
+    }
+}
+
+pub(crate) fn search(typed: Option<&str>) -> Result<Option<String>> {
+    if typed.is_some_and(|typed| typed.chars().count() > MAX_SEARCH) {
+        return Err(Problem::bad_request(format!("A search may have at most {MAX_SEARCH} characters.")));
+    }
+    Ok(typed.map(str::trim).filter(|typed| !typed.is_empty()).map(str::to_owned))
+}
+
+pub(crate) fn parse_target(typed: &str) -> Result<Target> {
+    Target::parse(typed)
+        .map_err(|why| Problem::bad_request(format!("That is not a target such as example.org: {why}.")))
+}
+
+/// `id` is a number, or `latest` for the newest complete scan of any list.
+pub(crate) async fn find_scan(site: &Site, id: &str) -> Result<Scan> {
+    let scan = if id == "latest" {
+        let complete = ScanParams { list: None, state: Some(ScanState::Complete) }.filter();
+        site.read.scans(&complete, &Window::first(1)).await?.data.pop()
+    } else {
+        site.read.scan(id.parse().map_err(|_| Problem::bad_request("A scan's id is a number, or `latest`."))?).await?
+    };
+    scan.ok_or_else(|| Problem::not_found("There is no such scan."))
+}
+
+/// One answer for both, so that the site does not list who has opted out.
+pub(crate) fn no_result(target: &Target) -> Problem {
+    Problem::not_found(format!("There is no such result for {target}: it was not scanned, or its owner has opted out."))
+}
+
+pub(crate) async fn find_report(
+    site: &Site,
+    target: &str,
+    scan: Option<i32>,
+    ruleset: Option<i32>,
+) -> Result<Observation> {
+    let target = parse_target(target)?;
+    site.read.report(&target, scan, ruleset).await?.ok_or_else(|| no_result(&target))
+}
+
+pub(crate) async fn find_skill(site: &Site, id: i32) -> Result<KnownSkill> {
+    site.read.skill(id).await?.ok_or_else(|| Problem::not_found("There is no such skill."))
+}
+
+pub(crate) async fn find_version(site: &Site, skill: &KnownSkill, number: i32) -> Result<Version> {
+    site.read.version(skill, number).await?.ok_or_else(|| Problem::not_found("This skill has no such version."))
+}
+
+pub(crate) fn find_rule(code: &str) -> Result<&'static Rule> {
+    rules::find(code).ok_or_else(|| Problem::not_found("There is no such finding code."))
+}

@@ -1,0 +1,91 @@
+//! The frame around every page.
+
+use askama::{DynTemplate, Template};
+use axum::response::Html;
+use skillcensus_crawler::store::read::Cursor;
+
+use super::links::Link;
+use super::text;
+use crate::assets;
+use crate::problem::Result;
+use crate::site::Site;
+
+/// Path, name, and whether it shows one list's figures, and so keeps the reader's choice of list and scan.
+const TABS: [(&str, &str, bool); 11] = [
+    ("/", "Overview", true),
+    ("/adoption", "Adoption", true),
+    ("/failures", "Failures", true),
+    ("/clients", "Clients", true),
+    ("/exposures", "Exposures", true),
+    ("/mcp", "MCP", true),
+    ("/domains", "Domains", true),
+    ("/skills", "Skills", false),
+    ("/changes", "Changes", false),
+    ("/scans", "Scans", false),
+    ("/api", "API", false),
+];
+
+pub(crate) type Shown = Result<Html<String>>;
+
+pub(crate) struct Layout<'a> {
+    site: &'a Site,
+    title: String,
+    tab: &'a str,
+    scope: Link,
+    feed: String,
+    reload_seconds: Option<u32>,
+}
+
+#[derive(Template)]
+#[template(path = "layout.html")]
+struct Framed<'a> {
+    page: Layout<'a>,
+    body: String,
+}
+
+impl<'a> Layout<'a> {
+    /// `tab` is the path of the section that the page belongs to.
+    pub(crate) fn new(site: &'a Site, tab: &'a str, title: impl Into<String>) -> Self {
+        let feed = "/changes.atom".to_owned();
+        Self { site, title: title.into(), tab, scope: Link::default(), feed, reload_seconds: None }
+    }
+
+    pub(crate) fn keeping(self, scope: &Link) -> Self {
+        Self { scope: scope.clone(), ..self }
+    }
+
+    pub(crate) fn with_feed(self, feed: String) -> Self {
+        Self { feed, ..self }
+    }
+
+    /// How a page stays live with no script.
+    pub(crate) fn reloading(self, reload_seconds: Option<u32>) -> Self {
+        Self { reload_seconds, ..self }
+    }
+
+    pub(crate) fn around(self, body: &dyn DynTemplate) -> Shown {
+        Ok(Html(text::reveal(&Framed { page: self, body: body.dyn_render()? }.render()?)))
+    }
+
+    fn tabs(&self) -> impl Iterator<Item = (Link, &'static str, bool)> {
+        TABS.into_iter().map(|(path, name, is_scoped)| {
+            (if is_scoped { self.scope.at(path) } else { Link::to(path) }, name, path == self.tab)
+        })
+    }
+}
+
+#[derive(Template)]
+#[template(path = "parts/pager.html")]
+pub(crate) struct Pager {
+    first: Option<Link>,
+    next: Option<Link>,
+}
+
+impl askama::filters::HtmlSafe for Pager {}
+
+impl Pager {
+    pub(crate) fn new(here: &Link, next: Option<&Cursor>) -> Self {
+        let first = (!here.get("cursor").is_empty()).then(|| here.without("cursor"));
+        Self { first, next: next.map(|cursor| here.with("cursor", cursor)) }
+    }
+}

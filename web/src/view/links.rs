@@ -1,0 +1,93 @@
+//! Addresses within the site.
+
+use std::convert::Infallible;
+use std::fmt::{self, Display};
+
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use url::form_urlencoded;
+
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
+
+/// A path and its parameters. As an extractor, the address that was asked for.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Link {
+    pub(crate) path: String,
+    pub(crate) pairs: Vec<(String, String)>,
+}
+
+impl Link {
+    pub(crate) fn to(path: impl Into<String>) -> Self {
+        Self { path: path.into(), pairs: Vec::new() }
+    }
+
+    /// Another path, with the same parameters.
+    pub(crate) fn at(&self, path: &str) -> Self {
+        Self { path: path.to_owned(), pairs: self.pairs.clone() }
+    }
+
+    pub(crate) fn with(&self, name: &str, value: impl Display) -> Self {
+        let mut link = self.without(name);
+        link.pairs.push((name.to_owned(), value.to_string()));
+        link
+    }
+
+    pub(crate) fn without(&self, name: &str) -> Self {
+        Self { path: self.path.clone(), pairs: self.pairs.iter().filter(|pair| pair.0 != name).cloned().collect() }
+    }
+
+    pub(crate) fn only(&self, names: &[&str]) -> Self {
+        let pairs = self.pairs.iter().filter(|pair| names.contains(&pair.0.as_str())).cloned().collect();
+        Self { path: self.path.clone(), pairs }
+    }
+
+    /// Empty if it is not given.
+    pub(crate) fn get(&self, name: &str) -> &str {
+        self.pairs.iter().find(|pair| pair.0 == name).map_or("", |pair| &pair.1)
+    }
+}
+
+impl Display for Link {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.pairs).finish();
+        write!(f, "{}{}{query}", self.path, if query.is_empty() { "" } else { "?" })
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for Link {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Infallible> {
+        let pairs = form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes()).into_owned();
+        Ok(Self { path: parts.uri.path().to_owned(), pairs: pairs.filter(|pair| !pair.1.is_empty()).collect() })
+    }
+}
+
+pub(crate) fn segment(text: impl Display) -> String {
+    utf8_percent_encode(&text.to_string(), RESERVED).to_string()
+}
+
+pub(crate) fn domain(target: impl Display) -> String {
+    format!("/domains/{}", segment(target))
+}
+
+/// The permalink of one result.
+pub(crate) fn result(target: impl Display, scan: impl Display) -> String {
+    format!("{}/scans/{scan}", domain(target))
+}
+
+pub(crate) fn domains_of(scan: impl Display) -> Link {
+    Link::to("/domains").with("scan", scan)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_target_is_one_segment_and_a_value_stays_a_value() {
+        assert_eq!(result("mcp+https://a.test/m?x#", 3), "/domains/mcp%2Bhttps%3A%2F%2Fa.test%2Fm%3Fx%23/scans/3");
+        assert_eq!(domains_of(1).with("q", "a").with("q", "&b=\"").to_string(), "/domains?scan=1&q=%26b%3D%22");
+    }
+}

@@ -1,0 +1,77 @@
+//! A report, as the domain page and the check page both show it: what to fix first, then the evidence.
+
+use askama::Template;
+use skillcensus_crawler::model::{Channel, Finding, Report, Severity, Skill, Source};
+use skillcensus_crawler::rules::{self, Rule};
+use skillcensus_crawler::store::read::KnownSkill;
+
+use super::links;
+use super::text::{self, Number};
+
+/// An index may have thousands of entries. Past this many of anything, the page points at the JSON.
+const SHOWN: usize = 200;
+/// Findings of one code that are shown before the rest are folded away.
+const UNFOLDED: usize = 3;
+
+#[derive(Template)]
+#[template(path = "parts/report.html")]
+pub(crate) struct ReportView<'a> {
+    pub(crate) report: &'a Report,
+    /// The target's skills that have a page.
+    pub(crate) known: Vec<KnownSkill>,
+    pub(crate) json_href: String,
+    pub(crate) correction_href: String,
+}
+
+impl askama::filters::HtmlSafe for ReportView<'_> {}
+
+/// The findings of one code.
+#[derive(Template)]
+#[template(path = "parts/findings.html")]
+struct Group<'a> {
+    rule: Option<&'static Rule>,
+    findings: Vec<&'a Finding>,
+}
+
+impl askama::filters::HtmlSafe for Group<'_> {}
+
+/// Each client's verdict on a skill, with its reason.
+#[derive(Template)]
+#[template(path = "parts/verdicts.html")]
+pub(crate) struct Verdicts<'a>(pub(crate) &'a Skill);
+
+impl askama::filters::HtmlSafe for Verdicts<'_> {}
+
+pub(crate) fn is_same_skill(known: &KnownSkill, skill: &Skill) -> bool {
+    known.name == skill.name && (known.channel == Channel::Mcp) == (skill.source == Source::Mcp)
+}
+
+pub(crate) fn place(source: &Source) -> &'static str {
+    match source {
+        Source::AgentSkills => "current path",
+        Source::Skills => "old path",
+        Source::Mcp => "MCP",
+        _ => "whole site",
+    }
+}
+
+impl ReportView<'_> {
+    fn groups(&self, are_notes: bool) -> Vec<Group<'_>> {
+        let mut groups: Vec<Group> = Vec::new();
+        for finding in self.report.findings.iter().filter(|one| (one.severity == Severity::Info) == are_notes) {
+            match groups.iter_mut().find(|group| group.findings[0].code == finding.code) {
+                Some(group) => group.findings.push(finding),
+                None => groups.push(Group { rule: rules::find(&finding.code), findings: vec![finding] }),
+            }
+        }
+        groups
+    }
+
+    fn count(&self, severity: Severity) -> usize {
+        self.report.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    fn page_of(&self, skill: &Skill) -> Option<i32> {
+        self.known.iter().find(|known| is_same_skill(known, skill)).map(|known| known.id)
+    }
+}

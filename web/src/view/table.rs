@@ -1,0 +1,174 @@
+//! Tables of figures, with their bars drawn in the cells. The same rows make the CSV.
+
+use askama::Template;
+use skillcensus_crawler::store::Rate;
+
+use super::chart::sparkline;
+use super::links::Link;
+use super::text::{self, Number};
+
+enum Cell {
+    Tag(&'static str),
+    Count(u32, Option<Link>),
+    Change(i64),
+    Share(u32, u32),
+    Rate(Option<Rate>),
+    /// The interval, drawn on the table's common scale.
+    Whisker(Option<Rate>),
+    Bar(f64, &'static str),
+    Trend(Vec<u32>),
+}
+
+impl Cell {
+    fn is_rate(&self) -> bool {
+        matches!(self, Self::Share(..) | Self::Rate(_) | Self::Whisker(_))
+    }
+
+    /// Each field's value, with what its name adds to the column's.
+    fn fields(&self) -> Vec<(&'static str, String)> {
+        let of =
+            |rate: &Option<Rate>, pick: fn(Rate) -> f64| rate.map(|rate| pick(rate).to_string()).unwrap_or_default();
+        match self {
+            Self::Tag(word) => vec![("", (*word).to_owned())],
+            Self::Count(count, _) => vec![("", count.to_string())],
+            Self::Change(change) => vec![("", change.to_string())],
+            Self::Share(part, whole) => vec![("", of(&Rate::new(*part, *whole), |rate| rate.share))],
+            Self::Rate(rate) => {
+                vec![("", of(rate, |it| it.share)), ("_low", of(rate, |it| it.low)), ("_high", of(rate, |it| it.high))]
+            }
+            Self::Whisker(_) | Self::Bar(..) | Self::Trend(_) => Vec::new(),
+        }
+    }
+
+    fn class(&self) -> &'static str {
+        match self {
+            Self::Tag(_) => "roomy",
+            Self::Bar(..) => "plot",
+            Self::Whisker(_) => "plot roomy",
+            Self::Trend(_) => "spark roomy",
+            _ => "number",
+        }
+    }
+}
+
+pub(crate) struct Row {
+    name: String,
+    is_code: bool,
+    href: Option<Link>,
+    note: String,
+    cells: Vec<(&'static str, Cell)>,
+}
+
+impl Row {
+    pub(crate) fn new(name: impl ToString) -> Self {
+        Self { name: name.to_string(), is_code: false, href: None, note: String::new(), cells: Vec::new() }
+    }
+
+    /// A row named by a value that a site wrote.
+    pub(crate) fn quoting(name: &str) -> Self {
+        Self { is_code: true, ..Self::new(name) }
+    }
+
+    pub(crate) fn linked(self, href: Link) -> Self {
+        Self { href: Some(href), ..self }
+    }
+
+    pub(crate) fn noting(self, note: &str) -> Self {
+        Self { note: note.to_owned(), ..self }
+    }
+
+    fn with(mut self, heading: &'static str, cell: Cell) -> Self {
+        self.cells.push((heading, cell));
+        self
+    }
+
+    pub(crate) fn tag(self, heading: &'static str, word: &'static str) -> Self {
+        self.with(heading, Cell::Tag(word))
+    }
+
+    pub(crate) fn count(self, heading: &'static str, count: u32, href: impl Into<Option<Link>>) -> Self {
+        self.with(heading, Cell::Count(count, href.into().filter(|_| count > 0)))
+    }
+
+    pub(crate) fn change(self, before: u32, now: u32) -> Self {
+        self.with("Change", Cell::Change(i64::from(now) - i64::from(before)))
+    }
+
+    /// The heading names the denominator.
+    pub(crate) fn share(self, heading: &'static str, part: u32, whole: u32) -> Self {
+        self.with(heading, Cell::Share(part, whole))
+    }
+
+    pub(crate) fn rate(self, heading: &'static str, rate: Option<Rate>) -> Self {
+        self.with(heading, Cell::Rate(rate))
+    }
+
+    pub(crate) fn whisker(self, rate: Option<Rate>) -> Self {
+        self.with("", Cell::Whisker(rate))
+    }
+
+    pub(crate) fn bar(self, part: u32, whole: u32, tone: &'static str) -> Self {
+        // However small, what is not zero must not look like zero.
+        let width = if part == 0 { 0.0 } else { (1000.0 * text::fraction(part, whole)).round().max(10.0) / 10.0 };
+        self.with("", Cell::Bar(width, tone))
+    }
+
+    pub(crate) fn trend(self, values: Vec<u32>) -> Self {
+        self.with("Trend", Cell::Trend(values))
+    }
+}
+
+#[derive(Template)]
+#[template(path = "parts/table.html")]
+pub(crate) struct Table {
+    heading: &'static str,
+    rows: Vec<Row>,
+}
+
+impl askama::filters::HtmlSafe for Table {}
+
+impl Table {
+    /// Every row has the same columns.
+    pub(crate) fn new(heading: &'static str, rows: impl Iterator<Item = Row>) -> Self {
+        Self { heading, rows: rows.collect() }
+    }
+
+    pub(crate) fn drop_rates(&mut self) {
+        self.rows.iter_mut().for_each(|row| row.cells.retain(|(_, cell)| !cell.is_rate()));
+    }
+
+    pub(crate) fn drop_details(&mut self) {
+        for row in &mut self.rows {
+            row.note.clear();
+            row.cells.retain(|(_, cell)| !matches!(cell, Cell::Trend(_)));
+        }
+    }
+
+    pub(crate) fn truncate(&mut self, rows: usize) {
+        self.rows.truncate(rows);
+    }
+
+    /// Where a rate's low end, share and high end lie, in percent of the widest interval's reach.
+    fn whisker(&self, rate: &Rate) -> (f64, f64, f64) {
+        let cells = self.rows.iter().flat_map(|row| &row.cells);
+        let highs =
+            cells.filter_map(|(_, cell)| if let Cell::Whisker(Some(rate)) = cell { Some(rate.high) } else { None });
+        let top = highs.fold(f64::MIN_POSITIVE, f64::max);
+        [rate.low, rate.share, rate.high].map(|value| (1000.0 * value / top).round() / 10.0).into()
+    }
+
+    /// A heading, then a record for each row.
+    pub(crate) fn records(&self, scan: i32) -> Vec<Vec<String>> {
+        let name = |heading: &str| heading.to_lowercase().replace([' ', '-'], "_");
+        let mut records = vec![vec!["scan".to_owned(), name(self.heading)]];
+        for (heading, cell) in self.rows.iter().take(1).flat_map(|row| &row.cells) {
+            records[0].extend(cell.fields().into_iter().map(|(suffix, _)| name(heading) + suffix));
+        }
+        records.extend(self.rows.iter().map(|row| {
+            let values = row.cells.iter().flat_map(|(_, cell)| cell.fields()).map(|(_, value)| value);
+            let name = skillcensus_crawler::export::spreadsheet_safe(&row.name).into_owned();
+            [scan.to_string(), name].into_iter().chain(values).collect()
+        }));
+        records
+    }
+}
