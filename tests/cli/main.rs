@@ -4,5 +4,6 @@ mod check;
 mod database;
 mod export;
 mod lists;
+mod site;
 mod support;
 mod survey;

@@ -21,13 +21,13 @@ use testweb::{Reply, Site, TestWeb};
 use crate::support::{Census, Ran};
 
 /// A census, and a web whose sites make up its list `all`.
-struct Survey {
-    census: Census,
-    web: TestWeb,
+pub(crate) struct Survey {
+    pub(crate) census: Census,
+    pub(crate) web: TestWeb,
 }
 
 /// A process that is killed if its test ends first.
-struct Running(Child);
+pub(crate) struct Running(pub(crate) Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -37,23 +37,23 @@ impl Drop for Running {
 }
 
 impl Running {
-    fn signal(&self, name: &str) {
+    pub(crate) fn signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.0.id());
         assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 
-    fn exit_code(mut self) -> Option<i32> {
+    pub(crate) fn exit_code(mut self) -> Option<i32> {
         wait_for("the process to end", || self.0.try_wait().unwrap().is_some());
         self.0.wait().unwrap().code()
     }
 }
 
 impl Survey {
-    fn of(sites: impl IntoIterator<Item = Site>) -> Self {
+    pub(crate) fn of(sites: impl IntoIterator<Item = Site>) -> Self {
         Self::within(Census::new(), sites)
     }
 
-    fn within(census: Census, sites: impl IntoIterator<Item = Site>) -> Self {
+    pub(crate) fn within(census: Census, sites: impl IntoIterator<Item = Site>) -> Self {
         let sites = Vec::from_iter(sites);
         let hosts = Vec::from_iter(sites.iter().map(|site| site.host.as_str())).join("\n");
         let survey = Self { census, web: TestWeb::with(sites) };
@@ -61,13 +61,13 @@ impl Survey {
         survey
     }
 
-    fn import(&self, list: &str, text: &str, flags: &[&str]) {
+    pub(crate) fn import(&self, list: &str, text: &str, flags: &[&str]) {
         std::fs::write(self.census.path("list.txt"), text).unwrap();
         self.census.run([&["import", "list.txt", "--list", list], flags].concat()).ok();
     }
 
     /// `args`, pointed at the test web with no rate limits, and at the well-known channel unless they name others.
-    fn command(&self, args: &[&str]) -> std::process::Command {
+    pub(crate) fn command(&self, args: &[&str]) -> std::process::Command {
         let mut command = self.census.command(args);
         command.args(self.web.flags()).env("SKILLCENSUS_CHANNELS", "well-known");
         command.envs(["RATE", "HOST_RATE", "IP_RATE"].map(|limit| (format!("SKILLCENSUS_{limit}"), "0")));
@@ -79,7 +79,7 @@ impl Survey {
     }
 
     /// Scans to the end, and gives the summary.
-    fn scan(&self, flags: &[&str]) -> Value {
+    pub(crate) fn scan(&self, flags: &[&str]) -> Value {
         serde_json::from_str(&self.try_scan(&[flags, &["--format", "json"]].concat()).ok()).unwrap()
     }
 
@@ -95,7 +95,7 @@ impl Survey {
     }
 
     /// Runs statements, and gives the first column of their rows as text.
-    fn sql(&self, statements: &str) -> Vec<String> {
+    pub(crate) fn sql(&self, statements: &str) -> Vec<String> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         runtime.block_on(async {
             let mut db = PgConnection::connect(&self.census.url).await.unwrap();
@@ -114,7 +114,7 @@ impl Survey {
 }
 
 #[track_caller]
-fn wait_for(what: &str, mut is_so: impl FnMut() -> bool) {
+pub(crate) fn wait_for(what: &str, mut is_so: impl FnMut() -> bool) {
     let start = Instant::now();
     while !is_so() {
         assert!(start.elapsed() < Duration::from_secs(180), "waited in vain for {what}");

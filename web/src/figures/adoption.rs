@@ -74,7 +74,7 @@ pub(super) fn with_and_without_platforms(scope: &Scope) -> Draft {
     let own = |totals: &Totals| totals.funnel.publishing - totals.generated;
     let lines = vec![
         line(scope, "All publishers", "accent", |scan| of_conclusive(scope, scan, |totals| totals.funnel.publishing)),
-        line(scope, "Without platforms", "unverified", |scan| of_conclusive(scope, scan, own)),
+        line(scope, "Without platforms", "valid", |scan| of_conclusive(scope, scan, own)),
     ];
     let about = about_rates(
         scope,

@@ -22,7 +22,7 @@ pub(super) fn verdicts_on_skills(scope: &Scope) -> Draft {
             row.count(heading, count(verdict), scope.domains(Facet::Client, format!("{client}:{verdict}")))
         })
     });
-    let about = "Each client's verdict on every listed skill; the bar is the part that it accepts. A count links to \
+    let about = "Verdicts on every listed skill, on either channel; the bar is the part accepted. A count links to \
                  the domains with such a skill, whose reports give the reasons.";
     Draft("Skills, by client", about, Body::Table(Table::new("Client", rows)))
 }

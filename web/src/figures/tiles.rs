@@ -36,7 +36,9 @@ impl Tile {
     }
 
     fn rate(label: &'static str, rate: Option<Rate>, href: Link) -> Option<Self> {
-        let note = |rate: &Rate| format!("of {}; 95% interval {}", rate.denominator.grouped(), text::interval(rate));
+        let note = |rate: &Rate| {
+            format!("of {} conclusive\n95% interval {}", rate.denominator.grouped(), text::interval(rate))
+        };
         rate.map(|rate| Self { label, value: text::percent(rate.share), note: note(&rate), href })
     }
 }

@@ -60,7 +60,7 @@ impl Grid {
             let mut row = Vec::new();
             for name in *names {
                 row.extend(Figure::named(name, site, scope).await?.map(|figure| match *name {
-                    "failures" if is_summary => figure.brief(7, ("All failures", scope.link.at("/failures"))),
+                    "failures" if is_summary => figure.brief(10, ("All failures", scope.link.at("/failures"))),
                     "tlds" | "schemas" | "types" | "panel" => figure.top(10),
                     _ => figure,
                 }));

@@ -26,7 +26,9 @@ struct Operation {
 
 #[derive(Template)]
 #[template(path = "reference.html")]
-struct Reference;
+struct Reference {
+    has_data: bool,
+}
 
 fn words(value: &'static Value) -> &'static str {
     value.as_str().unwrap_or_default()
@@ -124,5 +126,6 @@ impl Reference {
 }
 
 pub(super) async fn show(State(site): State<Site>) -> Shown {
-    Layout::new(&site, "/api", "API").around(&Reference)
+    let has_data = site.read.lists().await?.iter().any(|list| list.latest_scan.is_some());
+    Layout::new(&site, "/api", "API").around(&Reference { has_data })
 }

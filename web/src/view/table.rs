@@ -42,7 +42,7 @@ impl Cell {
 
     fn class(&self) -> &'static str {
         match self {
-            Self::Tag(_) => "roomy",
+            Self::Tag(_) => "",
             Self::Bar(..) => "plot",
             Self::Whisker(_) => "plot roomy",
             Self::Trend(_) => "spark roomy",

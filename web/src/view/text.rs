@@ -87,15 +87,23 @@ pub(crate) fn capitalised(word: impl Display) -> String {
     word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
 }
 
-/// Escaped text in which `backticks` mark code, as they do in findings and rules.
+/// Escaped text in which `backticks` mark code, as they do in findings and rules. Those within double quotes are
+/// part of what a site wrote, and stay as they are.
 pub(crate) fn prose(text: impl Display) -> Safe<String> {
-    let Ok(escaped) = escape(text, Html);
-    let escaped = escaped.to_string();
-    let pieces: Vec<_> = escaped.split('`').collect();
-    let marked = pieces.iter().enumerate().map(|(at, piece)| match at % 2 {
-        0 => (*piece).to_owned(),
-        _ if at + 1 == pieces.len() => format!("`{piece}"),
-        _ => format!("<code>{piece}</code>"),
+    let (text, mut is_quoted, mut is_escaped) = (text.to_string(), false, false);
+    let is_mark = |character| {
+        is_quoted ^= character == '"' && !is_escaped;
+        is_escaped = character == '\\' && !is_escaped;
+        character == '`' && !is_quoted
+    };
+    let pieces: Vec<_> = text.split(is_mark).collect();
+    let marked = pieces.iter().enumerate().map(|(at, piece)| {
+        let Ok(piece) = escape(piece, Html);
+        match at % 2 {
+            0 => piece.to_string(),
+            _ if at + 1 == pieces.len() => format!("`{piece}"),
+            _ => format!("<code>{piece}</code>"),
+        }
     });
     Safe(marked.collect())
 }
@@ -143,6 +151,7 @@ mod tests {
     #[test]
     fn backticks_mark_code_and_nothing_else_is_markup() {
         assert_eq!(prose("<b> `<i>` and ` alone").0, "&#60;b&#62; <code>&#60;i&#62;</code> and ` alone");
+        assert_eq!(prose(r#"`a` is "\"`b`""#).0, r"<code>a</code> is &#34;\&#34;`b`&#34;");
     }
 
     #[test]

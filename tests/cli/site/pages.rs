@@ -1,0 +1,110 @@
+use std::collections::BTreeMap;
+
+use testweb::Site;
+
+use super::{Answer, Served, tides, two_weeks};
+use crate::survey::Survey;
+
+/// Everything that links from the front page lead to. Of addresses that differ only in their parameters' values, one.
+fn crawl(site: &Served) -> BTreeMap<String, Answer> {
+    let (mut found, mut kinds, mut waiting) = (BTreeMap::new(), Vec::new(), vec!["/".to_owned()]);
+    while let Some(path) = waiting.pop() {
+        let kind: String = path.split('&').map(|pair| pair.split('=').next().unwrap()).collect();
+        if kinds.contains(&kind) {
+            continue;
+        }
+        let answer = site.get(&path);
+        assert_eq!(answer.status, 200, "{path}");
+        if answer.header("content-type").starts_with("text/html") {
+            let hrefs = answer.text().split(" href=\"/").skip(1).chain(answer.text().split(" src=\"/").skip(1));
+            let hrefs = hrefs.map(|rest| rest.split('"').next().unwrap().replace("&#38;", "&"));
+            waiting.extend(hrefs.map(|href| format!("/{}", href.split('#').next().unwrap())));
+        }
+        kinds.push(kind);
+        found.insert(path, answer);
+    }
+    found
+}
+
+#[test]
+fn every_link_works_and_fetched_text_stays_text() {
+    let site = Served::start(two_weeks(), &[]);
+    let pages = crawl(&site);
+    for (path, answer) in &pages {
+        assert!(answer.header("content-security-policy").starts_with("default-src 'none'"), "{path}");
+        assert_eq!(answer.header("x-content-type-options"), "nosniff", "{path}");
+        if ["html", "xml"].iter().any(|markup| answer.header("content-type").contains(markup)) {
+            for live in ["<script", "<img src=x", "(1)<b>", " style=", "\u{202e}", "\0"] {
+                assert!(!answer.text().contains(live), "{path} holds {live:?}");
+            }
+        }
+    }
+    assert!(pages["/domains/hostile.example"].text().contains("&#60;script&#62;alert(1)&#60;/script&#62;‹U+202E›"));
+    assert!(site.page("/figures/schemas.csv").contains("2,'=HYPERLINK(1)<b>,1"));
+}
+
+#[test]
+fn a_site_that_opts_out_is_shown_nowhere_and_stays_in_the_totals() {
+    let site = Served::start(two_weeks(), &[]);
+    let (before, skill) = (site.api("/scans/2"), site.column("/skills?target=edits.test", "id").remove(0));
+    let check = site.check("edits.test");
+    site.survey.census.run(["exclude", "edits.test"]).ok();
+    for (path, answer) in crawl(&site) {
+        assert!(!String::from_utf8_lossy(&answer.body).contains("edits.test"), "{path}");
+    }
+    for list in
+        ["/domains", "/domains?q=dit", "/skills", "/changes", "/scans/1/results?tld=test", "/scans/1/results?q=e"]
+    {
+        assert!(!site.column(list, "target").contains(&"edits.test".to_owned()), "{list}");
+    }
+    let files = format!("/api/v1/skills/{skill}/versions/1/files");
+    for path in
+        ["/domains/edits.test", "/domains/edits.test/changes.atom", "/api/v1/domains/edits.test", &files, &check]
+    {
+        assert_eq!(site.get(path).status, 404, "{path}");
+    }
+    assert!(site.page("/domains/edits.test/badge.svg").contains("not scanned"));
+    assert_eq!(site.api("/scans/2"), before);
+}
+
+#[test]
+fn the_overview_gives_a_rate_with_its_denominator_unless_the_list_is_curated() {
+    let site = Served::start(two_weeks(), &[]);
+    assert!(site.page("/").contains("That is <b>62.5%</b>, with a 95% interval of 30.6–86.3%"));
+    assert!(site.page("/figures/adoption.csv").contains(",All publishers,5,8,0.625,"));
+    site.survey.import("all", "edits.test\nplain.test\nquiet.example\n", &["--curated"]);
+    site.survey.scan(&["--channels", "well-known,mcp"]);
+    assert!(site.page("/").contains("the list changed"));
+    for path in ["/", "/adoption", "/mcp", "/cite", "/scans/3", "/clients", "/exposures"] {
+        let page = site.page(path).replace("95% interval", "");
+        let mut texts = page.split('>').filter_map(|rest| rest.split('<').next());
+        assert_eq!(texts.find(|text| text.contains('%')), None, "{path}");
+    }
+}
+
+#[test]
+fn the_domain_page_offers_the_corrected_index() {
+    let site = Served::start(two_weeks(), &["--public-url", "https://census.example.org"]);
+    let page = site.page("/domains/odd.test");
+    assert!(page.contains("A corrected index.json"));
+    assert!(page.contains("https://census.example.org/domains/odd.test/badge.svg"));
+    let file = site.get("/domains/odd.test/scans/2/index.json");
+    assert_eq!(file.json()["$schema"], testweb::build::SCHEMA);
+    assert!(file.header("content-disposition").starts_with("attachment"));
+    assert!(site.page("/domains/breaks.test/changes.atom").contains("breaks.test now has an error"));
+    assert_eq!(site.get("/search?q=HTTPS://odd.test/").header("location"), "/domains/odd.test");
+}
+
+#[test]
+fn a_census_with_no_figures_says_where_it_stands() {
+    let site = Served::start(Survey::of([Site::new("one.test").publishing(&[tides("")])]), &["--no-worker"]);
+    assert!(crawl(&site)["/"].text().contains("No data yet"));
+    crate::support::run(&mut site.survey.command(&["scan", "--list", "all", "--detach"])).ok();
+    assert!(crawl(&site)["/"].text().contains("No worker is running"));
+    site.survey.sql("UPDATE scans SET state = 'paused', pause_reason = 'the resolver is silent'");
+    assert!(site.page("/").contains("a fault on our side: the resolver is silent"));
+    assert!(site.page("/scans").contains("http-equiv=\"refresh\""));
+    assert!(!site.page("/scans?live=off").contains("http-equiv=\"refresh\""));
+    let missing = site.get("/nowhere");
+    assert_eq!((missing.status, missing.header("content-type")), (404, "text/html; charset=utf-8"));
+}
