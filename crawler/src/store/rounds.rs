@@ -44,40 +44,45 @@ pub(super) async fn plan_first_round(db: &mut PgConnection, scan: i32) -> Result
     Ok(())
 }
 
+#[derive(sqlx::FromRow)]
+struct Standing {
+    id: i32,
+    has_batches: bool,
+    /// Nothing has answered.
+    is_silent: bool,
+    has_been_silent_too_long: bool,
+}
+
+/// Of the scans under way, one or all.
+async fn standings(db: &mut PgConnection, only: Option<i32>) -> Result<Vec<Standing>> {
+    Ok(sqlx::query_as(
+        "SELECT id, EXISTS (SELECT FROM batches WHERE scan_id = s.id) AS has_batches, witnesses = '{}' AS is_silent,
+                CASE WHEN witnesses <> '{}' THEN false ELSE
+                    (SELECT coalesce(sum(targets), 0) FROM cohorts
+                     WHERE scan_id = s.id AND stratum = 'list' AND NOT 'code:opted-out' = ANY(facets))
+                    + (SELECT count(*) FROM waiting WHERE scan_id = s.id AND stratum = 'list' AND tried) >= $2
+                END AS has_been_silent_too_long
+         FROM scans s WHERE state IN ('queued', 'running') AND id = coalesce($1, id)",
+    )
+    .bind(only)
+    .bind(LONGEST_SILENCE)
+    .fetch_all(db)
+    .await?)
+}
+
 impl Store {
     /// The scans, of one or of all, that cannot go on until [`Self::advance_scan`] is called.
     pub(crate) async fn scans_to_advance(&self, only: Option<i32>) -> Result<Vec<i32>> {
-        Ok(sqlx::query_scalar(
-            "SELECT id FROM scans s WHERE state IN ('queued', 'running') AND ($1::int IS NULL OR id = $1) AND (
-                 NOT EXISTS (SELECT FROM batches WHERE scan_id = s.id)
-                 OR CASE WHEN witnesses = '{}' THEN
-                     (SELECT coalesce(sum(targets), 0) FROM cohorts WHERE scan_id = s.id AND stratum = 'list')
-                     + (SELECT count(*) FROM waiting WHERE scan_id = s.id AND stratum = 'list' AND tried) >= $2 END)",
-        )
-        .bind(only)
-        .bind(LONGEST_SILENCE)
-        .fetch_all(&self.pool)
-        .await?)
+        let scans = standings(&mut *self.pool.acquire().await?, only).await?;
+        Ok(scans.iter().filter(|scan| !scan.has_batches || scan.has_been_silent_too_long).map(|scan| scan.id).collect())
     }
 
     pub(crate) async fn advance_scan(&self, scan: i32) -> Result<()> {
         let mut tx = self.begin_brief().await?;
-        if !matches!(lock(&mut tx, scan).await?, ScanState::Queued | ScanState::Running) {
-            return Ok(());
-        }
-        let (is_busy, is_silent, has_tried): (bool, bool, bool) = sqlx::query_as(
-            "SELECT EXISTS (SELECT FROM batches WHERE scan_id = $1), witnesses = '{}',
-                    (SELECT coalesce(sum(targets), 0) FROM cohorts WHERE scan_id = $1 AND stratum = 'list')
-                    + (SELECT count(*) FROM waiting WHERE scan_id = $1 AND stratum = 'list' AND tried) >= $2
-             FROM scans WHERE id = $1",
-        )
-        .bind(scan)
-        .bind(LONGEST_SILENCE)
-        .fetch_one(&mut *tx)
-        .await?;
-        let is_over = !is_busy && !begin_round(&mut tx, scan).await?;
-        if is_silent
-            && (is_over || has_tried)
+        lock(&mut tx, scan).await?;
+        let Some(standing) = standings(&mut tx, Some(scan)).await?.pop() else { return Ok(()) };
+        let is_over = !standing.has_batches && !begin_round(&mut tx, scan).await?;
+        if (standing.has_been_silent_too_long || standing.is_silent && is_over)
             && let Some(reason) = explain_silence(&mut tx, scan, is_over).await?
         {
             pause(&mut tx, scan, &reason).await?;
