@@ -1,4 +1,8 @@
+use std::net::SocketAddr;
 use std::process::ExitCode;
+
+use anyhow::Context;
+use tokio::net::TcpListener;
 
 use crate::options::database::DatabaseArgs;
 use crate::options::fetch::FetchArgs;
@@ -12,6 +16,9 @@ use crate::signals::stop_on_signal;
 Example:
   DATABASE_URL=postgres://census@db.example.org/census skillcensus worker --log-format json")]
 pub(crate) struct Args {
+    /// Give this worker's Prometheus metrics at /metrics on this address
+    #[arg(long, env = "SKILLCENSUS_METRICS_LISTEN", value_name = "IP:PORT")]
+    metrics_listen: Option<SocketAddr>,
     #[command(flatten)]
     work: WorkArgs,
     #[command(flatten)]
@@ -25,6 +32,12 @@ impl Args {
         let net = self.fetch.net()?;
         let store = self.database.store().await?;
         let stop = stop_on_signal();
+        if let Some(address) = self.metrics_listen {
+            skillcensus_web::record_metrics();
+            let listener = TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
+            tracing::info!(address = %listener.local_addr()?, "serving metrics");
+            tokio::spawn(skillcensus_web::serve_metrics(listener, stop.clone()));
+        }
         tracing::info!(concurrency = self.fetch.concurrency, "worker started");
         self.work.worker(&store, &net, &self.fetch).run(stop).await?;
         tracing::info!("worker stopped");

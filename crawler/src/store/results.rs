@@ -145,11 +145,13 @@ async fn store_results(
         let query = "INSERT INTO publishers SELECT unnest($1::int[]) ORDER BY 1 ON CONFLICT DO NOTHING";
         sqlx::query(query).bind(publishers).execute(&mut *db).await?;
     }
-    // Only a scan learns that a target lies in an excluded range, or has left one.
+    // Only a scan learns that a target lies in an excluded range, or has left one. An excluded domain stays withheld
+    // even if it answered just before its worker heard of the exclusion.
     let opted_out = ids_where(|pending, verdict| !pending.withheld && verdict.opted_out);
     let opted_in = ids_where(|pending, verdict| pending.withheld && verdict.report.status.is_conclusive());
     if !(opted_out.is_empty() && opted_in.is_empty()) {
-        let query = "UPDATE targets SET withheld = id = ANY($1) WHERE id = ANY($1::int[] || $2::int[])";
+        let query = "UPDATE targets SET withheld = id = ANY($1) WHERE id = ANY($1::int[] || $2::int[])
+                     AND (id = ANY($1) OR NOT EXISTS (SELECT FROM exclusions WHERE strpos(name, domain) > 0))";
         sqlx::query(query).bind(opted_out).bind(opted_in).execute(db).await?;
     }
     Ok(())

@@ -3,6 +3,7 @@
 mod evidence;
 mod figures;
 mod history;
+mod monitoring;
 mod opting_out;
 mod pauses;
 mod recovery;

@@ -49,3 +49,12 @@ fn a_range_that_is_excluded_during_a_scan_is_left_alone() {
     assert_eq!(survey.reports().len(), 201 - withheld.len());
     assert_eq!(survey.reports()["other.test"]["status"], "absent");
 }
+
+#[test]
+fn a_long_list_that_has_opted_out_is_no_outage() {
+    let survey = Survey::of([Site::new("alpha.test")]);
+    survey.import("all", &String::from_iter((0..7_000).map(|n| format!("site-{n}.co.uk\n"))), &[]);
+    survey.census.run(["exclude", "co.uk"]).ok();
+    assert_eq!(survey.scan(&["--concurrency", "16"])["counts"], serde_json::json!({"blocked": 7_000}));
+    assert_eq!(survey.count("reports"), 1, "hosts that fare alike share a report");
+}
