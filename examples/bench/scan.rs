@@ -42,10 +42,18 @@ pub(crate) async fn storage(rig: &Rig, size: u32) -> Result<()> {
 
 /// A quick scan that got the verdicts wrong would be worth nothing.
 async fn check_verdicts(rig: &Rig, size: u32) -> Result<()> {
-    let right = "
-        SELECT count(*) FROM results r JOIN reports p ON p.id = r.report_id
-        WHERE r.scan_id = (SELECT max(id) FROM scans) AND p.status = CASE r.rank % 100 WHEN 0 THEN 'valid' ELSE 'absent' END";
-    let right = rig.number(right).await?;
-    ensure!(right == i64::from(size), "only {right} of {size} verdicts are right");
+    let wrong = "
+        SELECT concat_ws(' ', count(*), p.status, p.body::json #>> '{findings,0,code}') FROM results r
+        JOIN (SELECT id, status, replace(body, chr(1), 'host') AS body FROM reports) p ON p.id = r.report_id
+        WHERE r.scan_id = (SELECT max(id) FROM scans) AND p.status <> CASE r.rank % 100 WHEN 0 THEN 'valid' ELSE 'absent' END
+        GROUP BY p.status, p.body::json #>> '{findings,0,code}'";
+    let wrong: Vec<String> = sqlx::query_scalar(wrong).fetch_all(&rig.pool).await?;
+    ensure!(
+        wrong.is_empty(),
+        "unexpected verdicts: {}. Timeouts mean that the simulated web was short of CPU",
+        wrong.join(", ")
+    );
+    let stored = rig.number("SELECT count(*) FROM results WHERE scan_id = (SELECT max(id) FROM scans)").await?;
+    ensure!(stored == i64::from(size), "{stored} of {size} results are stored");
     Ok(())
 }

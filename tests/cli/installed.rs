@@ -28,7 +28,9 @@ fn the_binary_alone_imports_scans_exports_and_serves() {
     let mut serve = data.command(&["serve", "--listen", "127.0.0.1:0", "--schedule", "off"]);
     let mut server = serve.args(web.flags()).stderr(Stdio::piped()).spawn().unwrap();
     let mut said = BufReader::new(server.stderr.take().unwrap()).lines().map_while(Result::ok);
-    let port = said.find_map(|line| Some(line.split_once("http://127.0.0.1:")?.1.split(|c: char| !c.is_ascii_digit()).next()?.to_owned()));
+    let port = said.find_map(|line| {
+        Some(line.split_once("http://127.0.0.1:")?.1.split(|c: char| !c.is_ascii_digit()).next()?.to_owned())
+    });
     let address = format!("127.0.0.1:{}", port.unwrap_or_default());
     let answers = ["/domains/north.test", "/assets/site.css"].map(|path| get(&address, path));
     server.kill().unwrap();

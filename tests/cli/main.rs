@@ -3,6 +3,7 @@
 mod check;
 mod database;
 mod export;
+mod installed;
 mod lists;
 mod site;
 mod support;

@@ -7,12 +7,15 @@ use rcgen::{BasicConstraints, CertificateParams, DnType, IsCa, Issuer, KeyPair, 
 use rustls::crypto::ring;
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::server::{ClientHello, ResolvesServerCert};
-use rustls::sign::CertifiedKey;
+use rustls::sign::{CertifiedKey, SigningKey};
 
 use crate::{Network, State};
 
 struct Authority {
     issuer: Issuer<'static, KeyPair>,
+    /// One key serves every site, because making one costs more than a handshake.
+    key: KeyPair,
+    signer: Arc<dyn SigningKey>,
     issued: Mutex<HashMap<(String, bool), Arc<CertifiedKey>>>,
     state: Arc<State>,
 }
@@ -25,7 +28,9 @@ pub(crate) fn acceptor(state: Arc<State>) -> (String, tokio_rustls::TlsAcceptor)
     params.distinguished_name.push(DnType::CommonName, "Test web authority");
     params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
     let pem = params.self_signed(&key).unwrap().pem();
-    let authority = Authority { issuer: Issuer::new(params, key), issued: Mutex::default(), state };
+    let (issuer, key) = (Issuer::new(params, key), KeyPair::generate().unwrap());
+    let signer = ring::sign::any_supported_type(&PrivatePkcs8KeyDer::from(key.serialize_der()).into()).unwrap();
+    let authority = Authority { issuer, key, signer, issued: Mutex::default(), state };
     let config = rustls::ServerConfig::builder_with_provider(Arc::new(ring::default_provider()))
         .with_safe_default_protocol_versions()
         .unwrap()
@@ -36,14 +41,12 @@ pub(crate) fn acceptor(state: Arc<State>) -> (String, tokio_rustls::TlsAcceptor)
 
 impl Authority {
     fn issue(&self, name: &str, is_expired: bool) -> Arc<CertifiedKey> {
-        let key = KeyPair::generate().unwrap();
         let mut params = CertificateParams::new([name.to_owned()]).unwrap();
         if is_expired {
             params.not_after = date_time_ymd(2001, 1, 1);
         }
-        let certificate = params.signed_by(&key, &self.issuer).unwrap();
-        let signer = ring::sign::any_supported_type(&PrivatePkcs8KeyDer::from(key.serialize_der()).into()).unwrap();
-        Arc::new(CertifiedKey::new(vec![certificate.into()], signer))
+        let certificate = params.signed_by(&self.key, &self.issuer).unwrap();
+        Arc::new(CertifiedKey::new(vec![certificate.into()], self.signer.clone()))
     }
 }
 
