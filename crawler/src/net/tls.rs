@@ -7,7 +7,7 @@ use rustls::client::Resumption;
 use rustls::crypto::{CryptoProvider, ring};
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
-use rustls::{ClientConfig, RootCertStore};
+use rustls::{CipherSuite, ClientConfig, RootCertStore};
 
 use super::SetupError;
 
@@ -15,7 +15,10 @@ use super::SetupError;
 pub(super) fn provider() -> CryptoProvider {
     // The first group's key is made for every handshake, so the cheapest, which nearly every server takes, leads.
     let kx_groups = vec![ring::kx_group::X25519, ring::kx_group::SECP256R1, ring::kx_group::SECP384R1];
-    CryptoProvider { kx_groups, ..ring::default_provider() }
+    let mut provider = CryptoProvider { kx_groups, ..ring::default_provider() };
+    // Its key schedule uses SHA-256, which processors accelerate; the suite that leads by default uses SHA-384.
+    provider.cipher_suites.sort_by_key(|suite| suite.suite() != CipherSuite::TLS13_AES_128_GCM_SHA256);
+    provider
 }
 
 /// For libraries that make TLS clients of their own, which panic without a process-wide provider.
