@@ -4,7 +4,7 @@ use testweb::build::Skill;
 
 use crate::population::roll;
 
-const TASKS: [(&str, &str); 7] = [
+const TASKS: [(&str, &str); 8] = [
     ("webhooks", "Verify and handle webhook events. Use it when an app must react to changes."),
     ("billing", "Create invoices, issue refunds and reconcile payments."),
     ("deploy", "Build a project, deploy it, and roll back a bad release."),
@@ -12,6 +12,8 @@ const TASKS: [(&str, &str); 7] = [
     ("query-logs", "Search request logs and explain an error from its trace."),
     ("access-tokens", "Create, scope and rotate access tokens."),
     ("bulk-import", "Import records from a CSV file, and report the rows that fail."),
+    // The Claude Skills API reserves this word, so the skill conforms and cannot be uploaded.
+    ("claude-setup", "Connect a coding agent to your account."),
 ];
 
 /// A single SKILL.md, which differs in every `revision`.

@@ -58,6 +58,8 @@ pub(crate) struct ResultParams {
     pub(crate) code: Option<String>,
     /// A step of the funnel that the target reached.
     pub(crate) stage: Option<Stage>,
+    /// If false, only the targets of which we could not tell whether they publish.
+    pub(crate) conclusive: Option<bool>,
     /// How the target came to be scanned. The default is `list`, which is what every figure counts.
     pub(crate) stratum: Option<Stratum>,
     /// A range of ranks.
@@ -83,13 +85,15 @@ pub(crate) struct ResultParams {
     pub(crate) client: Option<String>,
     /// The platform that generated its index.
     pub(crate) platform: Option<String>,
+    /// Whether any platform generated its index.
+    pub(crate) generated: Option<bool>,
     /// The status of one of its MCP endpoints; or `conclusive`, if we could tell whether it serves skills over MCP.
     #[param(example = "serves-skills")]
     pub(crate) mcp: Option<String>,
 }
 
 impl ResultParams {
-    pub(crate) fn facets(&self) -> Vec<(Facet, &str)> {
+    fn facets(&self) -> Vec<(Facet, &str)> {
         let given = [
             (Facet::Status, self.status.map(Status::as_str)),
             (Facet::Code, self.code.as_deref()),
@@ -110,6 +114,7 @@ impl ResultParams {
     pub(crate) fn filter(&self) -> Result<ResultFilter> {
         let mut filter = ResultFilter::new(self.stratum.unwrap_or(Stratum::List));
         (filter.tld, filter.search) = (self.tld.clone(), search(self.q.as_deref())?);
+        (filter.conclusive, filter.generated) = (self.conclusive, self.generated);
         for (facet, value) in self.facets() {
             // A misspelt filter must not pass for a finding that nobody has.
             if let Some(known) = fixed_values(facet).filter(|known| !known.iter().any(|one| one == value)) {
@@ -152,6 +157,8 @@ pub(crate) struct SkillParams {
     pub(crate) name_shared: Option<bool>,
     /// Whether its site still lists it.
     pub(crate) listed: Option<bool>,
+    /// Only the skills of the list members that published in this scan. They are still given as last seen.
+    pub(crate) scan: Option<i32>,
 }
 
 impl SkillParams {
@@ -161,7 +168,7 @@ impl SkillParams {
         filter.target = self.target.as_deref().map(parse_target).transpose()?;
         (filter.name, filter.name_shared) = (self.name.clone(), self.name_shared == Some(true));
         (filter.channel, filter.digest, filter.exposure) = (self.channel, self.digest, self.exposure);
-        (filter.content, filter.listed) = (self.content, self.listed);
+        (filter.content, filter.listed, filter.scan) = (self.content, self.listed, self.scan);
         Ok(filter)
     }
 }

@@ -23,7 +23,7 @@ fn results_are_filtered_and_paged() {
     assert_eq!(site.column("/scans", "id"), ["2", "1"]);
     let counts = json!({"valid": 2, "broken": 2, "legacy": 1, "absent": 3, "unreachable": 1});
     assert_eq!(site.api("/scans/latest")["counts"], counts);
-    let filters: [(&str, &[&str]); 9] = [
+    let filters: [(&str, &[&str]); 12] = [
         ("status=broken", &["breaks.test", "odd.test"]),
         ("status=&code=digest-mismatch", &["breaks.test"]),
         ("status=valid&cause=earlier-version", &[]),
@@ -33,6 +33,9 @@ fn results_are_filtered_and_paged() {
         ("q=O", &["hostile.example", "odd.test", "old.test"]),
         ("q=https://plain.test/", &["plain.test"]),
         ("stratum=link", &[]),
+        ("conclusive=false", &["gone.test"]),
+        ("generated=true", &["hostile.example"]),
+        ("generated=false&status=valid", &["edits.test"]),
     ];
     // How many results fit decides how they are found, so each filter is tried both ways.
     for inflation in [1, 100_000] {
@@ -80,6 +83,13 @@ fn history_leads_to_changes_versions_and_diffs() {
     assert_eq!(sorted("name_shared=true"), ["breaks.test", "edits.test", "odd.test", "old.test"]);
     assert_eq!(sorted("exposure=scripts"), ["hostile.example"]);
     assert_eq!(sorted("channel=mcp&q=bert"), ["server.test"]);
+
+    site.survey.import("all", "edits.test\nserver.test\nplain.test\n", &[]);
+    site.survey.scan(&[]);
+    assert_eq!(sorted("scan=2").len(), site.api("/scans/2")["totals"]["skills"]["listed"]);
+    assert_eq!(sorted("scan=2&channel=mcp"), ["server.test"]);
+    assert_eq!(sorted("scan=3&channel=well-known"), ["edits.test"]);
+    assert!(sorted("scan=3&name_shared=true").is_empty());
 }
 
 #[test]

@@ -55,6 +55,7 @@ fn tides(body: &str) -> Skill {
 /// A ranked list scanned twice, in which one site edits a skill, one breaks, and one is hostile.
 fn two_weeks() -> Survey {
     let hostile = Skill::new("hostile").description(MARKUP).body(MARKUP).file("<img src=x>.sh", MARKUP);
+    let hostile = hostile.frontmatter_line("metadata:\n  mintlify-proj: hostile");
     let odd = json!({"$schema": "=HYPERLINK(1)<b>", "skills": [tides("Odd.").entry()]});
     let sites = [
         Site::new("edits.test").publishing(&[tides("Read the table.")]),

@@ -116,7 +116,7 @@ pub(super) async fn list_failures(
 /// Domains for each value of a facet
 ///
 /// Such as mismatches by `cause`, unknown `schema` and `type` values, or `platform`, `client` and `exposure`. Each
-/// value is also a filter on the scan's results.
+/// facet but `has` is also a filter on the scan's results.
 #[utoipa::path(get, path = "/api/v1/scans/{id}/counts/{facet}", tag = "Scans",
     params(ScanId, ("facet" = Facet, Path), InStratum, Paging),
     responses((status = 200, description = "The commonest first; by value while the scan runs.", body = Page<Count>)))]

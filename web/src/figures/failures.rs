@@ -9,25 +9,37 @@ use super::{Body, Draft, Scope, chart, counts, line};
 use crate::problem::Result;
 use crate::site::Site;
 use crate::view::chart::Reading;
+use crate::view::report::SILENT_FALLBACK;
 use crate::view::table::{Row, Table};
 
 /// The scans that a small trend line covers: a quarter of a year.
 const TREND_SCANS: usize = 13;
 
-/// Findings that belong in one table: their severities, its title and its definition.
-pub(super) struct Class(&'static [Severity], &'static str, &'static str);
+/// Findings that belong in one table: which they are, its title and its definition.
+pub(super) struct Class(fn(&Rule) -> bool, &'static str, &'static str);
 
 pub(super) const FAULTS: Class = Class(
-    &[Severity::Error, Severity::Warning],
+    |rule| matches!(rule.severity, Severity::Error | Severity::Warning),
     "What goes wrong",
     "Ranked by domains affected, so that one large publisher cannot dominate.",
 );
 pub(super) const UNOBSERVED: Class = Class(
-    &[Severity::Unobserved],
+    |rule| rule.severity == Severity::Unobserved,
     "What we could not see",
     "Why a request gave no usable answer. None of these says that a site has no skills.",
 );
-pub(super) const NOTES: Class = Class(&[Severity::Info], "For information", "Facts that break no requirement.");
+pub(super) const NOTES: Class =
+    Class(|rule| rule.severity == Severity::Info, "For information", "Facts that break no requirement.");
+pub(super) const FALLBACK: Class = Class(
+    |rule| rule.code == SILENT_FALLBACK,
+    "Silent fallback",
+    "Where a broken v0.2.0 index stands beside a legacy one, installing seems to work, and no digest is checked.",
+);
+pub(super) const OVER_MCP: Class = Class(
+    |rule| rule.code.starts_with("mcp-"),
+    "Findings peculiar to MCP",
+    "Those that both channels can have, such as a digest mismatch, are under Failures.",
+);
 
 /// Oldest first.
 async fn trend(site: &Site, scope: &Scope, scans: usize) -> Result<Vec<TrendPoint>> {
@@ -39,15 +51,14 @@ fn domains_with(point: &TrendPoint, code: &str) -> u32 {
     point.counts.get(code).copied().unwrap_or(0)
 }
 
-pub(super) async fn classes(site: &Site, scope: &Scope, Class(severities, title, about): Class) -> Result<Draft> {
+pub(super) async fn classes(site: &Site, scope: &Scope, Class(belongs, title, about): Class) -> Result<Draft> {
     let trend = if scope.previous().is_some() { trend(site, scope, TREND_SCANS).await? } else { Vec::new() };
     let counts = counts(site, scope, Facet::Code).await?;
     let ruled = counts.iter().filter_map(|count| Some((rules::find(&count.value)?, count.domains)));
-    let ruled: Vec<_> = ruled.filter(|(rule, _)| severities.contains(&rule.severity)).collect();
+    let ruled: Vec<_> = ruled.filter(|(rule, _)| belongs(rule)).collect();
     let rows = ruled.iter().map(|&(rule, domains)| {
         let row = Row::new(rule.code).linked(scope.link.at(&format!("/failures/{}", rule.code))).noting(rule.summary);
-        let row = if severities.len() > 1 { row.tag("Severity", rule.severity.as_str()) } else { row };
-        let row = row.bar(domains, ruled[0].1, rule.severity.as_str());
+        let row = row.tag("Severity", rule.severity.as_str()).bar(domains, ruled[0].1, rule.severity.as_str());
         let row = row.count("Domains", domains, scope.domains(Facet::Code, rule.code));
         let history: Vec<_> = trend.iter().map(|point| domains_with(point, rule.code)).collect();
         match history[..] {

@@ -57,6 +57,10 @@ impl Figure {
             "failures" => Some(failures::classes(site, scope, failures::FAULTS).await?),
             "unobserved" => Some(failures::classes(site, scope, failures::UNOBSERVED).await?),
             "notes" => Some(failures::classes(site, scope, failures::NOTES).await?),
+            "fallback" => Some(failures::classes(site, scope, failures::FALLBACK).await?),
+            "mcp-findings" if scope.totals.mcp.is_some() => {
+                Some(failures::classes(site, scope, failures::OVER_MCP).await?)
+            }
             "causes" => Some(failures::causes(scope, &counts(Facet::Cause).await?)),
             "schemas" => Some(failures::schemas(scope, &counts(Facet::Schema).await?)),
             "types" => Some(failures::types(scope, &counts(Facet::Type).await?)),

@@ -138,6 +138,11 @@ impl Scope {
         links::domains_of(self.scan.id).with(facet.as_str(), value)
     }
 
+    /// The page that lists the skills of this scan's publishers.
+    pub(super) fn skills(&self) -> Link {
+        Link::to("/skills").with("scan", self.scan.id)
+    }
+
     pub(super) fn moments(&self) -> Vec<Moment> {
         let earlier = std::iter::once(None).chain(self.history.iter().map(Some));
         let moment = |(before, scan): (Option<&Scan>, &Scan)| {

@@ -7,7 +7,6 @@ use skillcensus_crawler::store::{Facet, Funnel};
 
 use super::{Body, Draft, Scope, chart, count_of, line, rate_or_count};
 use crate::view::chart::Reading;
-use crate::view::links::Link;
 use crate::view::table::{Row, Table};
 use crate::view::text::capitalised;
 
@@ -56,11 +55,10 @@ pub(super) fn digests(scope: &Scope) -> Draft {
     let skills = &scope.totals.skills;
     let rows = skills.digests.iter().map(|(verdict, count)| {
         let row = Row::new(capitalised(verdict)).bar(*count, skills.listed, verdict.as_str());
-        let row = row.count("Skills", *count, Link::to("/skills").with("digest", verdict));
+        let row = row.count("Skills", *count, scope.skills().with("digest", verdict));
         row.share("Of skills", *count, skills.listed)
     });
-    let about = "None means that no well-formed digest is declared. A count links to such skills as last seen, in \
-                 every list.";
+    let about = "None means that no well-formed digest is declared.";
     Draft("Digests", about, Body::Table(Table::new("Verdict", rows)))
 }
 
@@ -72,12 +70,11 @@ pub(super) fn exposures(scope: &Scope, counts: &[Count]) -> Draft {
             .linked(scope.link.at(&format!("/failures/{kind}")))
             .noting(rules::find(kind.as_str()).map_or("", |rule| rule.summary))
             .bar(count, skills.listed, "accent")
-            .count("Skills", count, Link::to("/skills").with("exposure", kind))
+            .count("Skills", count, scope.skills().with("exposure", kind))
             .share("Of skills", count, skills.listed)
             .count("Domains", count_of(counts, kind.as_str()), scope.domains(Facet::Exposure, kind))
     });
-    let about = "A count of domains links to this scan's. A count of skills links to such skills as last seen, in \
-                 every list.";
+    let about = "Of the skills listed on either channel. One skill may expose several things.";
     Draft("What skills expose", about, Body::Table(Table::new("Exposure", rows)))
 }
 

@@ -53,7 +53,7 @@ mod tests {
 
     fn client(peer: &str, forwarded: &[&str]) -> String {
         let name = axum::http::HeaderName::from_static("x-forwarded-for");
-        let headers = forwarded.iter().map(|line| (name.clone(), line.parse().unwrap())).collect();
+        let headers = forwarded.iter().map(|line| (name.clone(), line.as_bytes().try_into().unwrap())).collect();
         Client::behind(&["10.0.0.0/8".parse().unwrap()], peer.parse().unwrap(), &headers).0.to_string()
     }
 

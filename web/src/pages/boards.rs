@@ -2,6 +2,7 @@
 
 use askama::Template;
 use axum::extract::State;
+use skillcensus_crawler::model::Channel;
 use skillcensus_crawler::rules::{Level, Rule};
 use skillcensus_crawler::store::read::Window;
 use skillcensus_crawler::store::{ChangeKind, Facet, Stage};
@@ -14,7 +15,7 @@ use crate::params::{ChangeParams, ResultParams, find_rule};
 use crate::problem::Result;
 use crate::site::Site;
 use crate::view::layout::{Layout, Shown};
-use crate::view::links::Link;
+use crate::view::links::{self, Link};
 use crate::view::scan::{Changes, Progress};
 use crate::view::text::{self, Number, Time};
 
@@ -29,8 +30,8 @@ struct Topic {
     lead: &'static str,
     tiles: fn(&Scope) -> Vec<Tile>,
     rows: Rows<'static>,
-    /// The kind of change to end with, if any.
-    changes: Option<Option<ChangeKind>>,
+    /// Which changes to end with, if any.
+    changes: Option<ChangeParams>,
 }
 
 #[derive(Template)]
@@ -91,13 +92,14 @@ async fn show(site: &Site, choice: &Choice, topic: &Topic) -> Shown {
     }
     board.tiles = (topic.tiles)(scope);
     board.figures = Grid::of(site, scope, topic.rows, is_overview).await?;
-    if let Some(kind) = topic.changes {
-        let params = ChangeParams { kind, list: Some(scope.scan.list.clone()), ..ChangeParams::default() };
+    if let Some(ChangeParams { kind, channel, .. }) = topic.changes {
+        let params = ChangeParams { kind, channel, list: Some(scope.scan.list.clone()), ..ChangeParams::default() };
         let is_latest = choice.list.as_ref().is_some_and(|list| list.latest_scan == Some(scope.scan.id));
         let filter = params.filter((!is_latest).then_some(scope.scan.id))?;
         let changes = site.read.changes(&filter, &Window::first(RECENT_CHANGES)).await?.data;
         let all = Link::to("/changes").with("list", &scope.scan.list);
         let all = kind.iter().fold(all, |all, kind| all.with("kind", kind));
+        let all = channel.iter().fold(all, |all, channel| all.with("channel", channel));
         board.changes = Some((Changes { changes, names_targets: true }, all));
     }
     layout.keeping(&scope.link).around(&board)
@@ -109,7 +111,7 @@ pub(super) async fn overview(State(site): State<Site>, choice: Choice) -> Shown 
         lead: "Each week we ask a list of domains for their skill index, fetch every skill, and check its digest.",
         tiles: tiles::overview,
         rows: &[&["formats"], &["funnel", "failures"]],
-        changes: Some(None),
+        changes: Some(ChangeParams::default()),
     };
     show(&site, &choice, &topic).await
 }
@@ -143,7 +145,7 @@ pub(super) async fn clients(State(site): State<Site>, choice: Choice) -> Shown {
         lead: "Conforming, installing and uploading are three different questions. These verdicts come from a model \
                of each client, and are uncertain where its behaviour is not known.",
         tiles: tiles::clients,
-        rows: &[&["client-skills"], &["installable"], &["client-domains", "digests"]],
+        rows: &[&["client-skills"], &["installable"], &["fallback"], &["client-domains", "digests"]],
         changes: None,
     };
     show(&site, &choice, &topic).await
@@ -156,7 +158,7 @@ pub(super) async fn exposures(State(site): State<Site>, choice: Choice) -> Shown
                ordinary reasons, and a skill with none can still do harm.",
         tiles: tiles::exposures,
         rows: &[&["exposures"]],
-        changes: Some(Some(ChangeKind::ExposureAdded)),
+        changes: Some(ChangeParams { kind: Some(ChangeKind::ExposureAdded), ..ChangeParams::default() }),
     };
     show(&site, &choice, &topic).await
 }
@@ -167,8 +169,8 @@ pub(super) async fn mcp(State(site): State<Site>, choice: Choice) -> Shown {
         lead: "Servers can also offer skills through the Model Context Protocol. We find endpoints in each domain's \
                catalogs and server cards, and count them apart from the well-known index.",
         tiles: tiles::mcp,
-        rows: &[&["mcp"], &["endpoints"]],
-        changes: None,
+        rows: &[&["mcp"], &["endpoints"], &["mcp-findings"]],
+        changes: Some(ChangeParams { channel: Some(Channel::Mcp), ..ChangeParams::default() }),
     };
     show(&site, &choice, &topic).await
 }

@@ -12,6 +12,8 @@ use super::text::{self, Number};
 const SHOWN: usize = 200;
 /// Findings of one code that are shown before the rest are folded away.
 const UNFOLDED: usize = 3;
+/// It breaks no rule, so it is only a note; but nothing else would tell the publisher, so we show it prominently.
+pub(crate) const SILENT_FALLBACK: &str = "unverified-fallback";
 
 #[derive(Template)]
 #[template(path = "parts/report.html")]
@@ -65,6 +67,10 @@ impl ReportView<'_> {
             }
         }
         groups
+    }
+
+    fn silent_fallback(&self) -> Option<&Finding> {
+        self.report.findings.iter().find(|finding| finding.code == SILENT_FALLBACK)
     }
 
     fn count(&self, severity: Severity) -> usize {

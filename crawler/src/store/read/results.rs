@@ -25,12 +25,15 @@ pub struct ResultFilter {
     pub tld: Option<String>,
     /// The start of any target, or any part of a publisher's.
     pub search: Option<String>,
+    pub conclusive: Option<bool>,
+    /// Whether any platform generated its index.
+    pub generated: Option<bool>,
     facets: Vec<String>,
 }
 
 impl ResultFilter {
     pub fn new(stratum: Stratum) -> Self {
-        Self { stratum, tld: None, search: None, facets: Vec::new() }
+        Self { stratum, tld: None, search: None, conclusive: None, generated: None, facets: Vec::new() }
     }
 
     pub fn require(&mut self, facet: Facet, value: impl Display) {
@@ -73,8 +76,11 @@ impl Reader {
     ) -> Result<(Page<ResultRow>, Option<i64>)> {
         let sql = "
             SELECT coalesce(array_agg(id), '{}'), coalesce(sum(targets), 0) FROM cohorts
-            WHERE scan_id = $1 AND stratum = $2 AND facets @> $3";
+            WHERE scan_id = $1 AND stratum = $2 AND facets @> $3
+              AND ($4 IS NULL OR $4 = ('stage:conclusive' = ANY (facets)))
+              AND ($5 IS NULL OR $5 = EXISTS (SELECT FROM unnest(facets) f WHERE starts_with(f, 'platform:')))";
         let query = sqlx::query_as(sql).bind(scan).bind(filter.stratum.as_str()).bind(&filter.facets);
+        let query = query.bind(filter.conclusive).bind(filter.generated);
         let (cohorts, fitting): (Vec<i32>, i64) = query.fetch_one(&self.pool).await?;
 
         let is_narrowed = filter.tld.is_some() || filter.search.is_some();

@@ -46,16 +46,30 @@ pub struct SkillFilter {
     /// Only names that stand for different content on different targets.
     pub name_shared: bool,
     pub listed: Option<bool>,
+    /// Only those of the sites whose skills this scan's totals count.
+    pub scan: Option<i32>,
 }
 
-const FILTERS: &str = "
-    ($1 IS NULL OR id = $1) AND ($2 IS NULL OR target_id = (SELECT id FROM targets WHERE name = $2))
-    AND ($3 IS NULL OR name = $3) AND ($4 IS NULL OR channel = $4) AND ($5 IS NULL OR digest = $5)
-    AND ($6 IS NULL OR $6 = ANY (exposes)) AND ($7 IS NULL OR content = $7) AND ($8 IS NULL OR content <> $8)
-    AND ($9 IS NULL OR listed = $9) AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
-    AND (NOT $10 OR content IS NOT NULL AND name IN (
-        SELECT name FROM skills WHERE listed AND content IS NOT NULL GROUP BY name
-        HAVING min(target_id) <> max(target_id) AND min(content::text COLLATE \"C\") <> max(content::text COLLATE \"C\")))";
+/// The skill's target was a member of scan $16's list, and published on the skill's channel.
+const IS_IN_SCAN: &str = "
+    ($16 IS NULL OR (target_id, channel) IN (
+        SELECT r.target_id, way.channel
+        FROM (VALUES ('well-known', 'stage:publishing'), ('mcp', 'mcp:serves-skills')) way (channel, facet)
+        JOIN cohorts c ON c.scan_id = $16 AND c.stratum = 'list' AND way.facet = ANY (c.facets),
+        LATERAL (SELECT target_id FROM results WHERE cohort_id = c.id OFFSET 0) r))";
+
+fn filters() -> String {
+    format!(
+        "($1 IS NULL OR id = $1) AND ($2 IS NULL OR target_id = (SELECT id FROM targets WHERE name = $2))
+         AND ($3 IS NULL OR name = $3) AND ($4 IS NULL OR channel = $4) AND ($5 IS NULL OR digest = $5)
+         AND ($6 IS NULL OR $6 = ANY (exposes)) AND ($7 IS NULL OR content = $7) AND ($8 IS NULL OR content <> $8)
+         AND ($9 IS NULL OR listed = $9) AND target_id NOT IN (SELECT id FROM targets WHERE withheld) AND {IS_IN_SCAN}
+         AND (NOT $10 OR content IS NOT NULL AND name IN (
+             SELECT name FROM skills WHERE listed AND content IS NOT NULL AND {IS_IN_SCAN} GROUP BY name
+             HAVING min(target_id) <> max(target_id)
+                AND min(content::text COLLATE \"C\") <> max(content::text COLLATE \"C\")))"
+    )
+}
 
 impl Reader {
     /// By name. A search gives first the skills whose name holds it, then those that only mention it.
@@ -66,10 +80,11 @@ impl Reader {
             #[serde(flatten)]
             skill: KnownSkill,
         }
+        let filters = filters();
         // The cursor's text is the tier's letter, then the name.
         let tier = |letter: char, fits: &str| {
             format!(
-                "(SELECT '{letter}' AS tier, name, id FROM skills WHERE {FILTERS} AND {fits} AND left($13, 1) <= '{letter}'
+                "(SELECT '{letter}' AS tier, name, id FROM skills WHERE {filters} AND {fits} AND left($13, 1) <= '{letter}'
                     AND (left($13, 1) < '{letter}' OR (name, id) > (substr($13, 2), $14))
                   ORDER BY name, id LIMIT $15)"
             )
@@ -101,7 +116,8 @@ impl Reader {
             .bind(as_name)
             .bind(window.text())
             .bind(window.above())
-            .bind(window.rows());
+            .bind(window.rows())
+            .bind(filter.scan);
         let key = |row: &Row| Cursor::new(row.skill.id, &format!("{}{}", row.tier, row.skill.name));
         Ok(window.page(self.all(query).await?, key).map(|row| row.skill))
     }
