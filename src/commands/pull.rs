@@ -40,7 +40,7 @@ impl Args {
 
         let mut plan = self.fetch.plan();
         plan.obey_robots = !self.ignore_robots;
-        let seen = probe::examine(&self.fetch.net()?, &self.target, &plan).await?;
+        let seen = probe::examine_skill(&self.fetch.net()?, &self.target, &plan, &self.skill).await?;
         let skill =
             rules::pull(&seen.evidence, &seen.report, &seen.snapshots, &self.skill, !self.unverified, &mut file)
                 .with_context(|| format!("cannot pull {} from {}", self.skill, self.target))?;

@@ -8,26 +8,52 @@ use percent_encoding::percent_decode_str;
 use tokio::io::AsyncReadExt;
 use url::Url;
 
-use crate::model::{Body, FailureKind, Fetch, Response};
-use crate::net::Ask;
+use super::{INDEXES, home_of};
+use crate::model::{Body, FailureKind, Fetch, Limits, Response, Target};
+use crate::net::{Ask, Cap};
 use crate::rules::read_page;
+use crate::rules::well_known::Published;
 
 pub(super) struct Folder {
     root: PathBuf,
     home: Url,
-    /// Set when we were not told where the site will be: a full URL is then its own if the folder has that path.
-    is_any_origin: bool,
+}
+
+/// The file in `folder` that stands for `url`, given that the folder is deployed at `target`.
+pub fn local_file(folder: &Path, target: &Target, url: &str) -> Option<PathBuf> {
+    let (folder, url) = (Folder::new(folder, target), Url::parse(url).ok()?);
+    folder.file_of(&url).filter(|_| folder.serves(&url))
+}
+
+/// Where the folder will be deployed, going by the first full URL in its index that looks like its own.
+pub(super) async fn likely_target(root: &Path, limits: Limits) -> Target {
+    let stand_in = Target::parse("local.invalid").expect("a host name");
+    let folder = Folder::new(root, &stand_in);
+    let seems_own = |url: &Url| {
+        !folder.serves(url)
+            && (url.path().starts_with("/.well-known/") || folder.file_of(url).is_some_and(|file| file.is_file()))
+    };
+    for (path, source) in INDEXES {
+        let cap = Cap { bytes: limits.index_bytes, flag: "--max-index-size" };
+        let fetch = folder.fetch(Ask::get(folder.home.join(path).expect("a relative path"), cap)).await;
+        let Some(index) = Published::read(&fetch, source, limits) else { continue };
+        let own = index.listing(None).flat_map(|(files, _)| files).find(|file| seems_own(&file.url));
+        if let Some(target) = own.and_then(|file| Target::parse(file.url.authority()).ok()) {
+            return target;
+        }
+    }
+    stand_in
 }
 
 impl Folder {
-    pub(super) fn new(root: &Path, home: &Url, is_any_origin: bool) -> Self {
-        Self { root: root.to_owned(), home: home.clone(), is_any_origin }
+    pub(super) fn new(root: &Path, target: &Target) -> Self {
+        Self { root: root.to_owned(), home: home_of(target) }
     }
 
+    /// The same site answers over HTTP, and with or without `www.`.
     pub(super) fn serves(&self, url: &Url) -> bool {
-        let seems_own =
-            || url.path().starts_with("/.well-known/") || self.file_of(url).is_some_and(|file| file.is_file());
-        url.as_str().starts_with(self.home.as_str()) || self.is_any_origin && seems_own()
+        let [asked, own] = [url, &self.home].map(|url| url.authority().trim_start_matches("www."));
+        asked == own && url.path().starts_with(self.home.path())
     }
 
     /// `None` if the path could name something outside the folder.

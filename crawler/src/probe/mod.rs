@@ -8,15 +8,19 @@ use std::path::Path;
 use std::time::Duration;
 
 use folder::Folder;
+pub use folder::local_file;
 pub use mcp::registry_endpoints;
 use url::Url;
 
-use crate::model::{Channel, Evidence, FailureKind, Fetch, Plan, Report, Severity, Snapshot, Status, Target};
+use crate::model::{Channel, Evidence, FailureKind, Fetch, Plan, Report, Severity, Snapshot, Source, Status, Target};
 use crate::net::{Ask, Fault, Holding, Net, Session, off_io_threads};
 use crate::rules::{self, Judgement};
 
 /// A host that wants a longer rest than this gets no second try in the same scan.
 const LONGEST_WAIT_FOR_A_SECOND_TRY: Duration = Duration::from_secs(120);
+
+const INDEXES: [(&str, Source); 2] =
+    [(".well-known/agent-skills/index.json", Source::AgentSkills), (".well-known/skills/index.json", Source::Skills)];
 
 /// It holds a share of the process's memory for bodies, so keep it no longer than they are needed.
 #[derive(Debug)]
@@ -43,6 +47,11 @@ pub async fn examine(net: &Net, target: &Target, plan: &Plan) -> Result<Examinat
     Visit::begin(net, target, plan).await?.examine().await
 }
 
+/// Like [`examine`], but fetches only the files of the skill `name`, so the report holds only for that skill.
+pub async fn examine_skill(net: &Net, target: &Target, plan: &Plan, name: &str) -> Result<Examination, Fault> {
+    Visit { only_skill: Some(name), ..Visit::begin(net, target, plan).await? }.examine().await
+}
+
 pub(crate) async fn examine_unless_busy(net: &Net, target: &Target, plan: &Plan) -> Result<Attempt, Fault> {
     let mut visit = Visit::begin(net, target, plan).await?;
     match visit.session.address_of(&visit.home).await? {
@@ -58,10 +67,13 @@ pub async fn examine_folder(
     target: Option<&Target>,
     plan: &Plan,
 ) -> Result<Examination, Fault> {
-    let stand_in = Target::parse("local.invalid").expect("a host name");
     let plan = Plan { channels: vec![Channel::WellKnown], ..plan.clone() };
-    let mut visit = Visit::new(net, target.unwrap_or(&stand_in), &plan);
-    visit.folder = Some(Folder::new(folder, &visit.home, target.is_none()));
+    let target = match target {
+        Some(target) => target.clone(),
+        None => folder::likely_target(folder, plan.limits).await,
+    };
+    let mut visit = Visit::new(net, &target, &plan);
+    visit.folder = Some(Folder::new(folder, &target));
     visit.examine().await
 }
 
@@ -72,6 +84,7 @@ struct Visit<'a> {
     home: Url,
     session: Session<'a>,
     folder: Option<Folder>,
+    only_skill: Option<&'a str>,
 }
 
 fn home_of(target: &Target) -> Url {
@@ -81,7 +94,7 @@ fn home_of(target: &Target) -> Url {
 
 impl<'a> Visit<'a> {
     fn new(net: &'a Net, target: &'a Target, plan: &'a Plan) -> Self {
-        Self { target, plan, home: home_of(target), session: Session::new(net, plan), folder: None }
+        Self { target, plan, home: home_of(target), session: Session::new(net, plan), folder: None, only_skill: None }
     }
 
     /// Finds the host to ask: a registrable domain with no address may still have one for `www.`.

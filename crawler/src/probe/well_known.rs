@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use reqwest::Method;
 use url::Url;
 
-use super::Visit;
+use super::{INDEXES, Visit};
 use crate::model::{Fetch, Source, WellKnown};
 use crate::net::{Ask, Cap, Fault, off_io_threads};
 use crate::rules::well_known::{Listed, Published, Role};
@@ -32,10 +32,11 @@ struct Probe<'v, 'a> {
 pub(super) async fn probe(visit: &mut Visit<'_>) -> Result<WellKnown, Fault> {
     let mut probe = Probe { visit, artifacts: BTreeMap::new(), superseded: Vec::new() };
     // What decides the status comes first, so that a host that tires of us cannot change it.
-    let (current, current_files) = probe.index(".well-known/agent-skills/index.json", Source::AgentSkills).await?;
-    let (old, old_files) = probe.index(".well-known/skills/index.json", Source::Skills).await?;
+    let (current, current_files) = probe.index(INDEXES[0]).await?;
+    let (old, old_files) = probe.index(INDEXES[1]).await?;
     let published = current_files.map(|files| (&current, files)).or(old_files.map(|files| (&old, files)));
-    let (heads, made_up) = match published.filter(|_| probe.visit.folder.is_none()) {
+    let (heads, made_up) = match published.filter(|_| probe.visit.folder.is_none() && probe.visit.only_skill.is_none())
+    {
         Some((index, wanted)) => Box::pin(probe.trials(index, &wanted)).await?,
         None => (Vec::new(), None),
     };
@@ -43,7 +44,7 @@ pub(super) async fn probe(visit: &mut Visit<'_>) -> Result<WellKnown, Fault> {
 }
 
 impl Probe<'_, '_> {
-    async fn index(&mut self, path: &str, source: Source) -> Result<(Fetch, Option<Wanted>), Fault> {
+    async fn index(&mut self, (path, source): (&str, Source)) -> Result<(Fetch, Option<Wanted>), Fault> {
         match self.fetch_index(path, source).await? {
             // Boxed, so that the many sites without an index do not carry this state.
             (index, Some(wanted)) => Box::pin(self.follow_index(path, source, index, wanted)).await,
@@ -56,7 +57,9 @@ impl Probe<'_, '_> {
         let cap = Cap { bytes: limits.index_bytes, flag: "--max-index-size" };
         let fetch = self.visit.fetch(Ask::get(self.visit.below_home(path), cap)).await?;
         let size = fetch.body().map_or(0, |body| body.bytes.len());
-        let read = move || (Published::read(&fetch, source, limits).map(|index| wanted(&index)), fetch);
+        let only = self.visit.only_skill.map(str::to_owned);
+        let read =
+            move || (Published::read(&fetch, source, limits).map(|index| wanted(&index, only.as_deref())), fetch);
         Ok(match off_io_threads(size, read).await {
             (None, fetch) => (self.visit.session.forget_body(fetch), None),
             (wanted, fetch) => (fetch, wanted),
@@ -149,9 +152,9 @@ impl Probe<'_, '_> {
     }
 }
 
-fn wanted(index: &Published) -> Wanted {
+fn wanted(index: &Published, only: Option<&str>) -> Wanted {
     let mut wanted = Wanted::default();
-    for (files, other) in index.listing() {
+    for (files, other) in index.listing(only) {
         wanted.by_other_base.extend(files.first().map(|file| file.url.clone()).zip(other));
         wanted.files.extend(files);
         if wanted.files.len() >= MAX_FILES {

@@ -62,8 +62,11 @@ pub(super) fn wall(fetch: &Fetch) -> Option<&str> {
 
 /// Many sign-in pages are drawn by scripts, so being sent to an address that says so counts too.
 fn is_sign_in(fetch: &Fetch, response: &Response) -> bool {
-    const WORDS: [&str; 9] = ["login", "log-in", "signin", "sign-in", "sign_in", "sso", "authorize", "oauth", "oauth2"];
-    let names_sign_in = |url: &str| url.split(['/', '.']).any(|part| WORDS.contains(&&*part.to_ascii_lowercase()));
+    const WORDS: [&str; 7] = ["login", "signin", "sso", "auth", "authorize", "oauth", "oauth2"];
+    let is_word = |word: &str| WORDS.contains(&&*word.to_ascii_lowercase());
+    let names_sign_in = |url: &str| {
+        url.split(['/', '.']).any(|part| is_word(&part.replace(['-', '_'], "")) || part.split(['-', '_']).any(is_word))
+    };
     response.page.as_ref().is_some_and(|page| {
         page.kind == PageKind::SignIn || names_sign_in(fetch.final_url()) && !names_sign_in(&fetch.url)
     })

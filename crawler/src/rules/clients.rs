@@ -47,6 +47,7 @@ pub(super) fn judge_upload(examined: &mut Examined) {
         Some(Err(Unusable::Yaml { .. })) => {
             uncertain("Its YAML is invalid, and whether uploads are repaired is undocumented.")
         }
+        Some(Err(Unusable::Utf16)) => uncertain("SKILL.md is UTF-16, and which encodings are taken is undocumented."),
         Some(Ok(frontmatter)) => match (refusal(frontmatter, examined), doubt(frontmatter, examined)) {
             (Some(reason), _) => rejects(format!("Would be refused: {reason}.")),
             (None, Some(reason)) => uncertain(format!("The documented rules do not settle it: {reason}.")),

@@ -4,10 +4,8 @@ use serde_json::{Map, Value};
 
 use super::registry::{FRONTMATTER_INVALID, FRONTMATTER_MISSING};
 use super::wording::{clip, quote};
+use super::yaml;
 use crate::model::Finding;
-
-/// Far more than real frontmatter repeats through aliases, and quick to reach for a file built to expand.
-const MAX_ALIASED_EVENTS: usize = 20_000;
 
 #[derive(Clone, Debug)]
 pub(super) struct Frontmatter {
@@ -20,6 +18,7 @@ pub(super) struct Frontmatter {
 pub(super) enum Unusable {
     /// With the first line that has text.
     Missing(String),
+    Utf16,
     Unclosed,
     Yaml {
         reason: String,
@@ -30,15 +29,11 @@ pub(super) enum Unusable {
 }
 
 pub(super) fn read(skill_md: &[u8]) -> Result<Frontmatter, Unusable> {
+    if skill_md.starts_with(b"\xff\xfe") || skill_md.starts_with(b"\xfe\xff") {
+        return Err(Unusable::Utf16);
+    }
     let text = String::from_utf8_lossy(skill_md);
-    let yaml = between_fences(text.strip_prefix('\u{feff}').unwrap_or(&text))?;
-    let mut options = serde_saphyr::Options::default();
-    // YAML 1.2, as the clients read it: `no` is text.
-    options.strict_booleans = true;
-    options.non_finite_float_policy = serde_saphyr::options::NonFiniteFloatPolicy::AsString;
-    options.with_snippet = false;
-    options.alias_limits.max_total_replayed_events = MAX_ALIASED_EVENTS;
-    let value = serde_saphyr::from_str_with_options(yaml, options).map_err(|error| {
+    let value = yaml::parse(between_fences(text.strip_prefix('\u{feff}').unwrap_or(&text))?).map_err(|error| {
         let message = error.to_string();
         // The parser counts lines from after the opening fence, so its own position would mislead.
         let reason = clip(message.split(" at line ").next().unwrap_or_default(), 200);
@@ -66,8 +61,15 @@ impl Unusable {
     /// `name` and `description` are the listing's, from which the fix is written.
     pub(super) fn finding(&self, name: &str, description: &str) -> Finding {
         let description = Value::from(clip(description, 1024));
-        let lines = format!("name: {}\ndescription: {description}", clip(name, 64));
+        let name = clip(name, 64);
+        let is_text_unquoted = yaml::parse(&name).is_ok_and(|read| read == *name);
+        let name = if is_text_unquoted { name } else { Value::from(name).to_string() };
+        let lines = format!("name: {name}\ndescription: {description}");
         match self {
+            Self::Utf16 => FRONTMATTER_MISSING
+                .finding("SKILL.md is saved as UTF-16, so clients find no frontmatter in it.")
+                .on_line(1)
+                .with_fix("Save it as UTF-8, then update its digest, if it has one."),
             Self::Missing(first) if first == "---" => {
                 FRONTMATTER_MISSING.finding("Something stands before the opening --- of SKILL.md.").on_line(1).with_fix(
                     "Remove the blank lines or spaces, so that the file starts with ---. Then update its digest, if it has one.",
@@ -139,8 +141,17 @@ mod tests {
         assert_eq!(problem("# Title\n"), Unusable::Missing("# Title".into()));
         assert_eq!(problem("\n---\nname: a\n---\n"), Unusable::Missing("---".into()));
         assert_eq!(problem("---\nname: a\n"), Unusable::Unclosed);
+        assert_eq!(read(b"\xff\xfe-\0-\0-\0").unwrap_err(), Unusable::Utf16);
         assert_eq!(problem("---\n---\n"), Unusable::Lacks("name"));
         assert_eq!(problem("---\r\nname: a\r\ndescription: 12\r\n---"), Unusable::Lacks("description"));
+    }
+
+    #[test]
+    fn the_frontmatter_in_a_fix_can_be_pasted() {
+        for name in ["knots", "2048", "null"] {
+            let fix = Unusable::Missing("# Title".into()).finding(name, "Use when: asked").fix;
+            assert_eq!(read(fix.split_once('\n').unwrap().1.as_bytes()).unwrap().name, name);
+        }
     }
 
     proptest! {

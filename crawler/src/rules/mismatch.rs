@@ -12,13 +12,20 @@ pub(super) struct Mismatch<'a> {
     pub(super) response: Option<&'a Response>,
     /// Whether the declared digest fits another entry's artifact.
     pub(super) is_siblings: bool,
+    /// What the bytes are, if they are plainly not this skill.
+    pub(super) stranger: Option<String>,
 }
 
 impl Mismatch<'_> {
     pub(super) fn finding(&self, what: &str) -> Finding {
         let (declared, actual) = (self.declared.to_string(), self.body.sha256.to_string());
         let message = format!("The digest of {what} is declared as {declared}, but the bytes served give {actual}.");
-        explained(DIGEST_MISMATCH.finding(message).expecting(&declared).but_found(&actual), self.cause())
+        let (finding, cause) = (DIGEST_MISMATCH.finding(message).expecting(&declared).but_found(&actual), self.cause());
+        let is_garbled = matches!(cause, Cause::HtmlPage | Cause::ContentEncoding) || self.body.bytes.is_empty();
+        match &self.stranger {
+            Some(stranger) if !is_garbled => explained(finding, cause, false).with_fix(fix_for_stranger(stranger)),
+            _ => explained(finding, cause, !is_garbled),
+        }
     }
 
     fn cause(&self) -> Cause {
@@ -64,19 +71,22 @@ fn is_placeholder(digest: Sha256) -> bool {
             .any(|start| hex.starts_with(start))
 }
 
-/// Whether the served file is the one to trust after `cause`, so that publishing its digest is the fix.
-pub(super) fn is_mended_by_new_digest(finding: &Finding) -> bool {
-    !matches!(finding.cause, Some(Cause::HtmlPage | Cause::ContentEncoding))
-        && finding.found != Some(Sha256::of("").to_string())
+pub(super) fn fix_for_stranger(stranger: &str) -> String {
+    format!("The url leads to {stranger}. Serve this skill's own file there, point the url at it, or remove the entry.")
 }
 
-fn explained(mut finding: Finding, cause: Cause) -> Finding {
+/// Whether the served file may be the intended one, so that the fix is to publish its digest.
+pub(super) fn is_mended_by_new_digest(finding: &Finding) -> bool {
+    finding.found.as_ref().is_some_and(|actual| finding.fix.contains(actual))
+}
+
+fn explained(mut finding: Finding, cause: Cause, may_be_intended: bool) -> Finding {
     let (meaning, advice) = explain_cause(cause);
     if let Some(earlier) = finding.cause.replace(cause) {
         finding.message = finding.message.trim_end_matches(explain_cause(earlier).0).trim_end().to_owned();
     }
     finding.message = format!("{} {meaning}", finding.message);
-    finding.fix = match finding.found.as_ref().filter(|_| is_mended_by_new_digest(&finding)) {
+    finding.fix = match finding.found.as_ref().filter(|_| may_be_intended) {
         Some(actual) => format!("If the file served is the intended one, write \"digest\": \"{actual}\". {advice}"),
         None => advice.to_owned(),
     };
@@ -97,7 +107,8 @@ pub fn unexplained_digests(report: &Report) -> Vec<(String, Sha256)> {
 pub fn mark_earlier_versions(report: &mut Report, seen: &[(String, Sha256)]) {
     for finding in &mut report.findings {
         if unexplained(finding).is_some_and(|stale| seen.contains(&stale)) {
-            *finding = explained(finding.clone(), Cause::EarlierVersion);
+            let later = explained(finding.clone(), Cause::EarlierVersion, true);
+            *finding = if is_mended_by_new_digest(finding) { later } else { later.with_fix(&finding.fix) };
         }
     }
 }
@@ -107,7 +118,8 @@ mod tests {
     use super::*;
 
     fn finding(declared: Sha256, served: &'static str) -> Finding {
-        Mismatch { declared, body: &Body::new(served), response: None, is_siblings: false }.finding("it")
+        Mismatch { declared, body: &Body::new(served), response: None, is_siblings: false, stranger: None }
+            .finding("it")
     }
 
     #[test]
@@ -129,7 +141,7 @@ mod tests {
 
     #[test]
     fn history_replaces_an_unknown_cause_and_its_wording() {
-        let later = explained(finding(Sha256::of("a"), "b"), Cause::EarlierVersion);
+        let later = explained(finding(Sha256::of("a"), "b"), Cause::EarlierVersion, true);
         assert!(later.message.ends_with(&format!("{}. {}", Sha256::of("b"), explain_cause(Cause::EarlierVersion).0)));
     }
 }

@@ -16,6 +16,7 @@ mod pull;
 pub(crate) mod registry;
 pub(crate) mod well_known;
 mod wording;
+mod yaml;
 
 pub(crate) use answer::{Answer, answer, is_fetchable};
 pub(crate) use archive::Container;

@@ -8,12 +8,18 @@ use crate::model::{Page, PageKind, Response};
 
 /// The signs are near the top, and parsing deeply nested HTML takes quadratic time.
 const BYTES_READ: usize = 64 << 10;
-const WALL_TITLES: [(&str, &str); 5] = [
+const WALL_TITLES: [(&str, &str); 11] = [
     ("just a moment...", "Cloudflare"),
     ("attention required! | cloudflare", "Cloudflare"),
     ("vercel security checkpoint", "Vercel"),
     ("making sure you're not a bot!", "Anubis"),
     ("ddos-guard", "DDoS-Guard"),
+    ("client challenge", "Fastly"),
+    ("request rejected", "F5"),
+    ("one moment, please...", "Imunify360"),
+    ("pardon our interruption", "Imperva"),
+    ("radware bot manager captcha", "Radware"),
+    ("radware captcha page", "Radware"),
 ];
 const SIGN_IN_WORDS: [&str; 11] = [
     "sign in",
@@ -29,8 +35,9 @@ const SIGN_IN_WORDS: [&str; 11] = [
     "登录",
 ];
 
-static SIGNS: LazyLock<Selector> =
-    LazyLock::new(|| Selector::parse("title, h1, script[src], link[rel][href], input[type]").expect("valid CSS"));
+static SIGNS: LazyLock<Selector> = LazyLock::new(|| {
+    Selector::parse("title, h1, script[src], iframe[src], link[rel][href], input[type]").expect("valid CSS")
+});
 
 /// `None` unless the body is HTML. A header alone does not make it so: Markdown is often labelled `text/html`.
 pub(crate) fn read_page(body: &[u8], response: &Response) -> Option<Page> {
@@ -41,14 +48,17 @@ pub(crate) fn read_page(body: &[u8], response: &Response) -> Option<Page> {
     let text = String::from_utf8_lossy(start);
     let document = Html::parse_document(&text);
     let (mut wall, mut has_password, mut is_titled_sign_in, mut links) = (None, false, false, Vec::new());
+    let (mut is_titled, mut loads_imperva) = (false, false);
     for element in document.select(&SIGNS) {
         let attribute = |name| element.attr(name).unwrap_or_default();
         match element.value().name() {
             "script" if attribute("src").contains("/.within.website/") => wall = Some("Anubis"),
+            "script" | "iframe" => loads_imperva |= attribute("src").contains("/_Incapsula_Resource"),
             "link" if is_skills_relation(attribute("rel")) => links.push(attribute("href").to_owned()),
             "input" => has_password |= attribute("type").eq_ignore_ascii_case("password"),
             name @ ("title" | "h1") => {
                 let words = element.text().collect::<String>().trim().to_lowercase();
+                is_titled |= !words.is_empty();
                 is_titled_sign_in |= SIGN_IN_WORDS.iter().any(|word| words.contains(word));
                 let known = WALL_TITLES.iter().find(|(title, _)| name == "title" && words == *title);
                 wall = wall.or(known.map(|(_, vendor)| *vendor));
@@ -56,7 +66,10 @@ pub(crate) fn read_page(body: &[u8], response: &Response) -> Option<Page> {
             _ => {}
         }
     }
-    if response.header("x-iinfo").is_some() && text.to_lowercase().replace('_', " ").contains("incident id") {
+    // Imperva adds its script to ordinary pages too, and those have a title.
+    if loads_imperva && !is_titled
+        || response.header("x-iinfo").is_some() && text.to_lowercase().replace('_', " ").contains("incident id")
+    {
         wall = Some("Imperva");
     }
     let kind = match wall {

@@ -16,6 +16,8 @@ use crate::model::{DigestVerdict, Evidence, Report, Severity, Skill, Snapshot};
 pub enum PullError {
     #[error("it lists no skill of that name; it has {0}")]
     NotListed(String),
+    #[error("we could not tell whether it has one. {0}")]
+    Unobserved(String),
     #[error("it declares no digest, so its bytes cannot be verified; --unverified takes them as they are")]
     NoDigest,
     #[error("{0}")]
@@ -34,7 +36,10 @@ pub fn pull<'a>(
 ) -> Result<&'a Skill, PullError> {
     let names = Vec::from_iter(report.skills.iter().map(|skill| &skill.name));
     let listed = || if names.is_empty() { format!("none, and is {}", report.status) } else { some_of(&names) };
-    let skill = report.skills.iter().find(|skill| skill.name == name).ok_or_else(|| PullError::NotListed(listed()))?;
+    let skill = report.skills.iter().find(|skill| skill.name == name).ok_or_else(|| {
+        let unobserved = report.findings.iter().find(|f| f.severity == Severity::Unobserved && f.skill.is_none());
+        unobserved.map_or_else(|| PullError::NotListed(listed()), |f| PullError::Unobserved(f.message.clone()))
+    })?;
     let refusal = || {
         let mut findings =
             report.findings.iter().filter(|f| f.source == skill.source && f.skill.as_deref() == Some(name));

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use futures_util::{StreamExt, stream};
-use skillcensus_crawler::model::{EndpointStatus, Report, Severity, Source, Status, Target};
+use skillcensus_crawler::model::{Report, Severity, Source, Status, Target};
 use skillcensus_crawler::probe;
 
 use crate::options::fetch::FetchArgs;
@@ -103,6 +103,10 @@ impl Args {
                 Ok(report) => {
                     outcome = outcome.max(self.outcome_of(&report));
                     self.write_fix(&report)?;
+                    if let Some(dir) = self.dir.as_ref().filter(|_| report.status == Status::Absent) {
+                        let index = dir.join(".well-known/agent-skills/index.json");
+                        eprintln!("No index at {}. Does the build leave out dot-folders?", index.display());
+                    }
                     match self.format {
                         Format::Text => {
                             text::write(&mut anstream::stdout().lock(), &report, self.dir.as_deref(), self.verbose)?
@@ -148,7 +152,6 @@ impl Args {
 
     fn outcome_of(&self, report: &Report) -> Outcome {
         let has_mcp_error = report.findings.iter().any(|f| f.source == Source::Mcp && f.severity == Severity::Error);
-        let is_mcp_unknown = report.mcp.iter().any(|endpoint| endpoint.status != EndpointStatus::NoSkills);
         match report.status {
             _ if self.fail_on == FailOn::Warning && (report.has(Severity::Warning) || report.has(Severity::Error)) => {
                 Outcome::FellShort
@@ -156,7 +159,7 @@ impl Args {
             Status::Valid => Outcome::Passed,
             Status::Absent | Status::NotProbed if has_mcp_error => Outcome::FellShort,
             Status::Absent | Status::NotProbed if report.serves_mcp_skills() => Outcome::Passed,
-            Status::Absent if is_mcp_unknown => Outcome::CouldNotTell,
+            Status::Absent if report.mcp_conclusive == Some(false) => Outcome::CouldNotTell,
             Status::NotProbed if report.mcp_conclusive == Some(true) => Outcome::FellShort,
             Status::Absent | Status::Broken | Status::Legacy | Status::Empty => Outcome::FellShort,
             _ => Outcome::CouldNotTell,
@@ -179,9 +182,4 @@ impl Args {
 
 fn print_json(json: &str) -> std::io::Result<()> {
     writeln!(std::io::stdout(), "{}", terminal::json(json))
-}
-
-/// The file under `dir` that `url` stands for, given that the folder is deployed at the report's target.
-fn local_file(report: &Report, dir: &std::path::Path, url: &str) -> Option<PathBuf> {
-    Some(dir.join(url.strip_prefix(&format!("https://{}/", report.target))?))
 }

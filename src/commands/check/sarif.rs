@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use skillcensus_crawler::model::{Finding, Report, Severity};
+use skillcensus_crawler::probe::local_file;
 use skillcensus_crawler::rules::{RULES, Rule};
 
 pub(super) fn log(reports: &[Report], dir: Option<&Path>) -> Value {
@@ -47,7 +48,7 @@ fn rule(rule: &Rule) -> Value {
 fn result(report: &Report, finding: &Finding, dir: Option<&Path>) -> Value {
     let url = finding.url.as_ref().or(report.deciding_index().map(|index| &index.url));
     let url = url.cloned().unwrap_or_else(|| format!("https://{}/", report.target.authority()));
-    let file = dir.and_then(|dir| super::local_file(report, dir, &url)).map(|file| {
+    let file = dir.and_then(|dir| local_file(dir, &report.target, &url)).map(|file| {
         let path = file.strip_prefix(".").unwrap_or(&file).display().to_string();
         path.replace('\\', "/").replace(' ', "%20")
     });

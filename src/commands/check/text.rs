@@ -122,7 +122,7 @@ impl<W: Write> Printer<'_, W> {
     }
 
     fn location(&self, url: &str) -> String {
-        let file = self.dir.and_then(|dir| super::local_file(self.report, dir, url));
+        let file = self.dir.and_then(|dir| skillcensus_crawler::probe::local_file(dir, &self.report.target, url));
         plain(&file.map_or_else(|| url.to_owned(), |file| file.display().to_string()))
     }
 

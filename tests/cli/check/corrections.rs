@@ -62,3 +62,54 @@ fn the_digest_of_an_error_page_is_never_offered() {
     assert_eq!(gist, "broken digest-mismatch:html-page [mismatch]");
     assert!(notes.contains("Deploy the file"), "{notes}");
 }
+
+#[test]
+fn the_digest_of_what_is_plainly_no_skill_is_never_offered() {
+    for (served, named) in [
+        ("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n", "a Git LFS pointer"),
+        ("../../skills/knots/SKILL.md", "a flattened symbolic link"),
+        (r#"{"error": "no such route"}"#, "a JSON document"),
+    ] {
+        let site = with_entry("alpha.test", |entry| entry["name"] = "Knots".into());
+        let (gist, notes) = corrected(site.route(&knots().path(), Reply::markdown(served)));
+        assert_eq!(gist, "broken digest-mismatch:unknown [mismatch]");
+        assert!(notes.contains(named) && !notes.contains("write \"digest\""), "{notes}");
+    }
+}
+
+#[test]
+fn an_entry_that_points_at_its_siblings_file_is_left_to_a_person() {
+    let skills = [knots(), Skill::new("bends")];
+    let (mut misled, mut copied) = (skills[1].entry(), knots().entry());
+    (misled["url"], copied["name"]) = (knots().path().into(), "bends".into());
+    for (entry, expected) in [
+        (misled, "broken digest-mismatch:unknown [mismatch] [verified]"),
+        (copied, "valid name-differs [verified] [verified]"),
+    ] {
+        let listed = Reply::json(&json!({"skills": [entry, knots().entry()]}));
+        let (gist, notes) = corrected(Site::new("alpha.test").publishing(&skills).route(INDEX, listed));
+        assert_eq!(gist, expected);
+        assert!(notes.contains("leads to the skill \"knots\""), "{notes}");
+    }
+}
+
+#[test]
+fn current_entries_at_the_old_path_without_a_schema_are_verified_first() {
+    let mut entry = knots().entry();
+    entry["digest"] = digest("old").into();
+    let listed = Reply::json(&json!({"skills": [entry]}));
+    let (gist, notes) = corrected(publisher("alpha.test").route(INDEX, Reply::not_found()).route(OLD_INDEX, listed));
+    assert!(gist.starts_with("valid") && gist.contains("[verified]"), "{gist}");
+    assert!(notes.contains("Confirm that it is the intended file"), "{notes}");
+}
+
+#[test]
+fn the_publishers_own_values_stay_as_written() {
+    let own = format!("{}1e999{}", "[".repeat(100), "]".repeat(100));
+    let listed = format!(r#"{{"version": "7", "own": {own}, "skills": [{}, "bends"]}}"#, knots().entry());
+    let web = TestWeb::with([publisher("alpha.test").route(INDEX, Reply::ok("application/json", listed))]);
+    let correction = report(&web, "alpha.test")["correction"].take();
+    let index = correction["index_json"].as_str().unwrap();
+    assert!(index.contains(&own) && index.contains(r#""version": "7""#), "{index}");
+    assert_eq!(correction["needs_a_person"], json!(["\"bends\": write an entry for it, with all five fields."]));
+}

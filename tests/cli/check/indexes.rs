@@ -90,6 +90,8 @@ fn each_field_is_checked_and_the_artifact_still_examined() {
         (with_entry("extra.test", set("tags", json!(["rope"]))), "valid [verified]"),
         (with_entry("relative.test", set("url", "./knots/SKILL.md#top")), "valid [verified]"),
         (with_entry("no-url.test", without("url")), "broken field-missing [unchecked]"),
+        (with_entry("href.test", |entry| entry["href"] = entry["url"].take()), "broken field-missing [verified]"),
+        (with_artifact("api.test", "openapi", Reply::json(&json!({"paths": {}}))), "broken type-unknown [verified]"),
         (with_entry("null.test", set("digest", Value::Null)), "broken field-missing [none]"),
         (with_entry("name.test", set("name", "Knots")), "broken name-invalid [verified]"),
         (with_entry("type.test", set("type", "guide")), "broken type-unknown [verified]"),
@@ -137,7 +139,13 @@ fn a_mismatch_is_seen_twice_and_explained_once() {
     let deploying = move |_: &_| {
         Reply::markdown(if asked.fetch_add(1, Ordering::SeqCst) == 0 { b"old".to_vec() } else { knots().skill_md() })
     };
+    let looks = AtomicUsize::new(0);
+    let going_down = move |_: &_| match looks.fetch_add(1, Ordering::SeqCst) {
+        0 => Reply::json(&index([knots().entry()])),
+        _ => Reply::status(503),
+    };
     let cases = vec![
+        (serving("down.test", Reply::markdown("new")).handle(INDEX, going_down), "unverified server-error [unchecked]"),
         (serving("edited.test", Reply::html("no frontmatter")), "broken digest-mismatch:unknown [mismatch]"),
         (serving("page.test", Reply::html("<html>App</html>")), "broken digest-mismatch:html-page [mismatch]"),
         (

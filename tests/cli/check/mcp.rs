@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use base64::prelude::*;
 use serde_json::json;
 use testweb::Fault;
 use testweb::mcp::Server;
@@ -58,9 +59,13 @@ fn an_endpoint_is_found_and_asked_in_either_protocol() {
         [report(&web, "sign-in.test"), report(&web, "tools.test")].map(|r| r["mcp_conclusive"].clone()),
         [false, true]
     );
-    for (target, code) in
-        [("mcp+https://paged.test/mcp", 0), ("paged.test", 0), ("mcp+https://sign-in.test/mcp", 3), ("tools.test", 1)]
-    {
+    for (target, code) in [
+        ("mcp+https://paged.test/mcp", 0),
+        ("paged.test", 0),
+        ("mcp+https://sign-in.test/mcp", 3),
+        ("misguessed.test", 3),
+        ("tools.test", 1),
+    ] {
         assert_eq!(command(&web, "check", &[target]).code, Some(code), "{target}");
     }
     assert_eq!(reports(&web, &["paged.test", "--channels=mcp"])[0]["status"], "not-probed");
@@ -102,6 +107,10 @@ fn files_are_verified_against_the_manifest() {
             changed("no-list.test", |server| server.missing_methods = vec!["skills/list"]),
             "absent no-skills mcp-method-missing",
         ),
+        (
+            changed("no-read.test", |server| server.missing_methods = vec!["resources/read"]),
+            "absent serves-skills mcp-method-missing [unchecked]",
+        ),
         (entry("size.test", "/resources/1/size", json!(7)), "absent serves-skills mcp-size-mismatch [verified]"),
         (entry("huge.test", "/resources/1/size", json!(1 << 24)), "absent serves-skills mcp-over-limit [unchecked]"),
         (
@@ -114,6 +123,37 @@ fn files_are_verified_against_the_manifest() {
             Site::new("typed.test").serving_mcp(Server::new(&[knots().frontmatter_line("license: 2.0")])),
             "absent serves-skills mcp-frontmatter-type [verified]",
         ),
+    ];
+    assert_gists(&TestWeb::start(), &[], cases);
+}
+
+#[test]
+fn an_odd_reply_gets_its_own_finding() {
+    let replying = |host, method: &'static str, outcome: Value| {
+        Site::new(host).announcing_mcp().handle("/mcp", move |request| match request.header("mcp-method") {
+            Some(asked) if asked == method => Reply::json(&outcome),
+            _ => Server::new(&[knots()]).answer(request),
+        })
+    };
+    let result = |key: &str, value: Value| json!({"result": {key: value, "resultType": "complete", "ttlMs": 0, "cacheScope": "public"}});
+    let mut looping = result("skills", Server::new(&[knots()]).entries.into());
+    looping["result"]["nextCursor"] = "again".into();
+    let both = json!([{"text": "", "blob": BASE64_STANDARD.encode(knots().skill_md())}]);
+    let cases = vec![
+        (replying("both.test", "resources/read", result("contents", both)), "absent serves-skills [verified]"),
+        (
+            replying("hollow.test", "resources/read", result("contents", json!([]))),
+            "absent serves-skills artifact-missing [unchecked]",
+        ),
+        (
+            replying("bare.test", "skills/get", result("other", json!(1))),
+            "absent serves-skills mcp-protocol [verified]",
+        ),
+        (
+            replying("crash.test", "skills/get", json!({"error": {"code": -32603}})),
+            "absent serves-skills server-error [verified]",
+        ),
+        (replying("loop.test", "skills/list", looping), "absent serves-skills mcp-protocol server-error [verified]"),
     ];
     assert_gists(&TestWeb::start(), &[], cases);
 }

@@ -54,6 +54,7 @@ fn the_deadline_covers_the_whole_answer() {
 fn walls_and_sign_in_pages_are_not_absence() {
     let all = |host, reply| Site::new(host).otherwise(reply);
     let form = "<form><input type=PASSWORD></form>";
+    let imperva = "<script src='/_Incapsula_Resource?id=1'></script>";
     let sent_to =
         |host, path, page: &str| Site::new(host).route(INDEX, Reply::redirect(path)).route(path, Reply::html(page));
     let cases = vec![
@@ -79,6 +80,10 @@ fn walls_and_sign_in_pages_are_not_absence() {
         (all("sign-in.test", Reply::html(format!("<html><title>Sign in</title>{form}"))), "blocked access-denied"),
         (all("shop.test", Reply::html(format!("<html><title>Rope shop</title>{form}"))), "absent soft-404"),
         (sent_to("portal.test", "/account/login", "<html><div id=app></div>"), "blocked access-denied"),
+        (sent_to("blog.test", "/wp-login.php", "<html><div id=app></div>"), "blocked access-denied"),
+        (all("fastly.test", Reply::html("<html><title>Client Challenge</title>")), "blocked bot-challenge"),
+        (all("untitled.test", Reply::html(format!("<html>{imperva}"))), "blocked bot-challenge"),
+        (all("guarded.test", Reply::html(format!("<html><title>Rope</title>{imperva}"))), "absent soft-404"),
         (sent_to("home.test", "/", "<html>Welcome"), "absent soft-404"),
     ];
     assert_gists(&TestWeb::start(), &[], cases);

@@ -83,6 +83,10 @@ fn a_folder_is_checked_fixed_and_checked_again_without_the_network() {
     assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], json!(file(&knots().path())));
 
     command(&web, "check", &["--dir", dir, "--fail-on=warning"]).ok();
+    assert_eq!(gist(&reports(&web, &["--dir", dir])[0]), "valid [verified]");
+    assert_eq!(reports(&web, &["--dir", dir, "www.alpha.test"])[0]["status"], "valid");
+    let unbuilt = command(&web, "check", &["--dir", file("/.well-known").to_str().unwrap()]);
+    assert!(unbuilt.code == Some(1) && unbuilt.stderr.contains("No index at"), "{}", unbuilt.stderr);
     assert_eq!(web.request_count(), 0);
 }
 

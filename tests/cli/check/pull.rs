@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use testweb::archive::{Member, tar_gz};
 use testweb::mcp::Server;
 
 use super::*;
@@ -32,12 +33,16 @@ fn what_is_not_verified_is_refused_and_the_old_file_kept() {
     let web = TestWeb::with([
         with_entry("stale.test", |entry| entry["digest"] = digest("old").into()).publishing_legacy(&[knots()]),
         Site::new("legacy.test").publishing_legacy(&[knots()]),
+        with_entry("loose.test", |entry| entry["digest"] = digest("old").to_uppercase().into()),
+        Site::new("down.test").otherwise(Reply::status(500)),
     ]);
     let folder = tempfile::tempdir().unwrap();
     let output = folder.path().join("knots.zip");
     std::fs::write(&output, "earlier").unwrap();
     for (args, reason) in [
         (&["stale.test", "knots", "--unverified"][..], "the bytes served give"),
+        (&["loose.test", "knots", "--unverified"], "not that of the file served"),
+        (&["down.test", "knots"], "it answered 500"),
         (&["legacy.test", "knots"], "declares no digest"),
         (&["legacy.test", "bends"], "it has knots"),
     ] {
@@ -48,4 +53,29 @@ fn what_is_not_verified_is_refused_and_the_old_file_kept() {
         (std::fs::read_to_string(output).unwrap().as_str(), folder.path().read_dir().unwrap().count()),
         ("earlier", 1)
     );
+}
+
+#[test]
+fn only_the_named_skill_is_fetched() {
+    let skills = [Skill::new("bends"), knots()];
+    let web = TestWeb::with([
+        Site::new("index.test").publishing(&skills),
+        Site::new("mcp.test").serving_mcp(Server::new(&skills)),
+    ]);
+    let output = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+    for host in ["index.test", "mcp.test"] {
+        command(&web, "pull", &[host, "knots", "--max-mcp-reads=1", "--output", output.to_str().unwrap()]).ok();
+    }
+    assert!(web.requests().iter().all(|request| !request.path.contains("bends")));
+}
+
+#[test]
+fn the_last_member_of_a_path_is_the_file() {
+    let skill_md = knots().skill_md();
+    let archive = tar_gz(&[("SKILL.md", Member::File(b"Draft")), ("SKILL.md", Member::File(&skill_md))]);
+    let web = TestWeb::with([with_artifact("alpha.test", "archive", Reply::ok("application/gzip", archive))]);
+    let output = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+    command(&web, "pull", &["alpha.test", "knots", "--output", output.to_str().unwrap()]).ok();
+    let mut zip = zip::ZipArchive::new(std::fs::File::open(&output).unwrap()).unwrap();
+    assert_eq!((zip.len(), zip.by_name("knots/SKILL.md").unwrap().size()), (1, skill_md.len() as u64));
 }

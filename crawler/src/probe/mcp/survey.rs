@@ -19,6 +19,7 @@ const MAX_DIRECTORIES: usize = 5;
 struct Survey<'v, 'a> {
     client: Client<'v, 'a>,
     max_entries: usize,
+    only_skill: Option<&'a str>,
     reads_left: usize,
     reread: HashSet<String>,
 }
@@ -28,10 +29,15 @@ pub(super) async fn converse(
     endpoint: Url,
     found_in: Option<String>,
 ) -> Result<Conversation, Fault> {
-    let limits = visit.plan.limits;
+    let (limits, only_skill) = (visit.plan.limits, visit.only_skill);
     let client = Client::open(visit, endpoint, found_in).await?;
-    let mut survey =
-        Survey { client, max_entries: limits.entries, reads_left: limits.mcp_reads, reread: HashSet::new() };
+    let mut survey = Survey {
+        client,
+        max_entries: limits.entries,
+        only_skill,
+        reads_left: limits.mcp_reads,
+        reread: HashSet::new(),
+    };
     if let Some(opening) = survey.client.conversation.opening() {
         match opening.extension() {
             Some(settings) => survey.by_extension(settings["directoryRead"] == true).await?,
@@ -123,7 +129,7 @@ impl Survey<'_, '_> {
     /// Reads the skill's files as far as the limit allows, and says whether any disagrees with the manifest.
     async fn read_all(&mut self, manifest: &Manifest) -> Result<bool, Fault> {
         let mut is_doubted = false;
-        for resource in manifest.to_read() {
+        for resource in self.wanted(manifest) {
             if !self.take_read() {
                 break;
             }
@@ -134,7 +140,7 @@ impl Survey<'_, '_> {
 
     /// The skill may have changed meanwhile, so what was read and still disagrees is read once more.
     async fn read_again(&mut self, manifest: &Manifest) -> Result<(), Fault> {
-        for resource in manifest.to_read() {
+        for resource in self.wanted(manifest) {
             let is_due = match self.client.conversation.latest("resources/read", &resource.uri) {
                 Some(earlier) => {
                     disagrees(manifest, resource, earlier.content(&resource.uri).as_ref())
@@ -147,6 +153,10 @@ impl Survey<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    fn wanted<'m>(&self, manifest: &'m Manifest) -> &'m [Resource] {
+        if self.only_skill.is_none_or(|name| name == manifest.name) { manifest.to_read() } else { &[] }
     }
 
     fn take_read(&mut self) -> bool {

@@ -198,7 +198,8 @@ impl Inspection<'_> {
             Err(Stop::Damaged(reason)) => findings.push(unreadable(&reason)),
             Err(Stop::Limit(failure)) => findings.push(failure.finding("all of the archive")),
             Ok(skill_md) => {
-                findings.extend(skill_md.is_none().then(|| self.no_skill_md()));
+                // An unsafe member may be the SKILL.md.
+                findings.extend((skill_md.is_none() && self.dangers.is_empty()).then(|| self.no_skill_md()));
                 contents.is_complete = findings.is_empty();
                 contents.skill_md = skill_md;
                 for (mut file, is_script) in self.files.into_values() {

@@ -1,5 +1,6 @@
 //! Writes a skill as a zip with one enclosing folder, which is the layout that the Claude Skills API takes.
 
+use std::collections::HashMap;
 use std::io::{self, Seek, Write};
 
 use zip::ZipWriter;
@@ -37,8 +38,20 @@ fn write(packed: &Packed, folder: &str, mut zip: ZipWriter<impl Write + Seek>) -
         Packed::Files(files) => files.iter().try_for_each(|(path, body)| add(path, false, &mut &body.bytes[..]))?,
         Packed::Archive(body) => {
             let container = Container::of(&body.bytes).ok_or(Stop::Damaged("it is no archive".to_owned()))?;
+            // Of the members that share a path, the last is the file.
+            let mut still_to_come = HashMap::<_, usize>::new();
+            members::walk(container, &body.bytes, usize::MAX, |member| {
+                *still_to_come.entry(safe_path(&member.path)).or_default() += usize::from(member.kind == Kind::File);
+                Ok(())
+            })?;
             members::walk(container, &body.bytes, usize::MAX, |member| match member.kind {
-                Kind::File => add(&member.path, member.is_executable, member.content),
+                Kind::File => match still_to_come.get_mut(&safe_path(&member.path)) {
+                    Some(count @ 2..) => {
+                        *count -= 1;
+                        Ok(())
+                    }
+                    _ => add(&member.path, member.is_executable, member.content),
+                },
                 Kind::Folder => Ok(()),
                 _ => Err(Stop::Damaged(format!("{} is a link, which an upload cannot hold", member.path))),
             })?;

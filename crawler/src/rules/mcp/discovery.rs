@@ -8,7 +8,7 @@ use crate::rules::is_fetchable;
 #[derive(Debug, PartialEq)]
 pub(crate) enum Lead {
     Endpoint(Url),
-    /// A card that names no endpoint. `/mcp` is the usual place.
+    /// It counts only if it speaks MCP: the usual `/mcp` for a card that names none, or a URL in what may be a card.
     Guess(Url),
     /// A card or a nested catalog to fetch, with the media type to ask for.
     Document(Url, &'static str),
@@ -42,13 +42,21 @@ fn card_leads(card: &Value, base: &Url) -> Vec<Lead> {
     let lists = ["remotes", "transports", "servers"].into_iter().filter_map(|key| card[key].as_array()).flatten();
     let mut leads =
         Vec::from_iter(lists.chain(servers).chain([&card["transport"]]).filter_map(|remote| remote_lead(remote, base)));
-    // Any JSON can have a `url`, so the top level counts only in what is plainly a card.
+    // Any JSON can have a `url`, so the top level is believed only in what is plainly a card.
     let is_card = ["serverInfo", "protocolVersion", "transport", "mcp_endpoint", "tools", "capabilities"]
         .iter()
         .any(|key| !card[key].is_null());
-    if leads.is_empty() && is_card {
+    if leads.is_empty() {
         let named = ["mcp_endpoint", "endpoint", "url"].iter().find_map(|key| locate(card[key].as_str()?, base));
-        leads.extend(named.map(Lead::Endpoint).or_else(|| base.join("/mcp").ok().map(Lead::Guess)));
+        leads.extend(match named {
+            Some(url) if is_card => Some(Lead::Endpoint(url)),
+            None if is_card => base.join("/mcp").ok().map(Lead::Guess),
+            // A catch-all may echo the address that was asked for.
+            Some(url) if !url.path().contains("/.well-known/") => {
+                (card["endpoint"].is_string() || url.as_str().contains("mcp")).then_some(Lead::Guess(url))
+            }
+            _ => None,
+        });
     }
     if leads.iter().any(|lead| matches!(lead, Lead::Endpoint(_))) {
         leads.retain(|lead| *lead != Lead::Unusable);
@@ -102,6 +110,8 @@ mod tests {
     fn what_names_no_usable_endpoint_is_not_taken_for_one() {
         assert_eq!(leads(&json!({"error": "not found", "url": "/help"}), &url("")), []);
         assert_eq!(leads(&json!({"remotes": [{"url": "https://{tenant}.alpha.test/"}]}), &url("")), [Lead::Unusable]);
+        assert_eq!(leads(&json!({"name": "a", "endpoint": "/api"}), &url("")), [Lead::Guess(url("/api"))]);
+        assert_eq!(leads(&json!({"error": 404, "url": "/.well-known/mcp.json"}), &url("")), []);
         assert_eq!(leads(&json!({"serverInfo": {}, "tools": []}), &url("")), [Lead::Guess(url("/mcp"))]);
     }
 }

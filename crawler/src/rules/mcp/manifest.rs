@@ -27,7 +27,7 @@ pub(crate) struct Resource {
 pub(crate) struct Manifest {
     /// Of SKILL.md.
     pub(crate) uri: String,
-    pub(super) name: String,
+    pub(crate) name: String,
     /// Older dialects list none.
     pub(super) frontmatter: Option<Map<String, Value>>,
     /// SKILL.md comes first.

@@ -121,10 +121,19 @@ fn too_long() -> Failure {
 /// Why the pages of `method` are not all there.
 fn unfinished(conversation: &Conversation, method: &str, key: &str) -> Option<Failure> {
     match reply(&conversation.calls_of(method).next_back()?.fetch) {
+        Reply::Result(_) if repeats_a_cursor(conversation, method) => {
+            Some(FailureKind::ServerError.because("its pages go round in a loop"))
+        }
         Reply::Result(result) if result[key].is_array() => result["nextCursor"].is_string().then(too_long),
         reply if reply.error_code() == Some(UNKNOWN_METHOD) => None,
         reply => Some(reply.failure()),
     }
+}
+
+fn repeats_a_cursor(conversation: &Conversation, method: &str) -> bool {
+    let mut cursors = HashSet::new();
+    let mut pages = conversation.calls_of(method).filter_map(|call| reply(&call.fetch).result());
+    pages.any(|page| page["nextCursor"].as_str().is_some_and(|cursor| !cursors.insert(cursor.to_owned())))
 }
 
 fn list_by_extension(conversation: &Conversation, opening: &Opening) -> Listing {
@@ -174,7 +183,7 @@ fn check_protocol(conversation: &Conversation, opening: &Opening) -> Vec<Finding
     if opening.capabilities["resources"].is_null() {
         breaches.push("the `resources` capability is not declared".to_owned());
     }
-    for method in ["skills/list", "skills/get", "resources/directory/read"] {
+    for method in ["skills/list", "skills/get", "resources/read", "resources/directory/read"] {
         let Some(call) = conversation.calls_of(method).next() else { continue };
         let has_cache_fields = |result: &Value| {
             result["ttlMs"].is_u64() && matches!(result["cacheScope"].as_str(), Some("public" | "private"))
@@ -184,8 +193,14 @@ fn check_protocol(conversation: &Conversation, opening: &Opening) -> Vec<Finding
                 findings
                     .push(MCP_METHOD_MISSING.finding(format!("The server does not know {method}.")).expecting(method));
             }
+            // What else goes wrong with a file is reported with its skill.
+            _ if method == "resources/read" => {}
             Reply::Error(error) if error["code"] == -32602 && method != "skills/list" => {
                 breaches.push(format!("{method} does not know {}", quote(call.uri.as_deref().unwrap_or_default())));
+            }
+            reply @ Reply::Error(_) if method != "skills/list" => findings.push(reply.failure().finding(method)),
+            Reply::Result(result) if method == "skills/get" && !result["skill"].is_object() => {
+                breaches.push(format!("{method} gives no `skill`"));
             }
             Reply::Result(result) if opening.protocol == MODERN => {
                 breaches.extend(result["resultType"].is_null().then(|| format!("{method} gives no `resultType`")));
@@ -196,9 +211,7 @@ fn check_protocol(conversation: &Conversation, opening: &Opening) -> Vec<Finding
             _ => {}
         }
     }
-    let mut cursors = HashSet::new();
-    let mut pages = conversation.calls_of("skills/list").filter_map(|call| reply(&call.fetch).result());
-    if pages.any(|page| page["nextCursor"].as_str().is_some_and(|cursor| !cursors.insert(cursor.to_owned()))) {
+    if repeats_a_cursor(conversation, "skills/list") {
         breaches.push("skills/list repeats a cursor".to_owned());
     }
     findings.extend(

@@ -88,7 +88,10 @@ impl Reply {
             Self::Foreign(status) => {
                 FailureKind::ServerError.because(format!("it answered {status} with no JSON-RPC reply"))
             }
-            Self::Result(_) => FailureKind::ServerError.because("its result is not what was asked for"),
+            Self::Result(result) => FailureKind::ServerError.because(match result["protocolVersion"].as_str() {
+                Some(version) => format!("it speaks protocol version {}, which we do not", clip(version, 40)),
+                None => "its result is not what was asked for".to_owned(),
+            }),
         }
     }
 
@@ -98,7 +101,8 @@ impl Reply {
         let items = result["contents"].as_array()?;
         // Some servers normalise the URI that they echo.
         let item = items.iter().find(|item| item["uri"] == uri).or(items.first().filter(|_| items.len() == 1))?;
-        match item["text"].as_str() {
+        // Some serialisers write the unused one of the two fields as an empty string.
+        match item["text"].as_str().filter(|text| !text.is_empty() || !item["blob"].is_string()) {
             Some(text) => Some(Body::new(text.to_owned())),
             None => BASE64.decode(item["blob"].as_str()?).ok().map(Body::new),
         }

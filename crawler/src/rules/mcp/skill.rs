@@ -3,13 +3,14 @@
 use serde_json::{Map, Value};
 
 use super::manifest::{MAX_BYTES, MAX_FILES, Manifest, Resource, decode};
-use super::reply::Reply;
+use super::reply::{Reply, UNKNOWN_METHOD};
 use crate::model::{Body, Client, Conversation, DigestVerdict, FailureKind, Finding, Source};
 use crate::rules::clients::{judge_upload, rejects};
 use crate::rules::contents::{Contents, Examined, SKILL_MD};
 use crate::rules::mismatch::Mismatch;
 use crate::rules::registry::*;
 use crate::rules::wording::{clip, some_of};
+use crate::rules::yaml::is_same_but_for_type;
 use crate::rules::{exposure, frontmatter};
 
 /// "No such resource": in 2026-07-28, and before it.
@@ -31,7 +32,7 @@ pub(super) fn judge(manifest: &Manifest, conversation: &Conversation) -> Examine
             examined.skill.actual_digest = body.as_ref().map(|body| body.sha256);
         }
         let problem =
-            body.as_ref().map_or_else(|| Some(unread(resource, reply)), |body| discrepancy(resource, body, manifest));
+            body.as_ref().map_or_else(|| unread(resource, reply), |body| discrepancy(resource, body, manifest));
         let is_mismatch = problem.as_ref().is_some_and(|finding| finding.cause.is_some());
         has_mismatch |= is_mismatch;
         body.filter(|_| !is_mismatch).inspect(|body| contents.add(&resource.path, body));
@@ -94,15 +95,24 @@ fn check_entry(manifest: &Manifest) -> Vec<Finding> {
     findings
 }
 
-fn unread(resource: &Resource, reply: Option<Reply>) -> Finding {
+/// `None` if the server lacks the method, which is reported once for all its skills.
+fn unread(resource: &Resource, reply: Option<Reply>) -> Option<Finding> {
     let what = clip(&resource.path, 120);
-    match reply {
+    let missing = |how: &str| {
+        let finding = ARTIFACT_MISSING.finding(format!("The server lists {what}, but {how}."));
+        finding.with_fix("Serve the file through resources/read, or take it out of the entry.")
+    };
+    Some(match reply {
         None => FailureKind::TooLarge.because("it is past our limit on one server (--max-mcp-reads)").finding(&what),
-        Some(reply) if reply.error_code().is_some_and(|code| NOT_FOUND.contains(&code)) => ARTIFACT_MISSING
-            .finding(format!("The server lists {what}, but says that it has no such resource."))
-            .with_fix("Serve the file through resources/read, or take it out of the entry."),
-        Some(reply) => reply.failure().finding(&what),
-    }
+        Some(Reply::Result(result)) if result["contents"].as_array().is_some_and(Vec::is_empty) => {
+            missing("gives no contents for it")
+        }
+        Some(reply) => match reply.error_code() {
+            Some(UNKNOWN_METHOD) => return None,
+            Some(code) if NOT_FOUND.contains(&code) => missing("says that it has no such resource"),
+            _ => reply.failure().finding(&what),
+        },
+    })
 }
 
 fn discrepancy(resource: &Resource, body: &Body, manifest: &Manifest) -> Option<Finding> {
@@ -110,7 +120,7 @@ fn discrepancy(resource: &Resource, body: &Body, manifest: &Manifest) -> Option<
     if let Some(declared) = resource.digest.filter(|declared| *declared != body.sha256) {
         let is_siblings =
             manifest.resources.iter().any(|other| other.digest == Some(declared) && other.uri != resource.uri);
-        return Some(Mismatch { declared, body, response: None, is_siblings }.finding(&what));
+        return Some(Mismatch { declared, body, response: None, is_siblings, stranger: None }.finding(&what));
     }
     let declared = resource.size.filter(|declared| *declared != size)?;
     let finding = MCP_SIZE_MISMATCH.finding(format!("{what} is listed with {declared} bytes, but has {size}."));
@@ -138,26 +148,6 @@ fn compare(listed: &Map<String, Value>, own: &Map<String, Value>) -> Vec<Finding
         finding(&MCP_FRONTMATTER_TYPE, &in_type, "in the type of"),
     ];
     findings.into_iter().flatten().collect()
-}
-
-fn is_same_but_for_type(a: &Value, b: &Value) -> bool {
-    let number = |value: &Value| value.as_f64().or_else(|| value.as_str()?.parse().ok());
-    match (a, b) {
-        (Value::Object(x), Value::Object(y)) => {
-            x.keys().chain(y.keys()).all(|key| is_same_but_for_type(&a[key], &b[key]))
-        }
-        (Value::Array(x), Value::Array(y)) => {
-            x.len() == y.len() && x.iter().zip(y).all(|(a, b)| is_same_but_for_type(a, b))
-        }
-        // YAML 1.1 reads these words as booleans, and dates as timestamps.
-        (Value::Bool(truth), Value::String(word)) | (Value::String(word), Value::Bool(truth)) => {
-            (if *truth { ["true", "yes", "on"] } else { ["false", "no", "off"] }).contains(&&*word.to_lowercase())
-        }
-        (Value::String(x), Value::String(y)) => {
-            x == y || x.strip_prefix(y.as_str()).is_some_and(|time| time.starts_with("T00:00:00"))
-        }
-        _ => a == b || number(a).is_some() && number(a) == number(b),
-    }
 }
 
 fn unlisted_files(manifest: &Manifest, conversation: &Conversation) -> Option<Finding> {

@@ -41,8 +41,8 @@ pub(crate) const MCP_METHOD_MISSING: Rule = Rule {
     level: Level::Must,
     citation: SKILLS_OVER_MCP,
     summary: "The server declares the Skills extension, but lacks one of its methods.",
-    explanation: "`skills/list` and `skills/get` must work for every skill, and `resources/directory/read` too if \
-        `directoryRead` is declared.",
+    explanation: "`skills/list`, `skills/get` and `resources/read` must work for every skill, and \
+        `resources/directory/read` too if `directoryRead` is declared.",
     fix: "Implement the method, or stop declaring the capability.",
 };
 

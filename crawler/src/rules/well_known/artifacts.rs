@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::listing::{Listed, Role};
-use crate::model::{Body, DigestVerdict, FailureKind, Fetch, Finding, Response, Sha256};
+use crate::model::{Body, DigestVerdict, Failure, FailureKind, Fetch, Finding, Response, Sha256};
 use crate::rules::answer::media_type;
 use crate::rules::archive::{self, Container};
 use crate::rules::contents::{Budget, Contents, Examined};
 use crate::rules::mismatch::Mismatch;
 use crate::rules::registry::{ARTIFACT_MEDIA_TYPE, ARTIFACT_MISSING, FRONTMATTER_MISSING};
 use crate::rules::wording::{clip, quote};
-use crate::rules::{Answer, answer};
+use crate::rules::{Answer, answer, frontmatter};
 
 /// An entry can list thousands of files, and the first few faults of a kind say all there is to say.
 const MAX_FILE_FINDINGS: usize = 10;
@@ -19,11 +19,25 @@ pub(super) struct Artifacts<'a> {
     pub(super) fetched: &'a BTreeMap<String, Fetch>,
     /// Of every artifact that the index lists.
     pub(super) sibling_digests: HashSet<Sha256>,
+    /// Of every entry.
+    pub(super) names: HashSet<String>,
+    /// Why the index could not be read a second time, without which a mismatch may be a deploy under way.
+    pub(super) unconfirmed: Option<Failure>,
 }
 
 impl<'a> Artifacts<'a> {
     pub(super) fn body_of(&self, file: &Listed) -> Option<&'a Body> {
         answer(self.fetched.get(file.url.as_str())?).body()
+    }
+
+    /// What the main file of the skill `name` is, if it is plainly not that skill.
+    pub(super) fn stranger(&self, file: &Listed, name: &str) -> Option<String> {
+        let response = self.fetched.get(file.url.as_str())?.response()?;
+        let body = self.body_of(file).filter(|_| file.is_skill_md() || file.role == Role::Archive)?;
+        no_skill(response, body).map(str::to_owned).or_else(|| {
+            let own = frontmatter::read(&body.bytes).ok()?.name;
+            (own != name && self.names.contains(&own)).then(|| format!("the skill {}, another entry's", quote(&own)))
+        })
     }
 
     pub(super) fn examine(&self, examined: &mut Examined, files: &[Listed], budget: &mut Budget) {
@@ -32,7 +46,7 @@ impl<'a> Artifacts<'a> {
         let (mut seen, mut has_mismatch) = (0, false);
         for file in files {
             let mut found = Vec::new();
-            match self.verified(file, budget) {
+            match self.verified(file, &examined.skill.name, budget) {
                 Ok((response, body)) => {
                     seen += 1;
                     // The February draft's package repeats its files, so its digest is all that is checked.
@@ -69,7 +83,12 @@ impl<'a> Artifacts<'a> {
     }
 
     /// The file's bytes, if they came and do not fail a digest.
-    fn verified(&self, file: &Listed, budget: &mut Budget) -> Result<(&'a Response, &'a Body), Box<Finding>> {
+    fn verified(
+        &self,
+        file: &Listed,
+        name: &str,
+        budget: &mut Budget,
+    ) -> Result<(&'a Response, &'a Body), Box<Finding>> {
         let what = match &file.role {
             Role::Archive => "the archive".to_owned(),
             Role::File(path) => clip(path, 120),
@@ -88,8 +107,13 @@ impl<'a> Artifacts<'a> {
         budget.spend(body.bytes.len() as u64).map_err(|failure| failure.finding(&what))?;
         match file.digest {
             Some(declared) if declared != body.sha256 => {
-                let is_siblings = self.sibling_digests.contains(&declared);
-                Err(Mismatch { declared, body, response: Some(response), is_siblings }.finding(&what).into())
+                if let Some(failure) = &self.unconfirmed {
+                    return Err(failure
+                        .finding(&format!("the index again, to confirm that {what} fails its digest"))
+                        .into());
+                }
+                let (is_siblings, stranger) = (self.sibling_digests.contains(&declared), self.stranger(file, name));
+                Err(Mismatch { declared, body, response: Some(response), is_siblings, stranger }.finding(&what).into())
             }
             None if is_catch_all_page(file, response) => {
                 let message = format!("{} answers with a web page, not with the file.", clip(file.url.as_str(), 300));
@@ -97,6 +121,18 @@ impl<'a> Artifacts<'a> {
             }
             _ => Ok((response, body)),
         }
+    }
+}
+
+/// What the bytes are, if they can be no skill at all.
+fn no_skill(response: &Response, body: &Body) -> Option<&'static str> {
+    let bytes = body.bytes.trim_ascii();
+    let is_path = bytes.contains(&b'/') && bytes.len() < 1000 && bytes.iter().all(u8::is_ascii_graphic);
+    match bytes {
+        _ if response.page.is_some() => Some("a web page"),
+        [b'{', .., b'}'] | [b'[', b'{', .., b']'] => Some("a JSON document"),
+        _ if bytes.starts_with(b"version https://git-lfs") => Some("a Git LFS pointer"),
+        _ => is_path.then_some("a path, as a flattened symbolic link holds"),
     }
 }
 
@@ -121,6 +157,8 @@ fn look_inside(
 ) -> Vec<Finding> {
     let container = Container::of(&body.bytes);
     match &file.role {
+        // The entry lists some other thing, which is its one fault.
+        _ if file.is_role_guessed && no_skill(response, body).is_some() => Vec::new(),
         Role::Archive => {
             let mut findings;
             (*contents, findings) = archive::inspect(body, budget);

@@ -1,11 +1,13 @@
 //! Derives the `index.json` that a publisher should serve, and lists what no index can mend.
 
-use serde_json::{Map, Value, json};
+use std::collections::HashSet;
+
+use serde_json::Value;
 use url::{Position, Url};
 
 use super::document::{Entry, Object, SCHEMA};
 use super::entry::Judged;
-use super::fields::{declared_loosely, misspelling};
+use super::fields::{declared_loosely, misspelling, text_meant_as};
 use super::index::Verdict;
 use super::listing::{Role, resolve};
 use crate::model::{Correction, Fetch, Finding, Format, Severity, Source};
@@ -17,6 +19,9 @@ const FIELDS: [&str; 5] = ["name", "type", "description", "url", "digest"];
 /// Findings that go away when the corrected file is served at the current path.
 const MENDED_BY_THE_FILE: [Rule; 7] =
     [SCHEMA_MISSING, SCHEMA_UNKNOWN, DRAFT_FORMAT, LEGACY_FORMAT, INDEX_WRONG_PATH, BYTE_ORDER_MARK, INDEX_SHAPE];
+
+/// An object's keys, each with its value as JSON text. The publisher's own values stay as they were written.
+type Members = Vec<(String, String)>;
 
 struct Draft<'a> {
     format: Format,
@@ -50,27 +55,39 @@ pub(super) fn derive(verdict: &Verdict, current: &Fetch) -> Option<Correction> {
         }
     }
 
-    let mut entries: Vec<Value> = Vec::new();
+    let (mut entries, mut names) = (Vec::new(), HashSet::new());
     for (entry, judged) in document.entries.iter().zip(&verdict.entries) {
-        match draft.entry(entry, judged) {
-            Some(entry) if entries.contains(&entry) => {
-                draft.changes.push(format!("Removed a repeat of {}.", entry["name"]))
+        if entry.fields.is_empty() {
+            let (line, written) = (document.line_of(entry.json), clip(entry.json.source(), 100));
+            draft.changes.push(format!("Removed {written} on line {line}, which is no entry."));
+            if entry.json.text().is_some() {
+                draft.needs_a_person.push(format!("{written}: write an entry for it, with all five fields."));
             }
-            Some(entry) => {
-                if entries.iter().any(|earlier| earlier["name"] == entry["name"]) {
-                    draft.needs_a_person.push(format!("Two skills are named {}. Rename one.", entry["name"]));
-                }
-                entries.push(entry);
-            }
-            None => draft.changes.push(format!("Removed the empty entry on line {}.", document.line_of(entry.json))),
+            continue;
         }
+        let members = draft.entry(entry, judged);
+        let name = members.iter().find(|(key, _)| key == "name").map(|(_, name)| name.clone());
+        let text = object_text(&members, "    ");
+        if entries.contains(&text) {
+            draft.changes.push(format!("Removed a repeat of {}.", name.unwrap_or_else(|| "an entry".to_owned())));
+            continue;
+        }
+        if let Some(name) = name.filter(|name| !names.insert(name.clone())) {
+            draft.needs_a_person.push(format!("Two skills are named {name}. Rename one."));
+        }
+        entries.push(text);
     }
-    let mut index = json!({"$schema": SCHEMA, "skills": entries});
-    index.as_object_mut()?.extend(others(&document.top, &["$schema", "skills", "version"]));
+    let skills = if entries.is_empty() { "[]".to_owned() } else { format!("[\n    {}\n  ]", entries.join(",\n    ")) };
+    let mut index = vec![("$schema".to_owned(), Value::from(SCHEMA).to_string()), ("skills".to_owned(), skills)];
+    let replaced: &[_] = match document.format {
+        Format::FebruaryDraft => &["$schema", "skills", "version"],
+        _ => &["$schema", "skills"],
+    };
+    index.extend(others(&document.top, replaced));
     let Draft { home, changes, needs_a_person, .. } = draft;
     (!changes.is_empty()).then(|| Correction {
         url: home.into(),
-        index_json: format!("{index:#}\n"),
+        index_json: object_text(&index, "") + "\n",
         changes,
         needs_a_person,
     })
@@ -81,21 +98,23 @@ fn is_fault(finding: &Finding) -> bool {
 }
 
 /// The publisher's own fields, which agents ignore and we keep.
-fn others(object: &Object, replaced: &[&str]) -> Map<String, Value> {
+fn others(object: &Object, replaced: &[&str]) -> Members {
     let kept = object.iter().filter(|(key, _)| !replaced.contains(&key.as_str()));
-    kept.filter_map(|(key, json)| Some((key.clone(), serde_json::from_str(json.source()).ok()?))).collect()
+    kept.map(|(key, json)| (key.clone(), json.source().to_owned())).collect()
+}
+
+fn object_text(members: &Members, indent: &str) -> String {
+    let lines = members.iter().map(|(key, json)| format!("{indent}  {}: {json}", Value::from(key.as_str())));
+    format!("{{\n{}\n{indent}}}", Vec::from_iter(lines).join(",\n"))
 }
 
 impl Draft<'_> {
-    fn entry(&mut self, entry: &Entry, judged: &Judged) -> Option<Value> {
-        if entry.fields.is_empty() {
-            return None;
-        }
+    fn entry(&mut self, entry: &Entry, judged: &Judged) -> Members {
         let findings = &judged.examined.findings;
         let label = quote(&judged.remedy.name.clone().unwrap_or_else(|| judged.examined.skill.name.clone()));
         let keeps_digest = findings.iter().any(|finding| finding.cause.is_some() && !is_mended_by_new_digest(finding));
-        let mut fields = Map::new();
-        let mut replaced = vec!["files", "package"];
+        let mut fields = Members::new();
+        let mut replaced = if self.format == Format::Current { Vec::new() } else { vec!["files", "package"] };
         for key in FIELDS {
             let listed = entry.text(key);
             let right = match key {
@@ -112,7 +131,7 @@ impl Draft<'_> {
             }
             replaced.extend(misspelling(entry, key).filter(|_| listed.is_none() && right.is_some()));
             match right.or(listed) {
-                Some(value) => drop(fields.insert(key.to_owned(), value.into())),
+                Some(value) => fields.push((key.to_owned(), Value::from(value).to_string())),
                 None => self.needs_a_person.push(format!("{label}: add `{key}`, which we could not work out.")),
             }
         }
@@ -136,12 +155,12 @@ impl Draft<'_> {
         self.needs_a_person.extend(notes.iter().map(|note| format!("{label}: {}", clip(note, 1500))));
 
         fields.extend(others(&entry.fields, &[&FIELDS[..], &replaced].concat()));
-        Some(fields.into())
+        fields
     }
 
     /// A reference that means the same wherever the correction is served, and to every client.
     fn url(&self, entry: &Entry, judged: &Judged) -> Option<String> {
-        let written = entry.text("url").or_else(|| entry.text(misspelling(entry, "url")?));
+        let written = text_meant_as(entry, "url");
         let resolved = written.as_ref().and_then(|written| resolve(written, self.base).ok());
         let url = judged.files.first().map(|file| file.url.clone()).or(resolved)?;
         if judged.examined.findings.iter().any(|finding| finding.is(&REDIRECT_BASE)) {

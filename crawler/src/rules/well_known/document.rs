@@ -6,6 +6,7 @@ use std::fmt;
 use serde::Deserializer;
 use serde_json::value::RawValue;
 
+use super::recognition::{is_gzipped_index, is_index, looks_like_an_index, misplaced_index};
 use crate::model::{Finding, Format, Source};
 use crate::rules::registry::{INDEX_NOT_JSON, INDEX_SHAPE};
 use crate::rules::wording::{clip, some_of};
@@ -102,27 +103,17 @@ pub(super) fn read(body: &[u8], source: Source, max_entries: usize) -> Reading<'
     let root = match serde_json::from_slice(body) {
         Ok(root) => Json(root),
         Err(error) if looks_like_an_index(body) => return Reading::Unreadable(not_json(body, &error).into()),
+        Err(_) if is_gzipped_index(body) => {
+            let finding =
+                INDEX_NOT_JSON.finding("The index is gzipped, but comes with no Content-Encoding.").on_line(1);
+            return Reading::Unreadable(finding.with_fix("Send `Content-Encoding: gzip`, or the plain file.").into());
+        }
         Err(_) => return Reading::NoIndex,
     };
     let misshapen = |message: String| Reading::Unreadable(INDEX_SHAPE.finding(message).on_line(1).into());
-    let Some(top) = root.object() else {
-        let first = root.array().and_then(|items| items.first()?.object()).unwrap_or_default();
-        let is_entry =
-            first.contains_key("name") && ["digest", "sha256", "files"].iter().any(|key| first.contains_key(*key));
-        let names_skill_md = first.get("url").is_some_and(|url| url.source().contains("SKILL.md"));
-        return if is_entry || names_skill_md {
-            misshapen("The index is a bare array.".to_owned())
-        } else {
-            Reading::NoIndex
-        };
+    let Some(top) = root.object().filter(is_index) else {
+        return misplaced_index(root).map_or(Reading::NoIndex, misshapen);
     };
-    let names_skills = top.get("$schema").is_some_and(|schema| schema.source().to_lowercase().contains("skill"));
-    // An A2A agent card has `skills` too, and some servers give it for every well-known path.
-    let is_agent_card =
-        ["defaultInputModes", "protocolVersion", "supportedInterfaces"].iter().any(|key| top.contains_key(*key));
-    if !names_skills && (is_agent_card || !top.contains_key("skills")) {
-        return Reading::NoIndex;
-    }
     let Some(skills) = top.get("skills") else {
         return misshapen(format!("The index has no `skills`, only {}.", some_of(&Vec::from_iter(top.keys()))));
     };
@@ -147,16 +138,6 @@ fn format_of(top: &Object, entries: &[Entry], source: Source) -> Format {
         _ if source == Source::Skills || any_has("files") => Format::Legacy,
         _ => Format::Current,
     }
-}
-
-fn looks_like_an_index(body: &[u8]) -> bool {
-    // Without its zero bytes, UTF-16 reads as ASCII.
-    let plain = Vec::from_iter(body.iter().copied().filter(|byte| (1..0xfe).contains(byte)));
-    let text = String::from_utf8_lossy(&plain);
-    let is_key =
-        |(at, word): (usize, &str)| text[at + word.len()..].trim_start_matches(['"', '\'', ' ']).starts_with(':');
-    ["{", "[", "//", "/*"].iter().any(|start| text.trim_start().starts_with(start))
-        && (text.match_indices("skills").any(is_key) || text.contains(SCHEMA))
 }
 
 fn not_json(body: &[u8], error: &serde_json::Error) -> Finding {
@@ -204,6 +185,12 @@ mod tests {
             (r#"[{"name": "Lamp", "url": "/lamp"}]"#, "no index"),
             (r#"{"protocolVersion": "0.3", "skills": [{"id": "a"}]}"#, "no index"),
             (r#"<script>{"skills": []}</script>"#, "no index"),
+            (r#"{"protocol_version": "0.3", "skills": [{"id": "a", "description": "b"}]}"#, "no index"),
+            (r#"{"name": "A portfolio", "skills": ["Rust", {"name": "SQL", "level": 4}]}"#, "no index"),
+            (r#"{"name": "A portfolio", "skills": {"backend": ["Rust"]}}"#, "no index"),
+            (r#"{"protocolVersion": "1", "skills": [{"name": "a", "digest": "b"}]}"#, "v0.2.0"),
+            (r#"{"skills": ["knots"]}"#, "v0.2.0"),
+            (r#"[{"type": "skill-md"}]"#, "index-shape line 1"),
             ("{not json}", "no index"),
             ("{\n\"skills\": [\n{},\n]}", "index-not-json line 4"),
             ("// generated\n{skills: []}", "index-not-json line 1"),
@@ -215,6 +202,22 @@ mod tests {
         }
         let utf16 = Vec::from_iter("\u{feff}{\"skills\": []}".encode_utf16().flat_map(u16::to_le_bytes));
         assert_eq!(outcome(utf16, Source::AgentSkills), "index-not-json line 1");
+    }
+
+    #[test]
+    fn an_index_is_recognised_under_what_a_build_put_around_it() {
+        let index = format!(r#"{{"$schema": "{SCHEMA}", "skills": []}}"#);
+        for (body, expected) in [
+            (format!("<br />\n<b>Warning</b>: undefined index\n{index}").into_bytes(), "index-not-json line 1"),
+            (format!("---\nlayout: null\n---\n{index}\n").into(), "index-not-json line 1"),
+            (format!("<<<<<<< HEAD\n{index}\n=======\n>>>>>>> next").into(), "index-not-json line 1"),
+            (testweb::archive::gzip(index.as_bytes()), "index-not-json line 1"),
+            (serde_json::Value::from(&*index).to_string().into(), "index-shape line 1"),
+            (format!(r#"{{"data": {index}}}"#).into(), "index-shape line 1"),
+            (format!("<html><pre>{index}</pre></html>").into(), "no index"),
+        ] {
+            assert_eq!(outcome(&body, Source::AgentSkills), expected, "{}", String::from_utf8_lossy(&body));
+        }
     }
 
     #[test]

@@ -8,9 +8,10 @@ use super::document::{Document, Entry};
 use super::fields::{self, Remedy};
 use super::index::Published;
 use super::listing::{Listed, digest_in, files_of};
-use crate::model::{DigestVerdict, Finding, Format, Sha256};
+use crate::model::{DigestVerdict, Finding, Format, Severity, Sha256};
 use crate::rules::archive::Container;
 use crate::rules::contents::{Budget, Examined};
+use crate::rules::mismatch::fix_for_stranger;
 use crate::rules::name::{description_problem, name_problem, nearest_name};
 use crate::rules::registry::*;
 use crate::rules::wording::{clip, quote};
@@ -40,6 +41,9 @@ pub(super) fn judge(
     let files = index.files(document, entry, &index.base);
     artifacts.examine(&mut examined, &files, budget);
     let remedy = remedy(entry, &examined, files.first(), artifacts);
+    // A hash under the wrong name or in the wrong form still says that these are not the publisher's bytes.
+    let meant = fields::declared_loosely(entry).filter(|_| document.format == Format::Current);
+    examined.contents.is_complete &= meant.is_none() || meant == examined.skill.actual_digest;
 
     let mut findings = fields::check(document, entry, &index.base, &remedy);
     let line = |key| document.line_of(*entry.fields.get(key).unwrap_or(&entry.json));
@@ -76,21 +80,26 @@ pub(super) fn judge(
 }
 
 fn remedy(entry: &Entry, examined: &Examined, first: Option<&Listed>, artifacts: &Artifacts) -> Remedy {
-    let frontmatter = examined.usable_frontmatter();
-    let fetch = first.and_then(|file| artifacts.fetched.get(file.url.as_str()));
-    let is_page = fetch.and_then(|fetch| fetch.response()).is_some_and(|response| response.page.is_some());
-    let body = first.and_then(|file| artifacts.body_of(file)).filter(|body| !is_page && !body.bytes.is_empty());
-    let listed_name = entry.text("name").or_else(|| entry.text(fields::misspelling(entry, "name")?));
+    let is_unobserved = |file: &Listed| {
+        let mut about_it = examined.findings.iter().filter(|finding| finding.url.as_deref() == Some(file.url.as_str()));
+        about_it.any(|finding| finding.severity == Severity::Unobserved)
+    };
+    let first = first.filter(|file| !is_unobserved(file));
+    let stranger = first.and_then(|file| artifacts.stranger(file, &examined.skill.name));
+    let frontmatter = examined.usable_frontmatter().filter(|_| stranger.is_none());
+    let body =
+        first.and_then(|file| artifacts.body_of(file)).filter(|body| stranger.is_none() && !body.bytes.is_empty());
     let descriptions = [frontmatter.map(|front| front.description.trim().to_owned()), entry.text("description")];
     Remedy {
         name: (frontmatter.map(|front| front.name.clone()).filter(|name| name_problem(name).is_none()))
-            .or_else(|| nearest_name(&listed_name?)),
+            .or_else(|| nearest_name(&fields::text_meant_as(entry, "name")?)),
         kind: body.and_then(|body| match Container::of(&body.bytes) {
             Some(_) => Some("archive"),
             None => str::from_utf8(&body.bytes).ok().filter(|text| !text.contains('\0')).map(|_| "skill-md"),
         }),
         description: descriptions.into_iter().flatten().find(|text| description_problem(text).is_none()),
         digest: body.map(|body| body.sha256),
+        stranger,
     }
 }
 
@@ -103,9 +112,12 @@ fn differs(rule: &Rule, key: &str, listed: Option<String>, own: &str, remedy: &R
         _ => quote(&String::from_iter(['…'].into_iter().chain(text.trim().chars().skip(shared - 30)))),
     };
     let message = format!("The index gives the {key} as {}, and SKILL.md as {}.", excerpt(&listed), excerpt(own));
-    let fix = match remedy.value(key).filter(|right| right == own.trim()) {
-        Some(right) => format!("Write \"{key}\": {}, or change SKILL.md and its digest.", Value::from(right)),
-        None => format!("The {key} in SKILL.md is not a valid one. Give it the index's, and update its digest."),
+    let fix = match (&remedy.stranger, remedy.value(key).filter(|right| right == own.trim())) {
+        (Some(stranger), _) => fix_for_stranger(stranger),
+        (None, Some(right)) => format!("Write \"{key}\": {}, or change SKILL.md and its digest.", Value::from(right)),
+        (None, None) => {
+            format!("The {key} in SKILL.md is not a valid one. Give it the index's, and update its digest.")
+        }
     };
     Some(rule.finding(message).expecting(own).but_found(&listed).with_fix(fix))
 }

@@ -7,6 +7,7 @@ use super::document::{Document, Entry};
 use super::listing::{digest_in, files_of, path_problem, resolve};
 use crate::model::{Finding, Format, Sha256};
 use crate::rules::contents::SKILL_MD;
+use crate::rules::mismatch::fix_for_stranger;
 use crate::rules::name::{description_problem, name_problem};
 use crate::rules::registry::*;
 use crate::rules::wording::{quote, some_of};
@@ -25,6 +26,8 @@ pub(super) struct Remedy {
     pub(super) kind: Option<&'static str>,
     pub(super) description: Option<String>,
     pub(super) digest: Option<Sha256>,
+    /// What the artifact is, if it is plainly not this skill. Nothing is then taken from it.
+    pub(super) stranger: Option<String>,
 }
 
 impl Remedy {
@@ -44,6 +47,11 @@ pub(super) fn misspelling<'a>(entry: &'a Entry, key: &str) -> Option<&'a str> {
     let known = MISSPELLINGS.iter().find(|(right, _)| *right == key).map_or(&[][..], |(_, wrong)| wrong);
     let is_meant = |other: &&str| *other != key && (other.eq_ignore_ascii_case(key) || known.contains(other));
     entry.fields.keys().map(String::as_str).find(is_meant)
+}
+
+/// The text of `key`, or of the field that was meant as it.
+pub(super) fn text_meant_as(entry: &Entry, key: &str) -> Option<String> {
+    entry.text(key).or_else(|| entry.text(misspelling(entry, key)?))
 }
 
 pub(super) fn check(document: &Document, entry: &Entry, base: &Url, remedy: &Remedy) -> Vec<Finding> {
@@ -69,7 +77,14 @@ pub(super) fn check(document: &Document, entry: &Entry, base: &Url, remedy: &Rem
                 rule.finding(message).but_found(&json.shown())
             }
         };
-        let finding = finding.on_line(document.line_of(*json.unwrap_or(&entry.json)));
+        let mut finding = finding.on_line(document.line_of(*json.unwrap_or(&entry.json)));
+        if let Some(stranger) = remedy.stranger.as_ref().filter(|_| matches!(*key, "type" | "digest")) {
+            return Some(finding.with_fix(fix_for_stranger(stranger)));
+        }
+        if *key == "digest" && declared_loosely(entry).zip(remedy.digest).is_some_and(|(meant, served)| meant != served)
+        {
+            finding.message += " The hash given there is not that of the file served, either.";
+        }
         let Some(right) = remedy.value(key) else { return Some(finding) };
         let caution = match *key {
             "digest" if declared_loosely(entry) != remedy.digest => {
@@ -86,6 +101,10 @@ pub(super) fn check(document: &Document, entry: &Entry, base: &Url, remedy: &Rem
 fn missing(entry: &Entry, key: &str) -> Finding {
     let hint = misspelling(entry, key).map(|wrong| format!(" Agents do not read {} instead.", quote(wrong)));
     FIELD_MISSING.finding(format!("The entry has no `{key}`.{}", hint.unwrap_or_default())).with_fix(match key {
+        "files" if entry.fields.contains_key("url") => {
+            "This is a v0.2.0 entry. Give the index its `$schema`, and serve it at /.well-known/agent-skills/index.json."
+                .to_owned()
+        }
         "files" => {
             "Add \"files\": [\"SKILL.md\"], followed by the skill's other files, or publish v0.2.0 instead.".to_owned()
         }
@@ -133,8 +152,6 @@ fn files_problem(entry: &Entry) -> Option<Finding> {
 
 /// The hash that the publisher meant to declare, under whatever name and spelling.
 pub(super) fn declared_loosely(entry: &Entry) -> Option<Sha256> {
-    digest_in(entry.fields.get("digest")).or_else(|| {
-        let text = entry.text("digest").or_else(|| entry.text(misspelling(entry, "digest")?))?;
-        Sha256::from_hex(text.trim().rsplit([':', '-', '=']).next()?)
-    })
+    digest_in(entry.fields.get("digest"))
+        .or_else(|| Sha256::from_hex(text_meant_as(entry, "digest")?.trim().rsplit([':', '-', '=']).next()?))
 }

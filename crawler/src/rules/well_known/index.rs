@@ -48,11 +48,13 @@ impl<'a> Published<'a> {
     }
 
     /// Each entry's files, and its first file as a client that ignores the index's redirects would locate it.
-    pub(crate) fn listing(&self) -> impl Iterator<Item = (Vec<Listed>, Option<Listed>)> {
+    /// Given a name, only of the entries that have it.
+    pub(crate) fn listing(&self, only: Option<&str>) -> impl Iterator<Item = (Vec<Listed>, Option<Listed>)> {
         self.document.iter().flat_map(move |document| {
-            let files =
-                move |entry| (self.files(document, entry, &self.base), self.file_by_other_base(document, entry));
-            document.entries.iter().map(files)
+            let entries =
+                document.entries.iter().filter(move |entry| only.is_none() || entry.text("name").as_deref() == only);
+            entries
+                .map(move |entry| (self.files(document, entry, &self.base), self.file_by_other_base(document, entry)))
         })
     }
 
@@ -73,9 +75,7 @@ impl<'a> Published<'a> {
             Err(unreadable) => findings.push((**unreadable).clone()),
             Ok(document) => {
                 findings.extend(self.check_document(document));
-                let mut artifacts = Artifacts { fetched: &seen.artifacts, sibling_digests: HashSet::new() };
-                let bodies = self.listing().filter_map(|(files, _)| artifacts.body_of(files.first()?));
-                artifacts.sibling_digests = bodies.map(|body| body.sha256).collect();
+                let artifacts = self.artifacts(document, seen);
                 let mut names = HashSet::new();
                 for entry in &document.entries {
                     let mut judged = entry::judge(&self, document, entry, &artifacts, budget);
@@ -91,6 +91,23 @@ impl<'a> Published<'a> {
         let mut verdict = Verdict { index: self, findings: Vec::new(), entries };
         findings.into_iter().for_each(|finding| verdict.report(finding));
         verdict
+    }
+
+    fn artifacts<'s>(&self, document: &Document, seen: &'s WellKnown) -> Artifacts<'s> {
+        let mut other_looks = seen.superseded.iter().filter(|fetch| fetch.url == self.fetch.url);
+        let unconfirmed = other_looks.find_map(|fetch| match answer(fetch) {
+            Answer::Found(_) => None,
+            Answer::Missing(status) => Some(FailureKind::ServerError.because(format!("it then answered {status}"))),
+            Answer::Unobserved(failure) => Some(failure),
+        });
+        let names = document.entries.iter().filter_map(|entry| entry.text("name")).collect();
+        let mut artifacts = Artifacts { fetched: &seen.artifacts, sibling_digests: HashSet::new(), names, unconfirmed };
+        // Only an entry with a digest can be mistaken for its sibling, so a long legacy index is spared this.
+        if document.format != Format::Legacy {
+            let bodies = self.listing(None).filter_map(|(files, _)| artifacts.body_of(files.first()?));
+            artifacts.sibling_digests = bodies.map(|body| body.sha256).collect();
+        }
+        artifacts
     }
 
     fn check_serving(&self) -> Vec<Finding> {

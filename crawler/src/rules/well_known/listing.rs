@@ -3,6 +3,7 @@
 use url::Url;
 
 use super::document::{Entry, Json};
+use super::fields::text_meant_as;
 use crate::model::{Format, Sha256};
 use crate::rules::contents::SKILL_MD;
 use crate::rules::is_fetchable;
@@ -21,6 +22,8 @@ pub(crate) struct Listed {
     pub(crate) url: Url,
     pub(crate) role: Role,
     pub(crate) digest: Option<Sha256>,
+    /// Whether the entry's `type` is missing or unknown.
+    pub(super) is_role_guessed: bool,
 }
 
 impl Listed {
@@ -31,16 +34,23 @@ impl Listed {
 
 /// The entry's files, with SKILL.md or the one artifact first. Whatever cannot be located is left out.
 pub(super) fn listed(entry: &Entry, format: Format, base: &Url, most: usize) -> Vec<Listed> {
-    if format == Format::Current {
-        let url = entry.text("url").and_then(|url| resolve(&url, base).ok());
-        let artifact = |url| Listed { role: role(entry, &url), digest: digest_in(entry.fields.get("digest")), url };
-        return Vec::from_iter(url.map(artifact));
+    // A v0.2.0 entry in an index without `$schema` is still examined.
+    if format == Format::Current || !entry.fields.contains_key("files") {
+        let url = text_meant_as(entry, "url").and_then(|url| resolve(&url, base).ok());
+        let is_role_guessed = !matches!(entry.text("type").as_deref(), Some("skill-md" | "archive"));
+        let digest = digest_in(entry.fields.get("digest"));
+        return Vec::from_iter(url.map(|url| Listed { role: role(entry, &url), digest, url, is_role_guessed }));
     }
     let Some(name) = entry.text("name").filter(|name| !matches!(&**name, "" | "." | "..")) else { return Vec::new() };
     let beside_index = |(path, digest): (String, _)| {
         let mut url = base.join(".").ok().filter(|_| path_problem(&path).is_none())?;
         url.path_segments_mut().ok()?.pop_if_empty().push(&name).extend(path.split('/'));
-        (url.as_str().len() <= MAX_URL_BYTES).then_some(Listed { url, role: Role::File(path), digest })
+        (url.as_str().len() <= MAX_URL_BYTES).then_some(Listed {
+            url,
+            role: Role::File(path),
+            digest,
+            is_role_guessed: false,
+        })
     };
     let mut files = Vec::from_iter(files_of(entry).into_iter().flatten().take(most).filter_map(beside_index));
     files.sort_by(|a, b| (!a.is_skill_md(), &a.url).cmp(&(!b.is_skill_md(), &b.url)));
@@ -49,7 +59,7 @@ pub(super) fn listed(entry: &Entry, format: Format, base: &Url, most: usize) -> 
         entry.fields.get("package").filter(|_| format == Format::FebruaryDraft).and_then(|json| json.object());
     files.extend(package.and_then(|package| {
         let url = resolve(&package.get("url")?.text()?, base).ok()?;
-        Some(Listed { url, role: Role::Archive, digest: digest_in(package.get("digest")) })
+        Some(Listed { url, role: Role::Archive, digest: digest_in(package.get("digest")), is_role_guessed: false })
     }));
     files
 }

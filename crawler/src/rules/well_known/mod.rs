@@ -9,6 +9,7 @@ mod index;
 mod installers;
 mod listing;
 mod platform;
+mod recognition;
 
 pub(crate) use index::Published;
 use index::Verdict;
