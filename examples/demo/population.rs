@@ -14,6 +14,8 @@ const CHURN_WEEK: u32 = 8;
 const CHURN: usize = 16;
 /// It publishes, and then asks to be left out.
 pub(crate) const OPTED_OUT: &str = "bashful.example";
+/// Always there, so that the last week shows a silent fallback.
+const HALF_MIGRATED: &str = "halfway.example";
 
 const FIRST: [&str; 20] = [
     "amber", "birch", "cobalt", "delta", "ember", "fjord", "granite", "harbor", "indigo", "juniper", "kestrel",
@@ -45,7 +47,7 @@ pub(crate) fn ranked_list(week: u32) -> String {
     let members = (0..SITES).map(|at| if week >= CHURN_WEEK && at >= SITES - CHURN { at + CHURN } else { at });
     let rank = |at: usize| at + 1 + 10_f64.powf(2.0 + 4.0 * at as f64 / SITES as f64) as usize - 100;
     let rows: String = members.enumerate().map(|(at, number)| format!("{},{}\n", rank(at), host(number))).collect();
-    format!("rank,domain\n{rows}990001,{OPTED_OUT}\n990002,www.{}\n", host(0))
+    format!("rank,domain\n{rows}990001,{OPTED_OUT}\n990002,www.{}\n990003,{HALF_MIGRATED}\n", host(0))
 }
 
 pub(crate) fn curated_list() -> String {
@@ -58,6 +60,8 @@ pub(crate) fn sites(week: u32) -> Vec<Site> {
     let twin = Site::new(&format!("www.{}", host(0)));
     sites.push(twin.handle_otherwise(move |request| Reply::redirect(&format!("{home}{}", request.path))));
     sites.push(Site::new(OPTED_OUT).publishing(&skills::of("bashful", week)));
+    let skills = skills::of("halfway", week);
+    sites.push(publishers::half_migrated(Site::new(HALF_MIGRATED).publishing(&skills), &skills));
     sites.push(publishers::code_host(week));
     for number in (1..24).step_by(4) {
         sites.push(publishers::generated(Site::new(&format!("docs.{}", host(number))), &brand(number), week));

@@ -16,7 +16,7 @@ pub(crate) const FAULTS: &[fn(Site, &[Skill]) -> Site] = &[
     |site, skills| with_schema(site, skills, "https://agentskills.io/schema/v0.2.0/index.json"),
     |site, skills| serving(site, skills, Reply::markdown(text(&skills[0]).replace('\n', "\r\n"))),
     |site, skills| editing(site, skills, |entry| entry["type"] = json!("documentation")),
-    |site, skills| with_schema(site, skills, &SCHEMA.replace("0.2.0", "v1")).publishing_legacy(skills),
+    half_migrated,
     |site, skills| serving(site, skills, Reply::html("<!doctype html><title>Sign in</title><form></form>")),
     |site, skills| editing(site, skills, |entry| entry["sha256"] = take(entry, "digest")),
     |site, skills| site.route(INDEX, Reply::json(&json!({"skills": entries(skills)}))),
@@ -49,6 +49,11 @@ fn take(entry: &mut Value, field: &str) -> Value {
 
 fn with_schema(site: Site, skills: &[Skill], schema: &str) -> Site {
     site.route(INDEX, Reply::json(&json!({"$schema": schema, "skills": entries(skills)})))
+}
+
+/// Its new index is broken, so clients fall back to the old one.
+pub(crate) fn half_migrated(site: Site, skills: &[Skill]) -> Site {
+    with_schema(site, skills, &SCHEMA.replace("0.2.0", "v1")).publishing_legacy(skills)
 }
 
 /// Changes the first entry of the index.

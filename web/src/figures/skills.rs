@@ -43,7 +43,7 @@ pub(super) fn installable(scope: &Scope) -> Draft {
     };
     let lines = vec![
         stage("Publishing", "accent", |funnel| funnel.publishing),
-        stage("Installable", "unverified", |funnel| funnel.installable),
+        stage("Installable", "legacy", |funnel| funnel.installable),
         stage("Verified", "valid", |funnel| funnel.verified),
     ];
     let about = "Domains. More can be installable than verified, since npm `skills` also takes legacy indexes and the \

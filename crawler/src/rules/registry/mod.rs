@@ -193,11 +193,11 @@ pub const fn explain_cause(cause: Cause) -> (&'static str, &'static str) {
         }
         Cause::EarlierVersion => (
             "The digest fits bytes that an earlier scan saw here: the file changed, and the index did not.",
-            "Generate the index in the same build that publishes the file.",
+            "Compute the digest in the same build that publishes the file.",
         ),
         Cause::Unknown => (
             "The file served is not the one that was hashed.",
-            "Generate the index in the same build that publishes the file.",
+            "Compute the digest in the same build that publishes the file.",
         ),
     }
 }
