@@ -8,8 +8,10 @@ pub struct UnknownWord {
 }
 
 /// Declares an enum with `ALL`, `as_str`, `Display`, `FromStr`, serde and an OpenAPI schema.
+///
+/// `$word` is a `tt`, because utoipa silently ignores a rename that reaches it as a `literal`.
 macro_rules! words {
-    ($(#[$meta:meta])* $visibility:vis enum $name:ident { $($(#[$note:meta])* $variant:ident = $word:literal,)+ }) => {
+    ($(#[$meta:meta])* $visibility:vis enum $name:ident { $($(#[$note:meta])* $variant:ident = $word:tt,)+ }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(serde::Serialize, serde::Deserialize, utoipa::ToSchema)]

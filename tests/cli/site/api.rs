@@ -14,12 +14,14 @@ fn the_openapi_document_is_as_published() {
     for name in text.split("\"#/components/schemas/").skip(1).map(|rest| rest.split('"').next().unwrap()) {
         assert!(document["components"]["schemas"].get(name).is_some(), "{name} is named and not defined");
     }
+    let severities = &document["components"]["schemas"]["Severity"]["enum"];
+    assert!(site.column("/rules", "severity").iter().all(|word| severities.as_array().unwrap().contains(&json!(word))));
     insta::assert_snapshot!("openapi", text);
 }
 
 #[test]
 fn results_are_filtered_and_paged() {
-    let site = Served::start(two_weeks(), &[]);
+    let site = Served::start(two_weeks(), &["--no-worker"]);
     assert_eq!(site.column("/scans", "id"), ["2", "1"]);
     let counts = json!({"valid": 2, "broken": 2, "legacy": 1, "absent": 3, "unreachable": 1});
     assert_eq!(site.api("/scans/latest")["counts"], counts);
@@ -151,11 +153,14 @@ fn downloads_fit_the_manifest() {
     let site = Served::start(two_weeks(), &["--data-licence", "CC0-1.0"]);
     let manifest = site.api("/scans/2/manifest");
     assert_eq!((&manifest["licence"], manifest["files"].as_array().unwrap().len()), (&json!("CC0-1.0"), 9));
+    let routes = &site.get("/api/openapi.json").json()["paths"];
+    let documented = &routes["/api/v1/scans/{id}/downloads/{file}"]["get"]["responses"]["200"]["content"];
     for file in manifest["files"].as_array().unwrap() {
         let name = file["name"].as_str().unwrap();
         let download = site.get(&format!("/api/v1/scans/2/downloads/{}", name.trim_start_matches("scan-2-")));
         assert_eq!(digest(&download.body), file["sha256"], "{name}");
         assert_eq!(download.header("content-disposition"), format!("attachment; filename=\"{name}\""));
+        assert!(documented.get(download.header("content-type").split(';').next().unwrap()).is_some(), "{name}");
     }
     site.survey.sql("UPDATE scans SET state = 'cancelled' WHERE id = 1");
     assert_eq!(site.get("/api/v1/scans/1/downloads/domains.csv").status, 409);

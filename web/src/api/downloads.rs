@@ -79,7 +79,7 @@ pub(super) async fn get_manifest(
         description = "`domains`, `skills` or `findings`, then `.jsonl`, `.csv` or `.parquet`.", example = "domains.csv")),
     responses(
         (status = 200, description = "Streamed.",
-            content(("application/x-ndjson"), ("text/csv"), ("application/vnd.apache.parquet"))),
+            content(("application/jsonl"), ("text/csv"), ("application/vnd.apache.parquet"))),
         (status = 409, description = "The scan is not complete."),
     ))]
 pub(super) async fn download(
