@@ -12,7 +12,7 @@ use tokio::net::TcpListener;
 use tokio::time::sleep;
 use tokio_rustls::TlsAcceptor;
 
-use crate::{Fault, Reply, Request, State};
+use crate::{Fault, Reply, Request, Site, State};
 
 trait Stream: AsyncRead + AsyncWrite + Unpin {}
 impl<T: AsyncRead + AsyncWrite + Unpin> Stream for T {}
@@ -51,12 +51,16 @@ pub(crate) async fn serve(listener: std::net::TcpListener, tls: Option<TlsAccept
 async fn converse(stream: impl Stream, address: Ipv4Addr, state: &State) -> io::Result<()> {
     let connection = state.connections.fetch_add(1, Ordering::SeqCst);
     let mut stream = BufReader::new(stream);
+    let mut site: Option<Arc<Site>> = None;
     loop {
         let request = read_request(&mut stream, address, connection).await?;
-        if state.generator.get().is_none() {
+        let is_generated = state.generator.get().is_some();
+        if !is_generated {
             state.log.lock().unwrap().push(request.clone());
         }
-        let reply = state.site(&request.host).map_or_else(Reply::not_found, |site| site.answer(&request));
+        // Generating a site costs more than answering, so it is done once a connection.
+        site = site.filter(|site| is_generated && site.host == request.host).or_else(|| state.site(&request.host));
+        let reply = site.as_ref().map_or_else(Reply::not_found, |site| site.answer(&request));
         if !reply.delay.is_zero() {
             sleep(reply.delay).await;
         }

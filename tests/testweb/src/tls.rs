@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use rcgen::{BasicConstraints, CertificateParams, DnType, IsCa, Issuer, KeyPair, date_time_ymd};
+use rcgen::{
+    BasicConstraints, CertificateParams, DnType, IsCa, Issuer, KeyPair, PKCS_ECDSA_P256_SHA256, date_time_ymd,
+};
 use rustls::crypto::ring;
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::server::{ClientHello, ResolvesServerCert};
@@ -23,12 +25,14 @@ struct Authority {
 /// The authority's certificate as PEM, and an acceptor for every site.
 #[allow(deprecated, reason = "ring lacks post-quantum key exchange, which loopback does not need")]
 pub(crate) fn acceptor(state: Arc<State>) -> (String, tokio_rustls::TlsAcceptor) {
-    let key = KeyPair::generate().unwrap();
+    // The default is P-384, which few sites use and which costs several times as much.
+    let new_key = || KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256).unwrap();
+    let key = new_key();
     let mut params = CertificateParams::default();
     params.distinguished_name.push(DnType::CommonName, "Test web authority");
     params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
     let pem = params.self_signed(&key).unwrap().pem();
-    let (issuer, key) = (Issuer::new(params, key), KeyPair::generate().unwrap());
+    let (issuer, key) = (Issuer::new(params, key), new_key());
     let signer = ring::sign::any_supported_type(&PrivatePkcs8KeyDer::from(key.serialize_der()).into()).unwrap();
     let authority = Authority { issuer, key, signer, issued: Mutex::default(), state };
     let config = rustls::ServerConfig::builder_with_provider(Arc::new(ring::default_provider()))
