@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use rcgen::{
     BasicConstraints, CertificateParams, DnType, IsCa, Issuer, KeyPair, PKCS_ECDSA_P256_SHA256, date_time_ymd,
 };
-use rustls::crypto::ring;
+use rustls::crypto::{CryptoProvider, ring};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::server::{ClientHello, ResolvesServerCert};
 use rustls::sign::{CertifiedKey, SigningKey};
@@ -35,7 +35,10 @@ pub(crate) fn acceptor(state: Arc<State>) -> (String, tokio_rustls::TlsAcceptor)
     let (issuer, key) = (Issuer::new(params, key), new_key());
     let signer = ring::sign::any_supported_type(&PrivatePkcs8KeyDer::from(key.serialize_der()).into()).unwrap();
     let authority = Authority { issuer, key, signer, issued: Mutex::default(), state };
-    let config = rustls::ServerConfig::builder_with_provider(Arc::new(ring::default_provider()))
+    // As common servers order them. The provider's own order would ask each client to start again with P-384.
+    let kx_groups = vec![ring::kx_group::X25519, ring::kx_group::SECP256R1];
+    let provider = CryptoProvider { kx_groups, ..ring::default_provider() };
+    let config = rustls::ServerConfig::builder_with_provider(Arc::new(provider))
         .with_safe_default_protocol_versions()
         .unwrap()
         .with_no_client_auth()
