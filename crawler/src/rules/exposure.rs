@@ -95,7 +95,8 @@ fn moving_reference(url: &Url) -> Option<&str> {
 }
 
 fn hidden_characters(text: &str) -> impl Iterator<Item = char> {
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    // Most texts are ASCII, which is quick to tell.
+    let text = if text.is_ascii() { "" } else { text.strip_prefix('\u{feff}').unwrap_or(text) };
     let previous = std::iter::once(' ').chain(text.chars());
     let is_selector = |c| matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}');
     let is_hidden = move |(previous, character): &(char, char)| match character {

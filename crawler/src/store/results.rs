@@ -142,7 +142,8 @@ async fn store_results(
     };
     let publishers = ids_where(|_, verdict| verdict.evidence_id.is_some());
     if !publishers.is_empty() {
-        let query = "INSERT INTO publishers SELECT unnest($1::int[]) ORDER BY 1 ON CONFLICT DO NOTHING";
+        let query = "
+            INSERT INTO publishers SELECT id, name FROM targets WHERE id = ANY ($1) ORDER BY id ON CONFLICT DO NOTHING";
         sqlx::query(query).bind(publishers).execute(&mut *db).await?;
     }
     // Only a scan learns that a target lies in an excluded range, or has left one. An excluded domain stays withheld

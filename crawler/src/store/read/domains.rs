@@ -97,12 +97,15 @@ pub(super) fn search_text(typed: &str) -> String {
 /// Rows of (name, id) for the targets `t` that start with `search`, and the publishers that contain it. All the
 /// arguments are SQL.
 pub(super) fn names_that_fit(search: &str, after: &str, length: &str, also: &str) -> String {
-    let wanted = format!("t.name > {after} AND NOT t.withheld AND {also} ORDER BY t.name LIMIT {length}");
     format!(
-        "(SELECT t.name, t.id FROM targets t WHERE t.name >= {search} AND t.name < {search} || chr(127) AND {wanted})
+        "(SELECT t.name, t.id FROM targets t
+          WHERE t.name >= {search} AND t.name < {search} || chr(127) AND t.name > {after} AND NOT t.withheld AND {also}
+          ORDER BY t.name LIMIT {length})
          UNION
-         (SELECT t.name, t.id FROM publishers p, LATERAL (SELECT * FROM targets WHERE id = p.target_id LIMIT 1) t
-          WHERE strpos(t.name, {search}) > 1 AND {wanted})"
+         (SELECT p.name, t.id
+          FROM (SELECT * FROM publishers WHERE strpos(name, {search}) > 1 AND name > {after} ORDER BY name OFFSET 0) p,
+               LATERAL (SELECT * FROM targets WHERE id = p.target_id LIMIT 1) t
+          WHERE NOT t.withheld AND {also} ORDER BY p.name LIMIT {length})"
     )
 }
 

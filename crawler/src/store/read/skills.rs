@@ -66,8 +66,7 @@ fn filters() -> String {
          AND ($9 IS NULL OR listed = $9) AND target_id NOT IN (SELECT id FROM targets WHERE withheld) AND {IS_IN_SCAN}
          AND (NOT $10 OR content IS NOT NULL AND name IN (
              SELECT name FROM skills WHERE listed AND content IS NOT NULL AND {IS_IN_SCAN} GROUP BY name
-             HAVING min(target_id) <> max(target_id)
-                AND min(content::text COLLATE \"C\") <> max(content::text COLLATE \"C\")))"
+             HAVING min(target_id) <> max(target_id) AND (array_agg(content))[1] <> ANY (array_agg(content))))"
     )
 }
 
