@@ -22,7 +22,7 @@ async fn main() -> ExitCode {
     skillcensus_crawler::net::install_tls_provider();
     match cli::Cli::parse().run().await {
         Ok(code) => code,
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => signals::PIPE_CLOSED.into(),
         Err(error) => {
             eprintln!("error: {}", terminal::paragraphs(&format!("{error:#}")));
             ExitCode::FAILURE

@@ -1,21 +1,18 @@
 //! Stopping cleanly on Ctrl-C and SIGTERM.
 
+use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
 /// The status of a process that Ctrl-C ended.
 pub(crate) const INTERRUPTED: u8 = 130;
+/// The status of a process that SIGPIPE ended. Success would let `check | head` pass a broken site.
+pub(crate) const PIPE_CLOSED: u8 = 141;
 
 /// A token that the first signal cancels. A second signal ends the process at once.
 pub(crate) fn stop_on_signal() -> CancellationToken {
     let stop = CancellationToken::new();
     // Listening begins here and not in the task, so that no early signal is missed.
-    #[cfg(unix)]
-    let signals = {
-        use tokio::signal::unix::{SignalKind, signal};
-        [signal(SignalKind::interrupt()), signal(SignalKind::terminate())]
-    };
-    #[cfg(windows)]
-    let signals = [tokio::signal::windows::ctrl_c()];
+    let signals = [signal(SignalKind::interrupt()), signal(SignalKind::terminate())];
     for mut signal in signals.into_iter().flatten() {
         let stop = stop.clone();
         tokio::spawn(async move {

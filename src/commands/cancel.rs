@@ -5,7 +5,7 @@ use skillcensus_crawler::store::ScanState;
 
 use crate::options::database::DatabaseArgs;
 
-/// End an unfinished scan for good; it will count in no figure or history
+/// End an unfinished scan for good; it will count in no figure or change
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  skillcensus cancel 12")]
 pub(crate) struct Args {
