@@ -176,12 +176,12 @@ impl Evidence {
     }
 
     /// The bodies that belong to it. Serialising it writes only their digests.
-    pub fn bodies(&self) -> impl Iterator<Item = &Body> {
+    pub(crate) fn bodies(&self) -> impl Iterator<Item = &Body> {
         self.fetches().filter_map(|(fetch, _)| fetch.body())
     }
 
     /// For filling in the bytes of evidence that was read back.
-    pub fn bodies_mut(&mut self) -> impl Iterator<Item = &mut Body> {
+    pub(crate) fn bodies_mut(&mut self) -> impl Iterator<Item = &mut Body> {
         let well_known = (self.well_known.iter_mut())
             .flat_map(|seen| [&mut seen.current, &mut seen.old].into_iter().chain(seen.artifacts.values_mut()));
         let mcp = self.mcp.iter_mut().flat_map(|mcp| {

@@ -31,7 +31,7 @@ impl Default for Plan {
 
 impl Plan {
     /// The same plan for a check that a stranger asked for, which must not be a way to flood a third party.
-    pub fn for_stranger(mut self) -> Self {
+    pub(crate) fn for_stranger(mut self) -> Self {
         self.limits.foreign_requests = Some(50);
         self.obey_robots = true;
         self

@@ -108,7 +108,7 @@ impl Report {
     }
 
     /// Whether it offers skills on any channel. Only such targets' evidence is worth keeping.
-    pub fn is_publisher(&self) -> bool {
+    pub(crate) fn is_publisher(&self) -> bool {
         !self.indexes.is_empty() || self.serves_mcp_skills()
     }
 

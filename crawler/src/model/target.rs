@@ -96,7 +96,7 @@ impl Target {
     }
 
     /// The same target without its base path. An MCP endpoint keeps its path, which is what names it.
-    pub fn without_path(&self) -> Self {
+    pub(crate) fn without_path(&self) -> Self {
         if self.mcp_endpoint().is_some() { self.clone() } else { Self(self.authority().to_owned()) }
     }
 
@@ -111,7 +111,7 @@ impl Target {
     }
 
     /// `label` in front of the host, keeping the port and base path.
-    pub fn with_subdomain(&self, label: &str) -> Option<Self> {
+    pub(crate) fn with_subdomain(&self, label: &str) -> Option<Self> {
         if self.mcp_endpoint().is_some() || self.is_address() {
             return None;
         }

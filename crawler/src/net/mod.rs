@@ -113,17 +113,17 @@ impl Net {
     }
 
     /// Divides the rate limits among this many processes.
-    pub fn set_fleet_size(&self, workers: usize) {
+    pub(crate) fn set_fleet_size(&self, workers: usize) {
         self.0.pacer.set_fleet_size(workers);
     }
 
     /// Takes effect from the next hop of every request.
-    pub fn set_exclusions(&self, exclusions: Exclusions) {
+    pub(crate) fn set_exclusions(&self, exclusions: Exclusions) {
         *self.0.exclusions.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(exclusions);
     }
 
     /// Asks the resolver questions that any working one can answer.
-    pub async fn check_resolver(&self) -> Result<(), Fault> {
+    pub(crate) async fn check_resolver(&self) -> Result<(), Fault> {
         self.0.dns.check_health().await
     }
 

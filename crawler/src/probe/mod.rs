@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use folder::Folder;
 pub use folder::local_file;
-pub use mcp::registry_endpoints;
+pub(crate) use mcp::registry_endpoints;
 use url::Url;
 
 use crate::model::{Channel, Evidence, FailureKind, Fetch, Plan, Report, Severity, Snapshot, Source, Status, Target};

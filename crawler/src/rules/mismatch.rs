@@ -99,12 +99,12 @@ fn unexplained(finding: &Finding) -> Option<(String, Sha256)> {
 }
 
 /// Each skill and declared digest whose mismatch only history could explain.
-pub fn unexplained_digests(report: &Report) -> Vec<(String, Sha256)> {
+pub(crate) fn unexplained_digests(report: &Report) -> Vec<(String, Sha256)> {
     report.findings.iter().filter_map(unexplained).collect()
 }
 
 /// Gives the cause `earlier-version` to those of [`unexplained_digests`] that an earlier scan saw served.
-pub fn mark_earlier_versions(report: &mut Report, seen: &[(String, Sha256)]) {
+pub(crate) fn mark_earlier_versions(report: &mut Report, seen: &[(String, Sha256)]) {
     for finding in &mut report.findings {
         if unexplained(finding).is_some_and(|stale| seen.contains(&stale)) {
             let later = explained(finding.clone(), Cause::EarlierVersion, true);

@@ -22,7 +22,7 @@ pub(crate) use answer::{Answer, answer, is_fetchable};
 pub(crate) use archive::Container;
 pub(crate) use events::EventStream;
 pub use judge::{Judgement, judge};
-pub use mismatch::{mark_earlier_versions, unexplained_digests};
+pub(crate) use mismatch::{mark_earlier_versions, unexplained_digests};
 pub(crate) use page::read_page;
 pub use pull::{PullError, pull};
 pub use registry::{Citation, Level, RULES, Rule, explain_cause, find};

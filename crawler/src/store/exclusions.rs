@@ -133,7 +133,7 @@ impl Store {
         rows.into_iter().map(excluded).collect()
     }
 
-    pub async fn exclusions(&self) -> Result<Exclusions> {
+    pub(crate) async fn exclusions(&self) -> Result<Exclusions> {
         Ok(gather(self.list_exclusions().await?.into_iter().map(|excluded| excluded.exclusion)))
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use sqlx::PgConnection;
 use sqlx::types::Json;
 
-use super::changes::skills_on;
+use super::changes::{publishes, skills_on};
 use super::{Band, Facet, Funnel, McpTotals, Panel, Rate, Result, SkillTotals, Slice, Stage, Stratum, Totals};
 use crate::model::{Channel, EndpointStatus, Plan, Report, Sha256};
 
@@ -26,7 +26,7 @@ impl Publishers {
             self.generated += u32::from(report.platform.is_some());
         }
         let mut named = HashSet::new();
-        for &channel in Channel::ALL {
+        for &channel in Channel::ALL.iter().filter(|&&channel| publishes(report, channel)) {
             for (name, skill) in skills_on(report, channel) {
                 let totals = &mut self.skills;
                 totals.listed += 1;

@@ -6,11 +6,9 @@ use serde_json::Value;
 use sqlx::{Postgres, Transaction};
 
 use super::exclusions::covers;
-use super::{Result, Store, StoreError, shard};
+use super::{Lock, Result, Store, StoreError, shard};
 use crate::model::{Exclusions, Sha256, Target};
 
-/// Imports take turns, because two that add the same targets in different orders would deadlock.
-const IMPORT_LOCK: i64 = 0x736b_696d_706f_7274;
 /// From this size on, an import changes the tables enough to mislead the planner until autovacuum comes round.
 const WORTH_ANALYSING: i32 = 10_000;
 
@@ -109,7 +107,10 @@ impl Staging {
 
     /// Makes these the list's members, creating the list if need be. False if they were already.
     pub(crate) async fn commit(mut self, edition: &NewEdition<'_>) -> Result<bool> {
-        sqlx::query("SELECT pg_advisory_xact_lock($1)").bind(IMPORT_LOCK).execute(&mut *self.transaction).await?;
+        sqlx::query("SELECT pg_advisory_xact_lock($1)")
+            .bind(Lock::Import as i64)
+            .execute(&mut *self.transaction)
+            .await?;
         let same = "
             SELECT EXISTS (SELECT FROM lists l JOIN editions e ON e.id = l.edition_id
                            WHERE l.name = $1 AND e.hash = $2 AND e.curated = $3)";

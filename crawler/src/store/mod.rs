@@ -56,6 +56,8 @@ enum Lock {
     Bodies,
     History,
     Schedule,
+    /// Two imports that add the same targets in different orders would deadlock.
+    Import,
 }
 
 #[derive(Debug, thiserror::Error)]

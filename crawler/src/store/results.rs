@@ -151,8 +151,11 @@ async fn store_results(
     let opted_out = ids_where(|pending, verdict| !pending.withheld && verdict.opted_out);
     let opted_in = ids_where(|pending, verdict| pending.withheld && verdict.report.status.is_conclusive());
     if !(opted_out.is_empty() && opted_in.is_empty()) {
-        let query = "UPDATE targets SET withheld = id = ANY($1) WHERE id = ANY($1::int[] || $2::int[])
-                     AND (id = ANY($1) OR NOT EXISTS (SELECT FROM exclusions WHERE strpos(name, domain) > 0))";
+        let query = "
+            UPDATE targets SET withheld = id = ANY($1) WHERE id = ANY($1::int[] || $2::int[])
+            AND (id = ANY($1) OR NOT EXISTS (
+                SELECT FROM exclusions, substring(name FROM '^(?:[^/]+://)?([^:/]+)') AS host
+                WHERE right('.' || host, length(domain) + 1) = '.' || domain))";
         sqlx::query(query).bind(opted_out).bind(opted_in).execute(db).await?;
     }
     Ok(())

@@ -18,7 +18,6 @@ const LARGEST_BATCH: i64 = 500;
 const LONGEST_SILENCE: i64 = 5_000;
 /// A list this short may really hold nothing but names that do not exist.
 const SHORT_LIST: i64 = 20;
-const LINKS_A_SITE: usize = 5;
 
 fn batch_size(targets: i64) -> i64 {
     (targets / BATCHES_A_ROUND).clamp(SMALLEST_BATCH, LARGEST_BATCH)
@@ -154,7 +153,7 @@ async fn await_links(db: &mut PgConnection, scan: i32) -> Result<()> {
     for (target, report) in linking {
         let query = sqlx::query_scalar("SELECT body FROM reports WHERE id = $1").bind(report);
         let body: String = query.fetch_one(&mut *db).await?;
-        links.extend(read_report(&target, &body)?.links.into_iter().take(LINKS_A_SITE));
+        links.extend(read_report(&target, &body)?.links);
     }
     let ids = target_ids(db, &Vec::from_iter(links)).await?;
     sqlx::query(

@@ -26,7 +26,7 @@ pub struct Schedule(Box<Cron>);
 pub struct ScheduleError(String);
 
 impl Schedule {
-    pub fn next_after(&self, time: DateTime<Utc>) -> Option<DateTime<Utc>> {
+    pub(crate) fn next_after(&self, time: DateTime<Utc>) -> Option<DateTime<Utc>> {
         self.0.find_next_occurrence(&time, false).ok()
     }
 

@@ -40,6 +40,16 @@ fn a_check_reports_reaches_nothing_private_and_is_no_scan() {
 }
 
 #[test]
+fn opting_out_withholds_an_inconclusive_check_too() {
+    let walled = Site::new("walled.test").publishing_legacy(&[tides("")]);
+    let site = Served::start(Survey::of([walled.route(testweb::build::INDEX, testweb::Reply::status(403))]), &[]);
+    let check = site.check("walled.test");
+    assert_eq!(site.get(&check).json()["report"]["status"], "blocked");
+    site.survey.census.run(["exclude", "walled.test"]).ok();
+    assert_eq!(site.get(&check).status, 404);
+}
+
+#[test]
 fn a_client_cannot_pose_as_others_unless_a_trusted_proxy_says_so() {
     for (flags, third) in [(&[][..], 429), (&["--trusted-proxy", "127.0.0.1"][..], 202)] {
         let site = idle(&[flags, &["--check-rate", "2"]].concat());

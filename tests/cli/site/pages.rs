@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
-use testweb::Site;
+use testweb::build::INDEX;
+use testweb::{Reply, Site};
 
 use super::{Answer, Served, tides, two_weeks};
 use crate::survey::Survey;
@@ -80,6 +81,17 @@ fn the_overview_gives_a_rate_with_its_denominator_unless_the_list_is_curated() {
         let mut texts = page.split('>').filter_map(|rest| rest.split('<').next());
         assert_eq!(texts.find(|text| text.contains('%')), None, "{path}");
     }
+}
+
+#[test]
+fn what_a_scan_could_not_see_is_neither_a_drop_nor_a_count() {
+    let walled = Site::new("walled.test").publishing_legacy(&[tides("")]).route(INDEX, Reply::status(403));
+    let site = Served::start(Survey::of([Site::new("one.test").publishing(&[tides("")]), walled]), &["--no-worker"]);
+    site.survey.scan(&[]);
+    assert_eq!(site.api("/scans/1")["totals"]["skills"]["listed"], 1);
+    site.survey.scan(&["--channels", "mcp"]);
+    let page = site.page("/");
+    assert!(page.contains("not measured in this scan") && !page.contains("1 since"), "{page}");
 }
 
 #[test]

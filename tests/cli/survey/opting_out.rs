@@ -51,6 +51,19 @@ fn a_range_that_is_excluded_during_a_scan_is_left_alone() {
 }
 
 #[test]
+fn a_site_comes_back_when_its_range_does_whatever_its_name_contains() {
+    let survey = Survey::of([Site::new("phoenix.test").at(Ipv4Addr::new(127, 77, 9, 9)), Site::new("other.test")]);
+    for exclusion in ["127.77.9.0/24", "x.test"] {
+        survey.census.run(["exclude", exclusion]).ok();
+    }
+    survey.scan(&[]);
+    assert_eq!(survey.sql("SELECT name FROM targets WHERE withheld"), ["phoenix.test"]);
+    survey.census.run(["exclude", "--remove", "127.77.9.0/24"]).ok();
+    survey.scan(&[]);
+    assert_eq!(survey.reports()["phoenix.test"]["status"], "absent");
+}
+
+#[test]
 fn a_long_list_that_has_opted_out_is_no_outage() {
     let survey = Survey::of([Site::new("alpha.test")]);
     survey.import("all", &String::from_iter((0..7_000).map(|n| format!("site-{n}.co.uk\n"))), &[]);

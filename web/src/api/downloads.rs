@@ -1,6 +1,5 @@
 //! Whole scans as files. These are the only requests whose cost grows with a list, so they are rationed.
 
-use std::collections::HashMap;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,7 +13,7 @@ use axum::response::IntoResponse;
 use bytes::Bytes;
 use futures_util::{Stream, StreamExt, stream};
 use skillcensus_crawler::export::{self, ExportError, Format, Manifest, Table};
-use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore, mpsc};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
 use super::scans::ScanId;
 use crate::http::Path;
@@ -28,13 +27,11 @@ const STALL: Duration = Duration::from_secs(60);
 
 pub(crate) struct Downloads {
     turns: Arc<Semaphore>,
-    /// Held while a scan's checksums are worked out, so that they are worked out once.
-    manifests: Mutex<HashMap<i32, Arc<Mutex<()>>>>,
 }
 
 impl Default for Downloads {
     fn default() -> Self {
-        Self { turns: Arc::new(Semaphore::new(AT_ONCE)), manifests: Mutex::default() }
+        Self { turns: Arc::new(Semaphore::new(AT_ONCE)) }
     }
 }
 
@@ -61,14 +58,7 @@ pub(super) async fn get_manifest(
     Path(ScanId { id }): Path<ScanId>,
 ) -> Result<Json<Manifest>> {
     let scan = find_scan(&site, &id).await?.id;
-    let lock = site.downloads.manifests.lock().await.entry(scan).or_default().clone();
-    let turn = lock.lock_owned().await;
-    // A task of its own finishes, and so fills the cache, even if this request runs out of time.
-    let work = tokio::spawn(async move {
-        let _turn = turn;
-        export::manifest(&site.store, scan, site.settings.data_licence.as_deref()).await
-    });
-    Ok(Json(work.await.map_err(Problem::internal)??))
+    Ok(Json(export::manifest(&site.store, scan, site.settings.data_licence.as_deref()).await?))
 }
 
 /// Download a whole scan

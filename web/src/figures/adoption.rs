@@ -4,7 +4,7 @@ use skillcensus_crawler::model::Status;
 use skillcensus_crawler::store::read::{Count, Scan, TldRow};
 use skillcensus_crawler::store::{Band, Facet, Funnel, Rate, Stage, Stratum, Totals};
 
-use super::{Body, Draft, Scope, chart, line, rate_or_count};
+use super::{Body, Draft, Scope, chart, count_of_indexes, line, rate_or_count};
 use crate::view::chart::Reading;
 use crate::view::links::{self, Link};
 use crate::view::table::{Row, Table};
@@ -87,8 +87,8 @@ pub(super) fn with_and_without_platforms(scope: &Scope) -> Draft {
 
 pub(super) fn indexes(scope: &Scope) -> Draft {
     let lines = vec![
-        line(scope, "Domains", "accent", |scan| Some(Reading::Count(scan.totals.as_ref()?.funnel.publishing))),
-        line(scope, "Distinct indexes", "valid", |scan| Some(Reading::Count(scan.totals.as_ref()?.distinct_indexes))),
+        line(scope, "Domains", "accent", |scan| count_of_indexes(scan, |totals| totals.funnel.publishing)),
+        line(scope, "Distinct indexes", "valid", |scan| count_of_indexes(scan, |totals| totals.distinct_indexes)),
     ];
     chart(
         scope,

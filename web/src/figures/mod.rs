@@ -12,7 +12,7 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::IntoResponse;
 pub(crate) use scope::{Choice, Scope};
 use skillcensus_crawler::store::read::{Count, Scan, Window};
-use skillcensus_crawler::store::{Facet, Rate, Stratum};
+use skillcensus_crawler::store::{Facet, Rate, Stratum, Totals};
 
 use crate::http::Path;
 use crate::params::find_rule;
@@ -132,6 +132,15 @@ fn line(scope: &Scope, label: &'static str, tone: &'static str, read: impl Fn(&S
 fn rate_or_count(scope: &Scope, count: u32, denominator: u32) -> Option<Reading> {
     let rate = Rate::new(count, denominator)?;
     Some(if scope.history.iter().any(|scan| scan.curated) { Reading::Count(count) } else { Reading::Rate(rate) })
+}
+
+/// If no site told us whether it has an index, as in a scan of MCP alone, counts of publishers are unknown and not zero.
+fn saw_indexes(totals: &Totals) -> bool {
+    totals.funnel.conclusive > 0
+}
+
+fn count_of_indexes(scan: &Scan, count: impl Fn(&Totals) -> u32) -> Option<Reading> {
+    scan.totals.as_ref().filter(|totals| saw_indexes(totals)).map(|totals| Reading::Count(count(totals)))
 }
 
 fn chart(scope: &Scope, title: &'static str, about: &'static str, lines: Vec<Series>) -> Draft {

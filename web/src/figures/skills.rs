@@ -5,8 +5,7 @@ use skillcensus_crawler::rules;
 use skillcensus_crawler::store::read::{Count, Scan};
 use skillcensus_crawler::store::{Facet, Funnel};
 
-use super::{Body, Draft, Scope, chart, count_of, line, rate_or_count};
-use crate::view::chart::Reading;
+use super::{Body, Draft, Scope, chart, count_of, count_of_indexes, line, rate_or_count};
 use crate::view::table::{Row, Table};
 use crate::view::text::capitalised;
 
@@ -39,7 +38,7 @@ pub(super) fn verdicts_on_domains(scope: &Scope, counts: &[Count]) -> Draft {
 
 pub(super) fn installable(scope: &Scope) -> Draft {
     let stage = |label, tone, count: fn(&Funnel) -> u32| {
-        line(scope, label, tone, |scan: &Scan| Some(Reading::Count(count(&scan.totals.as_ref()?.funnel))))
+        line(scope, label, tone, |scan: &Scan| count_of_indexes(scan, |totals| count(&totals.funnel)))
     };
     let lines = vec![
         stage("Publishing", "accent", |funnel| funnel.publishing),

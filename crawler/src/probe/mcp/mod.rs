@@ -86,7 +86,7 @@ async fn discover(visit: &mut Visit<'_>, evidence: &mut McpEvidence) -> Result<V
 }
 
 /// The endpoints in one row of an MCP Registry listing. A deleted server has none.
-pub fn registry_endpoints(row: &Value) -> Vec<Target> {
+pub(crate) fn registry_endpoints(row: &Value) -> Vec<Target> {
     if row["_meta"]["io.modelcontextprotocol.registry/official"]["status"] == "deleted" {
         return Vec::new();
     }

@@ -52,7 +52,9 @@ impl Reader {
             "SELECT id, target, state, report AS body, failure, requested_at, finished_at FROM checks WHERE id = $1";
         let Some(Row { body, mut check }) = self.first(select(sql).bind(id)).await? else { return Ok(None) };
         check.report = body.map(|body| read_report(check.target.as_str(), &body)).transpose()?;
-        let has_looked = check.report.as_ref().is_some_and(|report| report.status != Status::Blocked);
+        let has_looked = check.report.as_ref().is_some_and(|report| {
+            report.status != Status::Blocked || report.requests.iter().any(|request| request.status.is_some())
+        });
         Ok(if has_looked && self.has_opted_out(&check.target).await? { None } else { Some(check) })
     }
 
