@@ -83,12 +83,14 @@ impl Reader {
         let query = query.bind(filter.conclusive).bind(filter.generated);
         let (cohorts, fitting): (Vec<i32>, i64) = query.fetch_one(&self.pool).await?;
 
-        let is_narrowed = filter.tld.is_some() || filter.search.is_some();
-        let ids = match &filter.search {
-            _ if !is_narrowed => merging_cohorts(),
-            _ if fitting <= FEW => reading_through(),
-            Some(_) => walking_names(),
-            None => walking_a_tld(),
+        let tld = filter.tld.as_ref().map(|tld| tld.trim().trim_start_matches('.').to_lowercase());
+        let is_narrowed = tld.is_some() || filter.search.is_some();
+        let ids = match (&filter.search, &tld) {
+            (None, None) => merging_cohorts(),
+            (Some(_), _) if fitting <= FEW => reading_names(),
+            (Some(_), _) => walking_names(),
+            (None, Some(tld)) if fitting <= FEW && self.has_targets(tld, fitting).await? => reading_for_a_tld(),
+            (None, Some(_)) => walking_a_tld(),
         };
         let order = if filter.search.is_some() { "t.name" } else { "t.id" };
         let sql = format!(
@@ -101,10 +103,14 @@ impl Reader {
              JOIN cohorts c ON c.id = r.cohort_id
              ORDER BY {order}"
         );
-        let tld = filter.tld.as_ref().map(|tld| tld.trim().trim_start_matches('.').to_lowercase());
         let query = select(&sql).bind(scan).bind(cohorts).bind(window.above()).bind(window.text()).bind(window.rows());
         let rows = self.all(query.bind(tld).bind(filter.search.as_deref().map(search_text))).await?;
         Ok((window.page(rows, |row: &ResultRow| row.cursor(filter)), Some(fitting).filter(|_| !is_narrowed)))
+    }
+
+    async fn has_targets(&self, tld: &str, more_than: i64) -> Result<bool> {
+        let sql = "SELECT EXISTS (SELECT FROM targets WHERE tld = $1 ORDER BY id OFFSET $2)";
+        Ok(sqlx::query_scalar(sql).bind(tld).bind(more_than).persistent(false).fetch_one(&self.pool).await?)
     }
 
     /// As [`Self::results`], with the reports. A page of large reports ends early.
@@ -145,12 +151,25 @@ fn merging_cohorts() -> String {
         .to_owned()
 }
 
-fn reading_through() -> String {
-    "SELECT CASE WHEN $7 IS NULL THEN lpad(t.id::text, 10, '0') ELSE t.name END COLLATE \"C\", t.id
-         FROM results r, LATERAL (SELECT * FROM targets WHERE id = r.target_id LIMIT 1) t
-         WHERE r.cohort_id = ANY ($2) AND NOT t.withheld AND ($6 IS NULL OR t.tld = $6)
-           AND CASE WHEN $7 IS NULL THEN r.target_id > $3 ELSE t.name > $4
-               AND (starts_with(t.name, $7) OR strpos(t.name, $7) > 0 AND t.id IN (SELECT target_id FROM publishers)) END"
+/// Few results are mostly publishers', whose names are at hand without a look-up each.
+fn reading_names() -> String {
+    "SELECT n.name, n.id FROM (
+         SELECT name, id FROM (
+             SELECT coalesce(p.name, (SELECT name FROM targets WHERE id = target_id)) AS name, target_id AS id,
+                    p.name IS NOT NULL AS is_publisher
+             FROM results LEFT JOIN publishers p USING (target_id) WHERE cohort_id = ANY ($2) OFFSET 0) named
+         WHERE name > $4 AND (starts_with(name, $7) OR is_publisher AND strpos(name, $7) > 0) ORDER BY name OFFSET 0) n,
+         LATERAL (SELECT * FROM targets WHERE id = n.id LIMIT 1) t
+     WHERE NOT t.withheld AND ($6 IS NULL OR t.tld = $6)"
+        .to_owned()
+}
+
+/// The ids are sorted before their targets are looked up, so that the look-ups end when the page is full.
+fn reading_for_a_tld() -> String {
+    "SELECT r.target_id, r.target_id
+     FROM (SELECT target_id FROM results WHERE cohort_id = ANY ($2) AND target_id > $3 ORDER BY 1 OFFSET 0) r,
+          LATERAL (SELECT * FROM targets WHERE id = r.target_id LIMIT 1) t
+     WHERE NOT t.withheld AND t.tld = $6"
         .to_owned()
 }
 

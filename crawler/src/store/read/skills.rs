@@ -51,22 +51,26 @@ pub struct SkillFilter {
 }
 
 /// The skill's target was a member of scan $16's list, and published on the skill's channel.
+///
+/// `IS TRUE` keeps the subquery a hash that is built once, where the planner would join it anew for each name.
 const IS_IN_SCAN: &str = "
-    ($16 IS NULL OR (target_id, channel) IN (
+    ($16 IS NULL OR ((target_id, channel) IN (
         SELECT r.target_id, way.channel
         FROM (VALUES ('well-known', 'stage:publishing'), ('mcp', 'mcp:serves-skills')) way (channel, facet)
         JOIN cohorts c ON c.scan_id = $16 AND c.stratum = 'list' AND way.facet = ANY (c.facets),
-        LATERAL (SELECT target_id FROM results WHERE cohort_id = c.id OFFSET 0) r))";
+        LATERAL (SELECT target_id FROM results WHERE cohort_id = c.id OFFSET 0) r)) IS TRUE)";
 
 fn filters() -> String {
+    let namesakes = format!("FROM skills WHERE name = n.name AND listed AND content IS NOT NULL AND {IS_IN_SCAN}");
     format!(
         "($1 IS NULL OR id = $1) AND ($2 IS NULL OR target_id = (SELECT id FROM targets WHERE name = $2))
          AND ($3 IS NULL OR name = $3) AND ($4 IS NULL OR channel = $4) AND ($5 IS NULL OR digest = $5)
          AND ($6 IS NULL OR $6 = ANY (exposes)) AND ($7 IS NULL OR content = $7) AND ($8 IS NULL OR content <> $8)
          AND ($9 IS NULL OR listed = $9) AND target_id NOT IN (SELECT id FROM targets WHERE withheld) AND {IS_IN_SCAN}
          AND (NOT $10 OR content IS NOT NULL AND name IN (
-             SELECT name FROM skills WHERE listed AND content IS NOT NULL AND {IS_IN_SCAN} GROUP BY name
-             HAVING min(target_id) <> max(target_id) AND (array_agg(content))[1] <> ANY (array_agg(content))))"
+             SELECT n.name FROM (SELECT name FROM skills GROUP BY name HAVING count(*) > 1) n,
+                    LATERAL (SELECT target_id, content {namesakes} ORDER BY id LIMIT 1) one
+             WHERE EXISTS (SELECT {namesakes} AND content <> one.content AND target_id <> one.target_id OFFSET 0)))"
     )
 }
 
