@@ -52,25 +52,28 @@ pub struct SkillFilter {
 
 /// The skill's target was a member of scan $16's list, and published on the skill's channel.
 ///
-/// `IS TRUE` keeps the subquery a hash that is built once, where the planner would join it anew for each name.
+/// `IS TRUE` keeps the subquery a hash that is built once, where the planner would join it anew for each name. The
+/// channel is the id's sign, because a key of one integer hashes much faster.
 const IS_IN_SCAN: &str = "
-    ($16 IS NULL OR ((target_id, channel) IN (
-        SELECT r.target_id, way.channel
-        FROM (VALUES ('well-known', 'stage:publishing'), ('mcp', 'mcp:serves-skills')) way (channel, facet)
+    ($16 IS NULL OR (CASE channel WHEN 'mcp' THEN -target_id ELSE target_id END IN (
+        SELECT r.target_id * way.sign
+        FROM (VALUES (1, 'stage:publishing'), (-1, 'mcp:serves-skills')) way (sign, facet)
         JOIN cohorts c ON c.scan_id = $16 AND c.stratum = 'list' AND way.facet = ANY (c.facets),
         LATERAL (SELECT target_id FROM results WHERE cohort_id = c.id OFFSET 0) r)) IS TRUE)";
 
 fn filters() -> String {
-    let namesakes = format!("FROM skills WHERE name = n.name AND listed AND content IS NOT NULL AND {IS_IN_SCAN}");
     format!(
         "($1 IS NULL OR id = $1) AND ($2 IS NULL OR target_id = (SELECT id FROM targets WHERE name = $2))
          AND ($3 IS NULL OR name = $3) AND ($4 IS NULL OR channel = $4) AND ($5 IS NULL OR digest = $5)
          AND ($6 IS NULL OR $6 = ANY (exposes)) AND ($7 IS NULL OR content = $7) AND ($8 IS NULL OR content <> $8)
          AND ($9 IS NULL OR listed = $9) AND target_id NOT IN (SELECT id FROM targets WHERE withheld) AND {IS_IN_SCAN}
          AND (NOT $10 OR content IS NOT NULL AND name IN (
-             SELECT n.name FROM (SELECT name FROM skills GROUP BY name HAVING count(*) > 1) n,
-                    LATERAL (SELECT target_id, content {namesakes} ORDER BY id LIMIT 1) one
-             WHERE EXISTS (SELECT {namesakes} AND content <> one.content AND target_id <> one.target_id OFFSET 0)))"
+             SELECT n.name FROM (SELECT name FROM skills GROUP BY name HAVING count(*) > 1) n WHERE EXISTS (
+                 SELECT FROM (
+                     SELECT content <> first_value(content) OVER w AND target_id <> first_value(target_id) OVER w AS differs
+                     FROM skills WHERE name = n.name AND listed AND content IS NOT NULL AND {IS_IN_SCAN}
+                     WINDOW w AS (ORDER BY id ROWS UNBOUNDED PRECEDING)) namesakes
+                 WHERE differs OFFSET 0)))"
     )
 }
 
