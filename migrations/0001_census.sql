@@ -286,8 +286,11 @@ CREATE TABLE snapshot_files (
 
 -- Targets that have ever published on any channel: the only ones that can have changes. Few enough to search by substring.
 CREATE TABLE publishers (
-    target_id integer PRIMARY KEY REFERENCES targets
+    target_id integer PRIMARY KEY REFERENCES targets,
+    -- As in `targets`, so that a search need not read that table.
+    name text COLLATE "C" NOT NULL
 );
+CREATE INDEX publishers_by_name ON publishers (name) INCLUDE (target_id);
 
 -- A skill is one name on one channel of one target, so it keeps its history when its index moves to the current path.
 CREATE TABLE skills (
@@ -311,9 +314,21 @@ CREATE TABLE skills (
     search tsvector NOT NULL,
     UNIQUE (target_id, channel, name)
 );
-CREATE INDEX skills_by_name ON skills (name, id);
+-- A filter may have to pass over every skill. It reads this index alone, but only for pages that a vacuum has passed.
+CREATE INDEX skills_by_name ON skills (name, id) INCLUDE (target_id, channel, digest, exposes, content, listed);
+ALTER TABLE skills SET (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_insert_scale_factor = 0.01);
+-- A few names stand on thousands of sites. Left to its average, the planner would look one skill up by name alone.
+ALTER TABLE skills ALTER COLUMN name SET (n_distinct = 100);
 CREATE INDEX skills_by_content ON skills (content, id);
 CREATE INDEX skills_by_word ON skills USING gin (search);
+
+-- Names that stand for different content on different targets.
+CREATE TABLE shared_names (
+    -- Among the skills that this scan's totals count. Null for all listed skills, as last seen.
+    scan_id integer REFERENCES scans,
+    name text COLLATE "C" NOT NULL
+);
+CREATE INDEX shared_names_by_scan ON shared_names (scan_id, name);
 
 -- A row each time that a skill's content differs from the one before.
 CREATE TABLE skill_versions (

@@ -46,9 +46,13 @@ impl Publishers {
         }
     }
 
+    fn shared_names(&self) -> impl Iterator<Item = &str> {
+        self.contents.iter().filter(|(_, uses)| uses.len() > 1).map(|(name, _)| name.as_str())
+    }
+
     fn skill_totals(&self) -> SkillTotals {
         let distinct: HashSet<_> = self.contents.values().flat_map(HashMap::keys).collect();
-        let name_shared = self.contents.values().filter(|uses| uses.len() > 1).flat_map(HashMap::values).sum();
+        let name_shared = self.shared_names().flat_map(|name| self.contents[name].values()).sum();
         SkillTotals { distinct_contents: distinct.len() as u32, name_shared, ..self.skills.clone() }
     }
 }
@@ -140,6 +144,7 @@ pub(super) async fn record(db: &mut PgConnection, scan: i32, publishers: Publish
         skills: publishers.skill_totals(),
     };
     record_tlds(db, scan, &members, rates).await?;
+    record_shared_names(db, scan, &publishers).await?;
     sqlx::query("UPDATE scans SET totals = $2 WHERE id = $1").bind(scan).bind(Json(totals)).execute(db).await?;
     Ok(())
 }
@@ -162,6 +167,17 @@ async fn record_tlds(db: &mut PgConnection, scan: i32, members: &HashMap<i32, Co
     let slices: BTreeMap<_, _> = funnels.into_iter().map(|(tld, funnel)| (tld, rates.slice(funnel))).collect();
     let query = "INSERT INTO tld_totals SELECT $1, key, (value #>> '{funnel,listed}')::int, value FROM jsonb_each($2)";
     sqlx::query(query).bind(scan).bind(Json(slices)).execute(db).await?;
+    Ok(())
+}
+
+async fn record_shared_names(db: &mut PgConnection, scan: i32, publishers: &Publishers) -> Result<()> {
+    // Among two or more targets and two or more contents, some two skills differ in both.
+    let query = "
+        WITH outdated AS (DELETE FROM shared_names WHERE scan_id IS NULL)
+        INSERT INTO shared_names SELECT $1, unnest($2::text[]) UNION ALL
+        SELECT NULL, name FROM skills WHERE listed AND content IS NOT NULL
+        GROUP BY name HAVING min(target_id) < max(target_id) AND count(DISTINCT content) > 1";
+    sqlx::query(query).bind(scan).bind(Vec::from_iter(publishers.shared_names())).execute(db).await?;
     Ok(())
 }
 

@@ -68,12 +68,7 @@ fn filters() -> String {
          AND ($6 IS NULL OR $6 = ANY (exposes)) AND ($7 IS NULL OR content = $7) AND ($8 IS NULL OR content <> $8)
          AND ($9 IS NULL OR listed = $9) AND target_id NOT IN (SELECT id FROM targets WHERE withheld) AND {IS_IN_SCAN}
          AND (NOT $10 OR content IS NOT NULL AND name IN (
-             SELECT n.name FROM (SELECT name FROM skills GROUP BY name HAVING count(*) > 1) n WHERE EXISTS (
-                 SELECT FROM (
-                     SELECT content <> first_value(content) OVER w AND target_id <> first_value(target_id) OVER w AS differs
-                     FROM skills WHERE name = n.name AND listed AND content IS NOT NULL AND {IS_IN_SCAN}
-                     WINDOW w AS (ORDER BY id ROWS UNBOUNDED PRECEDING)) namesakes
-                 WHERE differs OFFSET 0)))"
+             SELECT name FROM shared_names WHERE scan_id = $16 OR scan_id IS NULL AND $16 IS NULL))"
     )
 }
 
