@@ -43,11 +43,14 @@ pub(crate) async fn measure(rig: &Rig, size: u32, scans: u32, requests: u32) -> 
         ("{facet}", "code".into()),
         ("{code}", "digest-mismatch".into()),
     ];
+    // Cursors near the end of the targets, by id and by name, spare a walk through all of them.
+    let late_name = "SELECT '0:' || min(name) FROM (SELECT name FROM targets ORDER BY name DESC LIMIT 5000) late";
+    let leaps = [size.saturating_sub(5000).to_string(), sqlx::query_scalar(late_name).fetch_one(&rig.pool).await?];
     println!("\np95 in ms of {requests} requests, one at a time\n  first    last");
     let mut worst: f64 = 0.0;
     for first in browser.addresses(&examples).await? {
         let on_first = p95(&browser, &first, requests).await?;
-        let on_last = match browser.last_page(&first).await? {
+        let on_last = match browser.last_page(&first, &leaps).await? {
             Some(last) => Some(p95(&browser, &last, requests).await?),
             None => None,
         };

@@ -10,7 +10,10 @@ use url::Url;
 const FILTERED: [(&str, &[&str]); 4] = [
     ("/api/v1/scans/latest/results", &["status=absent", "status=broken", "code=digest-mismatch", "tld=test", "q=s"]),
     ("/api/v1/skills", &["q=figures", "name=billing", "exposure=scripts", "name_shared=true"]),
-    ("/domains", &["status=absent", "status=broken&tld=test", "q=s"]),
+    (
+        "/domains",
+        &["status=absent", "status=broken&tld=test", "q=s", "stage=publishing&tld=test", "stage=publishing&q=s"],
+    ),
     ("/skills", &["q=figures"]),
 ];
 
@@ -65,18 +68,23 @@ impl Browser {
         link.origin() == self.base.origin() && !link.path().starts_with("/api/v1/") && cursor(link).is_none()
     }
 
-    /// None if `first` is the only page. It strides through the list, and takes the last steps at the usual size.
-    pub(crate) async fn last_page(&self, first: &Url) -> Result<Option<Url>> {
-        if self.next_cursor(first).await?.is_none() {
-            return Ok(None);
+    /// None if `first` is the only page. It leaps, then strides, and takes the last steps at the usual size.
+    pub(crate) async fn last_page(&self, first: &Url, leaps: &[String]) -> Result<Option<Url>> {
+        let Some(mut at) = self.next_cursor(first).await? else { return Ok(None) };
+        // A cursor is a number, with or without a name. One of the other kind would mean something else.
+        let is_of_targets = ["/domains", "/results"].iter().any(|list| first.path().ends_with(list));
+        if let Some(leap) = leaps.iter().find(|leap| is_of_targets && leap.contains(':') == at.contains(':'))
+            && self.next_cursor(&paged(first, leap, None)).await?.is_some()
+        {
+            at = leap.clone();
         }
-        let mut at = None;
         for limit in [Some("1000"), None] {
-            while let Some(next) = self.next_cursor(&paged(first, at.as_deref(), limit)).await? {
-                ensure!(at.replace(next.clone()) != Some(next), "{first} does not move on");
+            while let Some(next) = self.next_cursor(&paged(first, &at, limit)).await? {
+                ensure!(next != at, "{first} does not move on");
+                at = next;
             }
         }
-        Ok(Some(paged(first, at.as_deref(), None)))
+        Ok(Some(paged(first, &at, None)))
     }
 
     async fn next_cursor(&self, page: &Url) -> Result<Option<String>> {
@@ -103,10 +111,9 @@ fn cursor(url: &Url) -> Option<String> {
     url.query_pairs().find(|(key, _)| key == "cursor").map(|(_, value)| value.into_owned())
 }
 
-fn paged(first: &Url, cursor: Option<&str>, limit: Option<&str>) -> Url {
+fn paged(first: &Url, cursor: &str, limit: Option<&str>) -> Url {
     let mut url = first.clone();
-    let pairs = [("cursor", cursor), ("limit", limit)].into_iter().filter_map(|(key, value)| Some((key, value?)));
-    url.query_pairs_mut().extend_pairs(pairs);
+    url.query_pairs_mut().append_pair("cursor", cursor).extend_pairs(limit.map(|limit| ("limit", limit)));
     url
 }
 

@@ -5,6 +5,7 @@ mod database;
 mod export;
 mod installed;
 mod lists;
+mod process;
 mod site;
 mod support;
 mod survey;

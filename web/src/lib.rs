@@ -5,6 +5,7 @@ mod assets;
 mod checks;
 mod figures;
 mod http;
+mod lookup;
 mod monitoring;
 mod pages;
 mod params;

@@ -1,4 +1,4 @@
-//! The parameters that pages and the API share, and looking up what they name.
+//! The parameters that pages and the API share.
 
 use std::fmt::Display;
 use std::str::FromStr;
@@ -7,16 +7,15 @@ use serde::{Deserialize, Deserializer, de};
 use skillcensus_crawler::model::{
     Acceptance, Cause, Channel, Client, DigestVerdict, ExposureKind, Format, Sha256, Status, Target,
 };
-use skillcensus_crawler::rules::{self, Rule};
-use skillcensus_crawler::store::read::{
-    ChangeFilter, Cursor, KnownSkill, Observation, ResultFilter, Scan, ScanFilter, SkillFilter, Version, Window,
-};
+use skillcensus_crawler::rules;
+use skillcensus_crawler::store::read::{ChangeFilter, Cursor, ResultFilter, ScanFilter, SkillFilter, Window};
 use skillcensus_crawler::store::{Band, ChangeKind, Facet, ScanState, Stage, Stratum};
 use utoipa::IntoParams;
 
 use crate::problem::{Problem, Result};
-use crate::site::Site;
 
+/// How far back a page goes: three years of weekly scans.
+pub(crate) const HISTORY_SHOWN: usize = 156;
 const MAX_LIMIT: usize = 1000;
 const MAX_SEARCH: usize = 200;
 
@@ -209,6 +208,21 @@ impl ScanParams {
     }
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct Search {
+    /// The start of any target, or any part of a publisher's.
+    #[param(max_length = 200)]
+    pub(crate) q: Option<String>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct Ruleset {
+    /// Gives the report as rejudged under this ruleset, in place of the original.
+    pub(crate) ruleset: Option<i32>,
+}
+
 pub(crate) fn search(typed: Option<&str>) -> Result<Option<String>> {
     if typed.is_some_and(|typed| typed.chars().count() > MAX_SEARCH) {
         return Err(Problem::bad_request(format!("A search may have at most {MAX_SEARCH} characters.")));
@@ -219,42 +233,4 @@ pub(crate) fn search(typed: Option<&str>) -> Result<Option<String>> {
 pub(crate) fn parse_target(typed: &str) -> Result<Target> {
     Target::parse(typed)
         .map_err(|why| Problem::bad_request(format!("That is not a target such as example.org: {why}.")))
-}
-
-/// `id` is a number, or `latest` for the newest complete scan of any list.
-pub(crate) async fn find_scan(site: &Site, id: &str) -> Result<Scan> {
-    let scan = if id == "latest" {
-        let complete = ScanParams { list: None, state: Some(ScanState::Complete) }.filter();
-        site.read.scans(&complete, &Window::first(1)).await?.data.pop()
-    } else {
-        site.read.scan(id.parse().map_err(|_| Problem::bad_request("A scan's id is a number, or `latest`."))?).await?
-    };
-    scan.ok_or_else(|| Problem::not_found("There is no such scan."))
-}
-
-/// One answer for both, so that the site does not list who has opted out.
-pub(crate) fn no_result(target: &Target) -> Problem {
-    Problem::not_found(format!("There is no such result for {target}: it was not scanned, or its owner has opted out."))
-}
-
-pub(crate) async fn find_report(
-    site: &Site,
-    target: &str,
-    scan: Option<i32>,
-    ruleset: Option<i32>,
-) -> Result<Observation> {
-    let target = parse_target(target)?;
-    site.read.report(&target, scan, ruleset).await?.ok_or_else(|| no_result(&target))
-}
-
-pub(crate) async fn find_skill(site: &Site, id: i32) -> Result<KnownSkill> {
-    site.read.skill(id).await?.ok_or_else(|| Problem::not_found("There is no such skill."))
-}
-
-pub(crate) async fn find_version(site: &Site, skill: &KnownSkill, number: i32) -> Result<Version> {
-    site.read.version(skill, number).await?.ok_or_else(|| Problem::not_found("This skill has no such version."))
-}
-
-pub(crate) fn find_rule(code: &str) -> Result<&'static Rule> {
-    rules::find(code).ok_or_else(|| Problem::not_found("There is no such finding code."))
 }

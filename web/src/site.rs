@@ -9,11 +9,13 @@ use ipnet::IpNet;
 use skillcensus_crawler::model::Plan;
 use skillcensus_crawler::store::read::Reader;
 use skillcensus_crawler::store::{Store, StoreError};
+use tokio::sync::Semaphore;
 use url::Url;
 
-use crate::api::Downloads;
 use crate::checks::CheckLimits;
 use crate::http::{Client, Limit};
+
+const DOWNLOADS_AT_ONCE: usize = 6;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -57,7 +59,7 @@ pub(crate) struct Shared {
     pub(crate) is_simulated: bool,
     pub(crate) requests: Limit<Client>,
     pub(crate) checks: CheckLimits,
-    pub(crate) downloads: Downloads,
+    pub(crate) download_turns: Arc<Semaphore>,
 }
 
 impl Site {
@@ -67,7 +69,7 @@ impl Site {
             read: store.reader(),
             requests: Limit::new(settings.api_rate, Quota::per_second, "You are sending requests too quickly."),
             checks: CheckLimits::new(settings.check_rate),
-            downloads: Downloads::default(),
+            download_turns: Arc::new(Semaphore::new(DOWNLOADS_AT_ONCE)),
             store,
             settings,
         })))

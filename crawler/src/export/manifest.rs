@@ -48,7 +48,7 @@ pub struct ManifestList {
     pub name: String,
     /// Of its members and their ranks when the scan began.
     pub hash: Sha256,
-    pub targets: i32,
+    pub targets: u32,
     /// A curated list is no sample, and supports no rate.
     pub curated: bool,
 }
@@ -76,13 +76,18 @@ pub async fn manifest(store: &Store, scan: i32, licence: Option<&str>) -> Result
         scan,
         generator: GENERATOR.into(),
         simulated: store.is_simulated().await?,
-        list: ManifestList { name: found.list, hash: found.hash.into(), targets: found.size, curated: found.curated },
+        list: ManifestList {
+            name: found.list,
+            hash: found.list_hash,
+            targets: found.list_size,
+            curated: found.curated,
+        },
         ruleset: found.ruleset,
-        plan: found.plan.0,
+        plan: found.plan,
         subdomains: found.subdomains,
         started_at: found.started_at,
         finished_at: found.finished_at,
-        totals: found.totals.map(|totals| totals.0).unwrap_or_default(),
+        totals: found.totals.unwrap_or_default(),
         withheld,
         licence: licence.map(str::to_owned),
         rights: RIGHTS.into(),

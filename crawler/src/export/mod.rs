@@ -16,7 +16,8 @@ use self::encoder::Encoder;
 pub use self::kinds::{ExportFormat as Format, ExportTable as Table};
 pub use self::manifest::{Manifest, ManifestFile, ManifestList, manifest};
 pub use self::spreadsheet::spreadsheet_safe;
-use crate::store::{ExportedScan, ScanState, Store, StoreError};
+use crate::store::read::Scan;
+use crate::store::{ScanState, Store, StoreError};
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -54,9 +55,9 @@ pub async fn stream(
     }))
 }
 
-async fn complete_scan(store: &Store, scan: i32) -> Result<ExportedScan> {
-    let found = store.exported_scan(scan).await?;
-    if found.state == ScanState::Complete.as_str() { Ok(found) } else { Err(ExportError::Incomplete(scan)) }
+async fn complete_scan(store: &Store, scan: i32) -> Result<Scan> {
+    let found = store.reader().scan(scan).await?.ok_or(StoreError::NoSuchScan(scan))?;
+    if found.state == ScanState::Complete { Ok(found) } else { Err(ExportError::Incomplete(scan)) }
 }
 
 /// Reads the scan once. For each page it gives every encoder's next bytes, and the rows that it has taken so far.

@@ -6,26 +6,36 @@ use std::net::IpAddr;
 
 use ipnet::IpNet;
 
+use super::Target;
+
 /// Domains (with everything below them) and address ranges that must not be contacted.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Exclusions {
+pub(crate) struct Exclusions {
     domains: HashSet<String>,
     ranges: Vec<IpNet>,
 }
 
 impl Exclusions {
     /// Domains are in lower case and IDNA form.
-    pub fn new(domains: impl IntoIterator<Item = String>, ranges: impl IntoIterator<Item = IpNet>) -> Self {
+    pub(crate) fn new(domains: impl IntoIterator<Item = String>, ranges: impl IntoIterator<Item = IpNet>) -> Self {
         Self { domains: domains.into_iter().collect(), ranges: ranges.into_iter().collect() }
     }
 
-    pub fn covers_host(&self, host: &str) -> bool {
+    /// Going by its name alone: which range a domain lies in, only DNS can tell.
+    pub(crate) fn covers(&self, target: &Target) -> bool {
+        match target.host().trim_matches(['[', ']']).parse() {
+            Ok(address) => self.covers_address(address),
+            Err(_) => self.covers_host(target.host()),
+        }
+    }
+
+    pub(crate) fn covers_host(&self, host: &str) -> bool {
         !self.domains.is_empty()
             && successors(Some(host.trim_end_matches('.')), |name| Some(name.split_once('.')?.1))
                 .any(|name| self.domains.contains(name))
     }
 
-    pub fn covers_address(&self, address: IpAddr) -> bool {
+    pub(crate) fn covers_address(&self, address: IpAddr) -> bool {
         self.ranges.iter().any(|range| range.contains(&address.to_canonical()))
     }
 }

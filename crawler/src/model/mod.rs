@@ -4,6 +4,7 @@ mod digest;
 mod evidence;
 mod exclusions;
 mod finding;
+mod hidden;
 mod plan;
 mod report;
 mod skill;
@@ -15,8 +16,9 @@ pub use evidence::Evidence;
 pub(crate) use evidence::{
     Call, Conversation, Failure, FailureKind, Fetch, McpEvidence, Page, PageKind, Response, WellKnown,
 };
-pub use exclusions::Exclusions;
+pub(crate) use exclusions::Exclusions;
 pub use finding::{Cause, Finding, Severity, Source};
+pub use hidden::{displayable_json, is_hidden};
 pub use plan::{Channel, Limits, Plan};
 pub use report::{Correction, Endpoint, EndpointStatus, Format, Index, Redirect, Report, Request, Status};
 pub use skill::{Acceptance, Client, DigestVerdict, Exposure, ExposureKind, Skill, SkillFile, Snapshot};

@@ -20,7 +20,6 @@ const CONTROL_QUESTIONS: [(&str, RecordType); 3] =
 
 pub(super) struct Dns {
     resolver: TokioResolver,
-    name: String,
     /// When the latest check of the resolver began, and what it found.
     health: Mutex<Option<(Instant, Result<(), Fault>)>>,
 }
@@ -45,8 +44,7 @@ impl Dns {
         settings.attempts = 1;
         // A scan meets nearly every name once.
         settings.cache_size = 0;
-        let name = options.resolver.map_or("of this system".to_owned(), |address| format!("at {address}"));
-        Ok(Self { resolver: builder.build().map_err(unusable)?, name, health: Mutex::default() })
+        Ok(Self { resolver: builder.build().map_err(unusable)?, health: Mutex::default() })
     }
 
     /// A host's IPv4 addresses or, if it has none, its IPv6 ones. That is one query for nearly every host.
@@ -100,6 +98,6 @@ impl Dns {
             count if count == CONTROL_QUESTIONS.len() => "does not answer",
             _ => "is overloaded and drops questions",
         };
-        Err(Fault::Resolver { resolver: self.name.clone(), symptom })
+        Err(Fault::Resolver { symptom })
     }
 }

@@ -10,11 +10,13 @@ use rustls::CertificateError;
 use crate::model::{Failure, FailureKind};
 
 /// Trouble on our side. It says nothing about the site, and must never be stored as a verdict.
+///
+/// The dashboard shows these messages, so they hold no address of ours.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Fault {
-    #[error("the DNS resolver {resolver} {symptom}: mend it, lower --concurrency, or choose another with --resolver")]
-    Resolver { resolver: String, symptom: &'static str },
+    #[error("the DNS resolver {symptom}: mend it, lower --concurrency, or choose another with --resolver")]
+    Resolver { symptom: &'static str },
     #[error("this machine has no route to the internet")]
     NoRoute,
     #[error("this process has run out of file descriptors: raise `ulimit -n`, or lower --concurrency")]

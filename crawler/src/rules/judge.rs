@@ -12,14 +12,13 @@ use crate::model::{Evidence, Fetch, Report, Request, Snapshot, Status, Target};
 const MAX_LINKS: usize = 4;
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Judgement {
-    pub report: Report,
+pub(crate) struct Judgement {
+    pub(crate) report: Report,
     /// One for each distinct `content` among the report's skills.
-    pub snapshots: Vec<Snapshot>,
+    pub(crate) snapshots: Vec<Snapshot>,
 }
 
-pub fn judge(evidence: &Evidence) -> Judgement {
+pub(crate) fn judge(evidence: &Evidence) -> Judgement {
     let mut report = Report {
         target: evidence.target.clone(),
         status: Status::NotProbed,

@@ -77,7 +77,11 @@ pub(super) fn fix_for_stranger(stranger: &str) -> String {
 
 /// Whether the served file may be the intended one, so that the fix is to publish its digest.
 pub(super) fn is_mended_by_new_digest(finding: &Finding) -> bool {
-    finding.found.as_ref().is_some_and(|actual| finding.fix.contains(actual))
+    finding.found.as_ref().is_some_and(|actual| finding.fix.starts_with(&fix_by_new_digest(actual)))
+}
+
+fn fix_by_new_digest(actual: &str) -> String {
+    format!("If the file served is the intended one, write \"digest\": \"{actual}\".")
 }
 
 fn explained(mut finding: Finding, cause: Cause, may_be_intended: bool) -> Finding {
@@ -87,7 +91,7 @@ fn explained(mut finding: Finding, cause: Cause, may_be_intended: bool) -> Findi
     }
     finding.message = format!("{} {meaning}", finding.message);
     finding.fix = match finding.found.as_ref().filter(|_| may_be_intended) {
-        Some(actual) => format!("If the file served is the intended one, write \"digest\": \"{actual}\". {advice}"),
+        Some(actual) => format!("{} {advice}", fix_by_new_digest(actual)),
         None => advice.to_owned(),
     };
     finding

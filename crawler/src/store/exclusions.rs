@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use chrono::{DateTime, Utc};
 use ipnet::{IpNet, Ipv4Net};
+use sqlx::PgExecutor;
 
 use super::{Result, Store, StoreError};
 use crate::model::{Exclusions, Target, TargetError};
@@ -114,7 +115,7 @@ impl Store {
         let (this, all) = (gather([exclusion.clone()]), self.exclusions().await?);
         let concerned = candidates.into_iter().filter_map(|(id, name)| {
             let target = Target::from_stored(name);
-            (covers(&this, &target) && covers(&all, &target) == withheld).then_some(id)
+            (this.covers(&target) && all.covers(&target) == withheld).then_some(id)
         });
         let query = sqlx::query("UPDATE targets SET withheld = $1 WHERE id = ANY($2)").bind(withheld);
         Ok(query.bind(Vec::from_iter(concerned)).execute(&self.pool).await?.rows_affected())
@@ -122,20 +123,28 @@ impl Store {
 
     /// The oldest first.
     pub async fn list_exclusions(&self) -> Result<Vec<Excluded>> {
-        type Row = (Option<String>, Option<IpNet>, Option<String>, DateTime<Utc>);
-        let query = "SELECT domain, range, reason, added_at FROM exclusions ORDER BY id";
-        let rows: Vec<Row> = sqlx::query_as(query).fetch_all(&self.pool).await?;
-        let excluded = |(domain, range, reason, added_at): Row| {
-            let exclusion = domain.map(Exclusion::Domain).or(range.map(Exclusion::Range));
-            let exclusion = exclusion.ok_or_else(|| StoreError::Unreadable("an exclusion names nothing".to_owned()))?;
-            Ok(Excluded { exclusion, reason, added_at })
-        };
-        rows.into_iter().map(excluded).collect()
+        list(&self.pool).await
     }
 
     pub(crate) async fn exclusions(&self) -> Result<Exclusions> {
-        Ok(gather(self.list_exclusions().await?.into_iter().map(|excluded| excluded.exclusion)))
+        in_force(&self.pool).await
     }
+}
+
+async fn list(db: impl PgExecutor<'_>) -> Result<Vec<Excluded>> {
+    type Row = (Option<String>, Option<IpNet>, Option<String>, DateTime<Utc>);
+    let query = "SELECT domain, range, reason, added_at FROM exclusions ORDER BY id";
+    let rows: Vec<Row> = sqlx::query_as(query).fetch_all(db).await?;
+    let excluded = |(domain, range, reason, added_at): Row| {
+        let exclusion = domain.map(Exclusion::Domain).or(range.map(Exclusion::Range));
+        let exclusion = exclusion.ok_or_else(|| StoreError::Unreadable("an exclusion names nothing".to_owned()))?;
+        Ok(Excluded { exclusion, reason, added_at })
+    };
+    rows.into_iter().map(excluded).collect()
+}
+
+pub(super) async fn in_force(db: impl PgExecutor<'_>) -> Result<Exclusions> {
+    Ok(gather(list(db).await?.into_iter().map(|excluded| excluded.exclusion)))
 }
 
 fn gather(exclusions: impl IntoIterator<Item = Exclusion>) -> Exclusions {
@@ -147,13 +156,6 @@ fn gather(exclusions: impl IntoIterator<Item = Exclusion>) -> Exclusions {
         }
     }
     Exclusions::new(domains, ranges)
-}
-
-pub(super) fn covers(exclusions: &Exclusions, target: &Target) -> bool {
-    match target.host().trim_matches(['[', ']']).parse() {
-        Ok(address) => exclusions.covers_address(address),
-        Err(_) => exclusions.covers_host(target.host()),
-    }
 }
 
 #[cfg(test)]

@@ -2,31 +2,14 @@
 
 use chrono::{DateTime, Utc};
 use serde_json::Value;
-use sqlx::types::Json;
 
-use super::reports::report_json;
-use super::{Result, Store, StoreError, Totals};
-use crate::model::Plan;
+use super::reports::{report_json, stored_body};
+use super::{Result, Store};
 
 const PAGE_ROWS: i64 = 2_000;
 /// Reports up to this size come with the page. Larger ones are fetched singly, until the page has `PAGE_BYTES` of them.
 const SMALL_REPORT_BYTES: i32 = 2_048;
 const PAGE_BYTES: usize = 2 << 20;
-
-#[derive(Debug, sqlx::FromRow)]
-pub(crate) struct ExportedScan {
-    pub(crate) state: String,
-    pub(crate) list: String,
-    pub(crate) hash: [u8; 32],
-    pub(crate) size: i32,
-    pub(crate) curated: bool,
-    pub(crate) ruleset: i32,
-    pub(crate) plan: Json<Plan>,
-    pub(crate) subdomains: Vec<String>,
-    pub(crate) started_at: DateTime<Utc>,
-    pub(crate) finished_at: Option<DateTime<Utc>>,
-    pub(crate) totals: Option<Json<Totals>>,
-}
 
 #[derive(Debug, sqlx::FromRow)]
 pub(crate) struct ExportedResult {
@@ -55,14 +38,6 @@ impl Store {
         Ok(sqlx::query_scalar(query).bind(list).fetch_one(&self.pool).await?)
     }
 
-    pub(crate) async fn exported_scan(&self, scan: i32) -> Result<ExportedScan> {
-        let query = "
-            SELECT s.state, l.name AS list, e.hash, e.size, e.curated, s.ruleset, s.plan, s.subdomains,
-                   s.started_at, s.finished_at, s.totals
-            FROM scans s JOIN lists l ON l.id = s.list_id JOIN editions e ON e.id = s.edition_id WHERE s.id = $1";
-        sqlx::query_as(query).bind(scan).fetch_optional(&self.pool).await?.ok_or(StoreError::NoSuchScan(scan))
-    }
-
     /// The results after the target with id `after`, without those that have opted out. Empty at the end.
     pub(crate) async fn export_page(
         &self,
@@ -84,8 +59,7 @@ impl Store {
         let (mut page, mut bytes) = (Vec::with_capacity(rows.len()), 0);
         for mut row in rows {
             if row.body.is_empty() {
-                let query = sqlx::query_scalar("SELECT body FROM reports WHERE id = $1").bind(row.report_id);
-                row.body = query.fetch_one(&self.pool).await?;
+                row.body = stored_body(&self.pool, row.report_id).await?;
                 bytes += row.body.len();
             }
             page.push(row);

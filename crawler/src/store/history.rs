@@ -9,6 +9,7 @@ use sqlx::types::Json;
 
 use super::changes::{Change, Known, Shelf, leaves_errors_open, publishes, restock, site_changes};
 use super::figures::Publishers;
+use super::reports::load_report;
 use super::{ChangeKind, Lock, Result, column, read_report};
 use crate::model::{Channel, Report, Sha256, Source, Status};
 
@@ -153,12 +154,12 @@ async fn compare(
     let (after, skill_changes) = restock(shelf, now, channel);
 
     if let Some(previous) = past.first().filter(|previous| previous.report != latest.report_id) {
-        let before = load(db, &latest.name, previous.report).await?;
+        let before = load_report(db, &latest.name, previous.report).await?;
         let mut settled = Some(before.clone());
         let mut earlier = past.chunk_by(|a, b| a.report == b.report).skip(1);
         while settled.as_ref().is_some_and(|report| leaves_errors_open(report, channel)) {
             settled = match earlier.next() {
-                Some(weeks) => Some(load(db, &latest.name, weeks[0].report).await?),
+                Some(weeks) => Some(load_report(db, &latest.name, weeks[0].report).await?),
                 None => None,
             };
         }
@@ -196,11 +197,6 @@ async fn compare(
         });
     }
     Ok(())
-}
-
-async fn load(db: &mut PgConnection, target: &str, report: i32) -> Result<Report> {
-    let body: String = sqlx::query_scalar("SELECT body FROM reports WHERE id = $1").bind(report).fetch_one(db).await?;
-    read_report(target, &body)
 }
 
 async fn write(db: &mut PgConnection, scan: i32, rows: &Rows) -> Result<()> {

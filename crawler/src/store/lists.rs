@@ -5,7 +5,6 @@ use serde::Serialize;
 use serde_json::Value;
 use sqlx::{Postgres, Transaction};
 
-use super::exclusions::covers;
 use super::{Lock, Result, Store, StoreError, shard};
 use crate::model::{Exclusions, Sha256, Target};
 
@@ -88,7 +87,7 @@ impl Staging {
                 Some(&self.size.to_be_bytes()),
                 Some(&shard(target).to_be_bytes()),
                 rank.as_ref().map(|rank| &rank[..]),
-                Some(&[covers(&self.exclusions, target).into()]),
+                Some(&[self.exclusions.covers(target).into()]),
                 Some(target.as_str().as_bytes()),
                 Some(target.top_level_domain().as_bytes()),
             ];

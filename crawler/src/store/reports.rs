@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use sqlx::PgConnection;
+use sqlx::{PgConnection, PgExecutor};
 
 use super::facets::facets_of;
 use super::{Result, Store, column};
@@ -12,7 +12,7 @@ use crate::model::{Report, Sha256, Status, Target};
 const HOST: &str = "\u{1}";
 
 /// The report that `body` (`reports.body` or `checks.report`) stands for at `target`.
-pub fn read_report(target: &str, body: &str) -> Result<Report> {
+pub(super) fn read_report(target: &str, body: &str) -> Result<Report> {
     Ok(serde_json::from_str(&report_json(target, body))?)
 }
 
@@ -69,10 +69,17 @@ impl Store {
     }
 
     pub(crate) async fn stored_report(&self, target: &Target, id: i32) -> Result<Packed> {
-        let query = sqlx::query_scalar("SELECT body FROM reports WHERE id = $1").bind(id);
-        let body: String = query.fetch_one(&self.pool).await?;
+        let body = stored_body(&self.pool, id).await?;
         Ok(Packed::new(&read_report(target.as_str(), &body)?, (Sha256::of(&body), String::new())))
     }
+}
+
+pub(super) async fn stored_body(db: impl PgExecutor<'_>, id: i32) -> Result<String> {
+    Ok(sqlx::query_scalar("SELECT body FROM reports WHERE id = $1").bind(id).fetch_one(db).await?)
+}
+
+pub(super) async fn load_report(db: &mut PgConnection, target: &str, id: i32) -> Result<Report> {
+    read_report(target, &stored_body(db, id).await?)
 }
 
 /// The id of each report, storing those that are new.

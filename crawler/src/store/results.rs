@@ -11,7 +11,7 @@ use sqlx::types::Json;
 use super::queue::complete;
 use super::reports::report_ids;
 use super::scans::lock;
-use super::{Band, Batch, Facet, Packed, Pending, Result, Store, Stratum, column};
+use super::{Band, Batch, Facet, Packed, Pending, Result, Store, Stratum, column, exclusions};
 use crate::model::{Sha256, Target};
 
 /// What one examination left.
@@ -137,27 +137,33 @@ async fn store_results(
     .execute(&mut *db)
     .await?;
 
-    let ids_where = |test: fn(&Pending, &Verdict) -> bool| -> Vec<i32> {
-        results.iter().filter(|(pending, verdict)| test(pending, verdict)).map(|(pending, _)| pending.id).collect()
-    };
-    let publishers = ids_where(|_, verdict| verdict.evidence_id.is_some());
+    let publishers = ids_where(results, |_, verdict| verdict.evidence_id.is_some());
     if !publishers.is_empty() {
         let query = "
             INSERT INTO publishers SELECT id, name FROM targets WHERE id = ANY ($1) ORDER BY id ON CONFLICT DO NOTHING";
         sqlx::query(query).bind(publishers).execute(&mut *db).await?;
     }
-    // Only a scan learns that a target lies in an excluded range, or has left one. An excluded domain stays withheld
-    // even if it answered just before its worker heard of the exclusion.
-    let opted_out = ids_where(|pending, verdict| !pending.withheld && verdict.opted_out);
-    let opted_in = ids_where(|pending, verdict| pending.withheld && verdict.report.status.is_conclusive());
-    if !(opted_out.is_empty() && opted_in.is_empty()) {
-        let query = "
-            UPDATE targets SET withheld = id = ANY($1) WHERE id = ANY($1::int[] || $2::int[])
-            AND (id = ANY($1) OR NOT EXISTS (
-                SELECT FROM exclusions, substring(name FROM '^(?:[^/]+://)?([^:/]+)') AS host
-                WHERE right('.' || host, length(domain) + 1) = '.' || domain))";
-        sqlx::query(query).bind(opted_out).bind(opted_in).execute(db).await?;
+    note_opt_outs(db, results).await
+}
+
+fn ids_where(results: &[(Pending, Verdict)], test: impl Fn(&Pending, &Verdict) -> bool) -> Vec<i32> {
+    results.iter().filter(|(pending, verdict)| test(pending, verdict)).map(|(pending, _)| pending.id).collect()
+}
+
+/// Only a scan learns that a target lies in an excluded range, or has left one.
+async fn note_opt_outs(db: &mut PgConnection, results: &[(Pending, Verdict)]) -> Result<()> {
+    let has_left = |pending: &Pending, verdict: &Verdict| !pending.withheld && verdict.opted_out;
+    let is_back = |pending: &Pending, verdict: &Verdict| pending.withheld && verdict.report.status.is_conclusive();
+    if !results.iter().any(|(pending, verdict)| has_left(pending, verdict) || is_back(pending, verdict)) {
+        return Ok(());
     }
+    // An excluded domain stays withheld even if it answered just before its worker heard of the exclusion.
+    let excluded = exclusions::in_force(&mut *db).await?;
+    sqlx::query("UPDATE targets SET withheld = id = ANY($1) WHERE id = ANY($1::int[] || $2::int[])")
+        .bind(ids_where(results, has_left))
+        .bind(ids_where(results, |pending, verdict| is_back(pending, verdict) && !excluded.covers(pending.target())))
+        .execute(db)
+        .await?;
     Ok(())
 }
 

@@ -6,8 +6,9 @@ use sqlx::PgConnection;
 
 use super::batches::target_ids;
 use super::queue::enqueue_batches;
+use super::reports::load_report;
 use super::scans::{end, lock, pause};
-use super::{Facet, Result, ScanState, Store, figures, history, read_report};
+use super::{Facet, Result, ScanState, Store, figures, history};
 
 /// A round is cut into about this many batches, so that several workers can share even a short list...
 const BATCHES_A_ROUND: i64 = 64;
@@ -151,9 +152,7 @@ async fn await_links(db: &mut PgConnection, scan: i32) -> Result<()> {
     .await?;
     let mut links = BTreeSet::new();
     for (target, report) in linking {
-        let query = sqlx::query_scalar("SELECT body FROM reports WHERE id = $1").bind(report);
-        let body: String = query.fetch_one(&mut *db).await?;
-        links.extend(read_report(&target, &body)?.links);
+        links.extend(load_report(db, &target, report).await?.links);
     }
     let ids = target_ids(db, &Vec::from_iter(links)).await?;
     sqlx::query(

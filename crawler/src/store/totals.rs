@@ -33,6 +33,13 @@ pub struct Totals {
     pub skills: SkillTotals,
 }
 
+impl Totals {
+    /// If no site told us whether it has an index, as in a scan of MCP alone, counts of publishers are unknown, not zero.
+    pub fn saw_indexes(&self) -> bool {
+        self.funnel.conclusive > 0
+    }
+}
+
 /// Counts of targets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use futures_util::{StreamExt, stream};
-use skillcensus_crawler::model::{Report, Severity, Source, Status, Target};
+use skillcensus_crawler::model::{Report, Severity, Source, Status, Target, displayable_json};
 use skillcensus_crawler::probe;
 
 use crate::options::fetch::FetchArgs;
@@ -181,5 +181,5 @@ impl Args {
 }
 
 fn print_json(json: &str) -> std::io::Result<()> {
-    writeln!(std::io::stdout(), "{}", terminal::json(json))
+    writeln!(std::io::stdout(), "{}", displayable_json(json))
 }

@@ -4,7 +4,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
-use skillcensus_crawler::model::{Acceptance, Client, DigestVerdict, Finding, Report, Severity, Skill, Source, Status};
+use skillcensus_crawler::model::{
+    Acceptance, Client, DigestVerdict, Finding, Report, Severity, Skill, Source, Status, displayable_json,
+};
 
 use crate::terminal::{self, plain};
 
@@ -170,7 +172,7 @@ impl<W: Write> Printer<'_, W> {
         let Some(correction) = &self.report.correction else { return Ok(()) };
         let place = self.location(&correction.url);
         writeln!(self.out, "\n{BOLD}A corrected index{BOLD:#}, for {place} (--write-fix FILE saves it):\n")?;
-        writeln!(self.out, "{}", terminal::json(correction.index_json.trim_end()))?;
+        writeln!(self.out, "{}", displayable_json(correction.index_json.trim_end()))?;
         if !correction.needs_a_person.is_empty() {
             writeln!(self.out, "\n{YELLOW}Still needs a person{YELLOW:#}")?;
         }

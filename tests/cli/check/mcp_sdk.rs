@@ -1,19 +1,10 @@
 //! Skills over MCP, against the official Python SDK's server.
 
 use std::net::{TcpListener, TcpStream};
-use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::process::{Command, Stdio};
 
 use super::*;
-
-struct Peer(Child);
-
-impl Drop for Peer {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
+use crate::process::{Running, wait_for};
 
 #[test]
 #[ignore = "needs a python3 with tests/mcp-sdk/requirements.txt on PATH"]
@@ -36,11 +27,11 @@ fn the_official_server_is_verified_without_a_finding() {
         .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/mcp-sdk/server.py"))
         .arg(folder.path())
         .arg(address.port().to_string());
-    let mut peer = Peer(server.stdout(Stdio::null()).spawn().unwrap());
-    while TcpStream::connect(address).is_err() {
+    let mut peer = Running(server.stdout(Stdio::null()).spawn().unwrap());
+    wait_for("the server to listen", || {
         assert_eq!(peer.0.try_wait().unwrap(), None, "the server ended");
-        std::thread::sleep(Duration::from_millis(100));
-    }
+        TcpStream::connect(address).is_ok()
+    });
 
     let report = reports(&TestWeb::start(), &[&format!("mcp+http://{address}/mcp"), "--allow-net=127.0.0.1"]).remove(0);
     assert_eq!(gist(&report), "absent serves-skills [verified] [verified]", "{report:#}");

@@ -159,5 +159,5 @@ fn a_dead_resolver_is_our_fault_and_gives_no_verdict() {
     web.set_dns_down(true);
     let ran = command(&web, "check", &["alpha.test", "--timeout=0.4", "--format=jsonl"]);
     assert_eq!(ran.stdout, "");
-    assert!(ran.failed(3).contains(&format!("resolver at {} does not answer", web.resolver)));
+    assert!(ran.failed(3).contains("the DNS resolver does not answer"));
 }

@@ -9,6 +9,13 @@ use testweb::Network;
 use super::*;
 
 #[test]
+fn a_reader_that_has_left_is_no_error_and_no_success() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert_eq!(run(skillcensus().args(["explain", "digest-mismatch"]).stdout(writer)).failed(141), "");
+}
+
+#[test]
 fn the_exit_status_tells_falling_short_from_not_knowing() {
     let warned = with_entry("warned.test", |entry| entry["description"] = "Other.".into());
     let web = TestWeb::with([

@@ -2,8 +2,9 @@ use reqwest::Method;
 use serde_json::json;
 use testweb::Site;
 use testweb::build::digest;
+use testweb::mcp::Server;
 
-use super::{Served, two_weeks};
+use super::{Served, tides, two_weeks};
 use crate::survey::Survey;
 
 #[test]
@@ -25,9 +26,10 @@ fn results_are_filtered_and_paged() {
     assert_eq!(site.column("/scans", "id"), ["2", "1"]);
     let counts = json!({"valid": 2, "broken": 2, "legacy": 1, "absent": 3, "unreachable": 1});
     assert_eq!(site.api("/scans/latest")["counts"], counts);
-    let filters: [(&str, &[&str]); 12] = [
+    let filters: [(&str, &[&str]); 13] = [
         ("status=broken", &["breaks.test", "odd.test"]),
         ("status=&code=digest-mismatch", &["breaks.test"]),
+        ("cause=earlier-version", &["breaks.test"]),
         ("status=valid&cause=earlier-version", &[]),
         ("tld=.Example", &["hostile.example", "quiet.example"]),
         ("band=1k-10k&status=absent", &["server.test", "plain.test", "quiet.example"]),
@@ -52,6 +54,8 @@ fn results_are_filtered_and_paged() {
     assert_eq!(site.column("/scans/2/counts/status", "value"), ["absent", "broken", "valid", "legacy", "unreachable"]);
     site.survey.sql("UPDATE scans SET state = 'running' WHERE id = 2");
     assert_eq!(site.column("/scans/2/counts/status", "value"), ["absent", "broken", "legacy", "unreachable", "valid"]);
+    site.survey.sql("UPDATE cohorts SET stratum = 'link' WHERE 'status:legacy' = ANY (facets)");
+    assert_eq!(site.column("/scans/2/results?stratum=link", "target"), ["old.test"]);
 }
 
 #[test]
@@ -92,6 +96,21 @@ fn history_leads_to_changes_versions_and_diffs() {
     assert_eq!(sorted("scan=2&channel=mcp"), ["server.test"]);
     assert_eq!(sorted("scan=3&channel=well-known"), ["edits.test"]);
     assert!(sorted("scan=3&name_shared=true").is_empty());
+    assert_eq!(sorted("scan=2&name_shared=true"), ["breaks.test", "edits.test", "odd.test", "old.test"]);
+}
+
+#[test]
+fn a_name_is_shared_only_if_another_site_has_other_content() {
+    let twofold = Site::new("both.test").publishing(&[tides("One.")]).serving_mcp(Server::new(&[tides("Two.")]));
+    let site = Served::start(Survey::of([twofold]), &["--no-worker"]);
+    site.survey.scan(&["--channels", "well-known,mcp"]);
+    assert_eq!(site.column("/skills", "channel").len(), 2);
+    assert!(site.column("/skills?name_shared=true", "target").is_empty());
+
+    site.survey.web.put(Site::new("copy.test").publishing(&[tides("One.")]));
+    site.survey.import("all", "copy.test", &[]);
+    site.survey.scan(&[]);
+    assert_eq!(site.column("/skills?name_shared=true", "target"), ["both.test", "both.test", "copy.test"]);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use fantoccini::{Client, ClientBuilder, Locator};
 use serde_json::json;
 
 use super::{Served, two_weeks};
-use crate::survey::{Running, wait_for};
+use crate::process::{Running, wait_for};
 
 const ENTER: &str = "\u{e007}";
 

@@ -3,7 +3,8 @@ use serde_json::{Value, json};
 use testweb::{Network, Reply, Site};
 
 use super::{Answer, Served, tides};
-use crate::survey::{Survey, wait_for};
+use crate::process::wait_for;
+use crate::survey::Survey;
 
 impl Served {
     fn ask(&self, target: &str, forwarded_for: &str) -> Answer {

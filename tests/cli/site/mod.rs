@@ -16,7 +16,8 @@ use testweb::mcp::Server;
 use testweb::{Network, Reply, Site};
 use tokio::runtime::Runtime;
 
-use crate::survey::{Running, Survey, wait_for};
+use crate::process::{Running, wait_for};
+use crate::survey::Survey;
 
 const MARKUP: &str = "<script>alert(1)</script>\u{202e}\0";
 

@@ -66,6 +66,13 @@ fn a_site_that_opts_out_is_shown_nowhere_and_stays_in_the_totals() {
     }
     assert!(site.page("/domains/edits.test/badge.svg").contains("not scanned"));
     assert_eq!(site.api("/scans/2"), before);
+
+    // What a site invented may name it.
+    let invented =
+        || (site.column("/scans/2/counts/schema", "domains"), site.column("/lists/all/trends/schema", "counts"));
+    assert_eq!(invented(), (vec!["1".to_owned()], vec![r#"{"=HYPERLINK(1)<b>":1}"#.to_owned(); 2]));
+    site.survey.census.run(["exclude", "odd.test"]).ok();
+    assert_eq!(invented(), (vec![], vec!["{}".to_owned(); 2]));
 }
 
 #[test]
@@ -92,6 +99,11 @@ fn what_a_scan_could_not_see_is_neither_a_drop_nor_a_count() {
     site.survey.scan(&["--channels", "mcp"]);
     let page = site.page("/");
     assert!(page.contains("not measured in this scan") && !page.contains("1 since"), "{page}");
+    assert!(site.page("/cite?scan=1").contains("1 of the 1 domains") && !site.page("/cite").contains("0 of the 0"));
+    assert!(
+        ["1", "2"].map(|scan| site.page(&format!("/figures/funnel.csv?scan={scan}")).contains("Publishing"))
+            == [true, false]
+    );
 }
 
 #[test]
@@ -105,6 +117,19 @@ fn the_domain_page_offers_the_corrected_index() {
     assert!(file.header("content-disposition").starts_with("attachment"));
     assert!(site.page("/domains/breaks.test/changes.atom").contains("breaks.test now has an error"));
     assert_eq!(site.get("/search?q=HTTPS://odd.test/").header("location"), "/domains/odd.test");
+}
+
+#[test]
+fn a_corrected_index_can_be_copied_from_its_page() {
+    let skill = tides("").description("Tide\u{ad}tables.");
+    let unversioned = Reply::json(&serde_json::json!({"skills": [skill.entry()]}));
+    let site = Served::start(Survey::of([Site::new("one.test").publishing(&[skill]).route(INDEX, unversioned)]), &[]);
+    site.survey.scan(&[]);
+    let page = site.page("/domains/one.test");
+    let shown = page.split_once(r#"<pre class="copy tall" tabindex="0">"#).unwrap().1.split_once("</pre>").unwrap().0;
+    let copied: serde_json::Value = shown.replace("&#34;", "\"").parse().unwrap();
+    assert_eq!(copied, site.get("/domains/one.test/scans/1/index.json").json());
+    assert_eq!(copied["skills"][0]["description"], "Tide\u{ad}tables.");
 }
 
 #[test]

@@ -1,8 +1,9 @@
 use testweb::Site;
 
 use super::Served;
+use crate::process::wait_for;
 use crate::support::run;
-use crate::survey::{Survey, wait_for};
+use crate::survey::Survey;
 
 fn small() -> Survey {
     Survey::of([Site::new("plain.test")])

@@ -11,42 +11,21 @@ mod rounds;
 mod schedule;
 
 use std::collections::BTreeMap;
-use std::process::{Child, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Stdio;
+use std::time::Duration;
 
 use serde_json::Value;
 use sqlx::{AssertSqlSafe, Connection, PgConnection, Row};
 use testweb::build::Skill;
 use testweb::{Reply, Site, TestWeb};
 
+use crate::process::{Running, wait_for};
 use crate::support::{Census, Ran};
 
 /// A census, and a web whose sites make up its list `all`.
 pub(crate) struct Survey {
     pub(crate) census: Census,
     pub(crate) web: TestWeb,
-}
-
-/// A process that is killed if its test ends first.
-pub(crate) struct Running(pub(crate) Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-impl Running {
-    pub(crate) fn signal(&self, name: &str) {
-        let kill = format!("kill -{name} {}", self.0.id());
-        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-    }
-
-    pub(crate) fn exit_code(mut self) -> Option<i32> {
-        wait_for("the process to end", || self.0.try_wait().unwrap().is_some());
-        self.0.wait().unwrap().code()
-    }
 }
 
 impl Survey {
@@ -111,15 +90,6 @@ impl Survey {
 
     fn states(&self) -> Vec<String> {
         self.sql("SELECT state FROM scans ORDER BY id")
-    }
-}
-
-#[track_caller]
-pub(crate) fn wait_for(what: &str, mut is_so: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !is_so() {
-        assert!(start.elapsed() < Duration::from_secs(180), "waited in vain for {what}");
-        std::thread::sleep(Duration::from_millis(50));
     }
 }
 

@@ -102,13 +102,11 @@ fn a_check_goes_ahead_of_a_running_scan() {
     let _worker = survey.spawn(&["worker", "--concurrency", "1", "--timeout", "600"]);
     wait_for("the scan to fill the worker", || survey.web.request_count() > 0);
 
-    Runtime::new().unwrap().block_on(async {
-        let store = Store::connect(&survey.census.url).await.unwrap();
-        store.queue_check(&"alpha.test".parse().unwrap(), &Plan::default()).await.unwrap();
-    });
+    let runtime = Runtime::new().unwrap();
+    let store = runtime.block_on(Store::connect(&survey.census.url)).unwrap();
+    let id = runtime.block_on(store.queue_check(&"alpha.test".parse().unwrap(), &Plan::default())).unwrap();
     wait_for("the check", || survey.count("checks WHERE state = 'complete'") == 1);
-    let report =
-        skillcensus_crawler::store::read_report("alpha.test", &survey.sql("SELECT report FROM checks")[0]).unwrap();
+    let report = runtime.block_on(store.reader().check(&id)).unwrap().unwrap().report.unwrap();
     assert_eq!(
         (report.status.as_str(), survey.states(), survey.count("results")),
         ("valid", vec!["running".to_owned()], 0)

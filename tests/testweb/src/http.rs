@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::net::{IpAddr, Ipv4Addr};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
@@ -30,30 +29,27 @@ pub(crate) async fn count_canary_hits(listener: std::net::TcpListener, state: Ar
 }
 
 pub(crate) async fn serve(listener: std::net::TcpListener, tls: Option<TlsAcceptor>, state: Arc<State>) {
-    let IpAddr::V4(address) = listener.local_addr().unwrap().ip() else { unreachable!("sites have IPv4 addresses") };
     let listener = into_tokio(listener);
     loop {
         let Ok((socket, _)) = listener.accept().await else { continue };
         let _ = socket.set_nodelay(true);
         let (tls, state) = (tls.clone(), state.clone());
         tokio::spawn(async move {
-            state.open_connections.fetch_add(1, Ordering::SeqCst);
             // Failed handshakes and clients that hang up are part of the simulation.
             let _ = match tls {
-                Some(tls) => async { converse(tls.accept(socket).await?, address, &state).await }.await,
-                None => converse(socket, address, &state).await,
+                Some(tls) => async { converse(tls.accept(socket).await?, &state).await }.await,
+                None => converse(socket, &state).await,
             };
-            state.open_connections.fetch_sub(1, Ordering::SeqCst);
         });
     }
 }
 
-async fn converse(stream: impl Stream, address: Ipv4Addr, state: &State) -> io::Result<()> {
+async fn converse(stream: impl Stream, state: &State) -> io::Result<()> {
     let connection = state.connections.fetch_add(1, Ordering::SeqCst);
     let mut stream = BufReader::new(stream);
     let mut site: Option<Arc<Site>> = None;
     loop {
-        let request = read_request(&mut stream, address, connection).await?;
+        let request = read_request(&mut stream, connection).await?;
         let is_generated = state.generator.get().is_some();
         if !is_generated {
             state.log.lock().unwrap().push(request.clone());
@@ -73,11 +69,7 @@ async fn converse(stream: impl Stream, address: Ipv4Addr, state: &State) -> io::
     }
 }
 
-async fn read_request(
-    stream: &mut BufReader<impl Stream>,
-    address: Ipv4Addr,
-    connection: usize,
-) -> io::Result<Request> {
+async fn read_request(stream: &mut BufReader<impl Stream>, connection: usize) -> io::Result<Request> {
     let mut head = Vec::new();
     while !head.ends_with(b"\r\n\r\n") {
         if stream.read_until(b'\n', &mut head).await? == 0 {
@@ -94,7 +86,6 @@ async fn read_request(
     stream.read_exact(&mut body).await?;
     Ok(Request {
         at: Instant::now(),
-        address,
         connection,
         host: headers.get("host").and_then(|host| host.split(':').next()).unwrap_or_default().to_owned(),
         method: parsed.method.unwrap_or_default().to_owned(),

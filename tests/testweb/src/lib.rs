@@ -37,7 +37,6 @@ struct State {
     sites: RwLock<HashMap<String, Arc<Site>>>,
     log: Mutex<Vec<Request>>,
     connections: AtomicUsize,
-    open_connections: AtomicUsize,
     canary_hits: AtomicUsize,
     dns_is_down: AtomicBool,
 }
@@ -157,10 +156,6 @@ impl TestWeb {
 
     pub fn clear_log(&self) {
         self.state.log.lock().unwrap().clear();
-    }
-
-    pub fn open_connections(&self) -> usize {
-        self.state.open_connections.load(Ordering::SeqCst)
     }
 
     pub fn canary_hits(&self) -> usize {

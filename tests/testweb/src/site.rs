@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 #[derive(Clone, Debug)]
 pub struct Request {
     pub at: Instant,
-    pub address: Ipv4Addr,
     /// Counts up over the whole web, one number a TCP connection.
     pub connection: usize,
     pub host: String,

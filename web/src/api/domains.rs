@@ -3,11 +3,12 @@
 use axum::Json;
 use axum::extract::State;
 use serde::Deserialize;
-use skillcensus_crawler::store::read::{Change, Domain, Observation, Page, Visit, Window};
+use skillcensus_crawler::store::read::{Change, Domain, Observation, Page, Visit};
 use utoipa::IntoParams;
 
 use crate::http::{Path, Query};
-use crate::params::{ChangeParams, Paging, find_report, no_result, parse_target, search};
+use crate::lookup::{find_report, no_result};
+use crate::params::{ChangeParams, Paging, Ruleset, Search, parse_target, search};
 use crate::problem::Result;
 use crate::site::Site;
 
@@ -17,21 +18,6 @@ pub(super) struct TargetPath {
     /// Percent-encoded as one segment, such as `example.org%2Fdocs`.
     #[param(example = "example.org")]
     target: String,
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub(super) struct Search {
-    /// The start of any target, or any part of a publisher's.
-    #[param(max_length = 200)]
-    q: Option<String>,
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub(super) struct Ruleset {
-    /// Gives the report as rejudged under this ruleset, in place of the original.
-    ruleset: Option<i32>,
 }
 
 /// The targets of every list
@@ -65,7 +51,7 @@ pub(super) async fn list_history(
 ) -> Result<Json<Page<Visit>>> {
     let target = parse_target(&target)?;
     let visits = site.read.history(&target, &paging.window()?).await?;
-    if visits.data.is_empty() && site.read.history(&target, &Window::first(1)).await?.data.is_empty() {
+    if visits.data.is_empty() && site.read.newest_visit(&target).await?.is_none() {
         return Err(no_result(&target));
     }
     Ok(Json(visits))

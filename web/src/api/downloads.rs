@@ -1,7 +1,6 @@
 //! Whole scans as files. These are the only requests whose cost grows with a list, so they are rationed.
 
 use std::pin::pin;
-use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Json;
@@ -13,27 +12,16 @@ use axum::response::IntoResponse;
 use bytes::Bytes;
 use futures_util::{Stream, StreamExt, stream};
 use skillcensus_crawler::export::{self, ExportError, Format, Manifest, Table};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+use tokio::sync::{OwnedSemaphorePermit, mpsc};
 
 use super::scans::ScanId;
 use crate::http::Path;
-use crate::params::find_scan;
+use crate::lookup::find_scan;
 use crate::problem::{Problem, Result};
 use crate::site::Site;
 
-const AT_ONCE: usize = 6;
 /// A reader who takes nothing for this long gives up their turn.
 const STALL: Duration = Duration::from_secs(60);
-
-pub(crate) struct Downloads {
-    turns: Arc<Semaphore>,
-}
-
-impl Default for Downloads {
-    fn default() -> Self {
-        Self { turns: Arc::new(Semaphore::new(AT_ONCE)) }
-    }
-}
 
 impl From<ExportError> for Problem {
     fn from(error: ExportError) -> Self {
@@ -81,7 +69,7 @@ pub(super) async fn download(
         Problem::not_found("A download is named domains, skills or findings, with .jsonl, .csv or .parquet.")
     })?;
     let scan = find_scan(&site, &id).await?.id;
-    let turn = site.downloads.turns.clone().try_acquire_owned();
+    let turn = site.download_turns.clone().try_acquire_owned();
     let turn = turn.map_err(|_| Problem::too_many("Many downloads are under way.", Duration::from_secs(9)))?;
     let chunks = export::stream(&site.store, scan, table, format).await?;
     let disposition = format!("attachment; filename=\"{}\"", export::file_name(scan, table, format));

@@ -14,7 +14,6 @@ use axum::response::Response;
 use axum::routing::{any, get};
 use axum::{Json, Router};
 pub(crate) use document::DOCUMENT;
-pub(crate) use downloads::Downloads;
 use url::form_urlencoded;
 use utoipa::OpenApi;
 use utoipa_axum::router::OpenApiRouter;

@@ -8,7 +8,8 @@ use skillcensus_crawler::store::read::Page;
 use utoipa::ToSchema;
 
 use crate::http::{Path, Query};
-use crate::params::{Paging, find_rule};
+use crate::lookup::find_rule;
+use crate::params::Paging;
 use crate::problem::Result;
 
 #[derive(Serialize, ToSchema)]

@@ -12,7 +12,8 @@ use skillcensus_crawler::store::{Facet, Stratum};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::http::{Path, Query};
-use crate::params::{ChangeParams, Paging, ResultParams, ScanParams, find_scan};
+use crate::lookup::find_scan;
+use crate::params::{ChangeParams, Paging, ResultParams, ScanParams};
 use crate::problem::{Problem, Result};
 use crate::site::Site;
 

@@ -7,7 +7,8 @@ use skillcensus_crawler::store::read::{File, KnownSkill, Page, Version};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::http::{Path, Query};
-use crate::params::{Paging, SkillParams, find_skill, find_version};
+use crate::lookup::{find_skill, find_version};
+use crate::params::{Paging, SkillParams};
 use crate::problem::{Problem, Result};
 use crate::site::Site;
 use crate::view::diff::{self, FileDiff};

@@ -20,7 +20,8 @@ pub(super) fn funnel(scope: &Scope) -> Draft {
         (Stage::Verified, verified, publishing, "Of publishing: every digest matches"),
         (Stage::Installable, installable, publishing, "Of publishing: npm `skills` takes one"),
     ];
-    let rows = stages.into_iter().map(|(stage, count, whole, note)| {
+    let known = stages.into_iter().filter(|(stage, ..)| *stage < Stage::Publishing || scope.totals.saw_indexes());
+    let rows = known.map(|(stage, count, whole, note)| {
         // Publishers are a sliver of a ranked list, so their own stages get a scale of their own.
         let (scale, tone) = if stage > Stage::Publishing { (publishing, "valid") } else { (listed, "accent") };
         let row = Row::new(capitalised(stage)).noting(note).bar(count, scale, tone);
@@ -47,7 +48,7 @@ fn of_conclusive(scope: &Scope, scan: &Scan, count: impl Fn(&Totals) -> u32) -> 
 }
 
 fn about_rates(scope: &Scope, with_rates: &'static str, with_counts: &'static str) -> &'static str {
-    if scope.history.iter().any(|scan| scan.curated) { with_counts } else { with_rates }
+    if scope.was_ever_curated() { with_counts } else { with_rates }
 }
 
 pub(super) fn formats(scope: &Scope) -> Draft {
@@ -126,7 +127,7 @@ pub(super) fn bands(scope: &Scope) -> Option<Draft> {
         let name = band.as_str().replace("over-", "Over ").replace('-', " to ").replace('m', "M");
         slice(&name, &part.funnel, part.adoption, &scope.domains(Facet::Band, band))
     });
-    let about = about_rates(scope, "Publishing, of conclusive, with its 95% interval.", "Counts only.");
+    let about = if scope.has_rates() { "Publishing, of conclusive, with its 95% interval." } else { "Counts only." };
     (!scope.totals.bands.is_empty()).then(|| Draft("By rank", about, Body::Table(Table::new("Rank", rows))))
 }
 
@@ -135,11 +136,11 @@ pub(super) fn tlds(scope: &Scope, tlds: &[TldRow]) -> Draft {
         let domains = links::domains_of(scope.scan.id).with("tld", &row.tld);
         slice(&format!(".{}", row.tld), &row.funnel, row.adoption, &domains)
     });
-    let about = about_rates(
-        scope,
-        "The largest in the list; the CSV has them all. Publishing, of conclusive, with its 95% interval.",
-        "The largest in the list; the CSV has them all.",
-    );
+    let about = if scope.has_rates() {
+        "The largest in the list; the CSV has them all. Publishing, of conclusive, with its 95% interval."
+    } else {
+        "The largest in the list; the CSV has them all."
+    };
     Draft("By top-level domain", about, Body::Table(Table::new("TLD", rows)))
 }
 

@@ -15,7 +15,7 @@ use skillcensus_crawler::store::read::{Count, Scan, Window};
 use skillcensus_crawler::store::{Facet, Rate, Stratum, Totals};
 
 use crate::http::Path;
-use crate::params::find_rule;
+use crate::lookup::find_rule;
 use crate::problem::{Problem, Result};
 use crate::site::Site;
 use crate::view::chart::{Chart, Reading, Series};
@@ -128,19 +128,13 @@ fn line(scope: &Scope, label: &'static str, tone: &'static str, read: impl Fn(&S
     Series { label, tone, readings: scope.history.iter().map(read).collect() }
 }
 
-/// A list that was curated in any scan of the chart gets counts throughout.
 fn rate_or_count(scope: &Scope, count: u32, denominator: u32) -> Option<Reading> {
     let rate = Rate::new(count, denominator)?;
-    Some(if scope.history.iter().any(|scan| scan.curated) { Reading::Count(count) } else { Reading::Rate(rate) })
-}
-
-/// If no site told us whether it has an index, as in a scan of MCP alone, counts of publishers are unknown and not zero.
-fn saw_indexes(totals: &Totals) -> bool {
-    totals.funnel.conclusive > 0
+    Some(if scope.was_ever_curated() { Reading::Count(count) } else { Reading::Rate(rate) })
 }
 
 fn count_of_indexes(scan: &Scan, count: impl Fn(&Totals) -> u32) -> Option<Reading> {
-    scan.totals.as_ref().filter(|totals| saw_indexes(totals)).map(|totals| Reading::Count(count(totals)))
+    scan.totals.as_ref().filter(|totals| totals.saw_indexes()).map(|totals| Reading::Count(count(totals)))
 }
 
 fn chart(scope: &Scope, title: &'static str, about: &'static str, lines: Vec<Series>) -> Draft {

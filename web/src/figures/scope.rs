@@ -9,15 +9,14 @@ use skillcensus_crawler::store::read::{List, Scan, Window};
 use skillcensus_crawler::store::{Facet, ScanState, Totals};
 
 use crate::http::Query;
-use crate::params::{ScanParams, find_scan};
+use crate::lookup::find_scan;
+use crate::params::{HISTORY_SHOWN, ScanParams};
 use crate::problem::{Problem, Result};
 use crate::site::Site;
 use crate::view::chart::Moment;
 use crate::view::links::{self, Link};
 use crate::view::text::Time;
 
-/// Three years of weekly scans. Older ones are reached by going back to an older scan.
-const MAX_SCANS: usize = 156;
 const SPANS: [u16; 3] = [4, 13, 52];
 
 #[derive(Deserialize)]
@@ -94,7 +93,7 @@ impl FromRequestParts<Site> for Choice {
 async fn complete_scans(site: &Site, list: &List, up_to: Option<i32>) -> Result<Vec<Scan>> {
     let mut filter = ScanParams { list: Some(list.name.clone()), state: Some(ScanState::Complete) }.filter();
     filter.up_to = up_to;
-    Ok(site.read.scans(&filter, &Window::first(MAX_SCANS)).await?.data)
+    Ok(site.read.scans(&filter, &Window::first(HISTORY_SHOWN)).await?.data)
 }
 
 impl Choice {
@@ -126,6 +125,11 @@ impl Scope {
     /// A curated list is no sample, and part of a scan is not the list.
     pub(crate) fn has_rates(&self) -> bool {
         self.is_complete() && !self.scan.curated
+    }
+
+    /// If so, its charts have counts throughout.
+    pub(super) fn was_ever_curated(&self) -> bool {
+        self.history.iter().any(|scan| scan.curated)
     }
 
     /// The complete scan before this one.

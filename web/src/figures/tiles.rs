@@ -3,7 +3,7 @@
 use askama::Template;
 use skillcensus_crawler::store::{Facet, Rate, Stage, Totals};
 
-use super::{Scope, saw_indexes};
+use super::Scope;
 use crate::view::links::Link;
 use crate::view::text::{self, Number};
 
@@ -41,7 +41,7 @@ impl Tile {
     }
 
     fn of_indexes(scope: &Scope, label: &'static str, read: fn(&Totals) -> u32, href: Link) -> Self {
-        Self::tracked(scope, label, |totals| saw_indexes(totals).then(|| read(totals)), href)
+        Self::tracked(scope, label, |totals| totals.saw_indexes().then(|| read(totals)), href)
     }
 
     fn rate(label: &'static str, rate: Option<Rate>, href: Link) -> Option<Self> {
@@ -69,7 +69,7 @@ fn installable(scope: &Scope) -> Tile {
 }
 
 fn skills(scope: &Scope) -> Tile {
-    let channels = |totals: &Totals| (saw_indexes(totals), totals.mcp.is_some());
+    let channels = |totals: &Totals| (totals.saw_indexes(), totals.mcp.is_some());
     let read = |totals: &Totals| (channels(totals) == channels(&scope.totals)).then_some(totals.skills.listed);
     Tile::tracked(scope, "Skills listed", read, scope.skills())
 }

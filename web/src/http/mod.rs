@@ -15,6 +15,7 @@ use axum::response::{IntoResponse, Response};
 pub(crate) use client::Client;
 pub(crate) use extract::{Form, JsonBody, Origin, Path, Query};
 pub(crate) use limits::{Limit, limit_requests};
+use skillcensus_crawler::export::Format;
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::compression::predicate::{DefaultPredicate, NotForContentType, Predicate};
 use tower_http::compression::{CompressionLayer, CompressionLevel};
@@ -25,7 +26,6 @@ use crate::problem::{Problem, Result};
 const MAX_BODY_BYTES: usize = 16 << 10;
 /// Until the headers are ready. A download may then stream for as long as it takes.
 const DEADLINE: Duration = Duration::from_secs(30);
-pub(crate) const PARQUET: &str = "application/vnd.apache.parquet";
 pub(crate) const DURATION_METRIC: &str = "skillcensus_http_request_duration_seconds";
 
 const PROTECTIVE_HEADERS: [(HeaderName, &str); 3] = [
@@ -39,7 +39,7 @@ const PROTECTIVE_HEADERS: [(HeaderName, &str); 3] = [
 ];
 
 pub(crate) fn wrap(routes: Router) -> Router {
-    let worth_compressing = DefaultPredicate::new().and(NotForContentType::const_new(PARQUET));
+    let worth_compressing = DefaultPredicate::new().and(NotForContentType::const_new(Format::Parquet.media_type()));
     routes
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(CatchPanicLayer::custom(|_| Problem::internal("a handler panicked").into_response()))

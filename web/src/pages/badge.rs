@@ -2,10 +2,9 @@
 
 use askama::Template;
 use axum::extract::State;
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use skillcensus_crawler::model::Status;
-use skillcensus_crawler::store::read::Window;
 
 use crate::http::Path;
 use crate::params::parse_target;
@@ -22,7 +21,7 @@ struct Badge {
 
 /// An unknown target gets a badge too, since an error would show as a broken image.
 pub(super) async fn show(State(site): State<Site>, Path(target): Path<String>) -> Result<impl IntoResponse> {
-    let status = site.read.history(&parse_target(&target)?, &Window::first(1)).await?.data.pop().map(|one| one.status);
+    let status = site.read.newest_visit(&parse_target(&target)?).await?.map(|one| one.status);
     let colour = match status {
         Some(Status::Valid) => "#0a7a52",
         Some(Status::Broken) => "#c22f2f",
@@ -32,5 +31,5 @@ pub(super) async fn show(State(site): State<Site>, Path(target): Path<String>) -
     };
     let word = status.map_or("not scanned", Status::as_str);
     let badge = Badge { word, colour, width: word.len() * 13 / 2 + 14 };
-    Ok(([(CONTENT_TYPE, "image/svg+xml"), (CACHE_CONTROL, "public, max-age=3600")], badge.render()?))
+    Ok(([(CONTENT_TYPE, "image/svg+xml")], badge.render()?))
 }

@@ -11,7 +11,8 @@ use skillcensus_crawler::store::ChangeKind;
 use skillcensus_crawler::store::read::{Change, Window};
 
 use crate::http::{Origin, Path, Query};
-use crate::params::{ChangeParams, Paging, no_result, parse_target};
+use crate::lookup::no_result;
+use crate::params::{ChangeParams, Paging, parse_target};
 use crate::problem::Result;
 use crate::site::Site;
 use crate::view::forms::Filters;
@@ -93,7 +94,7 @@ pub(super) async fn feed_of_domain(
     Query(params): Query<ChangeParams>,
 ) -> Result<Response> {
     let target = parse_target(&target)?;
-    if site.read.history(&target, &Window::first(1)).await?.data.is_empty() {
+    if site.read.newest_visit(&target).await?.is_none() {
         return Err(no_result(&target));
     }
     feed(site, origin, here, Query(ChangeParams { target: Some(target.to_string()), ..params })).await

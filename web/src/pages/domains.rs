@@ -6,7 +6,6 @@ use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Redirect, Response};
 use chrono::{TimeDelta, Utc};
-use serde::Deserialize;
 use skillcensus_crawler::model::{Report, Severity, Status, Target};
 use skillcensus_crawler::rules;
 use skillcensus_crawler::store::read::{Domain, Observation, ResultRow, SkillFilter, Visit, Window};
@@ -16,7 +15,8 @@ use super::checks::CheckForm;
 use super::skills::SkillList;
 use crate::figures::{Choice, counts};
 use crate::http::{Origin, Path, Query};
-use crate::params::{self, ChangeParams, Paging, ResultParams, find_report, no_result, parse_target};
+use crate::lookup::{find_report, no_result};
+use crate::params::{self, ChangeParams, HISTORY_SHOWN, Paging, ResultParams, Ruleset, Search, parse_target};
 use crate::problem::{Problem, Result};
 use crate::site::Site;
 use crate::view::forms::Filters;
@@ -89,11 +89,6 @@ pub(super) async fn list(
     layout.keeping(&scope.link).around(&page)
 }
 
-#[derive(Deserialize)]
-pub(super) struct Search {
-    q: Option<String>,
-}
-
 #[derive(Template)]
 #[template(path = "search.html")]
 struct SearchPage {
@@ -149,11 +144,6 @@ impl DomainPage<'_> {
     }
 }
 
-#[derive(Deserialize)]
-pub(super) struct Ruleset {
-    ruleset: Option<i32>,
-}
-
 pub(super) async fn latest(State(site): State<Site>, origin: Origin, Path(target): Path<String>) -> Result<Response> {
     let target = parse_target(&target)?;
     match site.read.report(&target, None, None).await? {
@@ -190,7 +180,7 @@ async fn show(site: &Site, Origin(origin): Origin, seen: &Observation, ruleset: 
     let page = DomainPage {
         seen,
         view: ReportView { report: &seen.report, known, json_href, correction_href },
-        history: site.read.history(target, &Window::first(156)).await?.data,
+        history: site.read.history(target, &Window::first(HISTORY_SHOWN)).await?.data,
         changes: Changes { changes: site.read.changes(&changes, &Window::first(10)).await?.data, names_targets: false },
         origin,
         is_rejudged: ruleset.is_some(),

@@ -7,7 +7,8 @@ use skillcensus_crawler::model::{Channel, DigestVerdict, ExposureKind, Skill};
 use skillcensus_crawler::store::read::{File, KnownSkill, Page, SkillFilter, Version, Window};
 
 use crate::http::{Path, Query};
-use crate::params::{Paging, SkillParams, find_skill, find_version};
+use crate::lookup::{find_skill, find_version};
+use crate::params::{HISTORY_SHOWN, Paging, SkillParams};
 use crate::problem::{Problem, Result};
 use crate::site::Site;
 use crate::view::diff::{self, FileDiff};
@@ -91,7 +92,7 @@ pub(super) async fn show(
     Query(paging): Query<Paging>,
 ) -> Shown {
     let (skill, window) = (find_skill(&site, id).await?, paging.window()?);
-    let versions = site.read.versions(&skill, &Window::first(156)).await?.data;
+    let versions = site.read.versions(&skill, &Window::first(HISTORY_SHOWN)).await?.data;
     let version = match reading.version {
         Some(number) => Some(find_version(&site, &skill, number).await?),
         None => versions.first().cloned(),

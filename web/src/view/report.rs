@@ -1,7 +1,7 @@
 //! A report, as the domain page and the check page both show it: what to fix first, then the evidence.
 
 use askama::Template;
-use skillcensus_crawler::model::{Channel, Finding, Report, Severity, Skill, Source};
+use skillcensus_crawler::model::{self, Channel, Finding, Report, Severity, Skill, Source};
 use skillcensus_crawler::rules::{self, Rule};
 use skillcensus_crawler::store::read::KnownSkill;
 

@@ -4,6 +4,7 @@ use std::fmt::{Display, Write};
 
 use askama::filters::{Html, Safe, escape};
 use chrono::{DateTime, Utc};
+use skillcensus_crawler::model::is_hidden;
 use skillcensus_crawler::store::Rate;
 
 /// Methods rather than functions, because templates hold values behind any number of references.
@@ -113,20 +114,13 @@ pub(crate) fn prose(text: impl Display) -> Safe<String> {
 pub(crate) fn reveal(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        if is_hidden(character) {
+        if is_hidden(character) && !matches!(character, '\n' | '\r' | '\t') {
             let _ = write!(shown, "‹U+{:04X}›", u32::from(character));
         } else {
             shown.push(character);
         }
     }
     shown
-}
-
-fn is_hidden(character: char) -> bool {
-    (character.is_control() && !matches!(character, '\n' | '\r' | '\t'))
-        || matches!(character, '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{200b}' | '\u{200e}' | '\u{200f}')
-        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
-        || matches!(character, '\u{fffe}' | '\u{ffff}' | '\u{e0000}'..='\u{e01ef}')
 }
 
 #[cfg(test)]

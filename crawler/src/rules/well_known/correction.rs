@@ -10,7 +10,7 @@ use super::entry::Judged;
 use super::fields::{declared_loosely, misspelling, text_meant_as};
 use super::index::Verdict;
 use super::listing::{Role, resolve};
-use crate::model::{Correction, Fetch, Finding, Format, Severity, Source};
+use crate::model::{Correction, Fetch, Finding, Format, Severity, Sha256, Source};
 use crate::rules::mismatch::is_mended_by_new_digest;
 use crate::rules::registry::*;
 use crate::rules::wording::{clip, quote};
@@ -55,7 +55,7 @@ pub(super) fn derive(verdict: &Verdict, current: &Fetch) -> Option<Correction> {
         }
     }
 
-    let (mut entries, mut names) = (Vec::new(), HashSet::new());
+    let (mut entries, mut texts, mut names) = (Vec::new(), HashSet::new(), HashSet::new());
     for (entry, judged) in document.entries.iter().zip(&verdict.entries) {
         if entry.fields.is_empty() {
             let (line, written) = (document.line_of(entry.json), clip(entry.json.source(), 100));
@@ -68,7 +68,7 @@ pub(super) fn derive(verdict: &Verdict, current: &Fetch) -> Option<Correction> {
         let members = draft.entry(entry, judged);
         let name = members.iter().find(|(key, _)| key == "name").map(|(_, name)| name.clone());
         let text = object_text(&members, "    ");
-        if entries.contains(&text) {
+        if !texts.insert(Sha256::of(&text)) {
             draft.changes.push(format!("Removed a repeat of {}.", name.unwrap_or_else(|| "an entry".to_owned())));
             continue;
         }

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::{Reader, Result, select};
 use crate::model::{Report, Status, Target, words};
-use crate::store::read_report;
+use crate::store::{exclusions, read_report};
 
 words! {
     pub enum CheckState {
@@ -60,10 +60,9 @@ impl Reader {
 
     /// A target that is in no list has no `withheld` mark, so the exclusions are asked too.
     async fn has_opted_out(&self, target: &Target) -> Result<bool> {
-        let sql = "
-            SELECT EXISTS (SELECT FROM targets WHERE name = $1 AND withheld)
-                OR EXISTS (SELECT FROM exclusions WHERE right('.' || $2, length(domain) + 1) = '.' || domain)";
-        Ok(sqlx::query_scalar(sql).bind(target.as_str()).bind(target.host()).fetch_one(&self.pool).await?)
+        let query = sqlx::query_scalar("SELECT EXISTS (SELECT FROM targets WHERE name = $1 AND withheld)");
+        let is_withheld = query.bind(target.as_str()).fetch_one(&self.pool).await?;
+        Ok(is_withheld || exclusions::in_force(&self.pool).await?.covers(target))
     }
 
     /// How many checks are unfinished, and the id of one of `target` among them.

@@ -36,17 +36,31 @@ pub struct TrendPoint {
     pub counts: BTreeMap<String, u32>,
 }
 
+/// A value that a site wrote may name it, so it is given only while some target that has it is shown. $3 is the facet.
+fn may_be_shown(scan: &str) -> String {
+    format!(
+        "($3 NOT IN ('schema', 'type') OR (facet IN (
+            SELECT unnest(facets) FROM cohorts c
+            WHERE c.scan_id = {scan} AND 'code:' || $3 || '-unknown' = ANY (facets) AND EXISTS (
+                SELECT FROM results
+                WHERE cohort_id = c.id AND target_id NOT IN (SELECT id FROM targets WHERE withheld) OFFSET 0))) IS TRUE)"
+    )
+}
+
 impl Reader {
     /// The commonest first; but by value while the scan runs, since a ranking would shift between pages.
     pub async fn counts(&self, scan: &Scan, stratum: Stratum, facet: Facet, window: &Window) -> Result<Page<Count>> {
         // No count is 0, so that number marks a cursor from before the scan finished.
         let is_ranked = window.after.as_ref().map_or(scan.state.is_finished(), |cursor| cursor.number > 0);
-        let sql = "
+        let may_be_shown = may_be_shown("$1");
+        let sql = format!(
+            "
             SELECT value, targets AS domains FROM facet_counts, substr(facet, length($3) + 2) AS value
             WHERE scan_id = $1 AND stratum = $2 AND facet >= $3 || ':' AND facet < $3 || ';'
-              AND (-targets * $4, facet) > (-$5, $3 || ':' || $6)
-            ORDER BY -targets * $4, facet LIMIT $7";
-        let query = select(sql).bind(scan.id).bind(stratum.as_str()).bind(facet.as_str()).bind(i32::from(is_ranked));
+              AND (-targets * $4, facet) > (-$5, $3 || ':' || $6) AND {may_be_shown}
+            ORDER BY -targets * $4, facet LIMIT $7"
+        );
+        let query = select(&sql).bind(scan.id).bind(stratum.as_str()).bind(facet.as_str()).bind(i32::from(is_ranked));
         let rows = self.all(query.bind(window.below()).bind(window.text()).bind(window.rows())).await?;
         Ok(window.page(rows, |row: &Count| Cursor::new(row.domains * u32::from(is_ranked), &row.value)))
     }
@@ -63,13 +77,17 @@ impl Reader {
 
     /// A list's complete scans up to `newest`, newest first.
     pub async fn trend(&self, list: &str, newest: i32, facet: Facet, window: &Window) -> Result<Page<TrendPoint>> {
-        let sql = "
+        let may_be_shown = may_be_shown("s.id");
+        let sql = format!(
+            "
             SELECT s.id AS scan, s.started_at, (
-                SELECT coalesce(json_object_agg(substr(facet, length($3) + 2), targets), '{}') FROM facet_counts
-                WHERE scan_id = s.id AND stratum = 'list' AND facet >= $3 || ':' AND facet < $3 || ';') AS counts
+                SELECT coalesce(json_object_agg(substr(facet, length($3) + 2), targets), '{{}}') FROM facet_counts
+                WHERE scan_id = s.id AND stratum = 'list' AND facet >= $3 || ':' AND facet < $3 || ';'
+                  AND {may_be_shown}) AS counts
             FROM scans s JOIN lists l ON l.id = s.list_id
-            WHERE l.name = $1 AND s.state = 'complete' AND s.id <= $2 AND s.id < $4 ORDER BY s.id DESC LIMIT $5";
-        let query = select(sql).bind(list).bind(newest).bind(facet.as_str()).bind(window.below()).bind(window.rows());
+            WHERE l.name = $1 AND s.state = 'complete' AND s.id <= $2 AND s.id < $4 ORDER BY s.id DESC LIMIT $5"
+        );
+        let query = select(&sql).bind(list).bind(newest).bind(facet.as_str()).bind(window.below()).bind(window.rows());
         Ok(window.page(self.all(query).await?, |point: &TrendPoint| Cursor::at(point.scan)))
     }
 }

@@ -136,6 +136,10 @@ impl Reader {
         Ok(window.page(rows, |visit: &Visit| Cursor::at(visit.scan)))
     }
 
+    pub async fn newest_visit(&self, target: &Target) -> Result<Option<Visit>> {
+        Ok(self.history(target, &Window::first(1)).await?.data.pop())
+    }
+
     /// The target's report in `scan`, or else its newest; as rejudged under `ruleset`, or else the original.
     pub async fn report(
         &self,
