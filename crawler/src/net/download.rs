@@ -15,8 +15,7 @@ use super::{Ask, Fault, Net};
 use crate::model::Limits;
 
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum DownloadError {
+pub(crate) enum DownloadError {
     #[error("cannot fetch {url}: {reason}")]
     Failed { url: String, reason: String },
     #[error(transparent)]
@@ -26,7 +25,7 @@ pub enum DownloadError {
 impl Net {
     /// Fetches `url` over HTTPS, through the guard and the limiters. The file may be of any size, so the timeout
     /// applies to each pause in it. robots.txt is for crawling, and is not asked about one file that a person chose.
-    pub async fn download(&self, url: &str) -> Result<impl AsyncRead + Send + Unpin + use<>, DownloadError> {
+    pub(crate) async fn download(&self, url: &str) -> Result<impl AsyncRead + Send + Unpin + use<>, DownloadError> {
         let failed = |reason: String| DownloadError::Failed { url: url.to_owned(), reason };
         let mut ask = Ask::new(Method::GET, Url::parse(url).map_err(|error| failed(error.to_string()))?);
         ask.headers.insert(ACCEPT_ENCODING, HeaderValue::from_static("identity"));

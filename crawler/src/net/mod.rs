@@ -20,7 +20,6 @@ use std::path::PathBuf;
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
 
-pub use download::DownloadError;
 pub use fault::Fault;
 use ipnet::IpNet;
 pub(crate) use memory::{Holding, off_io_threads};
@@ -108,7 +107,7 @@ impl Net {
         })))
     }
 
-    pub fn options(&self) -> &NetOptions {
+    pub(crate) fn options(&self) -> &NetOptions {
         &self.0.options
     }
 

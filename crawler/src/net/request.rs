@@ -5,7 +5,7 @@ use reqwest::Method;
 use reqwest::header::HeaderMap;
 use url::Url;
 
-use crate::model::{Failure, FailureKind};
+use crate::model::{Failure, FailureKind, Limits};
 
 /// A limit on a body, on the wire and decoded, with the flag that sets it.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +15,10 @@ pub(crate) struct Cap {
 }
 
 impl Cap {
+    pub(crate) fn of_index(limits: Limits) -> Self {
+        Self { bytes: limits.index_bytes, flag: "--max-index-size" }
+    }
+
     pub(crate) fn exceeded(self) -> Failure {
         FailureKind::TooLarge.because(format!("it is over our limit of {} bytes ({})", self.bytes, self.flag))
     }

@@ -107,7 +107,10 @@ impl Transport {
         let client = self.client.get_or_insert_with(|| new_client(&self.net, self.vetted.clone()));
         let deadline = Instant::now() + options.timeout;
         let response = timeout_at(deadline, client.execute(request)).await.map_err(|_| late(&self.net))?;
-        let response = response.map_err(|error| diagnose(&error, address))?;
+        // The client's own timer, on connecting, may end just before ours.
+        let explain =
+            |error: reqwest::Error| if error.is_timeout() { late(&self.net).into() } else { diagnose(&error, address) };
+        let response = response.map_err(explain)?;
 
         // Later requests go, and are charged, to the address that answered.
         if let Some((remote, Ok(known))) = response.remote_addr().zip(self.addresses.get_mut(host)) {

@@ -34,7 +34,7 @@ pub(super) async fn likely_target(root: &Path, limits: Limits) -> Target {
             && (url.path().starts_with("/.well-known/") || folder.file_of(url).is_some_and(|file| file.is_file()))
     };
     for (path, source) in INDEXES {
-        let cap = Cap { bytes: limits.index_bytes, flag: "--max-index-size" };
+        let cap = Cap::of_index(limits);
         let fetch = folder.fetch(Ask::get(folder.home.join(path).expect("a relative path"), cap)).await;
         let Some(index) = Published::read(&fetch, source, limits) else { continue };
         let own = index.listing(None).flat_map(|(files, _)| files).find(|file| seems_own(&file.url));

@@ -30,9 +30,9 @@ pub struct Examination {
     pub report: Report,
     pub snapshots: Vec<Snapshot>,
     /// Whether any HTTP answer came.
-    pub answered: bool,
+    pub(crate) answered: bool,
     /// Set if it is inconclusive for a reason that may pass: how long to wait before a second try.
-    pub retry_after: Option<Duration>,
+    pub(crate) retry_after: Option<Duration>,
     _holding: Holding,
 }
 

@@ -54,7 +54,7 @@ impl Probe<'_, '_> {
 
     async fn fetch_index(&mut self, path: &str, source: Source) -> Result<(Fetch, Option<Wanted>), Fault> {
         let limits = self.visit.plan.limits;
-        let cap = Cap { bytes: limits.index_bytes, flag: "--max-index-size" };
+        let cap = Cap::of_index(limits);
         let fetch = self.visit.fetch(Ask::get(self.visit.below_home(path), cap)).await?;
         let size = fetch.body().map_or(0, |body| body.bytes.len());
         let only = self.visit.only_skill.map(str::to_owned);

@@ -1,45 +1,20 @@
-//! What a skill turned out to hold, on any channel, and the bounds on looking.
+//! What a skill turned out to hold, on any channel.
 
 use bytes::Bytes;
 
 use super::archive::Packing;
+use super::budget::Budget;
 use super::frontmatter::{self, Frontmatter, Unusable};
 use super::registry::BYTE_ORDER_MARK;
 use super::wording::clip;
 use super::{exposure, registry};
 use crate::model::{
-    Body, DigestVerdict, Exposure, ExposureKind, Failure, FailureKind, Finding, Limits, Skill, SkillFile, Snapshot,
-    Source,
+    Body, DigestVerdict, Exposure, ExposureKind, FailureKind, Finding, Skill, SkillFile, Snapshot, Source,
 };
 
 pub(super) const SKILL_MD: &str = "SKILL.md";
 /// The largest file, other than SKILL.md, whose text is kept.
 pub(super) const MAX_TEXT_BYTES: u64 = 256 << 10;
-
-/// What judging one target may cost. Many entries can point at one small archive that unpacks to a great deal.
-pub(super) struct Budget {
-    pub(super) limits: Limits,
-    bytes_to_read: u64,
-    bytes_to_keep: u64,
-}
-
-impl Budget {
-    pub(super) fn new(limits: Limits) -> Self {
-        let bytes_to_read = limits.unpacked_bytes.max(limits.site_bytes).saturating_mul(4);
-        Self { limits, bytes_to_read, bytes_to_keep: 32 << 20 }
-    }
-
-    pub(super) fn spend(&mut self, bytes: u64) -> Result<(), Failure> {
-        self.bytes_to_read = self.bytes_to_read.saturating_sub(bytes);
-        let detail = "the site's skills come to more than four times our limit on one (--max-unpacked-size)";
-        if self.bytes_to_read == 0 { Err(FailureKind::TooLarge.because(detail)) } else { Ok(()) }
-    }
-
-    /// Whether there is room to keep a text of this size.
-    pub(super) fn keep(&mut self, bytes: u64) -> bool {
-        self.bytes_to_keep.checked_sub(bytes).inspect(|left| self.bytes_to_keep = *left).is_some()
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Contents {
@@ -76,7 +51,7 @@ pub(super) struct Examined {
     pub(super) skill: Skill,
     pub(super) findings: Vec<Finding>,
     pub(super) contents: Contents,
-    /// `None` if SKILL.md was not seen.
+    /// `None` if SKILL.md was not seen, or not read.
     pub(super) frontmatter: Option<Result<Frontmatter, Unusable>>,
 }
 
@@ -112,18 +87,24 @@ impl Examined {
     }
 
     /// Takes in the files, and checks SKILL.md, which was fetched from `url`.
-    pub(super) fn take(&mut self, contents: Contents, url: &str) {
+    pub(super) fn take(&mut self, contents: Contents, url: &str, budget: &mut Budget) {
         self.contents = contents;
         if let Some(skill_md) = self.contents.skill_md.clone() {
             if skill_md.starts_with(b"\xef\xbb\xbf") {
                 self.report(BYTE_ORDER_MARK.finding("SKILL.md starts with a byte order mark.").at(url).on_line(1));
             }
-            let frontmatter = frontmatter::read(&skill_md);
-            if let Err(problem) = &frontmatter {
-                let description = self.skill.description.as_deref().unwrap_or_default();
-                self.report(problem.finding(&self.skill.name, description).at(url));
+            match frontmatter::read(&skill_md) {
+                Ok(frontmatter) if !budget.frontmatter.take(frontmatter.weight()) => {
+                    let detail = "the frontmatter of the site's skills is past our limit in all (--max-entries)";
+                    self.report(FailureKind::TooLarge.because(detail).finding("the frontmatter").at(url));
+                }
+                Ok(frontmatter) => self.frontmatter = Some(Ok(frontmatter)),
+                Err(problem) => {
+                    let description = self.skill.description.as_deref().unwrap_or_default();
+                    self.report(problem.finding(&self.skill.name, description).at(url));
+                    self.frontmatter = Some(Err(problem));
+                }
             }
-            self.frontmatter = Some(frontmatter);
         }
         exposure::of_contents(self);
     }

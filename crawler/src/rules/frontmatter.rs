@@ -14,6 +14,25 @@ pub(super) struct Frontmatter {
     pub(super) fields: Map<String, Value>,
 }
 
+impl Frontmatter {
+    /// About the bytes that it holds, which aliases can make far more than were written.
+    pub(super) fn weight(&self) -> u64 {
+        fn of_members(members: &Map<String, Value>) -> usize {
+            members.iter().map(|(key, value)| size_of::<String>() + key.len() + of_value(value)).sum()
+        }
+        fn of_value(value: &Value) -> usize {
+            let inside = match value {
+                Value::String(text) => text.len(),
+                Value::Array(items) => items.iter().map(of_value).sum(),
+                Value::Object(members) => of_members(members),
+                _ => 0,
+            };
+            size_of::<Value>() + inside
+        }
+        (self.name.len() + self.description.len() + of_members(&self.fields)) as u64
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Unusable {
     /// With the first line that has text.
@@ -133,6 +152,8 @@ mod tests {
         let levels = (1..30).map(|level| format!("k{level}: &k{level} [*k{0}, *k{0}, *k{0}]\n", level - 1));
         let yaml = format!("description: d\nk0: &k0 x\n{}", levels.collect::<String>());
         assert!(matches!(description(&yaml), Err(Unusable::Yaml { .. })));
+        let wide = format!("description: &d {}\nk: [{}]", "d".repeat(1000), "*d, ".repeat(2000));
+        assert!(matches!(description(&wide), Err(Unusable::Yaml { .. })));
     }
 
     #[test]

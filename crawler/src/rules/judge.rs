@@ -2,11 +2,12 @@
 
 use url::Url;
 
-use super::contents::Budget;
+use super::budget::Budget;
 use super::page::is_skills_relation;
+use super::registry::NOT_EXAMINED;
 use super::wording::clip;
 use super::{Answer, answer, mcp, well_known};
-use crate::model::{Evidence, Fetch, Report, Request, Snapshot, Status, Target};
+use crate::model::{Channel, Evidence, Fetch, Plan, Report, Request, Snapshot, Status, Target};
 
 /// A site cannot send us on more errands than this.
 const MAX_LINKS: usize = 4;
@@ -18,9 +19,9 @@ pub(crate) struct Judgement {
     pub(crate) snapshots: Vec<Snapshot>,
 }
 
-pub(crate) fn judge(evidence: &Evidence) -> Judgement {
-    let mut report = Report {
-        target: evidence.target.clone(),
+fn blank(target: &Target) -> Report {
+    Report {
+        target: target.clone(),
         status: Status::NotProbed,
         findings: Vec::new(),
         skills: Vec::new(),
@@ -28,10 +29,25 @@ pub(crate) fn judge(evidence: &Evidence) -> Judgement {
         mcp: Vec::new(),
         mcp_conclusive: None,
         platform: None,
-        links: links(evidence),
+        links: Vec::new(),
         correction: None,
-        requests: evidence.fetches().map(|(fetch, rpc)| request(fetch, rpc)).collect(),
-    };
+        requests: Vec::new(),
+    }
+}
+
+/// The report of a target whose examination failed on our side.
+pub(crate) fn not_examined(target: &Target, plan: &Plan) -> Report {
+    Report {
+        status: if plan.channels.contains(&Channel::WellKnown) { Status::Unreachable } else { Status::NotProbed },
+        findings: vec![NOT_EXAMINED.finding(NOT_EXAMINED.summary)],
+        mcp_conclusive: plan.channels.contains(&Channel::Mcp).then_some(false),
+        ..blank(target)
+    }
+}
+
+pub(crate) fn judge(evidence: &Evidence) -> Judgement {
+    let requests = evidence.fetches().map(|(fetch, rpc)| request(fetch, rpc)).collect();
+    let mut report = Report { links: links(evidence), requests, ..blank(&evidence.target) };
     let mut budget = Budget::new(evidence.limits);
     let mut entries = Vec::new();
     if let Some(seen) = &evidence.well_known {

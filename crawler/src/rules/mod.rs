@@ -2,6 +2,7 @@
 
 mod answer;
 mod archive;
+mod budget;
 mod clients;
 mod contents;
 mod events;
@@ -21,7 +22,7 @@ mod yaml;
 pub(crate) use answer::{Answer, answer, is_fetchable};
 pub(crate) use archive::Container;
 pub(crate) use events::EventStream;
-pub(crate) use judge::{Judgement, judge};
+pub(crate) use judge::{Judgement, judge, not_examined};
 pub(crate) use mismatch::{mark_earlier_versions, unexplained_digests};
 pub(crate) use page::read_page;
 pub use pull::{PullError, pull};

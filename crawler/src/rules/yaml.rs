@@ -8,6 +8,7 @@ use serde_saphyr::Error;
 
 /// Far more than real frontmatter repeats through aliases, and quick to reach for a file built to expand.
 const MAX_ALIASED_EVENTS: usize = 20_000;
+const MAX_ALIASED_BYTES: usize = 1 << 20;
 
 pub(super) fn parse(yaml: &str) -> Result<Value, Box<Error>> {
     let mut options = serde_saphyr::Options::default();
@@ -16,7 +17,11 @@ pub(super) fn parse(yaml: &str) -> Result<Value, Box<Error>> {
     options.non_finite_float_policy = serde_saphyr::options::NonFiniteFloatPolicy::AsString;
     (options.ignore_binary_tag_for_string, options.with_snippet) = (true, false);
     options.alias_limits.max_total_replayed_events = MAX_ALIASED_EVENTS;
-    options.budget.iter_mut().for_each(|budget| budget.enforce_alias_anchor_ratio = false);
+    if let Some(budget) = &mut options.budget {
+        budget.enforce_alias_anchor_ratio = false;
+        // An escape can stand for more bytes than it takes.
+        budget.max_total_scalar_bytes = 2 * yaml.len() + MAX_ALIASED_BYTES;
+    }
     match serde_saphyr::from_str_with_options(yaml, options) {
         Ok(Loose(value)) => Ok(value),
         // The parser gives a timestamp only to a caller that expects one there.

@@ -56,7 +56,12 @@ async fn gather(worker: &Worker, batch: &Arc<Batch>, has_room: oneshot::Sender<(
         tracing::warn!(scan = batch.scan, batch = batch.id, targets = targets.len(), "a batch keeps failing");
         let is_alone = targets.len() == 1;
         for pending in targets {
-            let outcome = if is_alone { examiner.give_up(&pending).await? } else { Outcome::Later(Wait::Suspect) };
+            // Not even a first try's verdict is kept, since that may be what cannot be stored.
+            let outcome = if is_alone {
+                Outcome::Final(examiner.give_up(&pending).await?)
+            } else {
+                Outcome::Later(Wait::Suspect)
+            };
             add(&mut harvest, pending, outcome);
         }
         return Ok(harvest);

@@ -9,10 +9,11 @@ use tokio::time::sleep;
 
 use super::Worker;
 use super::worker::BEAT;
-use crate::model::{Channel, Finding, Plan, Report, Sha256, Source, Status, Target};
+use crate::model::{Report, Sha256, Target};
 use crate::net::Fault;
 use crate::probe::{self, Attempt, Examination};
-use crate::rules::registry::{NOT_EXAMINED, OPTED_OUT};
+use crate::rules::not_examined;
+use crate::rules::registry::OPTED_OUT;
 use crate::store::{Batch, Packed, Pending, Result, StoreError, Stratum, Verdict, Wait};
 
 /// A report of more bytes than this is stored at once, not held until its batch ends.
@@ -63,7 +64,11 @@ impl Examiner {
             Err(_) => "a panic".to_owned(),
         };
         tracing::error!(scan = self.batch.scan, target = %pending.target(), problem, "could not examine a target");
-        let outcome = if pending.strikes == 0 { Outcome::Later(Wait::Suspect) } else { self.give_up(pending).await? };
+        let outcome = if pending.strikes == 0 {
+            Outcome::Later(Wait::Suspect)
+        } else {
+            Outcome::Final(self.better_try(pending, self.give_up(pending).await?).await?)
+        };
         Ok((outcome, false))
     }
 
@@ -147,44 +152,15 @@ impl Examiner {
     }
 
     /// The result of a target that we cannot examine: we could not tell, and the fault is ours.
-    pub(super) async fn give_up(&self, pending: &Pending) -> Result<Outcome> {
+    pub(super) async fn give_up(&self, pending: &Pending) -> Result<Verdict> {
         tracing::error!(scan = self.batch.scan, target = %pending.target(), "gave up on a target");
         metrics::counter!("skillcensus_targets_given_up_total").increment(1);
         let report = self.pack(&not_examined(pending.target(), &self.batch.plan)).await?;
-        Ok(Outcome::Final(Verdict { report, evidence_id: None, opted_out: false }))
+        Ok(Verdict { report, evidence_id: None, opted_out: false })
     }
 }
 
 /// Whether the target itself is excluded, rather than some host that it led to.
 pub(super) fn has_opted_out(examination: &Examination) -> bool {
     !examination.answered && examination.report.findings.iter().any(|finding| finding.code == OPTED_OUT.code)
-}
-
-fn not_examined(target: &Target, plan: &Plan) -> Report {
-    let finding = Finding {
-        code: NOT_EXAMINED.code.to_owned(),
-        severity: NOT_EXAMINED.severity,
-        source: Source::Site,
-        skill: None,
-        cause: None,
-        message: NOT_EXAMINED.summary.to_owned(),
-        fix: NOT_EXAMINED.fix.to_owned(),
-        expected: None,
-        found: None,
-        url: None,
-        line: None,
-    };
-    Report {
-        target: target.clone(),
-        status: if plan.channels.contains(&Channel::WellKnown) { Status::Unreachable } else { Status::NotProbed },
-        findings: vec![finding],
-        skills: Vec::new(),
-        indexes: Vec::new(),
-        mcp: Vec::new(),
-        mcp_conclusive: plan.channels.contains(&Channel::Mcp).then_some(false),
-        platform: None,
-        links: Vec::new(),
-        correction: None,
-        requests: Vec::new(),
-    }
 }

@@ -1,5 +1,6 @@
 //! `check` and `pull` against simulated sites.
 
+mod amplification;
 mod archives;
 mod clients;
 mod corrections;

@@ -42,6 +42,15 @@ fn each_failure_has_its_own_code() {
 }
 
 #[test]
+fn a_handshake_that_stalls_is_a_timeout() {
+    // The kernel accepts the connection, and nobody answers.
+    let deaf = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let targets = Vec::from_iter((0..8).map(|n| format!("{}/{n}", deaf.local_addr().unwrap())));
+    let args = Vec::from_iter(targets.iter().map(String::as_str).chain(["--allow-net=127.0.0.1", "--timeout=0.5"]));
+    assert_eq!(Vec::from_iter(reports(&TestWeb::start(), &args).iter().map(gist)), ["unreachable timeout"; 8]);
+}
+
+#[test]
 fn the_deadline_covers_the_whole_answer() {
     let cases = vec![
         (Site::new("stall.test").otherwise(Reply::status(200).fault(Fault::Stall)), "unreachable timeout"),

@@ -10,8 +10,8 @@ use serde_json::Value;
 use url::Url;
 
 use super::Visit;
-use crate::model::{McpEvidence, Target};
-use crate::net::{Ask, Cap, Fault};
+use crate::model::{Failure, Fetch, McpEvidence, Target};
+use crate::net::{Ask, Cap, Fault, off_io_threads};
 use crate::rules::answer;
 use crate::rules::mcp::{Lead, Reply, leads, parse_json, reply};
 
@@ -45,7 +45,7 @@ pub(super) async fn probe(visit: &mut Visit<'_>) -> Result<McpEvidence, Fault> {
 }
 
 async fn discover(visit: &mut Visit<'_>, evidence: &mut McpEvidence) -> Result<Vec<Found>, Fault> {
-    let cap = Cap { bytes: visit.plan.limits.index_bytes, flag: "--max-index-size" };
+    let cap = Cap::of_index(visit.plan.limits);
     let mut queue = VecDeque::from(WELL_KNOWN.map(|name| (visit.below_home(&format!(".well-known/{name}")), "*/*")));
     let mut found: Vec<Found> = Vec::new();
     while let Some((url, accept)) = queue.pop_front() {
@@ -59,9 +59,10 @@ async fn discover(visit: &mut Visit<'_>, evidence: &mut McpEvidence) -> Result<V
         let mut ask = Ask::get(url, cap);
         ask.headers.insert(ACCEPT, HeaderValue::from_static(accept));
         let fetch = visit.fetch(ask).await?;
-        let document = answer(&fetch).body().and_then(|body| parse_json(&body.bytes).ok());
-        let leads =
-            document.and_then(|json| Some(leads(&json, &Url::parse(fetch.final_url()).ok()?))).unwrap_or_default();
+        let size = fetch.body().map_or(0, |body| body.bytes.len());
+        let (leads, fetch) = off_io_threads(size, move || (leads_in(&fetch), fetch)).await;
+        evidence.cut_short |= leads.is_err();
+        let leads = leads.unwrap_or_default();
         let is_evidence = !leads.is_empty();
         for lead in leads {
             let is_guess = matches!(lead, Lead::Guess(_));
@@ -83,6 +84,13 @@ async fn discover(visit: &mut Visit<'_>, evidence: &mut McpEvidence) -> Result<V
     evidence.cut_short |= found.len() > MAX_ENDPOINTS;
     found.truncate(MAX_ENDPOINTS);
     Ok(found)
+}
+
+/// An error if the document is too large to parse.
+fn leads_in(fetch: &Fetch) -> Result<Vec<Lead>, Failure> {
+    let Some(body) = answer(fetch).body() else { return Ok(Vec::new()) };
+    let document = parse_json(&body.bytes)?;
+    Ok(Url::parse(fetch.final_url()).map(|base| leads(&document, &base)).unwrap_or_default())
 }
 
 /// The endpoints in one row of an MCP Registry listing. A deleted server has none.

@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use url::Url;
 
 use super::client::Client;
 use crate::model::Conversation;
 use crate::net::Fault;
 use crate::probe::Visit;
-use crate::rules::mcp::{MAX_BYTES, Manifest, Reply, Resource, disagrees};
+use crate::rules::mcp::{MAX_BYTES, MAX_JSON_VALUES, Manifest, Reply, Resource, count_values, disagrees};
 
 const MAX_SKILL_PAGES: usize = 200;
 /// `resources/list` is read only to recognise older dialects.
@@ -21,6 +21,8 @@ struct Survey<'v, 'a> {
     max_entries: usize,
     only_skill: Option<&'a str>,
     reads_left: usize,
+    /// The rules hold all of a server's listings parsed, so no more are asked for once these are used up.
+    values_left: usize,
     reread: HashSet<String>,
 }
 
@@ -36,6 +38,7 @@ pub(super) async fn converse(
         max_entries: limits.entries,
         only_skill,
         reads_left: limits.mcp_reads,
+        values_left: MAX_JSON_VALUES,
         reread: HashSet::new(),
     };
     if let Some(opening) = survey.client.conversation.opening() {
@@ -58,7 +61,7 @@ impl Survey<'_, '_> {
             let is_doubted = self.read_all(&manifest).await?;
             // One skill shows whether the other methods work.
             if is_first || is_doubted {
-                let newer = self.client.call("skills/get", json!({"uri": manifest.uri}), 0).await?.result();
+                let newer = self.list("skills/get", json!({"uri": manifest.uri})).await?.and_then(Reply::result);
                 self.read_again(&manifest.clone().refreshed(newer.as_ref())).await?;
             }
             if let Some(root) = manifest.root().filter(|_| is_first && reads_directories) {
@@ -71,17 +74,16 @@ impl Survey<'_, '_> {
     async fn by_older_dialect(&mut self) -> Result<(), Fault> {
         self.walk("resources/list", "resources", MAX_RESOURCE_PAGES).await?;
         for uri in self.client.conversation.older_listings() {
-            if !self.take_read() {
+            if !self.take_read() || self.list("resources/read", json!({"uri": uri})).await?.is_none() {
                 break;
             }
-            self.client.call("resources/read", json!({"uri": uri}), 0).await?;
             let manifests = self.client.conversation.older_manifests(&uri).unwrap_or_default();
             let mut is_doubted = false;
             for manifest in manifests.iter().take(self.max_entries) {
                 is_doubted |= self.read_all(manifest).await?;
             }
             if is_doubted {
-                self.client.call("resources/read", json!({"uri": uri}), 0).await?;
+                self.list("resources/read", json!({"uri": uri})).await?;
                 for manifest in self.client.conversation.older_manifests(&uri).iter().flatten().take(self.max_entries) {
                     self.read_again(manifest).await?;
                 }
@@ -90,9 +92,24 @@ impl Survey<'_, '_> {
         Ok(())
     }
 
+    /// Asks for something that lists skills or files. `None` if the server has listed too much already.
+    async fn list(&mut self, method: &str, params: Value) -> Result<Option<Reply>, Fault> {
+        if self.values_left == 0 {
+            return Ok(None);
+        }
+        let uri = params["uri"].as_str().unwrap_or_default().to_owned();
+        let reply = self.client.call(method, params, 0).await?;
+        // An older dialect's listing is a document inside the reply.
+        let inner = reply.content(&uri);
+        let outer = self.client.conversation.calls.last().and_then(|call| call.fetch.body());
+        let values = inner.iter().chain(outer).map(|body| count_values(&body.bytes)).sum();
+        self.values_left = self.values_left.saturating_sub(values);
+        Ok(Some(reply))
+    }
+
     async fn walk(&mut self, method: &str, key: &str, max_pages: usize) -> Result<(), Fault> {
         let (mut params, mut cursors, mut items) = (json!({}), HashSet::new(), 0);
-        while let Reply::Result(page) = self.client.call(method, params, 0).await? {
+        while let Some(Reply::Result(page)) = self.list(method, params).await? {
             items += page[key].as_array().map_or(0, Vec::len);
             // An empty string is a real cursor.
             match page["nextCursor"].as_str() {

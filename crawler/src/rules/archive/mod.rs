@@ -12,7 +12,8 @@ use members::{Kind, Member, Stop};
 pub(super) use repack::{Packed, repack};
 use sha2::Digest;
 
-use super::contents::{Budget, Contents, MAX_TEXT_BYTES, SKILL_MD};
+use super::budget::Budget;
+use super::contents::{Contents, MAX_TEXT_BYTES, SKILL_MD};
 use super::exposure::is_script;
 use super::registry::{ARCHIVE_NO_SKILL_MD, ARCHIVE_UNREADABLE, ARCHIVE_UNSAFE};
 use super::wording::{clip, quote, some_of};
@@ -159,13 +160,12 @@ impl Inspection<'_> {
 
     fn read_file(&mut self, path: String, member: Member) -> Result<(), Stop> {
         self.packing.file_count += 1;
-        let most = if path == SKILL_MD { self.budget.limits.skill_bytes } else { MAX_TEXT_BYTES };
-        let is_kept = member.size <= most && (self.budget.keep(member.size) || path == SKILL_MD && member.size <= 4096);
+        let may_be_kept = member.size <= if path == SKILL_MD { self.budget.limits.skill_bytes } else { MAX_TEXT_BYTES };
         let (mut hasher, mut start, mut size) = (sha2::Sha256::new(), Vec::new(), 0);
         let (mut reader, mut buffer) = (member.content.take(member.size + 1), [0; 16 << 10]);
         while let length @ 1.. = reader.read(&mut buffer)? {
             hasher.update(&buffer[..length]);
-            if is_kept || size == 0 {
+            if may_be_kept || size == 0 {
                 start.extend(&buffer[..length]);
             }
             size += length as u64;
@@ -174,7 +174,12 @@ impl Inspection<'_> {
             return Err(Stop::Damaged(format!("{} is not of the size that its header gives", quote(&member.path))));
         }
         let is_script = is_script(&path, member.is_executable, &start);
-        let text = (is_kept && (path == SKILL_MD || str::from_utf8(&start).is_ok())).then(|| Bytes::from(start));
+        let is_kept = may_be_kept
+            && match &*path {
+                SKILL_MD => self.budget.skill_mds.take(size) || size <= 4096,
+                _ => str::from_utf8(&start).is_ok() && self.budget.texts.take(size),
+            };
+        let text = is_kept.then(|| Bytes::from(start));
         let sha256 = Sha256::from(<[u8; 32]>::from(hasher.finalize()));
         self.keep(SkillFile { path, sha256, size, executable: member.is_executable, text }, is_script);
         Ok(())
@@ -216,8 +221,9 @@ impl Inspection<'_> {
         let Some((file, _)) = self.links.resolve(SKILL_MD)?.and_then(|path| self.files.get(&path)) else {
             return Ok(None);
         };
-        let too_large =
-            || over(self.budget.limits.skill_bytes, "bytes for SKILL.md (--max-skill-size), or of text a site");
+        let too_large = || {
+            over(self.budget.limits.skill_bytes, "bytes for SKILL.md (--max-skill-size), or that on all of a site's")
+        };
         file.text.clone().ok_or_else(too_large).map(Some)
     }
 

@@ -11,13 +11,14 @@ use std::collections::HashSet;
 pub(crate) use discovery::{Lead, leads};
 pub(crate) use manifest::{MAX_BYTES, Manifest, Resource};
 use reply::UNKNOWN_METHOD;
-pub(crate) use reply::{Reply, parse_json, reply};
+pub(crate) use reply::{MAX_JSON_VALUES, Reply, count_values, parse_json, reply};
 use serde_json::Value;
 pub(crate) use skill::disagrees;
 use transcript::{DRAFT_INDEX, Opening};
 pub(crate) use transcript::{LEGACY, MODERN};
 
-use super::contents::{Budget, Examined};
+use super::budget::Budget;
+use super::contents::Examined;
 use super::registry::*;
 use super::wording::quote;
 use super::{Answer, answer};
@@ -51,8 +52,10 @@ pub(super) fn judge(seen: &McpEvidence, budget: &mut Budget, report: &mut Report
     for conversation in &seen.conversations {
         let opening = conversation.opening();
         let mut listing = match &opening {
-            Some(opening) if opening.extension().is_some() => list_by_extension(conversation, opening),
-            Some(_) => list_by_older_dialect(conversation),
+            Some(opening) if opening.extension().is_some() => {
+                list_by_extension(conversation, opening, budget.limits.entries)
+            }
+            Some(_) => list_by_older_dialect(conversation, budget.limits.entries),
             None => Listing {
                 failure: conversation.calls.last().map(|call| reply(&call.fetch).failure()),
                 ..Listing::default()
@@ -94,14 +97,17 @@ pub(super) fn judge(seen: &McpEvidence, budget: &mut Budget, report: &mut Report
 
 fn judge_skills(manifests: &[Manifest], conversation: &Conversation, budget: &mut Budget) -> Vec<Examined> {
     let unasked = Conversation { endpoint: conversation.endpoint.clone(), found_in: None, calls: Vec::new() };
-    let mut names = HashSet::new();
+    let (mut names, mut walked) = (HashSet::new(), HashSet::new());
     let judge = |manifest: &Manifest| {
         // Many entries can list one large file that was read once.
         let uris: HashSet<_> = manifest.to_read().iter().map(|resource| &resource.uri).collect();
         let reads = conversation.calls.iter().filter(|call| call.uri.as_ref().is_some_and(|uri| uris.contains(uri)));
         let is_affordable =
             budget.spend(reads.filter_map(|call| call.fetch.body()).map(|body| body.bytes.len() as u64).sum()).is_ok();
-        let mut examined = skill::judge(manifest, if is_affordable { conversation } else { &unasked });
+        let mut examined = skill::judge(manifest, if is_affordable { conversation } else { &unasked }, budget);
+        if walked.insert(manifest.uri.clone()) {
+            skill::unlisted_files(manifest, conversation).into_iter().for_each(|finding| examined.report(finding));
+        }
         if !names.insert(manifest.name.clone()) && !manifest.name.is_empty() {
             examined.report(
                 NAME_DUPLICATE
@@ -136,15 +142,19 @@ fn repeats_a_cursor(conversation: &Conversation, method: &str) -> bool {
     pages.any(|page| page["nextCursor"].as_str().is_some_and(|cursor| !cursors.insert(cursor.to_owned())))
 }
 
-fn list_by_extension(conversation: &Conversation, opening: &Opening) -> Listing {
+/// Both ways of listing stop once they have more than `most`.
+fn list_by_extension(conversation: &Conversation, opening: &Opening, most: usize) -> Listing {
     let entries = conversation.items("skills/list", "skills");
+    let mut refreshed = HashSet::new();
     let manifest = |entry| {
         let listed = Manifest::of_entry(entry);
-        let newer = conversation.latest("skills/get", &listed.uri).and_then(Reply::result);
+        // Many entries with one URI must not each get a copy of one large reply.
+        let is_first = listed.problems.is_empty() && refreshed.insert(listed.uri.clone());
+        let newer = is_first.then(|| conversation.latest("skills/get", &listed.uri)?.result()).flatten();
         listed.refreshed(newer.as_ref())
     };
     let mut listing = Listing {
-        manifests: entries.iter().map(manifest).collect(),
+        manifests: entries.iter().take(most.saturating_add(1)).map(manifest).collect(),
         dialect: Some("sep-2640"),
         findings: check_protocol(conversation, opening),
         failure: unfinished(conversation, "skills/list", "skills"),
@@ -157,7 +167,7 @@ fn list_by_extension(conversation: &Conversation, opening: &Opening) -> Listing 
     listing
 }
 
-fn list_by_older_dialect(conversation: &Conversation) -> Listing {
+fn list_by_older_dialect(conversation: &Conversation, most: usize) -> Listing {
     let mut listing =
         Listing { failure: unfinished(conversation, "resources/list", "resources"), ..Listing::default() };
     for uri in conversation.older_listings() {
@@ -172,6 +182,9 @@ fn list_by_older_dialect(conversation: &Conversation) -> Listing {
         if listing.dialect.is_none() {
             listing.dialect = Some(dialect);
             listing.findings.push(MCP_OLDER_DIALECT.finding(message));
+        }
+        if listing.manifests.len() > most {
+            break;
         }
     }
     listing

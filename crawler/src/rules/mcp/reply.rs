@@ -10,7 +10,7 @@ use crate::rules::{Answer, answer};
 
 pub(crate) const UNKNOWN_METHOD: i64 = -32601;
 /// A parsed value takes many times the bytes of its text.
-const MAX_JSON_VALUES: usize = 300_000;
+pub(crate) const MAX_JSON_VALUES: usize = 300_000;
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
     GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
@@ -50,8 +50,8 @@ pub(crate) fn reply(fetch: &Fetch) -> Reply {
     }
 }
 
-/// Null if it is no JSON.
-pub(crate) fn parse_json(bytes: &[u8]) -> Result<Value, Failure> {
+/// About how many values a JSON text has, without parsing it.
+pub(crate) fn count_values(bytes: &[u8]) -> usize {
     let (mut in_string, mut is_escaped, mut values) = (false, false, 0);
     for byte in bytes {
         match byte {
@@ -62,7 +62,12 @@ pub(crate) fn parse_json(bytes: &[u8]) -> Result<Value, Failure> {
             _ => {}
         }
     }
-    if values > MAX_JSON_VALUES {
+    values
+}
+
+/// Null if it is no JSON.
+pub(crate) fn parse_json(bytes: &[u8]) -> Result<Value, Failure> {
+    if count_values(bytes) > MAX_JSON_VALUES {
         return Err(FailureKind::TooLarge.because(format!("it is over our limit of {MAX_JSON_VALUES} JSON values")));
     }
     Ok(serde_json::from_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)).unwrap_or_default())

@@ -1,10 +1,13 @@
 //! Verifies one skill that an MCP server lists.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value};
 
 use super::manifest::{MAX_BYTES, MAX_FILES, Manifest, Resource, decode};
 use super::reply::{Reply, UNKNOWN_METHOD};
 use crate::model::{Body, Client, Conversation, DigestVerdict, FailureKind, Finding, Source};
+use crate::rules::budget::Budget;
 use crate::rules::clients::{judge_upload, rejects};
 use crate::rules::contents::{Contents, Examined, SKILL_MD};
 use crate::rules::mismatch::Mismatch;
@@ -16,7 +19,7 @@ use crate::rules::{exposure, frontmatter};
 /// "No such resource": in 2026-07-28, and before it.
 const NOT_FOUND: [i64; 2] = [-32602, -32002];
 
-pub(super) fn judge(manifest: &Manifest, conversation: &Conversation) -> Examined {
+pub(super) fn judge(manifest: &Manifest, conversation: &Conversation, budget: &mut Budget) -> Examined {
     let description = manifest.frontmatter.as_ref().and_then(|fields| fields.get("description")?.as_str());
     let mut examined = Examined::new(Source::Mcp, Some(&manifest.name), description);
     examined.skill.url = Some(clip(&manifest.uri, 2000)).filter(|uri| !uri.is_empty());
@@ -49,10 +52,9 @@ pub(super) fn judge(manifest: &Manifest, conversation: &Conversation) -> Examine
         () if is_all_read => DigestVerdict::Verified,
         () => DigestVerdict::Unchecked,
     };
-    findings.extend(unlisted_files(manifest, conversation));
     findings.into_iter().for_each(|finding| examined.report(finding.at(&manifest.uri)));
 
-    examined.take(contents, &manifest.uri);
+    examined.take(contents, &manifest.uri, budget);
     match (examined.usable_frontmatter().cloned(), &manifest.frontmatter) {
         (Some(own), Some(listed)) => {
             compare(listed, &own.fields).into_iter().for_each(|f| examined.report(f.at(&manifest.uri)))
@@ -150,16 +152,20 @@ fn compare(listed: &Map<String, Value>, own: &Map<String, Value>) -> Vec<Finding
     findings.into_iter().flatten().collect()
 }
 
-fn unlisted_files(manifest: &Manifest, conversation: &Conversation) -> Option<Finding> {
-    let root = format!("{}/", manifest.root().filter(|_| !manifest.is_dynamic && manifest.problems.is_empty())?);
+/// Only the folder of one skill is walked, so most skills have no such finding.
+pub(super) fn unlisted_files(manifest: &Manifest, conversation: &Conversation) -> Option<Finding> {
+    let root = manifest.root().filter(|_| !manifest.is_dynamic && manifest.problems.is_empty())?;
+    conversation.calls_of("resources/directory/read").find(|call| call.uri.as_deref() == Some(root))?;
+    let root = format!("{root}/");
     let children = conversation.items("resources/directory/read", "resources");
     let files = children.iter().filter(|child| child["mimeType"] != "inode/directory");
     let paths = files.filter_map(|file| Some(decode(file["uri"].as_str()?.strip_prefix(&root)?)));
-    // A folder that lacks its media type is no unlisted file.
-    let is_listed = |path: &String| {
-        manifest.resources.iter().any(|file| file.path == *path || file.path.starts_with(&format!("{path}/")))
-    };
+    let listed = BTreeSet::from_iter(manifest.resources.iter().map(|file| file.path.clone()));
+    // A folder that lacks its media type is no unlisted file. `0` is the character after `/`.
+    let is_listed =
+        |path: &String| listed.contains(path) || listed.range(format!("{path}/")..format!("{path}0")).next().is_some();
     let unlisted = Vec::from_iter(paths.filter(|path| path != "_manifest" && !is_listed(path)));
-    (!unlisted.is_empty())
-        .then(|| MCP_FILE_UNLISTED.finding(format!("The manifest leaves out {}.", some_of(&unlisted))))
+    (!unlisted.is_empty()).then(|| {
+        MCP_FILE_UNLISTED.finding(format!("The manifest leaves out {}.", some_of(&unlisted))).at(&manifest.uri)
+    })
 }

@@ -1,5 +1,7 @@
 //! Reads a conversation so far. The probe uses it to decide what to ask next, and the rules to judge what was said.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::manifest::Manifest;
@@ -10,6 +12,8 @@ pub(crate) const MODERN: &str = "2026-07-28";
 /// The revisions with a handshake and the streamable HTTP transport, newest first.
 pub(crate) const LEGACY: [&str; 3] = ["2025-11-25", "2025-06-18", "2025-03-26"];
 pub(crate) const DRAFT_INDEX: &str = "skill://index.json";
+/// Far more than a skill's name needs. The URI of each of its files repeats it.
+const MAX_MANIFEST_URI_BYTES: usize = 300;
 
 /// What the server said about itself.
 pub(crate) struct Opening {
@@ -57,14 +61,17 @@ impl Conversation {
                 pages.push(page);
             }
         }
-        pages.concat()
+        pages.into_iter().flatten().collect()
     }
 
-    /// The URIs in `resources/list` that describe skills in an older dialect.
+    /// The URIs in `resources/list` that describe skills in an older dialect, once each.
     pub(crate) fn older_listings(&self) -> Vec<String> {
-        let is_listing = |uri: &&str| *uri == DRAFT_INDEX || uri.starts_with("skill://") && uri.ends_with("/_manifest");
-        let resources = self.items("resources/list", "resources");
-        resources.iter().filter_map(|resource| resource["uri"].as_str().filter(is_listing)).map(str::to_owned).collect()
+        let is_manifest = |uri: &str| {
+            uri.starts_with("skill://") && uri.ends_with("/_manifest") && uri.len() <= MAX_MANIFEST_URI_BYTES
+        };
+        let (resources, mut seen) = (self.items("resources/list", "resources"), HashSet::new());
+        let uris = resources.iter().filter_map(|resource| resource["uri"].as_str());
+        uris.filter(|uri| (*uri == DRAFT_INDEX || is_manifest(uri)) && seen.insert(*uri)).map(str::to_owned).collect()
     }
 
     /// The skills that one of [`Self::older_listings`] describes; `None` if it was not read.

@@ -6,7 +6,8 @@ use super::listing::{Listed, Role};
 use crate::model::{Body, DigestVerdict, Failure, FailureKind, Fetch, Finding, Response, Sha256};
 use crate::rules::answer::media_type;
 use crate::rules::archive::{self, Container};
-use crate::rules::contents::{Budget, Contents, Examined};
+use crate::rules::budget::Budget;
+use crate::rules::contents::{Contents, Examined};
 use crate::rules::mismatch::Mismatch;
 use crate::rules::registry::{ARTIFACT_MEDIA_TYPE, ARTIFACT_MISSING, FRONTMATTER_MISSING};
 use crate::rules::wording::{clip, quote};
@@ -78,7 +79,7 @@ impl<'a> Artifacts<'a> {
         if let Some(first) = files.first() {
             examined.skill.url = Some(clip(first.url.as_str(), 2000));
             examined.skill.actual_digest = self.body_of(first).map(|body| body.sha256);
-            examined.take(contents, first.url.as_str());
+            examined.take(contents, first.url.as_str(), budget);
         }
     }
 

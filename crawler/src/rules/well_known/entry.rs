@@ -7,10 +7,11 @@ use super::artifacts::Artifacts;
 use super::document::{Document, Entry};
 use super::fields::{self, Remedy};
 use super::index::Published;
-use super::listing::{Listed, digest_in, files_of};
-use crate::model::{DigestVerdict, Finding, Format, Severity, Sha256};
+use super::listing::{Listed, Located, digest_in, files_of};
+use crate::model::{DigestVerdict, FailureKind, Finding, Format, Severity, Sha256};
 use crate::rules::archive::Container;
-use crate::rules::contents::{Budget, Examined};
+use crate::rules::budget::Budget;
+use crate::rules::contents::Examined;
 use crate::rules::mismatch::fix_for_stranger;
 use crate::rules::name::{description_problem, name_problem, nearest_name};
 use crate::rules::registry::*;
@@ -27,6 +28,7 @@ pub(super) fn judge(
     index: &Published,
     document: &Document,
     entry: &Entry,
+    Located { files, has_invalid_path, is_cut_short }: Located,
     artifacts: &Artifacts,
     budget: &mut Budget,
 ) -> Judged {
@@ -38,8 +40,15 @@ pub(super) fn judge(
         examined.skill.digest = DigestVerdict::Unchecked;
     }
 
-    let files = index.files(document, entry, &index.base);
     artifacts.examine(&mut examined, &files, budget);
+    examined.contents.is_complete &= !has_invalid_path && !is_cut_short;
+    if is_cut_short {
+        let detail = "they are past our limit on the files of an index (--max-members), or on the length of a URL";
+        examined.report(FailureKind::TooLarge.because(detail).finding("all of its files").at(index.base.as_str()));
+        if examined.skill.digest == DigestVerdict::Verified {
+            examined.skill.digest = DigestVerdict::Unchecked;
+        }
+    }
     let remedy = remedy(entry, &examined, files.first(), artifacts);
     // A hash under the wrong name or in the wrong form still says that these are not the publisher's bytes.
     let meant = fields::declared_loosely(entry).filter(|_| document.format == Format::Current);

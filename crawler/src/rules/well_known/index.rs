@@ -7,12 +7,12 @@ use url::Url;
 use super::artifacts::Artifacts;
 use super::document::{self, Document, Entry, Reading, SCHEMA};
 use super::entry::{self, Judged};
-use super::listing::{self, Listed};
+use super::listing::{Listed, locate};
 use crate::model::{
     Body, FailureKind, Fetch, Finding, Format, Index, Limits, Response, Severity, Source, Status, WellKnown,
 };
 use crate::rules::answer::media_type;
-use crate::rules::contents::Budget;
+use crate::rules::budget::Budget;
 use crate::rules::registry::*;
 use crate::rules::wording::quote;
 use crate::rules::{Answer, answer};
@@ -53,18 +53,16 @@ impl<'a> Published<'a> {
         self.document.iter().flat_map(move |document| {
             let entries =
                 document.entries.iter().filter(move |entry| only.is_none() || entry.text("name").as_deref() == only);
-            entries
-                .map(move |entry| (self.files(document, entry, &self.base), self.file_by_other_base(document, entry)))
+            entries.map(move |entry| {
+                let located = locate(entry, document.format, &self.base, self.limits.archive_members);
+                (located.files, self.file_by_other_base(document, entry))
+            })
         })
-    }
-
-    pub(super) fn files(&self, document: &Document, entry: &Entry, base: &Url) -> Vec<Listed> {
-        listing::listed(entry, document.format, base, self.limits.archive_members)
     }
 
     pub(super) fn file_by_other_base(&self, document: &Document, entry: &Entry) -> Option<Listed> {
         let asked = Url::parse(&self.fetch.url).ok().filter(|asked| *asked != self.base)?;
-        let first = |base| self.files(document, entry, base).into_iter().next();
+        let first = |base| locate(entry, document.format, base, 1).files.into_iter().next();
         first(&asked).filter(|other| first(&self.base).is_some_and(|ours| ours.url != other.url))
     }
 
@@ -77,8 +75,12 @@ impl<'a> Published<'a> {
                 findings.extend(self.check_document(document));
                 let artifacts = self.artifacts(document, seen);
                 let mut names = HashSet::new();
+                // Each file holds a whole URL, which the index spells out only once.
+                let mut files_left = self.limits.archive_members;
                 for entry in &document.entries {
-                    let mut judged = entry::judge(&self, document, entry, &artifacts, budget);
+                    let located = locate(entry, document.format, &self.base, files_left.max(1));
+                    files_left = files_left.saturating_sub(located.files.len());
+                    let mut judged = entry::judge(&self, document, entry, located, &artifacts, budget);
                     if let Some(name) = entry.text("name").filter(|name| !names.insert(name.clone())) {
                         let finding =
                             NAME_DUPLICATE.finding(format!("An earlier entry is named {} too.", quote(&name)));

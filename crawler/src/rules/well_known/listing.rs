@@ -32,27 +32,41 @@ impl Listed {
     }
 }
 
-/// The entry's files, with SKILL.md or the one artifact first. Whatever cannot be located is left out.
-pub(super) fn listed(entry: &Entry, format: Format, base: &Url, most: usize) -> Vec<Listed> {
+/// The files of one entry that we look at.
+#[derive(Default)]
+pub(super) struct Located {
+    /// SKILL.md, or the one artifact, comes first.
+    pub(super) files: Vec<Listed>,
+    /// The entry lists more, by a path that is not valid.
+    pub(super) has_invalid_path: bool,
+    /// The entry lists more, past our limits on their number or on the length of a URL.
+    pub(super) is_cut_short: bool,
+}
+
+/// At most `most` of a list of `files` are located.
+pub(super) fn locate(entry: &Entry, format: Format, base: &Url, most: usize) -> Located {
     // A v0.2.0 entry in an index without `$schema` is still examined.
     if format == Format::Current || !entry.fields.contains_key("files") {
         let url = text_meant_as(entry, "url").and_then(|url| resolve(&url, base).ok());
         let is_role_guessed = !matches!(entry.text("type").as_deref(), Some("skill-md" | "archive"));
         let digest = digest_in(entry.fields.get("digest"));
-        return Vec::from_iter(url.map(|url| Listed { role: role(entry, &url), digest, url, is_role_guessed }));
+        let files = Vec::from_iter(url.map(|url| Listed { role: role(entry, &url), digest, url, is_role_guessed }));
+        return Located { files, ..Located::default() };
     }
-    let Some(name) = entry.text("name").filter(|name| !matches!(&**name, "" | "." | "..")) else { return Vec::new() };
-    let beside_index = |(path, digest): (String, _)| {
-        let mut url = base.join(".").ok().filter(|_| path_problem(&path).is_none())?;
-        url.path_segments_mut().ok()?.pop_if_empty().push(&name).extend(path.split('/'));
-        (url.as_str().len() <= MAX_URL_BYTES).then_some(Listed {
-            url,
-            role: Role::File(path),
-            digest,
-            is_role_guessed: false,
-        })
+    let Some(folder) = entry.text("name").and_then(|name| folder_of(&name, base)) else { return Located::default() };
+    let listed = files_of(entry);
+    let count = listed.len();
+    let mut valid = Vec::from_iter(listed.into_iter().flatten().filter(|(path, _)| path_problem(path).is_none()));
+    valid.sort_by_key(|(path, _)| path != SKILL_MD);
+    let valid_count = valid.len();
+    let in_folder = |(path, digest): (String, _)| {
+        let mut url = folder.clone();
+        url.path_segments_mut().ok()?.extend(path.split('/'));
+        let is_short = url.as_str().len() <= MAX_URL_BYTES;
+        is_short.then_some(Listed { url, role: Role::File(path), digest, is_role_guessed: false })
     };
-    let mut files = Vec::from_iter(files_of(entry).into_iter().flatten().take(most).filter_map(beside_index));
+    let mut files = Vec::from_iter(valid.into_iter().take(most).filter_map(in_folder));
+    let (has_invalid_path, is_cut_short) = (valid_count < count, files.len() < valid_count);
     files.sort_by(|a, b| (!a.is_skill_md(), &a.url).cmp(&(!b.is_skill_md(), &b.url)));
     files.dedup_by(|a, b| a.url == b.url);
     let package =
@@ -61,7 +75,14 @@ pub(super) fn listed(entry: &Entry, format: Format, base: &Url, most: usize) -> 
         let url = resolve(&package.get("url")?.text()?, base).ok()?;
         Some(Listed { url, role: Role::Archive, digest: digest_in(package.get("digest")), is_role_guessed: false })
     }));
-    files
+    Located { files, has_invalid_path, is_cut_short }
+}
+
+/// Where the files of the skill `name` lie, beside the index. Any name too long for that is invalid anyway.
+fn folder_of(name: &str, base: &Url) -> Option<Url> {
+    let mut url = base.join(".").ok().filter(|_| !matches!(name, "" | "." | "..") && name.len() <= MAX_URL_BYTES)?;
+    url.path_segments_mut().ok()?.pop_if_empty().push(name);
+    Some(url)
 }
 
 /// Each item of `files` as a path, with its digest in the February draft; `None` for one that is neither.

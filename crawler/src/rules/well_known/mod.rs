@@ -16,7 +16,8 @@ use index::Verdict;
 pub(crate) use listing::{Listed, Role};
 
 use super::answer::wall;
-use super::contents::{Budget, Examined};
+use super::budget::Budget;
+use super::contents::Examined;
 use super::registry::*;
 use super::{Answer, answer, clients};
 use crate::model::{Failure, Fetch, Finding, Format, Report, Source, Status, WellKnown};
