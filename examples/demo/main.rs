@@ -1,4 +1,4 @@
-//! The census on a simulated web: `cargo run --release --example demo`.
+//! The census on a simulated web: `cargo run --example demo`.
 //!
 //! A few hundred invented sites are served on loopback and crawled by the real crawler, week after simulated week.
 //! The results go into a temporary database, which is removed when the demo ends. It needs no internet.
