@@ -74,7 +74,7 @@ struct LimitArgs {
     /// Most that is fetched and kept from one target
     #[arg(long, env = "SKILLCENSUS_MAX_SITE_SIZE", value_name = "SIZE", default_value = "256MiB", value_parser = size, help_heading = "Limits")]
     max_site_size: u64,
-    /// Most members of an archive
+    /// Most members of an archive, or files of a legacy entry
     #[arg(long, env = "SKILLCENSUS_MAX_MEMBERS", value_name = "N", default_value_t = Limits::default().archive_members, help_heading = "Limits")]
     max_members: usize,
     /// Most entries of an index or an MCP listing

@@ -56,13 +56,14 @@ fn a_legacy_skill_with_files_left_out_has_no_content() {
     };
     let web = TestWeb::with([
         listing("invalid.test", &[entry("knots", &["SKILL.md", "é.md"])]),
-        listing("many.test", &["knots", "bends"].map(|name| entry(name, &["a.md", "b.md", "SKILL.md"]))),
+        listing("many.test", &[entry("knots", &["a.md", "SKILL.md"]), entry("bends", &["a.md", "b.md", "SKILL.md"])]),
     ]);
-    let reports = reports(&web, &["invalid.test", "many.test", "--max-members=3"]);
+    let reports = reports(&web, &["invalid.test", "many.test", "--max-members=2"]);
     let has_content = |report| Vec::from_iter(items(report, "skills").map(|skill| skill["content"].is_string()));
     assert_eq!((has_content(&reports[0]), has_content(&reports[1])), (vec![false], vec![true, false]));
     assert_eq!(finding(&reports[1], "too-large")["skill"], "bends");
     assert_eq!(reports[1]["skills"][1]["clients"]["skills-cli"], "accepts");
+    assert!(reports[1]["correction"].is_null());
 }
 
 #[test]

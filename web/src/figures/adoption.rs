@@ -29,6 +29,8 @@ pub(super) fn funnel(scope: &Scope) -> Draft {
     });
     let about = "Conclusive is a share of those listed, publishing of those conclusive, and the last three of those \
                  publishing. Blue bars are scaled to the list, green bars to its publishers.";
+    let about =
+        if scope.totals.saw_indexes() { about } else { "No domain was conclusive, so the later stages are unknown." };
     Draft("From listed to installable", about, Body::Table(Table::new("Stage", rows)))
 }
 

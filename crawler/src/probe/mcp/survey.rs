@@ -16,6 +16,11 @@ const MAX_SKILL_PAGES: usize = 200;
 const MAX_RESOURCE_PAGES: usize = 20;
 const MAX_DIRECTORIES: usize = 5;
 
+enum Look {
+    First,
+    Second,
+}
+
 struct Survey<'v, 'a> {
     client: Client<'v, 'a>,
     max_entries: usize,
@@ -23,6 +28,8 @@ struct Survey<'v, 'a> {
     reads_left: usize,
     /// The rules hold all of a server's listings parsed, so no more are asked for once these are used up.
     values_left: usize,
+    /// The same for second looks, which a long first listing must not use up: a mismatch stands only after one.
+    values_left_to_confirm: usize,
     reread: HashSet<String>,
 }
 
@@ -39,6 +46,7 @@ pub(super) async fn converse(
         only_skill,
         reads_left: limits.mcp_reads,
         values_left: MAX_JSON_VALUES,
+        values_left_to_confirm: 4 * MAX_JSON_VALUES,
         reread: HashSet::new(),
     };
     if let Some(opening) = survey.client.conversation.opening() {
@@ -61,7 +69,8 @@ impl Survey<'_, '_> {
             let is_doubted = self.read_all(&manifest).await?;
             // One skill shows whether the other methods work.
             if is_first || is_doubted {
-                let newer = self.list("skills/get", json!({"uri": manifest.uri})).await?.and_then(Reply::result);
+                let newer =
+                    self.list(Look::Second, "skills/get", json!({"uri": manifest.uri})).await?.and_then(Reply::result);
                 self.read_again(&manifest.clone().refreshed(newer.as_ref())).await?;
             }
             if let Some(root) = manifest.root().filter(|_| is_first && reads_directories) {
@@ -74,7 +83,7 @@ impl Survey<'_, '_> {
     async fn by_older_dialect(&mut self) -> Result<(), Fault> {
         self.walk("resources/list", "resources", MAX_RESOURCE_PAGES).await?;
         for uri in self.client.conversation.older_listings() {
-            if !self.take_read() || self.list("resources/read", json!({"uri": uri})).await?.is_none() {
+            if !self.take_read() || self.list(Look::First, "resources/read", json!({"uri": uri})).await?.is_none() {
                 break;
             }
             let manifests = self.client.conversation.older_manifests(&uri).unwrap_or_default();
@@ -83,7 +92,7 @@ impl Survey<'_, '_> {
                 is_doubted |= self.read_all(manifest).await?;
             }
             if is_doubted {
-                self.list("resources/read", json!({"uri": uri})).await?;
+                self.list(Look::Second, "resources/read", json!({"uri": uri})).await?;
                 for manifest in self.client.conversation.older_manifests(&uri).iter().flatten().take(self.max_entries) {
                     self.read_again(manifest).await?;
                 }
@@ -93,8 +102,12 @@ impl Survey<'_, '_> {
     }
 
     /// Asks for something that lists skills or files. `None` if the server has listed too much already.
-    async fn list(&mut self, method: &str, params: Value) -> Result<Option<Reply>, Fault> {
-        if self.values_left == 0 {
+    async fn list(&mut self, look: Look, method: &str, params: Value) -> Result<Option<Reply>, Fault> {
+        let left = match look {
+            Look::First => &mut self.values_left,
+            Look::Second => &mut self.values_left_to_confirm,
+        };
+        if *left == 0 {
             return Ok(None);
         }
         let uri = params["uri"].as_str().unwrap_or_default().to_owned();
@@ -103,13 +116,13 @@ impl Survey<'_, '_> {
         let inner = reply.content(&uri);
         let outer = self.client.conversation.calls.last().and_then(|call| call.fetch.body());
         let values = inner.iter().chain(outer).map(|body| count_values(&body.bytes)).sum();
-        self.values_left = self.values_left.saturating_sub(values);
+        *left = left.saturating_sub(values);
         Ok(Some(reply))
     }
 
     async fn walk(&mut self, method: &str, key: &str, max_pages: usize) -> Result<(), Fault> {
         let (mut params, mut cursors, mut items) = (json!({}), HashSet::new(), 0);
-        while let Some(Reply::Result(page)) = self.list(method, params).await? {
+        while let Some(Reply::Result(page)) = self.list(Look::First, method, params).await? {
             items += page[key].as_array().map_or(0, Vec::len);
             // An empty string is a real cursor.
             match page["nextCursor"].as_str() {

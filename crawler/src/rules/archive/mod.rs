@@ -222,7 +222,10 @@ impl Inspection<'_> {
             return Ok(None);
         };
         let too_large = || {
-            over(self.budget.limits.skill_bytes, "bytes for SKILL.md (--max-skill-size), or that on all of a site's")
+            over(
+                self.budget.limits.skill_bytes,
+                "bytes for SKILL.md (--max-skill-size), or of 32 MiB for all of a site's SKILL.md files",
+            )
         };
         file.text.clone().ok_or_else(too_large).map(Some)
     }

@@ -12,6 +12,8 @@ use crate::rules::wording::{clip, quote};
 
 pub(super) const MAX_FILES: usize = 512;
 pub(crate) const MAX_BYTES: u64 = 16 << 20;
+/// Far more than a skill's name needs. The URI of each of its files repeats it.
+const MAX_FASTMCP_ROOT_BYTES: usize = 300;
 const NOT_IN_A_PATH: &AsciiSet = &CONTROLS.add(b' ').add(b'%').add(b'?').add(b'#');
 
 #[derive(Clone, Debug, PartialEq)]
@@ -76,7 +78,7 @@ impl Manifest {
 
     /// FastMCP's `skill://NAME/_manifest`.
     pub(crate) fn of_fastmcp(manifest_uri: &str, document: &Value) -> Option<Self> {
-        let root = manifest_uri.strip_suffix("/_manifest")?;
+        let root = manifest_uri.strip_suffix("/_manifest").filter(|root| root.len() <= MAX_FASTMCP_ROOT_BYTES)?;
         let name = document["skill"].as_str()?.to_owned();
         let mut manifest = Self { uri: format!("{root}/{SKILL_MD}"), name, ..Self::default() };
         let uri_of = |path: &str| format!("{root}/{}", utf8_percent_encode(path, NOT_IN_A_PATH));

@@ -67,10 +67,11 @@ pub(crate) fn count_values(bytes: &[u8]) -> usize {
 
 /// Null if it is no JSON.
 pub(crate) fn parse_json(bytes: &[u8]) -> Result<Value, Failure> {
-    if count_values(bytes) > MAX_JSON_VALUES {
+    let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+    if matches!(bytes.trim_ascii_start(), [b'{' | b'[', ..]) && count_values(bytes) > MAX_JSON_VALUES {
         return Err(FailureKind::TooLarge.because(format!("it is over our limit of {MAX_JSON_VALUES} JSON values")));
     }
-    Ok(serde_json::from_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)).unwrap_or_default())
+    Ok(serde_json::from_slice(bytes).unwrap_or_default())
 }
 
 impl Reply {

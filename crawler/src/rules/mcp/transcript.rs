@@ -12,8 +12,6 @@ pub(crate) const MODERN: &str = "2026-07-28";
 /// The revisions with a handshake and the streamable HTTP transport, newest first.
 pub(crate) const LEGACY: [&str; 3] = ["2025-11-25", "2025-06-18", "2025-03-26"];
 pub(crate) const DRAFT_INDEX: &str = "skill://index.json";
-/// Far more than a skill's name needs. The URI of each of its files repeats it.
-const MAX_MANIFEST_URI_BYTES: usize = 300;
 
 /// What the server said about itself.
 pub(crate) struct Opening {
@@ -66,9 +64,7 @@ impl Conversation {
 
     /// The URIs in `resources/list` that describe skills in an older dialect, once each.
     pub(crate) fn older_listings(&self) -> Vec<String> {
-        let is_manifest = |uri: &str| {
-            uri.starts_with("skill://") && uri.ends_with("/_manifest") && uri.len() <= MAX_MANIFEST_URI_BYTES
-        };
+        let is_manifest = |uri: &str| uri.starts_with("skill://") && uri.ends_with("/_manifest");
         let (resources, mut seen) = (self.items("resources/list", "resources"), HashSet::new());
         let uris = resources.iter().filter_map(|resource| resource["uri"].as_str());
         uris.filter(|uri| (*uri == DRAFT_INDEX || is_manifest(uri)) && seen.insert(*uri)).map(str::to_owned).collect()

@@ -35,6 +35,9 @@ struct Draft<'a> {
 /// `None` if there is nothing to change, or the index was not read in full.
 pub(super) fn derive(verdict: &Verdict, current: &Fetch) -> Option<Correction> {
     let document = verdict.index.document.as_ref().ok().filter(|document| document.listed == document.entries.len())?;
+    if verdict.entries.iter().any(|entry| entry.is_cut_short) {
+        return None;
+    }
     let base = &verdict.index.base;
     let home =
         if verdict.index.source == Source::AgentSkills { base.clone() } else { Url::parse(&current.url).ok()? };

@@ -21,6 +21,8 @@ use crate::rules::{Answer, answer, exposure};
 pub(super) struct Judged {
     pub(super) examined: Examined,
     pub(super) files: Vec<Listed>,
+    /// The entry lists more than `files`, past our limits.
+    pub(super) is_cut_short: bool,
     pub(super) remedy: Remedy,
 }
 
@@ -43,7 +45,7 @@ pub(super) fn judge(
     artifacts.examine(&mut examined, &files, budget);
     examined.contents.is_complete &= !has_invalid_path && !is_cut_short;
     if is_cut_short {
-        let detail = "they are past our limit on the files of an index (--max-members), or on the length of a URL";
+        let detail = "they are past our limits on their number (--max-members) or on the length of a URL";
         examined.report(FailureKind::TooLarge.because(detail).finding("all of its files").at(index.base.as_str()));
         if examined.skill.digest == DigestVerdict::Verified {
             examined.skill.digest = DigestVerdict::Unchecked;
@@ -85,7 +87,7 @@ pub(super) fn judge(
     let about_files = std::mem::take(&mut examined.findings);
     findings.into_iter().for_each(|finding| examined.report(finding.at(index.base.as_str())));
     examined.findings.extend(about_files);
-    Judged { examined, files, remedy }
+    Judged { examined, files, is_cut_short, remedy }
 }
 
 fn remedy(entry: &Entry, examined: &Examined, first: Option<&Listed>, artifacts: &Artifacts) -> Remedy {

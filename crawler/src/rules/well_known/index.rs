@@ -17,6 +17,9 @@ use crate::rules::registry::*;
 use crate::rules::wording::quote;
 use crate::rules::{Answer, answer};
 
+/// Each holds a whole URL, which the index spells out only once. It is far more than the probe fetches.
+const MAX_FILES_LOCATED: usize = 20_000;
+
 pub(crate) struct Published<'a> {
     pub(super) source: Source,
     pub(super) fetch: &'a Fetch,
@@ -75,10 +78,10 @@ impl<'a> Published<'a> {
                 findings.extend(self.check_document(document));
                 let artifacts = self.artifacts(document, seen);
                 let mut names = HashSet::new();
-                // Each file holds a whole URL, which the index spells out only once.
-                let mut files_left = self.limits.archive_members;
+                let mut files_left = MAX_FILES_LOCATED;
                 for entry in &document.entries {
-                    let located = locate(entry, document.format, &self.base, files_left.max(1));
+                    let most = files_left.min(self.limits.archive_members).max(1);
+                    let located = locate(entry, document.format, &self.base, most);
                     files_left = files_left.saturating_sub(located.files.len());
                     let mut judged = entry::judge(&self, document, entry, located, &artifacts, budget);
                     if let Some(name) = entry.text("name").filter(|name| !names.insert(name.clone())) {

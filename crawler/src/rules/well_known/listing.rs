@@ -1,5 +1,7 @@
 //! Which files an entry points at. The probe fetches exactly what the rules then look for.
 
+use std::collections::HashSet;
+
 use url::Url;
 
 use super::document::{Entry, Json};
@@ -57,7 +59,7 @@ pub(super) fn locate(entry: &Entry, format: Format, base: &Url, most: usize) -> 
     let listed = files_of(entry);
     let count = listed.len();
     let mut valid = Vec::from_iter(listed.into_iter().flatten().filter(|(path, _)| path_problem(path).is_none()));
-    valid.sort_by_key(|(path, _)| path != SKILL_MD);
+    valid.sort_by(|(a, _), (b, _)| (a != SKILL_MD, a).cmp(&(b != SKILL_MD, b)));
     let valid_count = valid.len();
     let in_folder = |(path, digest): (String, _)| {
         let mut url = folder.clone();
@@ -67,8 +69,8 @@ pub(super) fn locate(entry: &Entry, format: Format, base: &Url, most: usize) -> 
     };
     let mut files = Vec::from_iter(valid.into_iter().take(most).filter_map(in_folder));
     let (has_invalid_path, is_cut_short) = (valid_count < count, files.len() < valid_count);
-    files.sort_by(|a, b| (!a.is_skill_md(), &a.url).cmp(&(!b.is_skill_md(), &b.url)));
-    files.dedup_by(|a, b| a.url == b.url);
+    let mut urls = HashSet::new();
+    files.retain(|file| urls.insert(file.url.clone()));
     let package =
         entry.fields.get("package").filter(|_| format == Format::FebruaryDraft).and_then(|json| json.object());
     files.extend(package.and_then(|package| {
