@@ -7,14 +7,16 @@ use serde_json::Value;
 use url::Url;
 
 /// Filters that the links may not reach, the costly ones among them.
-const FILTERED: [(&str, &[&str]); 4] = [
+const FILTERED: [(&str, &[&str]); 5] = [
     ("/api/v1/scans/latest/results", &["status=absent", "status=broken", "code=digest-mismatch", "tld=test", "q=s"]),
     ("/api/v1/skills", &["q=figures", "name=billing", "exposure=scripts", "name_shared=true"]),
     (
         "/domains",
         &["status=absent", "status=broken&tld=test", "q=s", "stage=publishing&tld=test", "stage=publishing&q=s"],
     ),
-    ("/skills", &["q=figures"]),
+    // A word that all skills have, a name, a word that one name in five has, and one that none has.
+    ("/skills", &["q=figures", "q=search", "q=deploying", "q=almanac", "q=deploying&scan=1"]),
+    ("/search", &["q=figures", "q=deploying"]),
 ];
 
 pub(crate) struct Browser {

@@ -1,7 +1,7 @@
 use reqwest::Method;
 use serde_json::json;
 use testweb::Site;
-use testweb::build::digest;
+use testweb::build::{Skill, digest};
 use testweb::mcp::Server;
 
 use super::{Served, tides, two_weeks};
@@ -97,6 +97,19 @@ fn history_leads_to_changes_versions_and_diffs() {
     assert_eq!(sorted("scan=3&channel=well-known"), ["edits.test"]);
     assert!(sorted("scan=3&name_shared=true").is_empty());
     assert_eq!(sorted("scan=2&name_shared=true"), ["breaks.test", "edits.test", "odd.test", "old.test"]);
+}
+
+#[test]
+fn a_search_gives_names_first_and_then_mentions_however_far_apart() {
+    let skill = |n: usize| {
+        Skill::new(&format!("skill-{n:02}")).body(if [0, 1, 2, 3, 4, 69].contains(&n) { "Yarn." } else { "Rope." })
+    };
+    let skills = Vec::from_iter((0..70).map(skill).chain([Skill::new("yarn")]));
+    let site = Served::start(Survey::of([Site::new("many.test").publishing(&skills)]), &["--no-worker"]);
+    site.survey.scan(&[]);
+    let found = ["yarn", "skill-00", "skill-01", "skill-02", "skill-03", "skill-04", "skill-69"];
+    assert_eq!(site.column("/skills?q=yarn", "name"), found);
+    assert_eq!(site.column("/skills?q=rope", "name").len(), 64);
 }
 
 #[test]

@@ -50,25 +50,56 @@ pub struct SkillFilter {
     pub scan: Option<i32>,
 }
 
-/// The skill's target was a member of scan $16's list, and published on the skill's channel.
-///
-/// `IS TRUE` keeps the subquery a hash that is built once, where the planner would join it anew for each name. The
-/// channel is the id's sign, because a key of one integer hashes much faster.
-const IS_IN_SCAN: &str = "
-    ($16 IS NULL OR (CASE channel WHEN 'mcp' THEN -target_id ELSE target_id END IN (
-        SELECT r.target_id * way.sign
-        FROM (VALUES (1, 'stage:publishing'), (-1, 'mcp:serves-skills')) way (sign, facet)
-        JOIN cohorts c ON c.scan_id = $16 AND c.stratum = 'list' AND way.facet = ANY (c.facets),
-        LATERAL (SELECT target_id FROM results WHERE cohort_id = c.id OFFSET 0) r)) IS TRUE)";
+/// The members of scan $16's list that published, negated for MCP: a key of one integer hashes much faster than two.
+const PUBLISHED: &str = "
+    SELECT r.target_id * way.sign
+    FROM (VALUES (1, 'stage:publishing'), (-1, 'mcp:serves-skills')) way (sign, facet)
+    JOIN cohorts c ON c.scan_id = $16 AND c.stratum = 'list' AND way.facet = ANY (c.facets),
+    LATERAL (SELECT target_id FROM results WHERE cohort_id = c.id OFFSET 0) r";
 
-fn filters() -> String {
+/// `IS TRUE` keeps a subquery a hash that is built once, where the planner would join it anew for each name.
+const FILTERS: &str = "
+    ($1 IS NULL OR id = $1) AND ($2 IS NULL OR target_id = (SELECT id FROM targets WHERE name = $2))
+    AND ($3 IS NULL OR name = $3) AND ($4 IS NULL OR channel = $4) AND ($5 IS NULL OR digest = $5)
+    AND ($6 IS NULL OR $6 = ANY (exposes)) AND ($7 IS NULL OR content = $7) AND ($8 IS NULL OR content <> $8)
+    AND ($9 IS NULL OR listed = $9) AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
+    AND ($16 IS NULL OR (CASE channel WHEN 'mcp' THEN -target_id ELSE target_id END IN (TABLE published)) IS TRUE)
+    AND (NOT $10 OR content IS NOT NULL AND name IN (
+        SELECT name FROM shared_names WHERE scan_id = $16 OR scan_id IS NULL AND $16 IS NULL))";
+
+const MENTIONS: &str = "search @@ websearch_to_tsquery('english', $11)";
+
+/// The rows of a tier that lie past the cursor, whose text is the tier's letter and then the name.
+fn past_cursor(tier: char) -> String {
+    format!("left($13, 1) <= '{tier}' AND (left($13, 1) < '{tier}' OR (name, id) > (substr($13, 2), $14))")
+}
+
+/// The tier, name and id of a page's skills. Tier `a` has the search in its name, and `b` only mentions it.
+///
+/// Matching words means reading wide rows. A common word fills the page from the `nearby` names, and for a rarer one the
+/// index of words leads to few rows. The planner cannot tell which it is, so the first way is tried before the second.
+fn page_of_skills() -> String {
+    let (in_a, in_b) = (past_cursor('a'), past_cursor('b'));
     format!(
-        "($1 IS NULL OR id = $1) AND ($2 IS NULL OR target_id = (SELECT id FROM targets WHERE name = $2))
-         AND ($3 IS NULL OR name = $3) AND ($4 IS NULL OR channel = $4) AND ($5 IS NULL OR digest = $5)
-         AND ($6 IS NULL OR $6 = ANY (exposes)) AND ($7 IS NULL OR content = $7) AND ($8 IS NULL OR content <> $8)
-         AND ($9 IS NULL OR listed = $9) AND target_id NOT IN (SELECT id FROM targets WHERE withheld) AND {IS_IN_SCAN}
-         AND (NOT $10 OR content IS NOT NULL AND name IN (
-             SELECT name FROM shared_names WHERE scan_id = $16 OR scan_id IS NULL AND $16 IS NULL))"
+        "WITH published AS MATERIALIZED ({PUBLISHED}),
+         named AS MATERIALIZED (
+             SELECT name, id FROM skills WHERE ($11 IS NULL OR strpos(name, $12) > 0) AND {FILTERS} AND {in_a}
+             ORDER BY name, id LIMIT $15),
+         nearby AS MATERIALIZED (
+             SELECT * FROM (
+                 SELECT name, id FROM skills WHERE {FILTERS} AND strpos(name, $12) < 1 AND {in_b}
+                 ORDER BY name, id LIMIT 10 * $15) next
+             WHERE (SELECT {MENTIONS} FROM skills WHERE id = next.id)
+             ORDER BY name, id LIMIT $15)
+         SELECT 'a' AS tier, * FROM named
+         UNION ALL
+         SELECT 'b', * FROM (TABLE nearby UNION (
+             SELECT * FROM (
+                 SELECT name, id FROM skills WHERE {FILTERS} AND strpos(name, $12) < 1 AND {in_b} AND {MENTIONS}
+                 AND (SELECT count(*) FROM nearby) < $15 OFFSET 0) anywhere
+             ORDER BY name, id LIMIT $15) OFFSET 0) mentioning
+         WHERE $11 IS NOT NULL AND (SELECT count(*) FROM named) < $15
+         ORDER BY tier, name, id LIMIT $15"
     )
 }
 
@@ -81,24 +112,13 @@ impl Reader {
             #[serde(flatten)]
             skill: KnownSkill,
         }
-        let filters = filters();
-        // The cursor's text is the tier's letter, then the name.
-        let tier = |letter: char, fits: &str| {
-            format!(
-                "(SELECT '{letter}' AS tier, name, id FROM skills WHERE {filters} AND {fits} AND left($13, 1) <= '{letter}'
-                    AND (left($13, 1) < '{letter}' OR (name, id) > (substr($13, 2), $14))
-                  ORDER BY name, id LIMIT $15)"
-            )
-        };
         let sql = format!(
             "SELECT page.tier, k.id, t.name AS target, k.name, k.channel, k.source, k.description, k.digest, k.exposes,
                     'sha256:' || encode(k.content, 'hex') AS content, k.listed, k.first_seen_at, k.scan_id AS scan,
                     (SELECT coalesce(max(number), 0) FROM skill_versions WHERE skill_id = k.id) AS versions
-             FROM ({} UNION ALL {} ORDER BY tier, name, id LIMIT $15) page
-             JOIN skills k ON k.id = page.id JOIN targets t ON t.id = k.target_id
+             FROM ({}) page JOIN skills k ON k.id = page.id JOIN targets t ON t.id = k.target_id
              ORDER BY page.tier, k.name, k.id",
-            tier('a', "($11 IS NULL OR strpos(name, $12) > 0)"),
-            tier('b', "strpos(name, $12) = 0 AND search @@ websearch_to_tsquery('english', $11)"),
+            page_of_skills()
         );
         let as_name = filter.search.as_ref().map(|search| search.trim().to_lowercase().replace(' ', "-"));
         let bytes = |digest: Option<Sha256>| digest.map(|digest| digest.as_bytes().to_vec());
