@@ -84,6 +84,19 @@ impl Survey {
         })
     }
 
+    /// Makes the database refuse, as bad data, those of a target's new rows in `table` that meet `condition`.
+    fn refuse_rows_of(&self, target: &str, table: &str, condition: &str) {
+        self.sql(&format!(
+            "CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                 IF {condition} AND NEW.target_id = (SELECT id FROM targets WHERE name = '{target}') THEN
+                     RAISE data_exception;
+                 END IF;
+                 RETURN NEW;
+             END $$;
+             CREATE TRIGGER refuse BEFORE INSERT ON {table} FOR EACH ROW EXECUTE FUNCTION refuse()"
+        ));
+    }
+
     fn count(&self, rows: &str) -> usize {
         self.sql(&format!("SELECT count(*) FROM {rows}"))[0].parse().unwrap()
     }

@@ -109,15 +109,7 @@ fn a_scan_outlives_a_restart_of_the_database() {
 fn a_poisonous_target_sinks_only_itself() {
     for (table, condition) in [("served_digests", "true"), ("results", "NEW.evidence_id IS NOT NULL")] {
         let survey = Survey::of([publisher("poison.test"), publisher("fine.test"), Site::new("plain.test")]);
-        survey.sql(&format!(
-            "CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-                 IF {condition} AND NEW.target_id = (SELECT id FROM targets WHERE name = 'poison.test') THEN
-                     RAISE data_exception;
-                 END IF;
-                 RETURN NEW;
-             END $$;
-             CREATE TRIGGER refuse BEFORE INSERT ON {table} FOR EACH ROW EXECUTE FUNCTION refuse()"
-        ));
+        survey.refuse_rows_of("poison.test", table, condition);
         assert_eq!(
             survey.scan(&[])["counts"],
             serde_json::json!({"valid": 1, "absent": 1, "unreachable": 1}),

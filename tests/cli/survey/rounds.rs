@@ -43,6 +43,15 @@ fn a_passing_failure_gets_one_second_try() {
 }
 
 #[test]
+fn a_second_try_that_fails_on_our_side_leaves_the_first_verdict() {
+    let half_seen = publisher("mends.test").route(&Skill::new("tides").path(), Reply::status(503));
+    let survey = Survey::of([changing(half_seen, publisher("mends.test"))]);
+    // Only the second try gets an artifact, and so has a digest to store.
+    survey.refuse_rows_of("mends.test", "served_digests", "true");
+    assert_eq!(survey.scan(&[])["counts"], json!({"unverified": 1}));
+}
+
+#[test]
 fn tenants_of_a_busy_address_wait_for_a_later_round() {
     let tenants = (0..100).map(|n| Site::new(&format!("tenant-{n}.test")).at(Ipv4Addr::new(127, 77, 9, 9)));
     let survey = Survey::of(tenants.chain(slow_sites(10)));
