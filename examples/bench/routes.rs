@@ -7,7 +7,7 @@ use serde_json::Value;
 use url::Url;
 
 /// Filters that the links may not reach, the costly ones among them.
-const FILTERED: [(&str, &[&str]); 5] = [
+const FILTERED: [(&str, &[&str]); 6] = [
     ("/api/v1/scans/latest/results", &["status=absent", "status=broken", "code=digest-mismatch", "tld=test", "q=s"]),
     ("/api/v1/skills", &["q=figures", "name=billing", "exposure=scripts", "name_shared=true"]),
     (
@@ -16,6 +16,8 @@ const FILTERED: [(&str, &[&str]); 5] = [
     ),
     // A word that all skills have, a name, a word that one name in five has, and one that none has.
     ("/skills", &["q=figures", "q=search", "q=deploying", "q=almanac", "q=deploying&scan=1"]),
+    // Searches that the index of words cannot narrow: an exclusion alone, and a phrase of words that never meet.
+    ("/skills", &["q=-figures", "q=%22figures+check%22"]),
     ("/search", &["q=figures", "q=deploying"]),
 ];
 

@@ -51,11 +51,15 @@ pub struct SkillFilter {
 }
 
 /// The members of scan $16's list that published, negated for MCP: a key of one integer hashes much faster than two.
+///
+/// The array hides the planner's estimate, which is that of an average cohort. From it, the planner would size each hash
+/// for most of the list, or give up hashing.
 const PUBLISHED: &str = "
-    SELECT r.target_id * way.sign
-    FROM (VALUES (1, 'stage:publishing'), (-1, 'mcp:serves-skills')) way (sign, facet)
-    JOIN cohorts c ON c.scan_id = $16 AND c.stratum = 'list' AND way.facet = ANY (c.facets),
-    LATERAL (SELECT target_id FROM results WHERE cohort_id = c.id OFFSET 0) r";
+    SELECT unnest(ARRAY(
+        SELECT r.target_id * way.sign
+        FROM (VALUES (1, 'stage:publishing'), (-1, 'mcp:serves-skills')) way (sign, facet)
+        JOIN cohorts c ON c.scan_id = $16 AND c.stratum = 'list' AND way.facet = ANY (c.facets),
+        LATERAL (SELECT target_id FROM results WHERE cohort_id = c.id OFFSET 0) r))";
 
 /// `IS TRUE` keeps a subquery a hash that is built once, where the planner would join it anew for each name.
 const FILTERS: &str = "
