@@ -41,7 +41,7 @@ enum Writer {
 }
 
 pub(super) struct Encoder {
-    pub(super) table: Table,
+    table: Table,
     names: Vec<&'static str>,
     writer: Writer,
     rows: u64,

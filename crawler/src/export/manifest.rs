@@ -104,10 +104,10 @@ async fn kept_files(store: &Store, scan: i32) -> Result<(i64, String, Option<Vec
 }
 
 async fn measure_and_keep(store: Store, scan: i32) -> Result<(i64, Vec<ManifestFile>)> {
-    // One at a time, so that a crowd of first requests costs one pass.
+    // One at a time, so that a crowd of first requests measures once.
     static TURN: Mutex<()> = Mutex::const_new(());
     let _turn = TURN.lock().await;
-    // A site may opt out during the pass. Then the next look finds nothing kept, and it is done again.
+    // A site may opt out meanwhile. Then the next look finds nothing kept, and it is done again.
     loop {
         let valid_for = match kept_files(&store, scan).await? {
             (withheld, _, Some(files)) => return Ok((withheld, files)),
@@ -119,11 +119,18 @@ async fn measure_and_keep(store: Store, scan: i32) -> Result<(i64, Vec<ManifestF
 }
 
 async fn measure(store: &Store, scan: i32) -> Result<Vec<ManifestFile>> {
-    let kinds: Vec<_> =
-        ExportTable::ALL.iter().flat_map(|&table| ExportFormat::ALL.iter().map(move |&f| (table, f))).collect();
-    let encoders = kinds.iter().map(|&(table, format)| Encoder::new(table, format)).collect::<Result<_>>()?;
-    let mut sums = vec![(sha2::Sha256::new(), 0, 0); kinds.len()];
-    let mut pages = pin!(encode(store.clone(), scan, encoders));
+    let mut files = Vec::new();
+    // A pass for each table, because every Parquet file that is being written holds a row group in memory.
+    for &table in ExportTable::ALL {
+        files.extend(measure_table(store, scan, table).await?);
+    }
+    Ok(files)
+}
+
+async fn measure_table(store: &Store, scan: i32, table: ExportTable) -> Result<Vec<ManifestFile>> {
+    let encoders = ExportFormat::ALL.iter().map(|&format| Encoder::new(table, format)).collect::<Result<_>>()?;
+    let mut sums = vec![(sha2::Sha256::new(), 0, 0); ExportFormat::ALL.len()];
+    let mut pages = pin!(encode(store.clone(), scan, table, encoders));
     while let Some(pieces) = pages.try_next().await? {
         for ((hash, bytes, rows), (piece, rows_so_far)) in sums.iter_mut().zip(pieces) {
             hash.update(&piece);
@@ -131,7 +138,7 @@ async fn measure(store: &Store, scan: i32) -> Result<Vec<ManifestFile>> {
             *rows = rows_so_far;
         }
     }
-    let files = kinds.into_iter().zip(sums).map(|((table, format), (hash, bytes, rows))| {
+    let files = ExportFormat::ALL.iter().zip(sums).map(|(&format, (hash, bytes, rows))| {
         let sha256 = <[u8; 32]>::from(hash.finalize()).into();
         ManifestFile { name: file_name(scan, table, format), table, format, rows, bytes, sha256 }
     });

@@ -49,7 +49,7 @@ pub async fn stream(
     format: Format,
 ) -> Result<impl Stream<Item = Result<Bytes>> + Send + use<>> {
     complete_scan(store, scan).await?;
-    let pieces = encode(store.clone(), scan, vec![Encoder::new(table, format)?]);
+    let pieces = encode(store.clone(), scan, table, vec![Encoder::new(table, format)?]);
     Ok(pieces.try_filter_map(|mut pieces| async move {
         Ok(pieces.pop().map(|(bytes, _)| bytes).filter(|bytes| !bytes.is_empty()))
     }))
@@ -61,11 +61,15 @@ async fn complete_scan(store: &Store, scan: i32) -> Result<Scan> {
 }
 
 /// Reads the scan once. For each page it gives every encoder's next bytes, and the rows that it has taken so far.
-fn encode(store: Store, scan: i32, encoders: Vec<Encoder>) -> impl Stream<Item = Result<Vec<(Bytes, u64)>>> + Send {
-    let only_with_skills = encoders.iter().all(|encoder| encoder.table == Table::Skills);
+fn encode(
+    store: Store,
+    scan: i32,
+    table: Table,
+    encoders: Vec<Encoder>,
+) -> impl Stream<Item = Result<Vec<(Bytes, u64)>>> + Send {
     stream::try_unfold((store, encoders, Some(0)), move |(store, mut encoders, after)| async move {
         let Some(after) = after else { return Ok(None) };
-        let page = store.export_page(scan, after, only_with_skills).await?;
+        let page = store.export_page(scan, after, table == Table::Skills).await?;
         let work = move || {
             let next = page.last().map(|result| result.target_id);
             for result in page {
