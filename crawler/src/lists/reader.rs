@@ -84,7 +84,8 @@ pub struct Reader {
     source: Source,
     options: Options,
     /// 96 bits of each target's hash: far smaller than the names, and enough never to collide.
-    seen: HashSet<[u8; 12]>,
+    /// Its first byte chooses the set, because one large set would be held twice while it grows.
+    seen: Vec<HashSet<[u8; 11]>>,
     hash: sha2::Sha256,
     tally: Tally,
 }
@@ -106,7 +107,7 @@ impl Reader {
             None => Listing::read(text).map(|list| (list.describe(), Source::Registry(list.endpoints.into_iter())))?,
         };
         let tally = Tally { layout, ..Tally::default() };
-        Ok(Self { source, options, seen: HashSet::new(), hash: sha2::Sha256::new(), tally })
+        Ok(Self { source, options, seen: vec![HashSet::new(); 256], hash: sha2::Sha256::new(), tally })
     }
 
     /// The next row that is kept or rejected. A list that ends with nothing kept is an error.
@@ -161,8 +162,8 @@ impl Reader {
     }
 
     fn is_new(&mut self, target: &Target) -> bool {
-        let hash = Sha256::of(target.as_str());
-        self.seen.insert(std::array::from_fn(|index| hash.as_bytes()[index]))
+        let [first, rest @ ..] = *Sha256::of(target.as_str()).as_bytes();
+        self.seen[usize::from(first)].insert(std::array::from_fn(|index| rest[index]))
     }
 
     fn reject(&mut self, rejection: Rejection) -> Row {
