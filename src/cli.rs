@@ -2,10 +2,9 @@
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands;
-use crate::options::logs::LogArgs;
 
 /// The public census of Agent Skills on the web.
 #[derive(Parser)]
@@ -13,58 +12,34 @@ use crate::options::logs::LogArgs;
 pub(crate) struct Cli {
     #[command(subcommand)]
     command: Command,
+    #[cfg(feature = "census")]
     #[command(flatten)]
-    logs: LogArgs,
+    logs: crate::census::LogArgs,
+}
+
+#[derive(Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "a process has one")]
+enum Command {
+    Check(commands::check::Args),
+    Explain(commands::explain::Args),
+    Pull(commands::pull::Args),
+    #[cfg(feature = "census")]
+    #[command(flatten)]
+    Census(crate::census::CensusCommand),
+    Completions(commands::completions::Args),
 }
 
 impl Cli {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
-        self.logs.start(matches!(self.command, Command::Worker(_) | Command::Serve(_)));
-        self.command.run().await
-    }
-}
-
-#[derive(Subcommand)]
-pub(crate) enum Command {
-    Check(commands::check::Args),
-    Explain(commands::explain::Args),
-    Pull(commands::pull::Args),
-    Import(commands::import::Args),
-    Lists(commands::lists::Args),
-    Scan(commands::scan::Args),
-    Scans(commands::scans::Args),
-    Cancel(commands::cancel::Args),
-    Serve(commands::serve::Args),
-    Worker(commands::worker::Args),
-    Schedule(commands::schedule::Args),
-    Exclude(commands::exclude::Args),
-    Rejudge(commands::rejudge::Args),
-    Prune(commands::prune::Args),
-    Export(commands::export::Args),
-    Db(commands::db::Args),
-    Completions(commands::completions::Args),
-}
-
-impl Command {
-    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
-        match self {
-            Self::Check(args) => args.run().await,
-            Self::Explain(args) => args.run(),
-            Self::Pull(args) => args.run().await,
-            Self::Import(args) => args.run().await,
-            Self::Lists(args) => args.run().await,
-            Self::Scan(args) => args.run().await,
-            Self::Scans(args) => args.run().await,
-            Self::Cancel(args) => args.run().await,
-            Self::Serve(args) => args.run().await,
-            Self::Worker(args) => args.run().await,
-            Self::Schedule(args) => args.run().await,
-            Self::Exclude(args) => args.run().await,
-            Self::Rejudge(args) => args.run().await,
-            Self::Prune(args) => args.run().await,
-            Self::Export(args) => args.run().await,
-            Self::Db(args) => args.run().await,
-            Self::Completions(args) => args.run(),
+        #[cfg(feature = "census")]
+        self.logs.start(matches!(&self.command, Command::Census(command) if command.is_service()));
+        match self.command {
+            Command::Check(args) => args.run().await,
+            Command::Explain(args) => args.run(),
+            Command::Pull(args) => args.run().await,
+            #[cfg(feature = "census")]
+            Command::Census(command) => command.run().await,
+            Command::Completions(args) => args.run(Self::command()),
         }
     }
 }

@@ -1,11 +1,12 @@
 //! The `skillcensus` command: arguments, terminal output, wiring and exit codes.
 
+#[cfg(feature = "census")]
+mod census;
 mod cli;
 mod commands;
 mod options;
-#[cfg(test)]
+#[cfg(all(test, feature = "census"))]
 mod reference;
-mod signals;
 mod terminal;
 
 use std::io::ErrorKind;
@@ -13,7 +14,11 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+/// The status of a process that SIGPIPE ended. Success would let `check | head` pass a broken site.
+const PIPE_CLOSED: u8 = 141;
+
 /// A scan spends an eighth of its time in the system's allocator.
+#[cfg(feature = "census")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -22,7 +27,7 @@ async fn main() -> ExitCode {
     skillcensus_crawler::net::install_tls_provider();
     match cli::Cli::parse().run().await {
         Ok(code) => code,
-        Err(error) if is_closed_pipe(&error) => signals::PIPE_CLOSED.into(),
+        Err(error) if is_closed_pipe(&error) => PIPE_CLOSED.into(),
         Err(error) => {
             eprintln!("error: {}", terminal::paragraphs(&format!("{error:#}")));
             ExitCode::FAILURE

@@ -1,12 +1,12 @@
 //! Keeps untrusted text from acting on a terminal.
 
-use skillcensus_crawler::model::is_hidden;
+use skillcensus_crawler::model::mark_hidden;
 
 /// `text` on one line, with control, invisible and direction-changing characters written as escapes.
 pub(crate) fn plain(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        if is_hidden(character) {
+    for (character, is_hidden) in mark_hidden(text) {
+        if is_hidden {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);

@@ -1,15 +1,19 @@
-//! The census without its terminal and its pages: fetching, judging and storing.
+//! The census without its terminal and its pages: fetching and, with the `census` feature, scanning and storing.
 //!
 //! docs/architecture.md walks one target through these modules.
 
+#[cfg(feature = "census")]
 pub mod export;
+#[cfg(feature = "census")]
 pub mod lists;
-pub mod model;
 pub mod net;
 pub mod probe;
-pub mod rules;
+#[cfg(feature = "census")]
 pub mod store;
+#[cfg(feature = "census")]
 pub mod survey;
+
+pub use skillcensus_verify::{model, rules};
 
 /// Settings for property tests: the same few cases on every run.
 #[cfg(test)]

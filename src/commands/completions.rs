@@ -1,10 +1,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::CommandFactory;
 use clap_complete::Shell;
-
-use crate::cli::Cli;
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
@@ -17,10 +14,10 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
+    pub(crate) fn run(self, mut cli: clap::Command) -> anyhow::Result<ExitCode> {
         // The generator panics on a closed pipe, so it gets a buffer.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "skillcensus", &mut script);
+        clap_complete::generate(self.shell, &mut cli, "skillcensus", &mut script);
         std::io::stdout().write_all(&script)?;
         Ok(ExitCode::SUCCESS)
     }

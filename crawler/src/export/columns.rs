@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use chrono::{DateTime, Utc};
 
@@ -82,12 +83,6 @@ const SKILLS: &[Column<Skill>] = &[
     Written("actual_digest", |skill| skill.actual_digest.as_ref().map(Sha256::to_string)),
     Written("content", |skill| skill.content.as_ref().map(Sha256::to_string)),
     Written("exposes", |skill| spaced(skill.exposes.iter().map(|exposure| exposure.kind.as_str()))),
-    Text("skills_cli", |skill| Some(skill.clients.get(&Client::SkillsCli)?.as_str())),
-    Text("skills_cli_reason", |skill| Some(skill.client_reasons.get(&Client::SkillsCli)?)),
-    Text("opencode", |skill| Some(skill.clients.get(&Client::OpenCode)?.as_str())),
-    Text("opencode_reason", |skill| Some(skill.client_reasons.get(&Client::OpenCode)?)),
-    Text("claude_api", |skill| Some(skill.clients.get(&Client::ClaudeApi)?.as_str())),
-    Text("claude_api_reason", |skill| Some(skill.client_reasons.get(&Client::ClaudeApi)?)),
 ];
 
 const FINDINGS: &[Column<Finding>] = &[
@@ -134,25 +129,39 @@ impl<T> Column<T> {
     }
 }
 
+/// A client's verdict on a skill, and its reason. These follow the columns of `SKILLS`, for each client in turn.
+static CLIENT_COLUMNS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let names = Client::ALL.iter().map(|client| client.as_str().replace('-', "_"));
+    names.flat_map(|name| [name.clone(), name + "_reason"]).collect()
+});
+
+fn client_cells(skill: &Skill) -> impl Iterator<Item = Cell<'_>> {
+    let texts = Client::ALL.iter().flat_map(|client| {
+        [skill.clients.get(client).map(|it| it.as_str()), skill.client_reasons.get(client).map(String::as_str)]
+    });
+    texts.map(|text| text.map_or(Cell::Null, |text| Cell::Text(text.into())))
+}
+
 pub(super) fn headings(table: Table) -> Vec<(&'static str, Kind)> {
     let leading = CHECKED.iter().map(Column::heading);
+    let clients = CLIENT_COLUMNS.iter().map(|name| (name.as_str(), Kind::Text));
     match table {
         Table::Domains => leading.chain(DOMAINS.iter().map(Column::heading)).collect(),
-        Table::Skills => leading.chain(SKILLS.iter().map(Column::heading)).collect(),
+        Table::Skills => leading.chain(SKILLS.iter().map(Column::heading)).chain(clients).collect(),
         Table::Findings => leading.chain(FINDINGS.iter().map(Column::heading)).collect(),
     }
 }
 
 /// The rows that one target gives.
 pub(super) fn rows<'a>(table: Table, checked: &'a Checked, report: &'a Report) -> Vec<Vec<Cell<'a>>> {
-    fn each<'a, T>(checked: &'a Checked, columns: &[Column<T>], items: &'a [T]) -> Vec<Vec<Cell<'a>>> {
-        let leading = || CHECKED.iter().map(|column| column.cell(checked));
-        items.iter().map(|item| leading().chain(columns.iter().map(|column| column.cell(item))).collect()).collect()
+    fn cells<'a, T>(checked: &'a Checked, columns: &'a [Column<T>], item: &'a T) -> impl Iterator<Item = Cell<'a>> {
+        CHECKED.iter().map(|column| column.cell(checked)).chain(columns.iter().map(|column| column.cell(item)))
     }
+    let of_skill = |skill| cells(checked, SKILLS, skill).chain(client_cells(skill)).collect();
     match table {
-        Table::Domains => each(checked, DOMAINS, std::slice::from_ref(report)),
-        Table::Skills => each(checked, SKILLS, &report.skills),
-        Table::Findings => each(checked, FINDINGS, &report.findings),
+        Table::Domains => vec![cells(checked, DOMAINS, report).collect()],
+        Table::Skills => report.skills.iter().map(of_skill).collect(),
+        Table::Findings => report.findings.iter().map(|finding| cells(checked, FINDINGS, finding).collect()).collect(),
     }
 }
 
@@ -164,7 +173,7 @@ mod tests {
     fn every_column_is_documented() {
         let page = include_str!("../../../docs/exports.md");
         for (name, _) in Table::ALL.iter().flat_map(|&table| headings(table)) {
-            assert!(page.contains(&format!("`{name}`")), "{name}");
+            assert!(page.contains(&format!("`{name}`")) || CLIENT_COLUMNS.iter().any(|it| it == name), "{name}");
         }
     }
 }

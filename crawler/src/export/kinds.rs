@@ -1,6 +1,6 @@
 //! What can be exported. The names are long because OpenAPI has one namespace for all schemas.
 
-use crate::model::words;
+use skillcensus_verify::words;
 
 words! {
     pub enum ExportTable {

@@ -1,51 +1,35 @@
 //! Reads an answer within its deadline and its caps, and keeps of it what the rules need.
 
-use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::time::Duration;
 
 use bytes::Bytes;
 use flate2::read::{MultiGzDecoder, ZlibDecoder};
-use reqwest::header::HeaderMap;
+use skillcensus_verify::probe::{Ask, Cap, EventStream};
 use tokio::time::{Instant, timeout, timeout_at};
 
+use super::Net;
 use super::fault::{Trouble, diagnose};
-use super::memory::{Holding, off_io_threads};
+use super::memory::{MemoryPasses, off_io_threads};
 use super::transport::{Sent, late};
-use super::{Ask, Cap, Net};
-use crate::model::{Body, Failure, FailureKind, Response, Sha256};
-use crate::rules::{EventStream, read_page};
+use crate::model::{Failure, FailureKind, Limits, Response, Sha256};
 
 /// How much of a body with no cap is read. RFC 9309 asks for at least 500 KiB of robots.txt, and reading an error
 /// page to its end keeps the connection for the next request.
 const GLANCE_BYTES: u64 = 512 << 10;
-/// Headers whose values the rules read.
-const KEPT: [&str; 7] = [
-    "content-type",
-    "content-encoding",
-    "link",
-    "cf-mitigated",
-    "x-vercel-mitigated",
-    "x-amzn-waf-action",
-    "x-datadome",
-];
-/// Headers of which only the presence matters.
-const NOTED: [&str; 6] =
-    ["cache-control", "access-control-allow-origin", "x-llms-txt", "x-dd-b", "x-iinfo", "sg-captcha"];
 
 /// Reads bodies for one target.
-pub(super) struct Reader {
+pub(super) struct BodyReader {
     net: Net,
-    pub(super) holding: Holding,
+    pub(super) memory: MemoryPasses,
     /// Bytes of the bodies that were handed out and not given back.
     pub(super) held: u64,
     site_cap: Cap,
 }
 
-impl Reader {
-    pub(super) fn new(net: &Net, site_bytes: u64) -> Self {
-        let site_cap = Cap { bytes: site_bytes, flag: "--max-site-size" };
-        Self { net: net.clone(), holding: Holding::default(), held: 0, site_cap }
+impl BodyReader {
+    pub(super) fn new(net: &Net, limits: Limits) -> Self {
+        Self { net: net.clone(), memory: MemoryPasses::default(), held: 0, site_cap: Cap::of_site(limits) }
     }
 
     /// Reads a body that nobody needs, to keep the connection.
@@ -54,10 +38,8 @@ impl Reader {
     }
 
     pub(super) async fn read(&mut self, mut sent: Sent, ask: &Ask) -> Result<Response, Trouble> {
-        let status = sent.response.status().as_u16();
-        let headers = stable_headers(sent.response.headers());
-        let mut response = Response { status, headers, body: None, wire_sha256: None, page: None };
-        let is_wanted = (200..300).contains(&status) || ask.message.is_some();
+        let mut response = Response::new(sent.response.status().as_u16(), sent.response.headers());
+        let is_wanted = ask.wants_body(response.status);
         let cap = ask.cap.filter(|_| is_wanted).map(|cap| self.within_site_cap(cap));
         let most = cap.map_or(GLANCE_BYTES, |(bytes, _)| bytes);
         let too_large = || cap.map(|(_, cap)| cap.exceeded());
@@ -66,15 +48,13 @@ impl Reader {
             return Err(failure.into());
         }
 
-        let is_stream = response.header("content-type").is_some_and(|kind| kind.contains("text/event-stream"));
-        let mut events = (ask.message.is_some() && is_stream).then(EventStream::default);
+        let mut events = ask.event_stream(&response);
         let mut wire = Vec::new();
         let reading = self.read_wire(&mut sent, most, events.as_mut(), &mut wire).await;
         // An error's status stands even if its page breaks off.
         if is_wanted {
             reading?;
-        } else if matches!(status, 404 | 410) && response.header("x-iinfo").is_none() {
-            // Nearly every answer is one of these, and only Imperva hides a wall in them.
+        } else if !response.needs_error_page() {
             return Ok(response);
         }
 
@@ -91,10 +71,8 @@ impl Reader {
         self.held += if is_wanted { bytes.len() as u64 } else { 0 };
         let size = bytes.len();
         let describe = move || {
-            response.page = read_page(&bytes, &response);
             response.wire_sha256 = decoded.filter(|_| is_wanted).map(|_| Sha256::of(wire));
-            response.body = is_wanted.then(|| Body::new(bytes));
-            response
+            response.with_body(bytes, is_wanted)
         };
         Ok(off_io_threads(size, describe).await)
     }
@@ -117,9 +95,9 @@ impl Reader {
             let chunk = timeout_at(sent.deadline, sent.response.chunk()).await.map_err(|_| late(&self.net))?;
             let Some(chunk) = chunk.map_err(|error| diagnose(&error, sent.address))? else { break };
             let needed = self.held + (wire.len() + chunk.len()) as u64;
-            if !self.holding.covers(needed) {
+            if !self.memory.covers(needed) {
                 let began = Instant::now();
-                self.holding.grow(&self.net.0.memory, needed).await;
+                self.memory.grow(&self.net.0.memory, needed).await;
                 sent.deadline += began.elapsed();
             }
             wire.extend_from_slice(&chunk);
@@ -140,7 +118,7 @@ impl Reader {
         // A few bytes can unpack to many, so memory is claimed only once a glance shows that they do.
         let mut decoded = decode(wire, &encoding, most.min(GLANCE_BYTES));
         if most > GLANCE_BYTES && matches!(&decoded, Ok(Some(start)) if start.len() as u64 > GLANCE_BYTES) {
-            self.holding.grow(&self.net.0.memory, self.held + most).await;
+            self.memory.grow(&self.net.0.memory, self.held + most).await;
             let (wire, encoding) = (wire.clone(), encoding.clone());
             decoded = off_io_threads(usize::MAX, move || decode(&wire, &encoding, most)).await;
         }
@@ -170,22 +148,4 @@ fn decode(wire: &[u8], encoding: &str, most: u64) -> io::Result<Option<Vec<u8>>>
     let mut decoded = Vec::new();
     reader.take(most.saturating_add(1)).read_to_end(&mut decoded)?;
     Ok(Some(decoded))
-}
-
-fn stable_headers(all: &HeaderMap) -> BTreeMap<String, String> {
-    let mut kept = BTreeMap::<String, String>::new();
-    for (name, value) in all {
-        if NOTED.contains(&name.as_str()) {
-            kept.entry(name.to_string()).or_default();
-        } else if KEPT.contains(&name.as_str()) {
-            let value = String::from_utf8_lossy(value.as_bytes());
-            if name != "link" || value.contains("agent-skills") {
-                let joined = kept.entry(name.to_string()).or_default();
-                joined.push_str(if joined.is_empty() { "" } else { ", " });
-                joined.push_str(&value);
-                joined.truncate(joined.floor_char_boundary(4096));
-            }
-        }
-    }
-    kept
 }

@@ -5,13 +5,14 @@ use std::io;
 use futures_util::stream;
 use reqwest::Method;
 use reqwest::header::{ACCEPT_ENCODING, HeaderValue};
+use skillcensus_verify::probe::Ask;
 use tokio::io::AsyncRead;
 use tokio_util::io::StreamReader;
 use url::Url;
 
 use super::fault::Trouble;
-use super::transport::{Transport, late, redirect_target};
-use super::{Ask, Fault, Net};
+use super::transport::{Transport, late};
+use super::{Fault, Net};
 use crate::model::Limits;
 
 #[derive(Debug, thiserror::Error)]
@@ -34,12 +35,12 @@ impl Net {
             if ask.url.scheme() != "https" {
                 return Err(failed(format!("{} is not an HTTPS address", ask.url)));
             }
-            let response = match transport.send(&ask, &ask.url).await {
+            let response = match transport.send(&ask).await {
                 Ok(sent) => sent.response,
                 Err(Trouble::Theirs(failure)) => return Err(failed(failure.detail)),
                 Err(Trouble::Ours(fault)) => return Err(fault.into()),
             };
-            if let Some(to) = redirect_target(&response, &ask.url) {
+            if let Some(to) = ask.redirect(response.status().as_u16(), response.headers()) {
                 ask.url = to.map_err(|failure| failed(failure.detail))?;
                 continue;
             }

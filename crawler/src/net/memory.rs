@@ -21,9 +21,9 @@ impl Default for Memory {
 
 /// One target's passes. They are returned when it is dropped.
 #[derive(Debug, Default)]
-pub(crate) struct Holding(Vec<OwnedSemaphorePermit>);
+pub(crate) struct MemoryPasses(Vec<OwnedSemaphorePermit>);
 
-impl Holding {
+impl MemoryPasses {
     pub(super) fn covers(&self, bytes: u64) -> bool {
         TIERS.get(self.0.len()).is_none_or(|(free, _)| bytes <= *free)
     }
@@ -36,7 +36,7 @@ impl Holding {
 }
 
 /// Runs `work` where it cannot delay other targets' I/O into a timeout, unless its input is small.
-pub(crate) async fn off_io_threads<T: Send + 'static>(bytes: usize, work: impl FnOnce() -> T + Send + 'static) -> T {
+pub(super) async fn off_io_threads<T: Send + 'static>(bytes: usize, work: impl FnOnce() -> T + Send + 'static) -> T {
     if bytes < SMALL_WORK_BYTES {
         return work();
     }

@@ -17,7 +17,7 @@ use super::NetOptions;
 /// Keyed limiters never forget by themselves.
 const REQUESTS_BETWEEN_SWEEPS: usize = 4096;
 
-type Crowds = Arc<Mutex<HashMap<IpAddr, usize>>>;
+type SlotCounts = Arc<Mutex<HashMap<IpAddr, usize>>>;
 
 pub(super) struct Pacer {
     options: NetOptions,
@@ -25,7 +25,7 @@ pub(super) struct Pacer {
     /// Callers queue here for the overall limit, so that one of them wakes for each permit rather than all.
     turn: tokio::sync::Mutex<()>,
     requests: AtomicUsize,
-    crowds: Crowds,
+    slots_taken: SlotCounts,
 }
 
 struct Limiters {
@@ -62,7 +62,7 @@ impl Pacer {
             limiters: RwLock::new(Arc::new(Limiters::new(options, 1))),
             turn: tokio::sync::Mutex::default(),
             requests: AtomicUsize::default(),
-            crowds: Crowds::default(),
+            slots_taken: SlotCounts::default(),
         }
     }
 
@@ -96,16 +96,16 @@ impl Pacer {
     }
 
     /// A place for one more target on `address`, unless a second's worth of its requests are spoken for.
-    pub(super) fn take_seat(&self, address: IpAddr) -> Option<Seat> {
+    pub(super) fn take_address_slot(&self, address: IpAddr) -> Option<AddressSlot> {
         if self.options.ip_rate == 0.0 {
-            return Some(Seat(None));
+            return Some(AddressSlot(None));
         }
-        let seats = (self.options.ip_rate / self.limiters().fleet_size as f64).ceil().max(2.0) as usize;
-        let mut crowds = self.crowds.lock().unwrap_or_else(PoisonError::into_inner);
-        let crowd = crowds.entry(address).or_default();
-        (*crowd < seats).then(|| {
-            *crowd += 1;
-            Seat(Some((self.crowds.clone(), address)))
+        let slots = (self.options.ip_rate / self.limiters().fleet_size as f64).ceil().max(2.0) as usize;
+        let mut slots_taken = self.slots_taken.lock().unwrap_or_else(PoisonError::into_inner);
+        let taken = slots_taken.entry(address).or_default();
+        (*taken < slots).then(|| {
+            *taken += 1;
+            AddressSlot(Some((self.slots_taken.clone(), address)))
         })
     }
 }
@@ -121,15 +121,15 @@ async fn wait_for_key<K: Clone + Eq + Hash>(limiter: &DefaultKeyedRateLimiter<K>
 }
 
 /// Given up when it is dropped.
-pub(super) struct Seat(Option<(Crowds, IpAddr)>);
+pub(super) struct AddressSlot(Option<(SlotCounts, IpAddr)>);
 
-impl Drop for Seat {
+impl Drop for AddressSlot {
     fn drop(&mut self) {
-        let Some((crowds, address)) = &self.0 else { return };
-        let mut crowds = crowds.lock().unwrap_or_else(PoisonError::into_inner);
-        match crowds.get_mut(address) {
-            Some(crowd @ 2..) => *crowd -= 1,
-            _ => drop(crowds.remove(address)),
+        let Some((slots_taken, address)) = &self.0 else { return };
+        let mut slots_taken = slots_taken.lock().unwrap_or_else(PoisonError::into_inner);
+        match slots_taken.get_mut(address) {
+            Some(taken @ 2..) => *taken -= 1,
+            _ => drop(slots_taken.remove(address)),
         }
     }
 }
@@ -158,9 +158,9 @@ mod tests {
         assert_eq!(wait.as_secs(), 1000);
 
         let address = Ipv4Addr::LOCALHOST.into();
-        let seats = Vec::from_iter(std::iter::from_fn(|| pacer.take_seat(address)));
-        assert_eq!(seats.len(), 5);
-        drop(seats);
-        assert!(pacer.crowds.lock().unwrap().is_empty());
+        let slots = Vec::from_iter(std::iter::from_fn(|| pacer.take_address_slot(address)));
+        assert_eq!(slots.len(), 5);
+        drop(slots);
+        assert!(pacer.slots_taken.lock().unwrap().is_empty());
     }
 }

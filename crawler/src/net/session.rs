@@ -6,16 +6,18 @@ use std::time::{Duration, SystemTime};
 
 use reqwest::Method;
 use reqwest::header::{HeaderValue, RETRY_AFTER};
+use skillcensus_verify::probe::{Ask, Fetcher, Route};
 use tokio::time::{Instant, sleep};
 use url::{Position, Url};
 
-use super::body::Reader;
+use super::body::BodyReader;
 use super::fault::{Trouble, separate};
-use super::pacing::Seat;
+use super::memory::off_io_threads;
+use super::pacing::AddressSlot;
 use super::robots::Robots;
-use super::transport::{Transport, redirect_target};
-use super::{Ask, Fault, Holding, Net, retry_after};
-use crate::model::{Failure, FailureKind, Fetch, Plan, Redirect, Response};
+use super::transport::Transport;
+use super::{Fault, MemoryPasses, Net, retry_after};
+use crate::model::{Failure, FailureKind, Fetch, Plan, Response, Target};
 use crate::rules::{Answer, answer, clip};
 
 const ROBOTS_REDIRECTS: usize = 5;
@@ -34,19 +36,17 @@ pub(crate) struct Session<'a> {
     net: &'a Net,
     plan: &'a Plan,
     transport: Transport,
-    reader: Reader,
+    reader: BodyReader,
     origins: HashMap<String, Origin>,
-    seat: Option<Seat>,
+    address_slot: Option<AddressSlot>,
     requests: usize,
     foreign_requests: usize,
     time_on_wire: Duration,
-    pub(crate) robots_fetches: Vec<Fetch>,
+    robots_fetches: Vec<Fetch>,
     /// Whether any HTTP answer came.
     pub(crate) answered: bool,
     /// The longest that a host asked us to wait.
     pub(crate) asked_to_wait: Duration,
-    /// The `Mcp-Session-Id` of the latest answer. It is volatile, so it is no part of the evidence.
-    pub(crate) mcp_session: Option<HeaderValue>,
 }
 
 #[derive(Default)]
@@ -69,87 +69,86 @@ fn origin_of(url: &Url) -> &str {
     &url[..Position::BeforePath]
 }
 
+impl Fetcher for Session<'_> {
+    type Fault = Fault;
+
+    async fn fetch(&mut self, ask: Ask) -> Result<Fetch, Fault> {
+        self.follow(ask, false).await
+    }
+
+    async fn has_address(&mut self, url: &Url) -> Result<bool, Fault> {
+        Ok(!separate(self.transport.vet(url).await)?.is_err_and(|failure| failure.kind == FailureKind::DnsNotFound))
+    }
+
+    fn note_own_origin(&mut self, url: &Url) {
+        self.origins.entry(origin_of(url).to_owned()).or_default().is_home = true;
+    }
+
+    fn note_dropped(&mut self, bytes: u64) {
+        self.reader.held = self.reader.held.saturating_sub(bytes);
+    }
+
+    fn take_robots_fetches(&mut self) -> Vec<Fetch> {
+        std::mem::take(&mut self.robots_fetches)
+    }
+
+    async fn compute<T: Send + 'static>(bytes: usize, work: impl FnOnce() -> T + Send + 'static) -> T {
+        off_io_threads(bytes, work).await
+    }
+}
+
 impl<'a> Session<'a> {
     pub(crate) fn new(net: &'a Net, plan: &'a Plan) -> Self {
         Self {
             net,
             plan,
             transport: Transport::new(net),
-            reader: Reader::new(net, plan.limits.site_bytes),
+            reader: BodyReader::new(net, plan.limits),
             origins: HashMap::new(),
-            seat: None,
+            address_slot: None,
             requests: 0,
             foreign_requests: 0,
             time_on_wire: Duration::ZERO,
             robots_fetches: Vec::new(),
             answered: false,
             asked_to_wait: Duration::ZERO,
-            mcp_session: None,
         }
     }
 
-    /// The address at which `url` would be dialled.
-    pub(crate) async fn address_of(&mut self, url: &Url) -> Result<Result<IpAddr, Failure>, Fault> {
-        separate(self.transport.vet(url).await.map(|addresses| addresses[0]))
+    /// Counts the target as at work on its address. If too many are already, the inner error is that address.
+    pub(crate) async fn take_address_slot(&mut self, target: &Target) -> Result<Result<(), IpAddr>, Fault> {
+        let url = Url::parse(&format!("https://{}/", target.authority())).expect("a target is part of a valid URL");
+        let Ok(addresses) = separate(self.transport.vet(&url).await)? else { return Ok(Ok(())) };
+        self.address_slot = self.net.0.pacer.take_address_slot(addresses[0]);
+        Ok(if self.address_slot.is_some() { Ok(()) } else { Err(addresses[0]) })
     }
 
-    /// Counts this target as at work on `address`, unless too many are.
-    pub(crate) fn take_seat(&mut self, address: IpAddr) -> bool {
-        self.seat = self.net.0.pacer.take_seat(address);
-        self.seat.is_some()
-    }
-
-    /// Drops a body that is no evidence, so that it does not count against the target's memory.
-    pub(crate) fn forget_body(&mut self, fetch: Fetch) -> Fetch {
-        self.reader.held = self.reader.held.saturating_sub(fetch.body().map_or(0, |body| body.bytes.len() as u64));
-        fetch.without_body()
-    }
-
-    /// Counts the origin of `url` as the target's own from now on.
-    pub(crate) fn settle_at(&mut self, url: &Url) {
-        self.origins.entry(origin_of(url).to_owned()).or_default().is_home = true;
-    }
-
-    /// Closes the connections. The holding must live as long as the bodies do.
-    pub(crate) fn finish(self) -> Holding {
-        self.reader.holding
-    }
-
-    pub(crate) async fn fetch(&mut self, ask: Ask) -> Result<Fetch, Fault> {
-        self.follow(ask, false).await
+    /// Closes the connections. The passes must live as long as the bodies do.
+    pub(crate) fn finish(self) -> MemoryPasses {
+        self.reader.memory
     }
 
     async fn follow(&mut self, ask: Ask, is_robots: bool) -> Result<Fetch, Fault> {
-        let most = if is_robots { ROBOTS_REDIRECTS } else { self.plan.limits.redirects };
-        let mut redirects = Vec::new();
-        let mut next = None;
-        let outcome = loop {
-            let url = next.as_ref().unwrap_or(&ask.url);
-            if !is_robots && let Err(failure) = separate(self.admit(&ask, url).await)? {
-                break Err(failure);
+        let mut route = Route::new(ask, if is_robots { ROBOTS_REDIRECTS } else { self.plan.limits.redirects });
+        loop {
+            if !is_robots && let Err(failure) = separate(self.admit(route.ask()).await)? {
+                return Ok(route.end(Err(failure)));
             }
-            match separate(self.hop_with_retry(&ask, url).await)? {
-                Err(failure) => break Err(failure),
-                Ok(Hop::Answer(response)) => break Ok(response),
-                Ok(Hop::Redirect(_, to)) if to == *url || to == ask.url => {
-                    break Err(FailureKind::RedirectFailed.because("its redirects go round in a loop"));
-                }
-                Ok(Hop::Redirect(..)) if redirects.len() == most => {
-                    let detail = format!("it takes more than our limit of {most} redirects (--max-redirects)");
-                    break Err(FailureKind::RedirectFailed.because(detail));
-                }
-                Ok(Hop::Redirect(status, to)) => {
-                    // Queries in redirects carry signatures and nonces, which are private and never the same twice.
-                    redirects.push(Redirect { status, to: to[..Position::AfterPath].to_owned() });
-                    next = Some(to);
-                }
-            }
-        };
-        Ok(Fetch { method: ask.method.to_string(), url: ask.url.into(), redirects, outcome })
+            let outcome = match separate(self.hop_with_retry(route.ask()).await)? {
+                Ok(Hop::Redirect(status, to)) => match route.follow(status, to) {
+                    Ok(()) => continue,
+                    Err(failure) => Err(failure),
+                },
+                Ok(Hop::Answer(response)) => Ok(response),
+                Err(failure) => Err(failure),
+            };
+            return Ok(route.end(outcome));
+        }
     }
 
     /// Whether this hop is within the target's bounds, and robots.txt allows it.
-    async fn admit(&mut self, ask: &Ask, url: &Url) -> Result<(), Trouble> {
+    async fn admit(&mut self, ask: &Ask) -> Result<(), Trouble> {
+        let url = &ask.url;
         let too_many =
             |what: String| Err(FailureKind::TooLarge.because(format!("it is past our limit of {what}")).into());
         let key = origin_of(url);
@@ -197,23 +196,24 @@ impl<'a> Session<'a> {
             }
             Answer::Unobserved(_) if is_client_error => Ok(Robots::default()),
             Answer::Unobserved(failure) if fetch.response().is_none() && fetch.redirects.is_empty() => Err(failure),
-            Answer::Unobserved(Failure { kind, detail }) => Err(kind.because(format!("for robots.txt, {detail}"))),
+            Answer::Unobserved(Failure { kind, detail, .. }) => Err(kind.because(format!("for robots.txt, {detail}"))),
         };
         // A redirect to another origin's robots.txt answers for that origin too.
         for key in [fetch.final_url().strip_suffix("/robots.txt"), Some(origin_of(url))].into_iter().flatten() {
             self.origins.entry(key.to_owned()).or_default().robots.get_or_insert_with(robots);
         }
-        let fetch = self.forget_body(fetch);
-        self.robots_fetches.push(fetch);
+        self.note_dropped(fetch.body().map_or(0, |body| body.bytes.len() as u64));
+        self.robots_fetches.push(fetch.without_body());
         Ok(())
     }
 
-    async fn hop_with_retry(&mut self, ask: &Ask, url: &Url) -> Result<Hop, Trouble> {
+    async fn hop_with_retry(&mut self, ask: &Ask) -> Result<Hop, Trouble> {
+        let url = &ask.url;
         let struck_out = self.origins.get(origin_of(url)).filter(|origin| origin.strikes >= STRIKES);
         if let Some(failure) = struck_out.and_then(|origin| origin.last_failure.clone()) {
             return Err(failure.into());
         }
-        let mut result = self.hop(ask, url).await;
+        let mut result = self.hop(ask).await;
         let is_worth_retrying = match &result {
             Err(Trouble::Theirs(failure)) => failure.kind == FailureKind::ConnectionFailed,
             Ok(Hop::Answer(Response { status: 429 | 503, .. })) => {
@@ -222,7 +222,7 @@ impl<'a> Session<'a> {
             _ => false,
         };
         if is_worth_retrying {
-            result = self.hop(ask, url).await;
+            result = self.hop(ask).await;
         }
         if let Some(origin) = self.origins.get_mut(origin_of(url)) {
             match &result {
@@ -236,7 +236,8 @@ impl<'a> Session<'a> {
         result
     }
 
-    async fn hop(&mut self, ask: &Ask, url: &Url) -> Result<Hop, Trouble> {
+    async fn hop(&mut self, ask: &Ask) -> Result<Hop, Trouble> {
+        let url = &ask.url;
         let timeout = self.net.options().timeout;
         if self.requests >= MAX_REQUESTS || self.time_on_wire >= timeout * MAX_TIMEOUTS_WORTH {
             let limit = format!("{MAX_REQUESTS} requests, or {MAX_TIMEOUTS_WORTH} times --timeout, a target");
@@ -251,19 +252,16 @@ impl<'a> Session<'a> {
             self.time_on_wire += wait;
         }
         self.requests += 1;
-        let sent = self.transport.send(ask, url).await.inspect_err(|trouble| {
+        let sent = self.transport.send(ask).await.inspect_err(|trouble| {
             if matches!(trouble, Trouble::Theirs(Failure { kind: FailureKind::Timeout, .. })) {
                 self.time_on_wire += timeout;
             }
         })?;
         self.answered = true;
         let (began, status) = (sent.deadline - timeout, sent.response.status().as_u16());
-        self.mcp_session = ask.message.as_ref().and_then(|_| sent.response.headers().get("mcp-session-id").cloned());
         let retry_after = sent.response.headers().get(RETRY_AFTER).cloned();
 
-        // Only these two promise that a message may be sent again as it is.
-        let redirect = redirect_target(&sent.response, url).filter(|_| ask.message.is_none() || status >= 307);
-        let hop = match redirect {
+        let hop = match ask.redirect(status, sent.response.headers()) {
             Some(to) => {
                 self.reader.discard(sent).await;
                 to.map(|to| Hop::Redirect(status, to)).map_err(Trouble::from)

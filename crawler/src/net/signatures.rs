@@ -21,9 +21,10 @@ struct Remembering {
 }
 
 /// The provider's algorithms for certificate chains, each with a memory.
+#[allow(deprecated, reason = "only ring's signature algorithms are used here")]
 pub(super) fn chain_algorithms() -> &'static [Algorithm] {
     static REMEMBERING: LazyLock<Vec<Remembering>> = LazyLock::new(|| {
-        let all = super::tls::provider().signature_verification_algorithms.all;
+        let all = rustls::crypto::ring::default_provider().signature_verification_algorithms.all;
         all.iter().map(|&algorithm| Remembering { algorithm, verified: Mutex::default() }).collect()
     });
     static ALGORITHMS: LazyLock<Vec<Algorithm>> =

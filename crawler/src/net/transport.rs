@@ -5,19 +5,19 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
-use reqwest::header::{ACCEPT_ENCODING, HeaderValue, LOCATION};
+use reqwest::header::{ACCEPT_ENCODING, HeaderValue};
 use reqwest::{Client, Response};
+use skillcensus_verify::probe::Ask;
 use tokio::time::{Instant, timeout_at};
 use url::{Host, Url};
 
 use super::fault::{Trouble, diagnose, separate};
-use super::{Ask, Net, guard};
+use super::{Net, guard};
 use crate::model::{Failure, FailureKind};
 
 /// Each further address shortens the time that the others get to connect.
 const ADDRESSES_TRIED: usize = 3;
 const MAX_HEADERS: usize = 256;
-const MAX_URL_BYTES: usize = 8 << 10;
 
 /// reqwest's pool has no overall bound, so each target gets a client of its own, whose sockets close with it.
 pub(super) struct Transport {
@@ -87,8 +87,9 @@ impl Transport {
         Ok(self.addresses[host].clone()?)
     }
 
-    /// Sends one request to `url`, once the limiters allow it. The deadline starts then.
-    pub(super) async fn send(&mut self, ask: &Ask, url: &Url) -> Result<Sent, Trouble> {
+    /// Sends one request, once the limiters allow it. The deadline starts then.
+    pub(super) async fn send(&mut self, ask: &Ask) -> Result<Sent, Trouble> {
+        let url = &ask.url;
         let host = url.host_str().unwrap_or_default();
         let addresses = self.vet(url).await?;
         let address = addresses[0];
@@ -122,16 +123,6 @@ impl Transport {
 
 pub(super) fn late(net: &Net) -> Failure {
     FailureKind::Timeout.because(format!("no complete answer came within {} s", net.options().timeout.as_secs_f64()))
-}
-
-/// Where a redirect leads; `None` if the answer is no redirect.
-pub(super) fn redirect_target(response: &Response, from: &Url) -> Option<Result<Url, Failure>> {
-    matches!(response.status().as_u16(), 301..=303 | 307 | 308).then(|| {
-        let location = response.headers().get(LOCATION).map(|value| String::from_utf8_lossy(value.as_bytes()));
-        let url = location.filter(|text| text.len() <= MAX_URL_BYTES).and_then(|text| from.join(&text).ok());
-        let failure = || FailureKind::RedirectFailed.because("a redirect has no usable Location");
-        url.filter(crate::rules::is_fetchable).ok_or_else(failure)
-    })
 }
 
 #[allow(clippy::disallowed_methods, reason = "this is the guarded client")]

@@ -29,7 +29,7 @@ pub(super) type Shelf = BTreeMap<String, Known>;
 pub(super) fn publishes(report: &Report, channel: Channel) -> bool {
     match channel {
         Channel::WellKnown => report.status.is_publishing(),
-        Channel::Mcp => report.serves_mcp_skills(),
+        _ => report.serves_mcp_skills(),
     }
 }
 
@@ -48,7 +48,7 @@ fn is_broken(report: &Report, channel: Channel) -> Option<bool> {
     match channel {
         Channel::WellKnown => (report.status != Status::Unverified).then_some(report.status == Status::Broken),
         Channel::Mcp if over_mcp(Severity::Error) => Some(true),
-        Channel::Mcp => (!over_mcp(Severity::Unobserved)).then_some(false),
+        _ => (!over_mcp(Severity::Unobserved)).then_some(false),
     }
 }
 

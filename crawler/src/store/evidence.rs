@@ -81,11 +81,11 @@ impl Store {
         Ok(id)
     }
 
-    /// Explains each mismatch whose declared digest fits what the target served in a scan before `scan`.
-    pub(crate) async fn recognise_earlier_versions(&self, report: &mut Report, scan: i32) -> Result<()> {
+    /// Those of the digests that the target served for those skills in a scan before `scan`.
+    pub(crate) async fn served_before(&self, report: &Report, scan: i32) -> Result<Vec<rules::ServedDigest>> {
         let wanted = rules::unexplained_digests(report);
         if wanted.is_empty() {
-            return Ok(());
+            return Ok(wanted);
         }
         let known: Vec<(String, [u8; 32])> = sqlx::query_as(
             "SELECT skill, digest FROM served_digests
@@ -98,9 +98,7 @@ impl Store {
         .bind(column(&wanted, |(_, digest)| digest.as_bytes()))
         .fetch_all(&self.pool)
         .await?;
-        let known: Vec<_> = known.into_iter().map(|(skill, digest)| (skill, digest.into())).collect();
-        rules::mark_earlier_versions(report, &known);
-        Ok(())
+        Ok(known.into_iter().map(|(skill, digest)| (skill, digest.into())).collect())
     }
 
     /// The first publisher of a scan after the target `after`.

@@ -9,7 +9,8 @@ use ipnet::{IpNet, Ipv4Net};
 use sqlx::PgExecutor;
 
 use super::{Result, Store, StoreError};
-use crate::model::{Exclusions, Target, TargetError};
+use crate::model::{Target, TargetError};
+use crate::net::Exclusions;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use crate::model::{Report, Status, words};
+use crate::model::{Report, Status};
+use skillcensus_verify::words;
 
 /// Of a site's own invented values, this many are counted, each cut to this many characters.
 const QUOTED_VALUES: usize = 10;

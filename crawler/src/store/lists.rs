@@ -6,7 +6,8 @@ use serde_json::Value;
 use sqlx::{Postgres, Transaction};
 
 use super::{Lock, Result, Store, StoreError, shard};
-use crate::model::{Exclusions, Sha256, Target};
+use crate::model::{Sha256, Target};
+use crate::net::Exclusions;
 
 /// From this size on, an import changes the tables enough to mislead the planner until autovacuum comes round.
 const WORTH_ANALYSING: i32 = 10_000;

@@ -1,6 +1,6 @@
 //! The fixed words of stored rows.
 
-use crate::model::words;
+use skillcensus_verify::words;
 
 words! {
     pub enum ScanState {

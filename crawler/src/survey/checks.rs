@@ -8,6 +8,7 @@ use tokio::task::JoinSet;
 use tokio::time::sleep;
 
 use super::Worker;
+use super::earlier::recognise_earlier_versions;
 use super::worker::POLL;
 use crate::probe;
 use crate::store::{Check, Result, Seat};
@@ -36,14 +37,14 @@ async fn run(worker: Worker, check: Check) -> Result<()> {
     if check.starts <= MOST_STARTS {
         net.set_exclusions(store.exclusions().await?);
         if let Ok(examined) = AssertUnwindSafe(probe::examine(net, &check.target, &check.plan)).catch_unwind().await {
-            outcome = examined.map(|examination| examination.report).map_err(|fault| fault.to_string());
+            outcome = examined.map_err(|fault| fault.to_string());
         }
     }
     match &mut outcome {
-        Ok(report) => store.recognise_earlier_versions(report, i32::MAX).await?,
+        Ok(seen) => recognise_earlier_versions(store, &seen.evidence, &mut seen.report, i32::MAX).await?,
         Err(problem) => tracing::warn!(target = %check.target, problem, "a check failed"),
     }
-    store.finish_check(&check, outcome.as_ref().map_err(String::as_str)).await?;
+    store.finish_check(&check, outcome.as_ref().map(|seen| &seen.report).map_err(String::as_str)).await?;
     metrics::counter!("skillcensus_checks_total", "outcome" => if outcome.is_ok() { "complete" } else { "failed" })
         .increment(1);
     Ok(())

@@ -8,12 +8,12 @@ use futures_util::FutureExt;
 use tokio::time::sleep;
 
 use super::Worker;
+use super::earlier::recognise_earlier_versions;
 use super::worker::BEAT;
 use crate::model::{Report, Sha256, Target};
 use crate::net::Fault;
 use crate::probe::{self, Attempt, Examination};
 use crate::rules::not_examined;
-use crate::rules::registry::OPTED_OUT;
 use crate::store::{Batch, Packed, Pending, Result, StoreError, Stratum, Verdict, Wait};
 
 /// A report of more bytes than this is stored at once, not held until its batch ends.
@@ -120,7 +120,7 @@ impl Examiner {
         let mut evidence_id = None;
         if report.is_publisher() {
             let _turn = shared.writers.acquire().await;
-            shared.store.recognise_earlier_versions(report, scan).await?;
+            recognise_earlier_versions(&shared.store, evidence, report, scan).await?;
             evidence_id = Some(Box::pin(shared.store.keep_evidence(scan, pending, evidence, report, snapshots)).await?);
         }
         Ok(Verdict { report: self.pack(report).await?, evidence_id, opted_out })
@@ -162,5 +162,10 @@ impl Examiner {
 
 /// Whether the target itself is excluded, rather than some host that it led to.
 pub(super) fn has_opted_out(examination: &Examination) -> bool {
-    !examination.answered && examination.report.findings.iter().any(|finding| finding.code == OPTED_OUT.code)
+    !examination.answered
+        && examination
+            .report
+            .findings
+            .iter()
+            .any(|finding| finding.code == crate::model::FailureKind::OptedOut.as_str())
 }

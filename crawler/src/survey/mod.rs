@@ -4,6 +4,7 @@
 
 mod batch;
 mod checks;
+mod earlier;
 mod examine;
 mod rejudge;
 mod schedule;

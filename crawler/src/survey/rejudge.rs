@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
+use super::earlier::recognise_earlier_versions;
 use crate::model::{Report, Status, Target};
-use crate::rules::{self, RULESET};
+use crate::rules::RULESET;
 use crate::store::{Result, Store};
 
 /// Counts of a scan's publishers.
@@ -44,9 +45,9 @@ pub async fn rejudge(store: &Store, scan: i32) -> Result<Rejudged> {
             summary.without_evidence += 1;
             continue;
         };
-        let judging = tokio::task::spawn_blocking(move || rules::judge(&evidence).report);
-        let mut report = judging.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
-        store.recognise_earlier_versions(&mut report, scan).await?;
+        let (judgement, evidence) = crate::probe::judge(evidence, Vec::new()).await;
+        let mut report = judgement.report;
+        recognise_earlier_versions(store, &evidence, &mut report, scan).await?;
         store.keep_rejudged(scan, judged.target_id, &report).await?;
         if report == judged.report {
             summary.unchanged += 1;

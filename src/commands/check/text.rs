@@ -7,6 +7,7 @@ use anstyle::{AnsiColor, Style};
 use skillcensus_crawler::model::{
     Acceptance, Client, DigestVerdict, Finding, Report, Severity, Skill, Source, Status, displayable_json,
 };
+use skillcensus_crawler::rules;
 
 use crate::terminal::{self, plain};
 
@@ -111,8 +112,8 @@ impl<W: Write> Printer<'_, W> {
                 let line = finding.line.map(|line| format!(", line {line}")).unwrap_or_default();
                 writeln!(self.out, "    {DIM}at {}{line}{DIM:#}", self.location(url))?;
             }
-            if !finding.fix.starts_with("Nothing") && shown.get(position + 1).is_none_or(|next| next.fix != finding.fix)
-            {
+            let needs_fixing = rules::find(&finding.code).is_none_or(|rule| rule.needs_fixing);
+            if needs_fixing && shown.get(position + 1).is_none_or(|next| next.fix != finding.fix) {
                 let fix = terminal::paragraphs(&finding.fix).replace('\n', "\n         ");
                 writeln!(self.out, "    {GREEN}fix:{GREEN:#} {fix}")?;
             }
@@ -153,15 +154,16 @@ impl<W: Write> Printer<'_, W> {
             skill.digest,
             verdicts.trim_end()
         )?;
-        // Reasons are news where the findings do not give them, and OpenCode's is the same for all of v0.2.0.
+        // A reason is worth a line only where no finding gives it already.
         let is_sound = !self.report.findings.iter().any(|finding| {
             matches!(finding.severity, Severity::Error | Severity::Unobserved)
                 && finding.source == skill.source
                 && finding.skill.as_ref().is_none_or(|name| *name == skill.name)
         });
         for (client, reason) in &skill.client_reasons {
-            let is_usual = *client == Client::OpenCode || *client == Client::SkillsCli && skill.source == Source::Mcp;
-            if self.is_verbose || is_sound && !is_usual && skill.clients[client] != Acceptance::Accepts {
+            if self.is_verbose
+                || is_sound && client.is_meant_for(skill.source) && skill.clients[client] != Acceptance::Accepts
+            {
                 writeln!(self.out, "  {DIM}{}: {}{DIM:#}", client.title(), plain(reason))?;
             }
         }

@@ -1,5 +1,6 @@
 //! Our requests, as a site sees them.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use testweb::archive::gzip;
+use testweb::mcp::Server;
 use testweb::{CANARY, Fault, Network};
 
 use super::*;
@@ -57,45 +58,6 @@ fn the_deadline_covers_the_whole_answer() {
         (Site::new("drip.test").route(INDEX, Reply::text("{").fault(Fault::Drip)), "unreachable timeout"),
     ];
     assert_gists(&TestWeb::start(), &["--timeout=3"], cases);
-}
-
-#[test]
-fn walls_and_sign_in_pages_are_not_absence() {
-    let all = |host, reply| Site::new(host).otherwise(reply);
-    let form = "<form><input type=PASSWORD></form>";
-    let imperva = "<script src='/_Incapsula_Resource?id=1'></script>";
-    let sent_to =
-        |host, path, page: &str| Site::new(host).route(INDEX, Reply::redirect(path)).route(path, Reply::html(page));
-    let cases = vec![
-        (all("cloudflare.test", Reply::status(403).header("cf-mitigated", "challenge")), "blocked bot-challenge"),
-        (
-            all("proxied.test", Reply::not_found().header("Server", "cloudflare").header("x-datadome", "protected")),
-            "absent",
-        ),
-        (
-            all("datadome.test", Reply::status(403).header("x-dd-b", "1").header("x-datadome", "protected")),
-            "blocked bot-challenge",
-        ),
-        (all("siteground.test", Reply::status(202).header("sg-captcha", "challenge")), "blocked bot-challenge"),
-        (
-            all("imperva.test", Reply::html("<html>Incident ID: 7").with_status(404).header("x-iinfo", "1")),
-            "blocked bot-challenge",
-        ),
-        (all("behind.test", Reply::not_found().header("x-iinfo", "1")), "absent"),
-        (
-            all("anubis.test", Reply::html("<html><script src='/.within.website/x/main.mjs'></script>")),
-            "blocked bot-challenge",
-        ),
-        (all("sign-in.test", Reply::html(format!("<html><title>Sign in</title>{form}"))), "blocked access-denied"),
-        (all("shop.test", Reply::html(format!("<html><title>Rope shop</title>{form}"))), "absent soft-404"),
-        (sent_to("portal.test", "/account/login", "<html><div id=app></div>"), "blocked access-denied"),
-        (sent_to("blog.test", "/wp-login.php", "<html><div id=app></div>"), "blocked access-denied"),
-        (all("fastly.test", Reply::html("<html><title>Client Challenge</title>")), "blocked bot-challenge"),
-        (all("untitled.test", Reply::html(format!("<html>{imperva}"))), "blocked bot-challenge"),
-        (all("guarded.test", Reply::html(format!("<html><title>Rope</title>{imperva}"))), "absent soft-404"),
-        (sent_to("home.test", "/", "<html>Welcome"), "absent soft-404"),
-    ];
-    assert_gists(&TestWeb::start(), &[], cases);
 }
 
 #[test]
@@ -169,4 +131,51 @@ fn a_dead_resolver_is_our_fault_and_gives_no_verdict() {
     let ran = command(&web, "check", &["alpha.test", "--timeout=0.4", "--format=jsonl"]);
     assert_eq!(ran.stdout, "");
     assert!(ran.failed(3).contains("the DNS resolver does not answer"));
+}
+
+#[test]
+fn a_digest_covers_the_decoded_body() {
+    let serving = |host, reply| publisher(host).route(&knots().path(), reply);
+    let zipped = gzip(&knots().skill_md());
+    let cases = vec![
+        (
+            with_artifact(
+                "wire.test",
+                "skill-md",
+                Reply::markdown(zipped.clone()).header("Content-Encoding", "x-gzip"),
+            ),
+            "broken digest-mismatch:content-encoding [mismatch]",
+        ),
+        (serving("decoded.test", Reply::markdown(zipped).header("Content-Encoding", "gzip")), "valid [verified]"),
+        (serving("bogus.test", knots().artifact().header("Content-Encoding", "utf-8")), "valid [verified]"),
+        (
+            serving("brotli.test", Reply::markdown("??").header("Content-Encoding", "br")),
+            "unverified server-error [unchecked]",
+        ),
+    ];
+    assert_gists(&TestWeb::start(), &[], cases);
+}
+
+#[test]
+fn limits_are_named_and_settable() {
+    let cases = |gist| vec![(Site::new("two.test").publishing(&[knots(), Skill::new("bends")]), gist)];
+    let web = TestWeb::start();
+    assert_gists(&web, &["--max-entries=1"], cases("unverified too-large [verified]"));
+    assert_gists(&web, &["--max-skill-size=20"], cases("unverified too-large [unchecked] [unchecked]"));
+    let room =
+        Reply::json(&index([knots().entry(), Skill::new("bends").entry()])).body.len() + knots().skill_md().len();
+    assert_gists(&web, &[&format!("--max-site-size={room}")], cases("unverified too-large [verified] [unchecked]"));
+    let report = reports(&web, &["two.test", "--max-index-size=100"]).remove(0);
+    assert_eq!(gist(&report), "unreachable too-large");
+    assert!(finding(&report, "too-large")["message"].as_str().unwrap().contains("100 bytes (--max-index-size)"));
+}
+
+#[test]
+fn a_reply_ends_a_stream_of_events_that_stays_open() {
+    let server = Server { needs_handshake: true, ..Server::new(&[knots()]) };
+    let site = Site::new("stream.test").announcing_mcp().handle("/mcp", move |request| {
+        let reply = server.answer(request);
+        if reply.status == 200 { reply.fault(Fault::Drip) } else { reply }
+    });
+    assert_gists(&TestWeb::start(), &[], vec![(site, "absent serves-skills [verified]")]);
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde_json::json;
 use testweb::Network;
+use testweb::mcp::Server;
 
 use super::*;
 
@@ -124,4 +125,24 @@ fn the_rules_page_is_the_registrys() {
         fs::write(&path, &page).unwrap();
     }
     assert!(fs::read_to_string(path).unwrap() == page, "docs/rules.md is out of date: run UPDATE_DOCS=1 cargo test");
+}
+
+#[test]
+fn skills_over_mcp_count_in_the_exit_status() {
+    let web = TestWeb::with([
+        Site::new("paged.test").serving_mcp(Server::new(&[knots()])),
+        Site::new("sign-in.test").announcing_mcp().route("/mcp", Reply::status(401)),
+        Site::new("misguessed.test").route("/.well-known/mcp.json", Reply::json(&json!({"serverInfo": {}}))),
+        Site::new("tools.test").serving_mcp(Server { extension: None, ..Server::new(&[]) }),
+    ]);
+    for (target, code) in [
+        ("mcp+https://paged.test/mcp", 0),
+        ("paged.test", 0),
+        ("mcp+https://sign-in.test/mcp", 3),
+        ("misguessed.test", 3),
+        ("tools.test", 1),
+    ] {
+        assert_eq!(command(&web, "check", &[target]).code, Some(code), "{target}");
+    }
+    assert_eq!(reports(&web, &["paged.test", "--channels=mcp"])[0]["status"], "not-probed");
 }

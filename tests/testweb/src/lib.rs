@@ -2,12 +2,8 @@
 
 #![allow(clippy::exhaustive_enums, clippy::exhaustive_structs, reason = "never released, and built with literals")]
 
-pub mod archive;
-pub mod build;
 mod dns;
 mod http;
-pub mod mcp;
-mod site;
 mod tls;
 
 use std::collections::{HashMap, HashSet};
@@ -16,7 +12,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
-pub use site::{Fault, Network, Reply, Request, Site};
+pub use testsite::*;
 use tokio::runtime::Runtime;
 
 /// The range that sites live in.

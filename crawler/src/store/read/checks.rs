@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Reader, Result, select};
-use crate::model::{Report, Status, Target, words};
+use crate::model::{Report, Status, Target};
 use crate::store::{exclusions, read_report};
+use skillcensus_verify::words;
 
 words! {
     pub enum CheckState {

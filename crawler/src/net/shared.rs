@@ -1,0 +1,68 @@
+//! What all the requests of a process share.
+
+use std::sync::{Arc, PoisonError, RwLock};
+
+use reqwest::header::HeaderValue;
+use url::Url;
+
+use super::{Exclusions, Fault, NetOptions, SetupError, dns, fault, memory, pacing, retry_after, tls};
+
+/// The process's access to the network. Clones are cheap, and share their limits.
+#[derive(Clone)]
+pub struct Net(pub(super) Arc<NetState>);
+
+pub(super) struct NetState {
+    pub(super) options: NetOptions,
+    pub(super) user_agent: HeaderValue,
+    pub(super) tls: rustls::ClientConfig,
+    pub(super) dns: dns::Dns,
+    pub(super) pacer: pacing::Pacer,
+    pub(super) pauses: retry_after::Pauses,
+    pub(super) memory: memory::Memory,
+    exclusions: RwLock<Arc<Exclusions>>,
+}
+
+impl Net {
+    pub fn new(options: NetOptions) -> Result<Self, SetupError> {
+        fault::raise_descriptor_limit();
+        Ok(Self(Arc::new(NetState {
+            user_agent: user_agent(options.public_url.as_ref()),
+            tls: tls::client_config(options.ca_cert.as_deref())?,
+            dns: dns::Dns::new(&options)?,
+            pacer: pacing::Pacer::new(&options),
+            pauses: retry_after::Pauses::default(),
+            memory: memory::Memory::default(),
+            exclusions: RwLock::default(),
+            options,
+        })))
+    }
+
+    pub(crate) fn options(&self) -> &NetOptions {
+        &self.0.options
+    }
+
+    /// Divides the rate limits among this many processes.
+    pub(crate) fn set_fleet_size(&self, workers: usize) {
+        self.0.pacer.set_fleet_size(workers);
+    }
+
+    /// Takes effect from the next hop of every request.
+    pub(crate) fn set_exclusions(&self, exclusions: Exclusions) {
+        *self.0.exclusions.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(exclusions);
+    }
+
+    /// Asks the resolver questions that any working one can answer.
+    pub(crate) async fn check_resolver(&self) -> Result<(), Fault> {
+        self.0.dns.check_health().await
+    }
+
+    pub(super) fn exclusions(&self) -> Arc<Exclusions> {
+        self.0.exclusions.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+fn user_agent(public_url: Option<&Url>) -> HeaderValue {
+    let contact = public_url.map(|url| format!(" (+{}/bot)", url.as_str().trim_end_matches('/')));
+    let text = format!("skillcensus/{}{}", env!("CARGO_PKG_VERSION"), contact.unwrap_or_default());
+    HeaderValue::try_from(text).expect("a parsed URL is printable ASCII")
+}

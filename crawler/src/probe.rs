@@ -1,0 +1,101 @@
+//! Examines one target over the network: the verifier's probe and rules, on a `net` session.
+
+#![cfg_attr(not(feature = "census"), allow(dead_code, reason = "scans use the rest"))]
+
+use std::net::IpAddr;
+use std::path::Path;
+use std::time::Duration;
+
+pub use skillcensus_verify::probe::local_file;
+use skillcensus_verify::probe::{Fetcher, Folder, gather};
+
+use crate::model::{Channel, Evidence, FailureKind, Plan, Report, Severity, Snapshot, Status, Target};
+use crate::net::{Fault, MemoryPasses, Net, Session};
+use crate::rules::{self, Judgement, ServedDigest};
+
+/// A host that wants a longer rest than this gets no second try in the same scan.
+const LONGEST_WAIT_FOR_A_SECOND_TRY: Duration = Duration::from_secs(120);
+
+/// It holds a share of the process's memory for bodies, so keep it no longer than they are needed.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Examination {
+    pub evidence: Evidence,
+    pub report: Report,
+    pub snapshots: Vec<Snapshot>,
+    /// Whether any HTTP answer came.
+    pub(crate) answered: bool,
+    /// Set if it is inconclusive for a reason that may pass: how long to wait before a second try.
+    pub(crate) retry_after: Option<Duration>,
+    _memory: MemoryPasses,
+}
+
+pub(crate) enum Attempt {
+    Done(Box<Examination>),
+    /// Its address has as many targets at work as its rate can serve. Nothing was sent.
+    Busy(IpAddr),
+}
+
+/// Probes and judges one target. It always ends by itself.
+pub async fn examine(net: &Net, target: &Target, plan: &Plan) -> Result<Examination, Fault> {
+    Examination::over(Session::new(net, plan), target, plan, None).await
+}
+
+/// Like [`examine`], but fetches only the files of the skill `name`, so the report holds only for that skill.
+pub async fn examine_skill(net: &Net, target: &Target, plan: &Plan, name: &str) -> Result<Examination, Fault> {
+    Examination::over(Session::new(net, plan), target, plan, Some(name)).await
+}
+
+pub(crate) async fn examine_unless_busy(net: &Net, target: &Target, plan: &Plan) -> Result<Attempt, Fault> {
+    let mut session = Session::new(net, plan);
+    Ok(match session.take_address_slot(target).await? {
+        Err(address) => Attempt::Busy(address),
+        Ok(()) => Attempt::Done(Box::new(Examination::over(session, target, plan, None).await?)),
+    })
+}
+
+/// Checks the files in `folder` as if they were deployed at `target`. Other origins are still fetched.
+pub async fn examine_folder(
+    net: &Net,
+    folder: &Path,
+    target: Option<&Target>,
+    plan: &Plan,
+) -> Result<Examination, Fault> {
+    let mut plan = plan.clone();
+    plan.channels = vec![Channel::WellKnown];
+    let mut session = Session::new(net, &plan);
+    let mut folder = Folder::new(folder, target, plan.limits, &mut session);
+    let target = folder.target().clone();
+    let evidence = gather(&mut folder, &target, &plan, None).await?;
+    Ok(Examination::of(evidence, session).await)
+}
+
+impl Examination {
+    async fn over(mut session: Session<'_>, target: &Target, plan: &Plan, only: Option<&str>) -> Result<Self, Fault> {
+        let evidence = gather(&mut session, target, plan, only).await?;
+        Ok(Self::of(evidence, session).await)
+    }
+
+    async fn of(evidence: Evidence, session: Session<'_>) -> Self {
+        let (answered, asked_to_wait) = (session.answered, session.asked_to_wait);
+        let memory = session.finish();
+        let (Judgement { report, snapshots, .. }, evidence) = judge(evidence, Vec::new()).await;
+        let retry_after =
+            (may_improve(&report) && asked_to_wait <= LONGEST_WAIT_FOR_A_SECOND_TRY).then_some(asked_to_wait);
+        Self { evidence, report, snapshots, answered, retry_after, _memory: memory }
+    }
+}
+
+/// [`rules::judge`], where it cannot hold up other targets' requests. It hands the evidence back.
+pub(crate) async fn judge(evidence: Evidence, earlier: Vec<ServedDigest>) -> (Judgement, Evidence) {
+    // A small body can be an archive or YAML that takes long to judge.
+    let work = if evidence.bodies().next().is_some() { usize::MAX } else { 0 };
+    Session::compute(work, move || (rules::judge(&evidence, &earlier), evidence)).await
+}
+
+fn may_improve(report: &Report) -> bool {
+    let is_open = matches!(report.status, Status::Blocked | Status::Unreachable | Status::Unverified)
+        || report.status == Status::NotProbed && report.mcp_conclusive == Some(false);
+    let mut unobserved = report.findings.iter().filter(|finding| finding.severity == Severity::Unobserved);
+    is_open && unobserved.any(|finding| finding.code.parse().is_ok_and(FailureKind::may_pass))
+}

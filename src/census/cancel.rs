@@ -1,0 +1,29 @@
+use std::process::ExitCode;
+
+use anyhow::bail;
+use skillcensus_crawler::store::ScanState;
+
+use crate::census::options::database::DatabaseArgs;
+
+/// End an unfinished scan for good; it will count in no figure or change
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  skillcensus cancel 12")]
+pub(crate) struct Args {
+    /// The scan's id, as `skillcensus scans` shows it
+    #[arg(value_name = "ID")]
+    scan: i32,
+    #[command(flatten)]
+    database: DatabaseArgs,
+}
+
+impl Args {
+    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+        let scan = self.scan;
+        match self.database.store().await?.cancel_scan(scan).await? {
+            ScanState::Complete => bail!("scan {scan} is complete, so it cannot be cancelled"),
+            ScanState::Cancelled => eprintln!("Scan {scan} was cancelled already."),
+            _ => eprintln!("Cancelled scan {scan}."),
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

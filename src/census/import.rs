@@ -1,0 +1,123 @@
+use std::io::{BufWriter, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, ensure};
+use skillcensus_crawler::lists::{self, ListError, Options, Origin, Reader, Row, Tally};
+use url::Url;
+
+use crate::census::options::database::DatabaseArgs;
+use crate::options::fetch::FetchArgs;
+use crate::terminal;
+
+/// Store a list of domains, replacing the members of any list with that name
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  skillcensus import https://tranco-list.eu/top-1m.csv.zip --list tranco --top 100000
+  skillcensus import customers.csv --list customers --curated --column Website
+  skillcensus import sites.txt --dry-run")]
+pub(crate) struct Args {
+    /// A file, an https URL, or - for standard input: text, CSV, gzip, zip or an MCP Registry listing
+    file: PathBuf,
+    /// The name to store it under
+    #[arg(long, value_name = "NAME", required_unless_present = "dry_run", value_parser = list_name)]
+    list: Option<String>,
+    /// Mark it as no sample of anything, so that it gets counts and never a rate
+    #[arg(long)]
+    curated: bool,
+    /// Keep only ranks up to N; of a list with no ranks, the first N targets
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    top: Option<u32>,
+    /// The column of domains, by heading or by number from 1
+    #[arg(long, value_name = "COLUMN")]
+    column: Option<String>,
+    /// The column of ranks, by heading or by number from 1, or none
+    #[arg(long, value_name = "COLUMN")]
+    rank_column: Option<String>,
+    /// Keep base paths, as in example.org/docs
+    #[arg(long)]
+    keep_paths: bool,
+    /// Store nothing: print rank,target a line, and every rejected row on standard error
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    database: DatabaseArgs,
+    #[command(flatten)]
+    fetch: FetchArgs,
+}
+
+fn list_name(name: &str) -> Result<String, ListError> {
+    lists::check_name(name).map(|()| name.to_owned())
+}
+
+impl Args {
+    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+        let done = match self.list.as_deref().filter(|_| !self.dry_run) {
+            Some(name) => self.store(name).await,
+            None => self.print().await,
+        };
+        done.with_context(|| format!("cannot import {}", self.file.display()))?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    async fn store(&self, name: &str) -> anyhow::Result<()> {
+        let origin = self.origin()?;
+        let imported = lists::import(&self.database.store().await?, name, origin, &self.options()).await?;
+        let tally = &imported.tally;
+        for rejection in &tally.first_rejections {
+            eprintln!("rejected {}", terminal::plain(&rejection.to_string()));
+        }
+        if let more @ 1.. = tally.rejected - tally.first_rejections.len() as u64 {
+            eprintln!("rejected {more} more; --dry-run shows them all");
+        }
+        let has = if imported.changed { "now has" } else { "is unchanged, with" };
+        let kind =
+            if self.curated { "It is curated: counts, but no rate" } else { "It counts as a sample: it gets a rate" };
+        writeln!(std::io::stdout(), "{}\nList {name:?} {has} {} targets. {kind}.", summary(tally), tally.kept)?;
+        Ok(())
+    }
+
+    async fn print(&self) -> anyhow::Result<()> {
+        let mut reader = Reader::open(self.origin()?, &self.options()).await?;
+        let mut out = BufWriter::new(std::io::stdout().lock());
+        while let Some(row) = reader.next_row()? {
+            match row {
+                Row::Kept(member) => writeln!(out, "{member}")?,
+                Row::Rejected(rejection) => eprintln!("rejected {}", terminal::plain(&rejection.to_string())),
+                _ => {}
+            }
+        }
+        out.flush()?;
+        eprintln!("{}", summary(reader.tally()));
+        Ok(())
+    }
+
+    fn origin(&self) -> anyhow::Result<Origin> {
+        Ok(match self.file.to_str() {
+            Some("-") => Origin::Stdin,
+            Some(text) if text.contains("://") => {
+                let url = Url::parse(text)?;
+                ensure!(url.scheme() == "https", "lists are fetched over https only");
+                Origin::Url(self.fetch.net()?, url)
+            }
+            _ => Origin::File(self.file.clone()),
+        })
+    }
+
+    fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.curated = self.curated;
+        options.keep_paths = self.keep_paths;
+        options.top = self.top;
+        options.column.clone_from(&self.column);
+        options.rank_column.clone_from(&self.rank_column);
+        options
+    }
+}
+
+fn summary(tally: &Tally) -> String {
+    let Tally { read, kept, duplicates, rejected, beyond_top, .. } = tally;
+    let beyond = if *beyond_top > 0 { format!(", {beyond_top} beyond --top") } else { String::new() };
+    let layout = terminal::plain(&tally.layout);
+    format!("Layout: {layout}.\nRows: {read} read, {kept} kept, {duplicates} duplicate, {rejected} rejected{beyond}.")
+}

@@ -1,0 +1,51 @@
+use std::io::Write;
+use std::process::ExitCode;
+
+use skillcensus_crawler::store::StoredList;
+
+use crate::census::options::database::DatabaseArgs;
+use crate::census::options::format::Format;
+use crate::terminal;
+
+/// Show the stored lists
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  skillcensus lists --format json")]
+pub(crate) struct Args {
+    /// How to print them
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    database: DatabaseArgs,
+}
+
+impl Args {
+    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+        let lists = self.database.store().await?.stored_lists().await?;
+        let mut out = std::io::stdout().lock();
+        match self.format {
+            Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&lists)?)?,
+            Format::Text if lists.is_empty() => eprintln!("No list is stored. `skillcensus import` adds one."),
+            Format::Text => write_table(&mut out, &lists)?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn write_table(out: &mut impl Write, lists: &[StoredList]) -> std::io::Result<()> {
+    let width = lists.iter().map(|list| list.name.chars().count()).fold("NAME".len(), usize::max);
+    writeln!(out, "{:width$}    TARGETS  KIND     SCHEDULED  IMPORTED    HASH          SOURCE", "NAME")?;
+    for list in lists {
+        writeln!(
+            out,
+            "{:width$}  {:>9}  {:7}  {:9}  {}  {:.12}  {}",
+            terminal::plain(&list.name),
+            list.targets,
+            if list.curated { "curated" } else { "sample" },
+            if list.scheduled { "yes" } else { "no" },
+            list.imported_at.date_naive(),
+            list.hash.hex(),
+            terminal::plain(list.source_url.as_deref().unwrap_or("-")),
+        )?;
+    }
+    Ok(())
+}

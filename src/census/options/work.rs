@@ -1,0 +1,47 @@
+//! The flags of commands that work on scans or start them.
+
+use std::time::Duration;
+
+use skillcensus_crawler::model::Target;
+use skillcensus_crawler::net::Net;
+use skillcensus_crawler::store::Store;
+use skillcensus_crawler::survey::{ScanSpec, Worker};
+
+use crate::options::fetch::FetchArgs;
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Scans")]
+pub(crate) struct WorkArgs {
+    /// How long after a worker dies its work is handed on
+    #[arg(long, env = "SKILLCENSUS_LEASE", value_name = "SECONDS", default_value = "60", value_parser = lease)]
+    lease: Duration,
+    /// In new scans, also probe these hosts under each member, such as docs,developers; they are counted apart
+    #[arg(long, env = "SKILLCENSUS_SUBDOMAINS", value_name = "LABELS", value_delimiter = ',', value_parser = label)]
+    subdomains: Vec<String>,
+}
+
+impl WorkArgs {
+    pub(crate) fn spec(&self, fetch: &FetchArgs) -> ScanSpec {
+        ScanSpec::new(fetch.plan(), self.subdomains.iter().filter(|label| !label.is_empty()).cloned().collect())
+    }
+
+    pub(crate) fn worker(&self, store: &Store, net: &Net, fetch: &FetchArgs) -> Worker {
+        Worker::new(store.clone(), net.clone(), fetch.concurrency, self.lease)
+    }
+}
+
+fn lease(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.trim().parse().ok().filter(|seconds| (1.0..=86_400.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds from 1 to 86400")
+}
+
+/// An empty label, as after a trailing comma, stands for none.
+fn label(text: &str) -> Result<String, &'static str> {
+    let text = text.trim().trim_end_matches('.');
+    if text.is_empty() {
+        return Ok(String::new());
+    }
+    let host = Target::parse(&format!("{text}.example.org")).ok().filter(|target| target.as_str() == target.host());
+    let label = host.as_ref().and_then(|host| host.as_str().strip_suffix(".example.org"));
+    label.map(str::to_owned).ok_or("expected labels of a host name, such as docs,developers")
+}

@@ -1,0 +1,82 @@
+mod progress;
+mod summary;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::bail;
+use skillcensus_crawler::store::ScanState;
+
+use crate::census::options::database::DatabaseArgs;
+use crate::census::options::format::Format;
+use crate::census::options::work::WorkArgs;
+use crate::census::signals::{INTERRUPTED, stop_on_signal};
+use crate::options::fetch::FetchArgs;
+
+/// Scan a stored list, or resume its unfinished scan
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  skillcensus scan --list seeds
+  skillcensus scan --list tranco --subdomains docs,developers --detach
+
+Exits 0 when the scan is complete, 1 if it paused or was cancelled, and 130 if it was interrupted.")]
+pub(crate) struct Args {
+    /// The list to scan
+    #[arg(long, value_name = "NAME")]
+    list: String,
+    /// Only queue the scan for workers, and print its id
+    #[arg(long)]
+    detach: bool,
+    /// How to print the closing summary
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    work: WorkArgs,
+    #[command(flatten)]
+    fetch: FetchArgs,
+    #[command(flatten)]
+    database: DatabaseArgs,
+}
+
+impl Args {
+    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+        let net = self.fetch.net()?;
+        let store = self.database.store().await?;
+        let stop = stop_on_signal();
+        let spec = self.work.spec(&self.fetch);
+        let started = store.start_scan(&self.list, &spec).await?;
+        let mut scan = store.scan_progress(started.id).await?;
+        let (id, list, size) = (scan.id, &self.list, scan.size);
+        match (started.resumed, self.detach) {
+            (true, _) => eprintln!("Resuming scan {id} of {list}: {} of {size} targets are done.", scan.done()),
+            (false, true) => eprintln!("Queued scan {id} of {list}. `skillcensus worker` or `serve` will work on it."),
+            (false, false) => eprintln!("Scan {id} of {list}: {size} targets."),
+        }
+        if scan.spec != spec {
+            eprintln!("It keeps the channels, subdomains and limits that it began with. To change them, cancel it.");
+        }
+        if !self.detach {
+            let worker = self.work.worker(&store, &net, &self.fetch);
+            scan = progress::shown(&store, &scan, worker.finish(id, stop)).await?;
+            match scan.state {
+                ScanState::Complete => {}
+                ScanState::Cancelled => bail!("scan {id} was cancelled"),
+                ScanState::Paused => bail!(
+                    "scan {id} is paused: {}.\nRun this command again to resume it. Running workers retry it by themselves.",
+                    scan.pause_reason.unwrap_or_default()
+                ),
+                _ => {
+                    eprintln!("Stopped with {} of {size} targets done. Run this command again to resume.", scan.done());
+                    return Ok(INTERRUPTED.into());
+                }
+            }
+        }
+        let mut out = std::io::stdout().lock();
+        match self.format {
+            Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&scan)?)?,
+            Format::Text if self.detach => writeln!(out, "{id}")?,
+            Format::Text => summary::write(&mut out, &scan)?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

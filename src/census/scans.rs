@@ -1,0 +1,62 @@
+use std::io::Write;
+use std::process::ExitCode;
+
+use skillcensus_crawler::survey::ScanProgress;
+
+use crate::census::options::database::DatabaseArgs;
+use crate::census::options::format::Format;
+use crate::terminal;
+
+/// Show scans, the newest first
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  skillcensus scans --list tranco --limit 1 --format json")]
+pub(crate) struct Args {
+    /// Only the scans of this list
+    #[arg(long, value_name = "NAME")]
+    list: Option<String>,
+    /// How many to show
+    #[arg(long, value_name = "N", default_value = "20", value_parser = clap::value_parser!(u32).range(1..))]
+    limit: u32,
+    /// How to print them; JSON has each complete scan's totals
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    database: DatabaseArgs,
+}
+
+impl Args {
+    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+        let scans = self.database.store().await?.recent_scans(self.list.as_deref(), self.limit).await?;
+        let mut out = std::io::stdout().lock();
+        match self.format {
+            Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&scans)?)?,
+            Format::Text if scans.is_empty() => {
+                eprintln!("No scan to show. `skillcensus scan --list NAME` starts one.")
+            }
+            Format::Text => write_table(&mut out, &scans)?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn write_table(out: &mut impl Write, scans: &[ScanProgress]) -> std::io::Result<()> {
+    let width = scans.iter().map(|scan| scan.list.chars().count()).fold("LIST".len(), usize::max);
+    writeln!(out, "   ID  {:width$}  STATE      STARTED (UTC)          DONE    TARGETS  PUBLISHING", "LIST")?;
+    for scan in scans {
+        let publishing: u32 = scan.counts.iter().filter(|(status, _)| status.is_publishing()).map(|(_, n)| n).sum();
+        writeln!(
+            out,
+            "{:>5}  {:width$}  {:9}  {}  {:>9}  {:>9}  {publishing:>10}",
+            scan.id,
+            terminal::plain(&scan.list),
+            scan.state,
+            scan.started_at.format("%F %R"),
+            scan.done(),
+            scan.size,
+        )?;
+        if let Some(reason) = &scan.pause_reason {
+            writeln!(out, "       {}", terminal::plain(reason))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,136 @@
+use std::fmt;
+use std::net::SocketAddr;
+use std::process::ExitCode;
+use std::str::FromStr;
+
+use anyhow::Context;
+use clap::builder::BoolishValueParser;
+use ipnet::IpNet;
+use skillcensus_crawler::survey::{Schedule, ScheduleError, keep_schedule};
+use skillcensus_web::Settings;
+use tokio::net::TcpListener;
+use url::Url;
+
+use crate::census::options::database::DatabaseArgs;
+use crate::census::options::licence::LicenceArgs;
+use crate::census::options::work::WorkArgs;
+use crate::census::signals::stop_on_signal;
+use crate::options::fetch::{self, FetchArgs};
+
+/// Run the dashboard, the API, the weekly schedule and a worker
+#[derive(clap::Args)]
+#[command(after_help = "On its first run it imports the bundled seeds and scans them, unless the schedule is off.
+
+Examples:
+  skillcensus serve
+  skillcensus serve --public-url https://census.example.org --trusted-proxy 127.0.0.1 --contact census@example.org")]
+pub(crate) struct Args {
+    /// The address to answer on
+    #[arg(long, env = "SKILLCENSUS_LISTEN", value_name = "IP:PORT", default_value = "127.0.0.1:8080", value_parser = listen)]
+    listen: SocketAddr,
+    /// When to scan the scheduled lists, as five cron fields in UTC; `off` starts no scan and imports nothing
+    #[arg(long, env = "SKILLCENSUS_SCHEDULE", value_name = "CRON|off", default_value_t = When(Some(Schedule::default())))]
+    schedule: When,
+    /// Leave scans and checks to separate `worker` processes
+    #[arg(long, env = "SKILLCENSUS_NO_WORKER", value_parser = BoolishValueParser::new())]
+    no_worker: bool,
+    /// Requests a second from one client, to pages and the API together; 0 lifts the limit
+    #[arg(long, env = "SKILLCENSUS_API_RATE", value_name = "N", default_value_t = Settings::default().api_rate)]
+    api_rate: u32,
+    /// On-demand checks an hour from one client; 0 lifts the limit
+    #[arg(long, env = "SKILLCENSUS_CHECK_RATE", value_name = "N", default_value_t = Settings::default().check_rate)]
+    check_rate: u32,
+    /// A reverse proxy whose X-Forwarded-For is believed; repeatable
+    #[arg(long, env = "SKILLCENSUS_TRUSTED_PROXY", value_name = "CIDR", value_delimiter = ',', value_parser = fetch::range)]
+    trusted_proxy: Vec<IpNet>,
+    /// An email or web address at which site owners can ask to opt out
+    #[arg(long, env = "SKILLCENSUS_CONTACT", value_name = "ADDRESS", value_parser = contact)]
+    contact: Option<Url>,
+    #[command(flatten)]
+    licence: LicenceArgs,
+    #[command(flatten)]
+    work: WorkArgs,
+    #[command(flatten)]
+    fetch: FetchArgs,
+    #[command(flatten)]
+    database: DatabaseArgs,
+}
+
+#[derive(Clone)]
+struct When(Option<Schedule>);
+
+impl FromStr for When {
+    type Err = ScheduleError;
+
+    fn from_str(text: &str) -> Result<Self, ScheduleError> {
+        Ok(Self(if text.trim().eq_ignore_ascii_case("off") { None } else { Some(text.parse()?) }))
+    }
+}
+
+impl fmt::Display for When {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Some(schedule) => schedule.fmt(f),
+            None => f.write_str("off"),
+        }
+    }
+}
+
+fn listen(text: &str) -> Result<SocketAddr, &'static str> {
+    text.replacen("localhost:", "127.0.0.1:", 1)
+        .parse()
+        .map_err(|_| "expected an address and a port, such as 0.0.0.0:8080")
+}
+
+fn contact(text: &str) -> Result<Url, &'static str> {
+    let url =
+        if text.contains('@') && !text.contains(':') { format!("mailto:{text}").parse() } else { Url::parse(text) };
+    let url = url.ok().filter(|url| matches!(url.scheme(), "mailto" | "https" | "http"));
+    url.ok_or("expected an address such as census@example.org or https://example.org/contact")
+}
+
+impl Args {
+    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+        skillcensus_web::record_metrics();
+        let net = self.fetch.net()?;
+        let listener = TcpListener::bind(self.listen).await;
+        let listener =
+            listener.with_context(|| format!("cannot listen on {}; --listen names another address", self.listen))?;
+        let store = self.database.store().await?;
+        let stop = stop_on_signal();
+        eprintln!("The dashboard is at http://{}", listener.local_addr()?);
+
+        // Whichever of these ends, the others stop too, so that a supervisor never sees half a server as healthy.
+        let site = async {
+            let _others = stop.drop_guard_ref();
+            skillcensus_web::serve(listener, store.clone(), self.settings(), stop.clone()).await
+        };
+        let worker = async {
+            if self.no_worker {
+                return Ok(());
+            }
+            let _others = stop.drop_guard_ref();
+            self.work.worker(&store, &net, &self.fetch).run(stop.clone()).await
+        };
+        let schedule = async {
+            if let When(Some(schedule)) = self.schedule.clone() {
+                keep_schedule(store.clone(), net.clone(), schedule, self.work.spec(&self.fetch), stop.clone()).await;
+            }
+        };
+        let (served, worked, ()) = tokio::join!(site, worker, schedule);
+        served?;
+        worked?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.public_url = self.fetch.public_url.clone();
+        (settings.api_rate, settings.check_rate) = (self.api_rate, self.check_rate);
+        settings.trusted_proxies = self.trusted_proxy.clone();
+        settings.data_licence = self.licence.licence().map(str::to_owned);
+        settings.contact = self.contact.clone();
+        settings.plan = self.fetch.plan();
+        settings
+    }
+}

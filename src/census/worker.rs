@@ -1,0 +1,46 @@
+use std::net::SocketAddr;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use tokio::net::TcpListener;
+
+use crate::census::options::database::DatabaseArgs;
+use crate::census::options::work::WorkArgs;
+use crate::census::signals::stop_on_signal;
+use crate::options::fetch::FetchArgs;
+
+/// Work on queued scans and checks until stopped
+#[derive(clap::Args)]
+#[command(after_help = "Any number may run, on any machines. They divide the rate limits among them.
+
+Example:
+  DATABASE_URL=postgres://census@db.example.org/census skillcensus worker --log-format json")]
+pub(crate) struct Args {
+    /// Give this worker's Prometheus metrics at /metrics on this address
+    #[arg(long, env = "SKILLCENSUS_METRICS_LISTEN", value_name = "IP:PORT")]
+    metrics_listen: Option<SocketAddr>,
+    #[command(flatten)]
+    work: WorkArgs,
+    #[command(flatten)]
+    fetch: FetchArgs,
+    #[command(flatten)]
+    database: DatabaseArgs,
+}
+
+impl Args {
+    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+        let net = self.fetch.net()?;
+        let store = self.database.store().await?;
+        let stop = stop_on_signal();
+        if let Some(address) = self.metrics_listen {
+            skillcensus_web::record_metrics();
+            let listener = TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
+            tracing::info!(address = %listener.local_addr()?, "serving metrics");
+            tokio::spawn(skillcensus_web::serve_metrics(listener, stop.clone()));
+        }
+        tracing::info!(concurrency = self.fetch.concurrency, "worker started");
+        self.work.worker(&store, &net, &self.fetch).run(stop).await?;
+        tracing::info!("worker stopped");
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,39 @@
+//! The one list of clients. Reports, exports, filters and pages all follow it.
+
+use super::model::ClientModel;
+use super::{claude_api, opencode, skills_cli};
+use crate::model::{Source, words};
+
+macro_rules! clients {
+    ($($variant:ident = $word:tt => $model:expr,)+) => {
+        words! {
+            /// A program that takes skills. The set may grow.
+            pub enum Client { $($variant = $word,)+ }
+        }
+
+        const MODELS: &[ClientModel] = &[$($model),+];
+    };
+}
+
+// New rows go at the end, because the columns of exports are in this order.
+clients! {
+    SkillsCli = "skills-cli" => skills_cli::MODEL,
+    OpenCode = "opencode" => opencode::MODEL,
+    ClaudeApi = "claude-api" => claude_api::MODEL,
+}
+
+impl Client {
+    /// Its name, with the version or date whose behaviour is modelled.
+    pub const fn title(self) -> &'static str {
+        self.model().title
+    }
+
+    /// Whether it is made for the skills of `source`. That it rejects any others is no news.
+    pub fn is_meant_for(self, source: Source) -> bool {
+        self.model().sources.contains(&source)
+    }
+
+    pub(super) const fn model(self) -> &'static ClientModel {
+        &MODELS[self as usize]
+    }
+}

@@ -1,0 +1,84 @@
+//! What was fetched from one target: all that the rules may look at.
+//!
+//! Publishers' evidence is stored as JSON and judged again by later releases, so a new field needs a default.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Body, Fetch, Limits, Target};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Evidence {
+    pub(crate) target: Target,
+    pub(crate) limits: Limits,
+    pub(crate) robots: Vec<Fetch>,
+    pub(crate) well_known: Option<WellKnown>,
+    pub(crate) mcp: Option<McpEvidence>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct WellKnown {
+    pub(crate) current: Fetch,
+    pub(crate) old: Fetch,
+    /// By URL, for both indexes.
+    pub(crate) artifacts: BTreeMap<String, Fetch>,
+    /// First answers that a second look replaced, without their bodies.
+    pub(crate) superseded: Vec<Fetch>,
+    pub(crate) heads: Vec<Fetch>,
+    /// The answer for a skill that does not exist.
+    pub(crate) made_up: Option<Fetch>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct McpEvidence {
+    /// Catalogs and server cards.
+    pub(crate) documents: Vec<Fetch>,
+    pub(crate) conversations: Vec<Conversation>,
+    /// Whether more documents or endpoints were named than we follow.
+    pub(crate) cut_short: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Conversation {
+    pub(crate) endpoint: String,
+    pub(crate) found_in: Option<String>,
+    pub(crate) calls: Vec<Call>,
+}
+
+/// One JSON-RPC exchange. The body is the reply alone, also where it came in a stream of events.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Call {
+    pub(crate) method: String,
+    pub(crate) uri: Option<String>,
+    pub(crate) fetch: Fetch,
+}
+
+impl Evidence {
+    /// Every request, with its JSON-RPC method if it has one.
+    pub(crate) fn fetches(&self) -> impl Iterator<Item = (&Fetch, Option<&str>)> {
+        let well_known = self.well_known.iter().flat_map(|seen| {
+            let indexes = seen.superseded.iter().chain([&seen.current, &seen.old]);
+            indexes.chain(seen.artifacts.values()).chain(&seen.heads).chain(&seen.made_up)
+        });
+        let plain = self.robots.iter().chain(well_known).chain(self.mcp.iter().flat_map(|mcp| &mcp.documents));
+        let calls = self.mcp.iter().flat_map(|mcp| &mcp.conversations).flat_map(|conversation| &conversation.calls);
+        plain.map(|fetch| (fetch, None)).chain(calls.map(|call| (&call.fetch, Some(&*call.method))))
+    }
+
+    /// The bodies that belong to it. Serialising it writes only their digests.
+    pub fn bodies(&self) -> impl Iterator<Item = &Body> {
+        self.fetches().filter_map(|(fetch, _)| fetch.body())
+    }
+
+    /// For filling in the bytes of evidence that was read back.
+    pub fn bodies_mut(&mut self) -> impl Iterator<Item = &mut Body> {
+        let well_known = (self.well_known.iter_mut())
+            .flat_map(|seen| [&mut seen.current, &mut seen.old].into_iter().chain(seen.artifacts.values_mut()));
+        let mcp = self.mcp.iter_mut().flat_map(|mcp| {
+            let calls = mcp.conversations.iter_mut().flat_map(|conversation| &mut conversation.calls);
+            mcp.documents.iter_mut().chain(calls.map(|call| &mut call.fetch))
+        });
+        well_known.chain(mcp).filter_map(|fetch| fetch.outcome.as_mut().ok()?.body.as_mut())
+    }
+}

@@ -1,0 +1,122 @@
+//! One request, and how it ended.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Body, Redirect, Sha256, words};
+
+/// One request, followed through its redirects.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Fetch {
+    pub method: String,
+    pub url: String,
+    pub redirects: Vec<Redirect>,
+    pub outcome: Result<Response, Failure>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Response {
+    pub status: u16,
+    /// Only those that the rules read. One whose value is volatile is kept with an empty value.
+    pub(crate) headers: BTreeMap<String, String>,
+    /// Decoded. Error pages and catch-all answers are not kept.
+    pub body: Option<Body>,
+    /// Of the bytes on the wire, where a `Content-Encoding` was removed.
+    pub wire_sha256: Option<Sha256>,
+    /// What the body is, if it is HTML.
+    pub(crate) page: Option<Page>,
+    /// It differs on every visit, so it is no part of the stored evidence.
+    #[serde(skip)]
+    pub(crate) mcp_session: Option<http::HeaderValue>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Page {
+    pub(crate) kind: PageKind,
+    /// The targets of its `rel="agent-skills"` links.
+    pub(crate) links: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum PageKind {
+    Ordinary,
+    SignIn,
+    /// With the vendor's name.
+    Wall(String),
+}
+
+/// Why no usable answer came from a site.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Failure {
+    pub kind: FailureKind,
+    pub detail: String,
+}
+
+words! {
+    /// Each is the code of an unobserved finding.
+    pub enum FailureKind {
+        RobotsDisallowed = "robots-disallowed",
+        BotChallenge = "bot-challenge",
+        AccessDenied = "access-denied",
+        RateLimited = "rate-limited",
+        AddressRefused = "address-refused",
+        OptedOut = "opted-out",
+        DnsNotFound = "dns-not-found",
+        DnsFailed = "dns-failed",
+        ConnectionFailed = "connection-failed",
+        TlsFailed = "tls-failed",
+        Timeout = "timeout",
+        ServerError = "server-error",
+        RedirectFailed = "redirect-failed",
+        TooLarge = "too-large",
+    }
+}
+
+impl FailureKind {
+    pub fn because(self, detail: impl Into<String>) -> Failure {
+        Failure { kind: self, detail: detail.into() }
+    }
+
+    /// Whether someone chose to keep us out, as opposed to something failing.
+    pub fn is_refusal(self) -> bool {
+        use FailureKind::*;
+        matches!(self, RobotsDisallowed | BotChallenge | AccessDenied | RateLimited | AddressRefused | OptedOut)
+    }
+
+    /// Whether trying again later may well give another result.
+    pub fn may_pass(self) -> bool {
+        use FailureKind::*;
+        matches!(self, RateLimited | DnsFailed | ConnectionFailed | Timeout | ServerError)
+    }
+}
+
+impl Fetch {
+    pub fn final_url(&self) -> &str {
+        self.redirects.last().map_or(&self.url, |redirect| &redirect.to)
+    }
+
+    pub fn response(&self) -> Option<&Response> {
+        self.outcome.as_ref().ok()
+    }
+
+    pub fn body(&self) -> Option<&Body> {
+        self.response()?.body.as_ref()
+    }
+
+    pub fn without_body(mut self) -> Self {
+        if let Ok(response) = &mut self.outcome {
+            (response.body, response.wire_sha256) = (None, None);
+        }
+        self
+    }
+}
+
+impl Response {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name).map(String::as_str)
+    }
+}

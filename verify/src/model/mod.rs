@@ -1,0 +1,28 @@
+//! The words that everything else uses.
+
+mod digest;
+mod evidence;
+mod fetch;
+mod finding;
+mod hidden;
+mod plan;
+mod report;
+mod skill;
+mod target;
+mod words;
+
+pub use digest::{Body, Sha256};
+pub use evidence::Evidence;
+pub(crate) use evidence::{Call, Conversation, McpEvidence, WellKnown};
+pub use fetch::{Failure, FailureKind, Fetch, Response};
+pub(crate) use fetch::{Page, PageKind};
+pub use finding::{Cause, Finding, Severity, Source};
+pub use hidden::{displayable_json, is_hidden, mark_hidden};
+pub use plan::{Channel, Limits, Plan};
+pub use report::{Correction, Endpoint, EndpointStatus, Format, Index, Redirect, Report, Request, Status};
+pub use skill::{Acceptance, DigestVerdict, Exposure, ExposureKind, Skill, SkillFile, Snapshot};
+pub use target::{Target, TargetError};
+pub use words::UnknownWord;
+
+pub use crate::clients::Client;
+pub(crate) use crate::words;

@@ -1,0 +1,42 @@
+//! The seam between deciding what to fetch and fetching it.
+
+use url::Url;
+
+use super::Ask;
+use crate::model::Fetch;
+
+/// Answers the requests for one target. Only [`Self::fetch`] must be written.
+pub trait Fetcher: Send {
+    /// Trouble on the fetcher's own side, which ends the probe with no verdict. A site's failure is part of its `Fetch`.
+    type Fault: Send;
+
+    /// Whether a real server answers, so that it is worth trying how it treats HEAD and unknown paths.
+    const IS_A_SERVER: bool = true;
+
+    /// Makes one request and follows its redirects, for which [`super::Route`] keeps the rules.
+    fn fetch(&mut self, ask: Ask) -> impl Future<Output = Result<Fetch, Self::Fault>> + Send;
+
+    /// False only if the host of the URL is known to have no address.
+    fn has_address(&mut self, _: &Url) -> impl Future<Output = Result<bool, Self::Fault>> + Send {
+        async { Ok(true) }
+    }
+
+    /// Notes that the origin of the URL is the target's own, as opposed to a third party's.
+    fn note_own_origin(&mut self, _: &Url) {}
+
+    /// Notes that the probe has dropped this many bytes of the bodies that it was given.
+    fn note_dropped(&mut self, _bytes: u64) {}
+
+    /// Hands over the requests for robots.txt that the fetcher made by itself, which are evidence too.
+    fn take_robots_fetches(&mut self) -> Vec<Fetch> {
+        Vec::new()
+    }
+
+    /// Runs work that may block, on about this many bytes. A fetcher with a runtime can move it to another thread.
+    fn compute<T: Send + 'static>(
+        _bytes: usize,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> impl Future<Output = T> + Send {
+        async { work() }
+    }
+}

@@ -1,0 +1,132 @@
+//! A built site on disk, answering as a well-configured static host would.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL, CONTENT_TYPE};
+use http::{HeaderMap, HeaderValue};
+use percent_encoding::percent_decode_str;
+use url::Url;
+
+use super::visit::{INDEXES, home_of};
+use super::{Ask, Cap, Fetcher, Route};
+use crate::model::{FailureKind, Fetch, Limits, Target};
+use crate::rules::Container;
+use crate::rules::well_known::Published;
+
+/// Answers from a folder as if it were deployed, and leaves other origins to the fetcher `F`.
+pub struct Folder<'a, F> {
+    deployment: Deployment,
+    target: Target,
+    elsewhere: &'a mut F,
+}
+
+impl<'a, F: Fetcher> Folder<'a, F> {
+    /// Without a `target`, the first full URL in the folder's index that looks like its own names one.
+    pub fn new(root: &Path, target: Option<&Target>, limits: Limits, elsewhere: &'a mut F) -> Self {
+        let target = target.cloned().unwrap_or_else(|| likely_target(root, limits));
+        Self { deployment: Deployment::new(root, &target), target, elsewhere }
+    }
+
+    /// Where the folder is taken to be deployed.
+    pub fn target(&self) -> &Target {
+        &self.target
+    }
+}
+
+impl<F: Fetcher> Fetcher for Folder<'_, F> {
+    type Fault = F::Fault;
+    const IS_A_SERVER: bool = false;
+
+    async fn fetch(&mut self, ask: Ask) -> Result<Fetch, F::Fault> {
+        if !self.deployment.serves(&ask.url) {
+            return self.elsewhere.fetch(ask).await;
+        }
+        let deployment = self.deployment.clone();
+        Ok(F::compute(usize::MAX, move || deployment.fetch(ask)).await)
+    }
+
+    fn note_dropped(&mut self, bytes: u64) {
+        self.elsewhere.note_dropped(bytes);
+    }
+
+    fn take_robots_fetches(&mut self) -> Vec<Fetch> {
+        self.elsewhere.take_robots_fetches()
+    }
+}
+
+/// The file in `folder` that stands for `url`, given that the folder is deployed at `target`.
+pub fn local_file(folder: &Path, target: &Target, url: &str) -> Option<PathBuf> {
+    let (deployment, url) = (Deployment::new(folder, target), Url::parse(url).ok()?);
+    deployment.file_of(&url).filter(|_| deployment.serves(&url))
+}
+
+fn likely_target(root: &Path, limits: Limits) -> Target {
+    let stand_in = Target::parse("local.invalid").expect("a host name");
+    let deployment = Deployment::new(root, &stand_in);
+    let seems_own = |url: &Url| {
+        let is_there = deployment.file_of(url).is_some_and(|file| file.is_file());
+        !deployment.serves(url) && (url.path().starts_with("/.well-known/") || is_there)
+    };
+    let named = INDEXES.into_iter().find_map(|(path, source)| {
+        let fetch = deployment.fetch(Ask::get(deployment.home.join(path).ok()?, Cap::of_index(limits)));
+        let index = Published::read(&fetch, source, limits)?;
+        let own = index.listing(None).flat_map(|(files, _)| files).find(|file| seems_own(&file.url))?;
+        Target::parse(own.url.authority()).ok()
+    });
+    named.unwrap_or(stand_in)
+}
+
+#[derive(Clone)]
+struct Deployment {
+    root: PathBuf,
+    home: Url,
+}
+
+impl Deployment {
+    fn new(root: &Path, target: &Target) -> Self {
+        Self { root: root.to_owned(), home: home_of(target) }
+    }
+
+    /// The same site answers over HTTP, and with or without `www.`.
+    fn serves(&self, url: &Url) -> bool {
+        let [asked, own] = [url, &self.home].map(|url| url.authority().trim_start_matches("www."));
+        asked == own && url.path().starts_with(self.home.path())
+    }
+
+    /// `None` if the path could name something outside the folder.
+    fn file_of(&self, url: &Url) -> Option<PathBuf> {
+        let path = percent_decode_str(url.path().strip_prefix(self.home.path())?).decode_utf8().ok()?;
+        let is_name = |segment: &&str| *segment != ".." && !segment.contains(['\\', ':', '\0']);
+        path.split('/').try_fold(self.root.clone(), |file, segment| Some(file.join(Some(segment).filter(is_name)?)))
+    }
+
+    fn fetch(&self, ask: Ask) -> Fetch {
+        let outcome = match self.read(&ask.url, ask.cap.map_or(0, |cap| cap.bytes)) {
+            Ok(bytes) => ask.answered_with(200, &ideal_headers(&ask.url, &bytes), bytes),
+            Err(error) => match error.kind() {
+                ErrorKind::NotFound | ErrorKind::IsADirectory | ErrorKind::NotADirectory => {
+                    ask.answered_with(404, &HeaderMap::new(), Vec::new())
+                }
+                _ => Err(FailureKind::AccessDenied.because(format!("the file cannot be read ({error})"))),
+            },
+        };
+        Route::new(ask, 0).end(outcome)
+    }
+
+    /// Stops just past `most` bytes.
+    fn read(&self, url: &Url, most: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let file = File::open(self.file_of(url).ok_or(ErrorKind::NotFound)?)?;
+        file.take(most.saturating_add(1)).read_to_end(&mut bytes).map(|_| bytes)
+    }
+}
+
+/// Headers are the host's to set, so a folder is given the right ones.
+fn ideal_headers(url: &Url, bytes: &[u8]) -> HeaderMap {
+    let text_type = if url.path().ends_with("/index.json") { "application/json" } else { "text/markdown" };
+    let media_type = Container::of(bytes).map_or(text_type, Container::media_type);
+    let headers = [(CONTENT_TYPE, media_type), (CACHE_CONTROL, "no-cache"), (ACCESS_CONTROL_ALLOW_ORIGIN, "*")];
+    headers.into_iter().map(|(name, value)| (name, HeaderValue::from_static(value))).collect()
+}

@@ -1,0 +1,146 @@
+//! JSON-RPC over streamable HTTP, in the stateless protocol or after the older handshake.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use http::Method;
+use http::header::{ACCEPT, CONTENT_TYPE, HeaderValue};
+use serde_json::{Value, json};
+use url::Url;
+
+use crate::model::{Call, Conversation, Fetch};
+use crate::probe::visit::Visit;
+use crate::probe::{Ask, Cap, Fetcher};
+use crate::rules::mcp::{LEGACY, MODERN, Reply, reply};
+
+/// Errors that only a server of the stateless protocol sends, so that a handshake would not help.
+const MODERN_ERRORS: [i64; 2] = [-32020, -32021];
+
+pub(super) struct McpClient<'v, 'a, F> {
+    visit: &'v mut Visit<'a, F>,
+    endpoint: Url,
+    /// `None` during the handshake.
+    protocol: Option<&'static str>,
+    session: Option<HeaderValue>,
+    may_reopen: bool,
+    pub(super) conversation: Conversation,
+}
+
+impl<'v, 'a, F: Fetcher> McpClient<'v, 'a, F> {
+    /// Agrees on a protocol version. [`Conversation::opening`] then says whether that worked.
+    pub(super) async fn open(
+        visit: &'v mut Visit<'a, F>,
+        endpoint: Url,
+        found_in: Option<String>,
+    ) -> Result<Self, F::Fault> {
+        let conversation = Conversation { endpoint: endpoint.to_string(), found_in, calls: Vec::new() };
+        let mut client =
+            Self { visit, endpoint, protocol: Some(MODERN), session: None, may_reopen: true, conversation };
+        let first = client.call("server/discover", json!({}), 0).await?;
+        let is_settled = matches!(first, Reply::Unobserved(_))
+            || first.error_code().is_some_and(|code| MODERN_ERRORS.contains(&code));
+        if client.conversation.opening().is_none() && !is_settled {
+            client.shake_hands().await?;
+        }
+        Ok(client)
+    }
+
+    async fn shake_hands(&mut self) -> Result<(), F::Fault> {
+        (self.protocol, self.session) = (None, None);
+        let params = json!({"protocolVersion": LEGACY[0], "capabilities": {}, "clientInfo": identity()});
+        let fetch = self.post("initialize", params, 0).await?;
+        self.session = fetch.response().and_then(|response| response.mcp_session.clone());
+        self.record("initialize", None, fetch);
+        self.protocol = self.conversation.opening().map(|opening| opening.protocol);
+        if self.protocol.is_some() {
+            let fetch = self.post("notifications/initialized", json!({}), 0).await?;
+            self.record("notifications/initialized", None, fetch.without_body());
+        }
+        Ok(())
+    }
+
+    /// `size` is that of the file in the reply, if one is expected.
+    pub(super) async fn call(&mut self, method: &str, params: Value, size: u64) -> Result<Reply, F::Fault> {
+        let mut fetch = self.post(method, params.clone(), size).await?;
+        let is_session_over = self.session.is_some() && fetch.response().is_some_and(|response| response.status == 404);
+        if is_session_over && std::mem::take(&mut self.may_reopen) {
+            self.shake_hands().await?;
+            fetch = self.post(method, params.clone(), size).await?;
+        }
+        let reply = reply(&fetch);
+        if matches!(reply, Reply::Foreign(_)) {
+            fetch = self.visit.forget_body(fetch);
+        }
+        self.record(method, params["uri"].as_str(), fetch);
+        Ok(reply)
+    }
+
+    fn record(&mut self, method: &str, uri: Option<&str>, fetch: Fetch) {
+        self.conversation.calls.push(Call { method: method.to_owned(), uri: uri.map(str::to_owned), fetch });
+    }
+
+    async fn post(&mut self, method: &str, mut params: Value, size: u64) -> Result<Fetch, F::Fault> {
+        let mut ask = self.ask(Method::POST);
+        // JSON can spend six bytes on one of a file's.
+        let bytes = self.visit.plan.limits.index_bytes.max(size * 6 + (64 << 10));
+        ask.cap = Some(Cap { bytes, flag: "--max-index-size" });
+        ask.headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+        ask.headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
+        if self.protocol == Some(MODERN) {
+            ask.headers.insert("mcp-method", header_text(method));
+            if let Some(uri) = params["uri"].as_str().filter(|_| method == "resources/read") {
+                ask.headers.insert("mcp-name", header_text(uri));
+            }
+            params["_meta"] = json!({
+                "io.modelcontextprotocol/protocolVersion": MODERN,
+                "io.modelcontextprotocol/clientCapabilities": {},
+                "io.modelcontextprotocol/clientInfo": identity(),
+            });
+        }
+        let mut message = json!({"jsonrpc": "2.0", "method": method, "params": params});
+        if !method.starts_with("notifications/") {
+            message["id"] = (self.conversation.calls.len() + 1).into();
+        }
+        ask.message = Some(message.to_string().into());
+        self.visit.fetcher.fetch(ask).await
+    }
+
+    fn ask(&self, method: Method) -> Ask {
+        let mut ask = Ask::new(method, self.endpoint.clone());
+        self.protocol
+            .inspect(|version| drop(ask.headers.insert("mcp-protocol-version", HeaderValue::from_static(version))));
+        self.session.as_ref().inspect(|&session| drop(ask.headers.insert("mcp-session-id", session.clone())));
+        ask
+    }
+
+    /// Ends the server's session, if it keeps one. How it takes that says nothing about its skills.
+    pub(super) async fn close(self) -> Result<Conversation, F::Fault> {
+        if self.session.is_some() {
+            let ask = self.ask(Method::DELETE);
+            self.visit.fetcher.fetch(ask).await?;
+        }
+        Ok(self.conversation)
+    }
+}
+
+fn identity() -> Value {
+    json!({"name": "skillcensus", "version": env!("CARGO_PKG_VERSION")})
+}
+
+/// Text that a header cannot carry as it is goes as base64, by the protocol's rule.
+fn header_text(text: &str) -> HeaderValue {
+    let is_plain =
+        text.bytes().all(|byte| matches!(byte, b' '..=b'~')) && text.trim() == text && !text.starts_with("=?base64?");
+    let text = if is_plain { text.to_owned() } else { format!("=?base64?{}?=", BASE64_STANDARD.encode(text)) };
+    HeaderValue::try_from(text).expect("printable ASCII")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_uri_cannot_break_out_of_its_header() {
+        assert_eq!(header_text("skill://a/b c.md"), "skill://a/b c.md");
+        assert_eq!(header_text("é\r\nX: y"), "=?base64?w6kNClg6IHk=?=");
+    }
+}

@@ -1,0 +1,108 @@
+//! Finds a target's MCP endpoints, and talks to each.
+
+mod client;
+mod interview;
+
+use std::collections::VecDeque;
+
+use http::header::{ACCEPT, HeaderValue};
+use serde_json::Value;
+use url::Url;
+
+use super::visit::Visit;
+use crate::model::{Failure, Fetch, McpEvidence, Target};
+use crate::probe::{Ask, Cap, Fetcher};
+use crate::rules::answer;
+use crate::rules::mcp::{Lead, Reply, leads, parse_json, reply};
+
+const WELL_KNOWN: [&str; 5] = ["ai-catalog.json", "ard.json", "mcp/server-card.json", "mcp.json", "mcp/server-card"];
+const MAX_DOCUMENTS: usize = 15;
+const MAX_ENDPOINTS: usize = 5;
+
+struct Candidate {
+    endpoint: Url,
+    document: Option<String>,
+    is_guess: bool,
+}
+
+pub(super) async fn probe<F: Fetcher>(visit: &mut Visit<'_, F>) -> Result<McpEvidence, F::Fault> {
+    let mut evidence = McpEvidence::default();
+    let endpoints = match visit.target.mcp_endpoint() {
+        Some(_) => vec![Candidate { endpoint: visit.home.clone(), document: None, is_guess: false }],
+        None => discover(visit, &mut evidence).await?,
+    };
+    for found in endpoints {
+        let conversation = Box::pin(interview::converse(visit, found.endpoint, found.document)).await?;
+        let is_mcp = conversation.calls.iter().any(|call| !matches!(reply(&call.fetch), Reply::Foreign(_)));
+        if is_mcp || !found.is_guess {
+            evidence.conversations.push(conversation);
+        } else {
+            evidence.cut_short = true;
+            evidence.documents.extend(conversation.calls.into_iter().map(|call| call.fetch.without_body()));
+        }
+    }
+    Ok(evidence)
+}
+
+async fn discover<F: Fetcher>(
+    visit: &mut Visit<'_, F>,
+    evidence: &mut McpEvidence,
+) -> Result<Vec<Candidate>, F::Fault> {
+    let cap = Cap::of_index(visit.plan.limits);
+    let mut queue = VecDeque::from(WELL_KNOWN.map(|name| (visit.below_home(&format!(".well-known/{name}")), "*/*")));
+    let mut found: Vec<Candidate> = Vec::new();
+    while let Some((url, accept)) = queue.pop_front() {
+        if evidence.documents.iter().any(|fetch| fetch.url == url.as_str()) {
+            continue;
+        }
+        if evidence.documents.len() == MAX_DOCUMENTS {
+            evidence.cut_short = true;
+            break;
+        }
+        let mut ask = Ask::get(url, cap);
+        ask.headers.insert(ACCEPT, HeaderValue::from_static(accept));
+        let fetch = visit.fetcher.fetch(ask).await?;
+        let size = fetch.body().map_or(0, |body| body.bytes.len());
+        let (leads, fetch) = F::compute(size, move || (leads_in(&fetch), fetch)).await;
+        evidence.cut_short |= leads.is_err();
+        let leads = leads.unwrap_or_default();
+        let is_evidence = !leads.is_empty();
+        for lead in leads {
+            let is_guess = matches!(lead, Lead::Guess(_));
+            match lead {
+                Lead::Document(url, accept) => queue.push_back((url, accept)),
+                Lead::Endpoint(endpoint) | Lead::Guess(endpoint) if found.len() <= MAX_ENDPOINTS => {
+                    if !found.iter().any(|earlier| earlier.endpoint == endpoint) {
+                        found.push(Candidate { endpoint, document: Some(fetch.url.clone()), is_guess });
+                    }
+                }
+                _ => evidence.cut_short = true,
+            }
+        }
+        evidence.documents.push(if is_evidence { fetch } else { visit.forget_body(fetch) });
+    }
+    if found.iter().any(|found| !found.is_guess) {
+        found.retain(|found| !found.is_guess);
+    }
+    evidence.cut_short |= found.len() > MAX_ENDPOINTS;
+    found.truncate(MAX_ENDPOINTS);
+    Ok(found)
+}
+
+/// An error if the document is too large to parse.
+fn leads_in(fetch: &Fetch) -> Result<Vec<Lead>, Failure> {
+    let Some(body) = answer(fetch).body() else { return Ok(Vec::new()) };
+    let document = parse_json(&body.bytes)?;
+    Ok(Url::parse(fetch.final_url()).map(|base| leads(&document, &base)).unwrap_or_default())
+}
+
+/// The endpoints in one row of an MCP Registry listing. A deleted server has none.
+pub fn registry_endpoints(row: &Value) -> Vec<Target> {
+    if row["_meta"]["io.modelcontextprotocol.registry/official"]["status"] == "deleted" {
+        return Vec::new();
+    }
+    // A registry's URLs are absolute, and one that is not must not resolve to anything.
+    let nowhere = Url::parse("about:blank").expect("a URL");
+    let target = |lead| if let Lead::Endpoint(url) = lead { Target::parse(&format!("mcp+{url}")).ok() } else { None };
+    leads(row.get("server").unwrap_or(row), &nowhere).into_iter().filter_map(target).collect()
+}

@@ -1,0 +1,45 @@
+//! A web that a function answers for, with no socket.
+
+use std::convert::Infallible;
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
+
+use super::{Ask, Fetcher, Route, gather};
+use crate::model::{Evidence, Fetch, Limits, Plan, Target};
+
+/// Gives each request to a function. Bodies are taken as they are, with no `Content-Encoding` removed.
+pub struct InMemory<Server>(Server);
+
+impl<Server: FnMut(&Ask) -> http::Response<Vec<u8>> + Send> InMemory<Server> {
+    pub fn new(server: Server) -> Self {
+        Self(server)
+    }
+
+    /// As [`gather`]. Nothing here waits, so it needs no runtime.
+    pub fn gather(&mut self, target: &Target, plan: &Plan) -> Evidence {
+        match pin!(gather(self, target, plan, None)).poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(Ok(evidence)) => evidence,
+            Poll::Pending => unreachable!("a probe waits only for its fetcher"),
+        }
+    }
+}
+
+impl<Server: FnMut(&Ask) -> http::Response<Vec<u8>> + Send> Fetcher for InMemory<Server> {
+    type Fault = Infallible;
+
+    async fn fetch(&mut self, ask: Ask) -> Result<Fetch, Infallible> {
+        let mut route = Route::new(ask, Limits::default().redirects);
+        loop {
+            let (head, body) = self.0(route.ask()).into_parts();
+            let status = head.status.as_u16();
+            let outcome = match route.ask().redirect(status, &head.headers) {
+                None => route.ask().answered_with(status, &head.headers, body),
+                Some(to) => match to.and_then(|to| route.follow(status, to)) {
+                    Ok(()) => continue,
+                    Err(failure) => Err(failure),
+                },
+            };
+            return Ok(route.end(outcome));
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! Target in, evidence out: decides what to fetch next, and asks a [`Fetcher`] for it.
+
+mod ask;
+mod events;
+mod fetcher;
+mod folder;
+mod gather;
+mod mcp;
+mod memory;
+mod response;
+mod route;
+mod visit;
+mod well_known;
+
+pub use ask::{Ask, Cap};
+pub use events::EventStream;
+pub use fetcher::Fetcher;
+pub use folder::{Folder, local_file};
+pub use gather::gather;
+pub use http;
+pub use mcp::registry_endpoints;
+pub use memory::InMemory;
+pub use route::Route;

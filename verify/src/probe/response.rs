@@ -1,0 +1,82 @@
+//! Keeps of an HTTP answer what the rules read, and nothing that changes from one week to the next.
+
+use std::collections::BTreeMap;
+
+use bytes::Bytes;
+use http::HeaderMap;
+
+use super::{Ask, EventStream};
+use crate::model::{Body, Failure, Response};
+use crate::rules::read_page;
+
+/// Headers whose values the rules read.
+const KEPT: [&str; 7] = [
+    "content-type",
+    "content-encoding",
+    "link",
+    "cf-mitigated",
+    "x-vercel-mitigated",
+    "x-amzn-waf-action",
+    "x-datadome",
+];
+/// Headers of which only the presence matters.
+const NOTED: [&str; 6] =
+    ["cache-control", "access-control-allow-origin", "x-llms-txt", "x-dd-b", "x-iinfo", "sg-captcha"];
+
+impl Response {
+    /// The head of an answer. [`Self::with_body`] adds the rest.
+    pub fn new(status: u16, headers: &HeaderMap) -> Self {
+        let mcp_session = headers.get("mcp-session-id").cloned();
+        Self { status, headers: stable_headers(headers), body: None, wire_sha256: None, page: None, mcp_session }
+    }
+
+    /// Notes what kind of page the decoded `bytes` are, and keeps them if they are wanted.
+    pub fn with_body(self, bytes: Bytes, is_wanted: bool) -> Self {
+        Self { page: read_page(&bytes, &self), body: is_wanted.then(|| Body::new(bytes)), ..self }
+    }
+
+    /// Whether an error's page could change what its status says. Only Imperva hides a bot wall in a 404.
+    pub fn needs_error_page(&self) -> bool {
+        !matches!(self.status, 404 | 410) || self.header("x-iinfo").is_some()
+    }
+}
+
+impl Ask {
+    /// A reader for the reply, if this is a message and `response` answers it with a stream of events.
+    pub fn event_stream(&self, response: &Response) -> Option<EventStream> {
+        let is_stream = response.header("content-type").is_some_and(|kind| kind.contains("text/event-stream"));
+        (self.message.is_some() && is_stream).then(EventStream::default)
+    }
+
+    /// The outcome of an answer that is at hand as a whole.
+    pub(super) fn answered_with(&self, status: u16, headers: &HeaderMap, body: Vec<u8>) -> Result<Response, Failure> {
+        let (response, is_wanted) = (Response::new(status, headers), self.wants_body(status));
+        if !is_wanted && !response.needs_error_page() {
+            return Ok(response);
+        }
+        if let Some(cap) = self.cap.filter(|cap| is_wanted && body.len() as u64 > cap.bytes) {
+            return Err(cap.exceeded());
+        }
+        let reply =
+            self.event_stream(&response).and_then(|mut events| events.feed(&body).then(|| events.into_reply())?);
+        Ok(response.with_body(reply.unwrap_or(body).into(), is_wanted))
+    }
+}
+
+fn stable_headers(all: &HeaderMap) -> BTreeMap<String, String> {
+    let mut kept = BTreeMap::<String, String>::new();
+    for (name, value) in all {
+        if NOTED.contains(&name.as_str()) {
+            kept.entry(name.to_string()).or_default();
+        } else if KEPT.contains(&name.as_str()) {
+            let value = String::from_utf8_lossy(value.as_bytes());
+            if name != "link" || value.contains("agent-skills") {
+                let joined = kept.entry(name.to_string()).or_default();
+                joined.push_str(if joined.is_empty() { "" } else { ", " });
+                joined.push_str(&value);
+                joined.truncate(joined.floor_char_boundary(4096));
+            }
+        }
+    }
+    kept
+}

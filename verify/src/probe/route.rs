@@ -1,0 +1,66 @@
+//! The rules for following redirects, which every fetcher shares.
+
+use http::HeaderMap;
+use http::header::LOCATION;
+use url::{Position, Url};
+
+use super::Ask;
+use crate::model::{Failure, FailureKind, Fetch, Redirect, Response};
+use crate::rules::is_fetchable;
+
+const MAX_URL_BYTES: usize = 8 << 10;
+
+/// One request on its way through redirects.
+#[derive(Debug)]
+pub struct Route {
+    ask: Ask,
+    /// The URL that was asked for, once a redirect has replaced it in `ask`.
+    first_url: Option<Url>,
+    redirects: Vec<Redirect>,
+    max_redirects: usize,
+}
+
+impl Route {
+    pub fn new(ask: Ask, max_redirects: usize) -> Self {
+        Self { ask, first_url: None, redirects: Vec::new(), max_redirects }
+    }
+
+    /// The request to send next.
+    pub fn ask(&self) -> &Ask {
+        &self.ask
+    }
+
+    /// Goes on to where a redirect leads, as [`Ask::redirect`] gave it.
+    pub fn follow(&mut self, status: u16, to: Url) -> Result<(), Failure> {
+        if to == self.ask.url || Some(&to) == self.first_url.as_ref() {
+            return Err(FailureKind::RedirectFailed.because("its redirects go round in a loop"));
+        }
+        if self.redirects.len() == self.max_redirects {
+            let detail = format!("it takes more than our limit of {} redirects (--max-redirects)", self.max_redirects);
+            return Err(FailureKind::RedirectFailed.because(detail));
+        }
+        // Queries in redirects carry signatures and nonces, which are private and never the same twice.
+        self.redirects.push(Redirect { status, to: to[..Position::AfterPath].to_owned() });
+        let from = std::mem::replace(&mut self.ask.url, to);
+        self.first_url.get_or_insert(from);
+        Ok(())
+    }
+
+    pub fn end(self, outcome: Result<Response, Failure>) -> Fetch {
+        let url = self.first_url.unwrap_or(self.ask.url).into();
+        Fetch { method: self.ask.method.to_string(), url, redirects: self.redirects, outcome }
+    }
+}
+
+impl Ask {
+    /// Where an answer to this request redirects; `None` if it is no redirect that may be followed.
+    pub fn redirect(&self, status: u16, headers: &HeaderMap) -> Option<Result<Url, Failure>> {
+        // Only 307 and 308 promise that a message may be sent again as it is.
+        (matches!(status, 307 | 308) || matches!(status, 301..=303) && self.message.is_none()).then(|| {
+            let location = headers.get(LOCATION).map(|value| String::from_utf8_lossy(value.as_bytes()));
+            let url = location.filter(|text| text.len() <= MAX_URL_BYTES).and_then(|text| self.url.join(&text).ok());
+            let failure = || FailureKind::RedirectFailed.because("a redirect has no usable Location");
+            url.filter(is_fetchable).ok_or_else(failure)
+        })
+    }
+}

@@ -1,0 +1,165 @@
+//! Fetches the two indexes and what they list.
+
+use std::collections::{BTreeMap, HashSet};
+
+use http::Method;
+use url::Url;
+
+use super::visit::{INDEXES, Visit};
+use super::{Ask, Cap, Fetcher};
+use crate::model::{Fetch, Source, WellKnown};
+use crate::rules::well_known::{Listed, Published, Role};
+use crate::rules::{Answer, answer};
+
+/// Files asked for on behalf of one index. The rules report the rest as past our limit.
+const MAX_FILES: usize = 4000;
+const MADE_UP_SKILL: &str = "skillcensus-no-such-skill/SKILL.md";
+
+/// An index's files.
+#[derive(Default)]
+struct Wanted {
+    files: Vec<Listed>,
+    /// Pairs of one file's two possible places, where the index was redirected.
+    by_other_base: Vec<(Url, Listed)>,
+}
+
+struct Probe<'v, 'a, F> {
+    visit: &'v mut Visit<'a, F>,
+    artifacts: BTreeMap<String, Fetch>,
+    superseded: Vec<Fetch>,
+}
+
+pub(super) async fn probe<F: Fetcher>(visit: &mut Visit<'_, F>) -> Result<WellKnown, F::Fault> {
+    let mut probe = Probe { visit, artifacts: BTreeMap::new(), superseded: Vec::new() };
+    // What decides the status comes first, so that a host that tires of us cannot change it.
+    let (current, current_files) = probe.index(INDEXES[0]).await?;
+    let (old, old_files) = probe.index(INDEXES[1]).await?;
+    let published = current_files.map(|files| (&current, files)).or(old_files.map(|files| (&old, files)));
+    let (heads, made_up) = match published.filter(|_| F::IS_A_SERVER && probe.visit.only_skill.is_none()) {
+        Some((index, wanted)) => Box::pin(probe.trials(index, &wanted)).await?,
+        None => (Vec::new(), None),
+    };
+    Ok(WellKnown { current, old, artifacts: probe.artifacts, superseded: probe.superseded, heads, made_up })
+}
+
+impl<F: Fetcher> Probe<'_, '_, F> {
+    async fn index(&mut self, (path, source): (&str, Source)) -> Result<(Fetch, Option<Wanted>), F::Fault> {
+        match self.fetch_index(path, source).await? {
+            // Boxed, so that the many sites without an index do not carry this state.
+            (index, Some(wanted)) => Box::pin(self.follow_index(path, source, index, wanted)).await,
+            none => Ok(none),
+        }
+    }
+
+    async fn fetch_index(&mut self, path: &str, source: Source) -> Result<(Fetch, Option<Wanted>), F::Fault> {
+        let limits = self.visit.plan.limits;
+        let cap = Cap::of_index(limits);
+        let fetch = self.visit.fetcher.fetch(Ask::get(self.visit.below_home(path), cap)).await?;
+        let size = fetch.body().map_or(0, |body| body.bytes.len());
+        let only = self.visit.only_skill.map(str::to_owned);
+        let read =
+            move || (Published::read(&fetch, source, limits).map(|index| wanted(&index, only.as_deref())), fetch);
+        Ok(match F::compute(size, read).await {
+            (None, fetch) => (self.visit.forget_body(fetch), None),
+            (wanted, fetch) => (fetch, wanted),
+        })
+    }
+
+    async fn follow_index(
+        &mut self,
+        path: &str,
+        source: Source,
+        mut index: Fetch,
+        mut wanted: Wanted,
+    ) -> Result<(Fetch, Option<Wanted>), F::Fault> {
+        Url::parse(index.final_url()).iter().for_each(|url| self.visit.fetcher.note_own_origin(url));
+        let known: HashSet<String> = self.artifacts.keys().cloned().collect();
+        self.fetch_missing(&wanted.files).await?;
+
+        // A deploy may have been under way, so a mismatch must be seen twice.
+        if wanted.files.iter().any(|file| self.fails_digest(file)) {
+            match self.fetch_index(path, source).await? {
+                (again, Some(listed)) => {
+                    wanted = listed;
+                    self.supersede(std::mem::replace(&mut index, again));
+                }
+                (again, None) => self.supersede(again),
+            }
+            // What the current index was judged by must not change for the old one's sake.
+            let failing =
+                wanted.files.iter().filter(|file| self.fails_digest(file) && !known.contains(file.url.as_str()));
+            for url in Vec::from_iter(failing.map(|file| file.url.as_str())) {
+                self.artifacts.remove(url).into_iter().for_each(|first| self.supersede(first));
+            }
+            self.fetch_missing(&wanted.files).await?;
+        }
+
+        for (ours, other) in &wanted.by_other_base {
+            self.fetch_missing(std::slice::from_ref(other)).await?;
+            // Where only the host differs and one file is the same, the whole site is redirected, as to `www.`.
+            let digest = |url: &Url| Some(answer(self.artifacts.get(url.as_str())?).body()?.sha256);
+            if ours.path() == other.url.path() && digest(ours).is_some() && digest(ours) == digest(&other.url) {
+                break;
+            }
+        }
+        Ok((index, Some(wanted)))
+    }
+
+    fn supersede(&mut self, fetch: Fetch) {
+        self.superseded.push(self.visit.forget_body(fetch));
+    }
+
+    fn fails_digest(&self, file: &Listed) -> bool {
+        let body = self.artifacts.get(file.url.as_str()).and_then(|fetch| answer(fetch).body());
+        file.digest.zip(body).is_some_and(|(declared, body)| declared != body.sha256)
+    }
+
+    async fn fetch_missing(&mut self, files: &[Listed]) -> Result<(), F::Fault> {
+        let limits = self.visit.plan.limits;
+        for file in files {
+            if !self.artifacts.contains_key(file.url.as_str()) {
+                let cap = match file.role {
+                    Role::Archive => Cap { bytes: limits.archive_bytes, flag: "--max-archive-size" },
+                    Role::File(_) => Cap { bytes: limits.skill_bytes, flag: "--max-skill-size" },
+                };
+                let mut fetch = self.visit.fetcher.fetch(Ask::get(file.url.clone(), cap).listed()).await?;
+                if !matches!(answer(&fetch), Answer::Found(_)) {
+                    fetch = self.visit.forget_body(fetch);
+                }
+                self.artifacts.insert(file.url.to_string(), fetch);
+            }
+        }
+        Ok(())
+    }
+
+    /// HEAD for the index and for one artifact beside it, and GET for a skill that does not exist.
+    async fn trials(&mut self, index: &Fetch, wanted: &Wanted) -> Result<(Vec<Fetch>, Option<Fetch>), F::Fault> {
+        let (Ok(asked), Ok(base)) = (Url::parse(&index.url), Url::parse(index.final_url())) else {
+            return Ok(Default::default());
+        };
+        let is_served_here = |url: &&Url| {
+            let fetch = self.artifacts.get(url.as_str()).filter(|fetch| fetch.redirects.is_empty());
+            url.origin() == base.origin() && fetch.is_some_and(|fetch| answer(fetch).body().is_some())
+        };
+        let artifact = wanted.files.iter().map(|file| &file.url).find(is_served_here).cloned();
+        let made_up = asked.join(MADE_UP_SKILL).expect("a relative path");
+        let mut heads = Vec::new();
+        for url in [asked].into_iter().chain(artifact) {
+            heads.push(self.visit.fetcher.fetch(Ask::new(Method::HEAD, url)).await?.without_body());
+        }
+        Ok((heads, Some(self.visit.fetcher.fetch(Ask::new(Method::GET, made_up)).await?.without_body())))
+    }
+}
+
+fn wanted(index: &Published, only: Option<&str>) -> Wanted {
+    let mut wanted = Wanted::default();
+    for (files, other) in index.listing(only) {
+        wanted.by_other_base.extend(files.first().map(|file| file.url.clone()).zip(other));
+        wanted.files.extend(files);
+        if wanted.files.len() >= MAX_FILES {
+            wanted.files.truncate(MAX_FILES);
+            break;
+        }
+    }
+    wanted
+}

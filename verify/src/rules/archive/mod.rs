@@ -1,0 +1,212 @@
+//! Inspects .tar.gz and .zip archives as streams. Nothing is written to disk, and only small texts are kept.
+
+mod links;
+mod members;
+mod repack;
+
+use std::collections::BTreeMap;
+use std::io::Read;
+
+use bytes::Bytes;
+use members::{MAX_PATH_BYTES, Member, MemberKind, WalkError, over};
+pub(super) use repack::{SkillBytes, repack};
+use sha2::Digest;
+
+use super::budget::Budget;
+use super::container::{Container, Packing};
+use super::contents::{Contents, MAX_TEXT_BYTES, SKILL_MD, is_script};
+use super::registry::{ARCHIVE_NO_SKILL_MD, ARCHIVE_UNREADABLE, ARCHIVE_UNSAFE};
+use super::wording::{clip, quote, some_of};
+use crate::model::{Body, Finding, Sha256, SkillFile};
+
+/// Charged for each member, which costs time and memory however small it is.
+const MEMBER_OVERHEAD_BYTES: u64 = 4096;
+
+struct Inspection<'a> {
+    budget: &'a mut Budget,
+    packing: Packing,
+    members: usize,
+    unpacked: u64,
+    /// A later member replaces an earlier one of the same path, as it does when unpacked.
+    files: BTreeMap<String, (SkillFile, bool)>,
+    links: links::Links,
+    dangers: Vec<String>,
+}
+
+pub(super) fn inspect(body: &Body, budget: &mut Budget) -> (Contents, Vec<Finding>) {
+    let Some(container) = Container::of(&body.bytes) else {
+        return (Contents::default(), vec![unreadable(what_else(&body.bytes))]);
+    };
+    let max_members = budget.limits.archive_members;
+    let mut inspection = Inspection {
+        budget,
+        packing: Packing { container, has_dot_slash: false, has_links: false, file_count: 0 },
+        members: 0,
+        unpacked: 0,
+        files: BTreeMap::new(),
+        links: links::Links::default(),
+        dangers: Vec::new(),
+    };
+    let walked = members::walk(container, &body.bytes, max_members, |member| inspection.visit(member));
+    let checked = inspection.links.escaping().map(|links| inspection.dangers.extend(links));
+    inspection.conclude(walked.and(checked))
+}
+
+fn unreadable(reason: &str) -> Finding {
+    ARCHIVE_UNREADABLE.finding(format!("The archive cannot be unpacked: {}.", clip(reason, 200)))
+}
+
+fn what_else(bytes: &[u8]) -> &'static str {
+    if bytes.get(257..262) == Some(b"ustar") {
+        "it is a plain tar, with no gzip (a Content-Encoding header may be undoing it)"
+    } else if bytes.starts_with(b"---") {
+        "it is a SKILL.md, so its type should be \"skill-md\""
+    } else {
+        "it starts as neither gzip nor zip does"
+    }
+}
+
+/// The path with `.` and empty segments removed, or why it leads outside.
+fn safe_path(raw: &str) -> Result<String, &'static str> {
+    let segments = Vec::from_iter(raw.split(['/', '\\']).filter(|segment| !matches!(*segment, "" | ".")));
+    if links::is_absolute(raw) {
+        Err("is an absolute path")
+    } else if segments.contains(&"..") {
+        Err("has a .. segment")
+    } else {
+        Ok(segments.join("/"))
+    }
+}
+
+fn is_macos_by_product(path: &str) -> bool {
+    path.split('/').any(|segment| segment.starts_with("._") || matches!(segment, "__MACOSX" | ".DS_Store"))
+}
+
+impl Inspection<'_> {
+    fn visit(&mut self, member: Member) -> Result<(), WalkError> {
+        let limits = self.budget.limits;
+        self.members += 1;
+        if self.members > limits.archive_members {
+            return Err(over(limits.archive_members, "members (--max-members)"));
+        }
+        let target = if let MemberKind::Symlink(target) | MemberKind::HardLink(target) = &member.kind {
+            target.len()
+        } else {
+            0
+        };
+        if member.path.len().max(target) > MAX_PATH_BYTES {
+            return Err(over(MAX_PATH_BYTES, "bytes a path"));
+        }
+        self.budget.spend(MEMBER_OVERHEAD_BYTES).map_err(WalkError::Limit)?;
+        let path = safe_path(&member.path).unwrap_or_else(|reason| {
+            self.dangers.push(format!("{} {reason}", quote(&member.path)));
+            String::new()
+        });
+        self.unpacked = self.unpacked.saturating_add(member.size);
+        if self.unpacked > limits.unpacked_bytes {
+            return Err(over(limits.unpacked_bytes, "bytes unpacked (--max-unpacked-size)"));
+        }
+        self.budget.spend(member.size).map_err(WalkError::Limit)?;
+        self.packing.has_dot_slash |= member.path.starts_with("./") && member.kind != MemberKind::Folder;
+        match &member.kind {
+            MemberKind::Folder => {}
+            MemberKind::Special => self.dangers.push(format!("{} is a device or a pipe", quote(&member.path))),
+            MemberKind::Symlink(target) | MemberKind::HardLink(target) => {
+                self.packing.has_links = true;
+                self.links.add(&path, target, matches!(member.kind, MemberKind::HardLink(_)))?;
+                let body = Body::new(format!("link to {target}"));
+                let (sha256, text) = (body.sha256, Some(body.bytes));
+                self.keep(SkillFile { path, sha256, size: 0, executable: false, text }, false);
+            }
+            MemberKind::File => self.read_file(path, member)?,
+        }
+        Ok(())
+    }
+
+    fn read_file(&mut self, path: String, member: Member) -> Result<(), WalkError> {
+        self.packing.file_count += 1;
+        let may_be_kept = member.size <= if path == SKILL_MD { self.budget.limits.skill_bytes } else { MAX_TEXT_BYTES };
+        let (mut hasher, mut start, mut size) = (sha2::Sha256::new(), Vec::new(), 0);
+        let (mut reader, mut buffer) = (member.content.take(member.size + 1), [0; 16 << 10]);
+        while let length @ 1.. = reader.read(&mut buffer)? {
+            hasher.update(&buffer[..length]);
+            if may_be_kept || size == 0 {
+                start.extend(&buffer[..length]);
+            }
+            size += length as u64;
+        }
+        if size != member.size {
+            return Err(WalkError::Damaged(format!(
+                "{} is not of the size that its header gives",
+                quote(&member.path)
+            )));
+        }
+        let is_script = is_script(&path, member.is_executable, &start);
+        let is_kept = may_be_kept
+            && match &*path {
+                SKILL_MD => self.budget.skill_mds.take(size) || size <= 4096,
+                _ => str::from_utf8(&start).is_ok() && self.budget.texts.take(size),
+            };
+        let text = is_kept.then(|| Bytes::from(start));
+        let sha256 = Sha256::from(<[u8; 32]>::from(hasher.finalize()));
+        self.keep(SkillFile { path, sha256, size, executable: member.is_executable, text }, is_script);
+        Ok(())
+    }
+
+    fn keep(&mut self, file: SkillFile, is_script: bool) {
+        if !file.path.is_empty() && !is_macos_by_product(&file.path) {
+            self.files
+                .insert(file.path.clone(), (SkillFile { path: clip(&file.path, MAX_PATH_BYTES), ..file }, is_script));
+        }
+    }
+
+    fn conclude(mut self, walked: Result<(), WalkError>) -> (Contents, Vec<Finding>) {
+        let mut contents = Contents { packing: Some(self.packing), ..Contents::default() };
+        let mut findings = Vec::new();
+        if !self.dangers.is_empty() {
+            findings
+                .push(ARCHIVE_UNSAFE.finding(format!("Clients must reject the archive: {}.", some_of(&self.dangers))));
+        }
+        match walked.and_then(|()| self.skill_md()) {
+            Err(WalkError::Damaged(reason)) => findings.push(unreadable(&reason)),
+            Err(WalkError::Limit(failure)) => findings.push(failure.finding("all of the archive")),
+            Ok(skill_md) => {
+                // An unsafe member may be the SKILL.md.
+                findings.extend((skill_md.is_none() && self.dangers.is_empty()).then(|| self.no_skill_md()));
+                contents.is_complete = findings.is_empty();
+                contents.skill_md = skill_md;
+                for (mut file, is_script) in self.files.into_values() {
+                    contents.scripts.extend(is_script.then(|| file.path.clone()));
+                    file.text = file.text.filter(|text| str::from_utf8(text).is_ok());
+                    contents.files.push(file);
+                }
+            }
+        }
+        (contents, findings)
+    }
+
+    fn skill_md(&mut self) -> Result<Option<Bytes>, WalkError> {
+        let Some((file, _)) = self.links.resolve(SKILL_MD)?.and_then(|path| self.files.get(&path)) else {
+            return Ok(None);
+        };
+        let too_large = || {
+            over(
+                self.budget.limits.skill_bytes,
+                "bytes for SKILL.md (--max-skill-size), or of 32 MiB for all of a site's SKILL.md files",
+            )
+        };
+        file.text.clone().ok_or_else(too_large).map(Some)
+    }
+
+    fn no_skill_md(&self) -> Finding {
+        let is_near = |path: &&String| path.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case(SKILL_MD));
+        let finding = match self.files.keys().filter(is_near).min_by_key(|path| path.len()) {
+            Some(near) => {
+                let message = format!("The archive has no SKILL.md at its root, only {}.", quote(near));
+                ARCHIVE_NO_SKILL_MD.finding(message).but_found(near)
+            }
+            None => ARCHIVE_NO_SKILL_MD.finding("The archive has no SKILL.md."),
+        };
+        finding.expecting(SKILL_MD)
+    }
+}

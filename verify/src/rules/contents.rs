@@ -1,0 +1,69 @@
+//! What a skill turned out to hold, on any channel.
+
+use bytes::Bytes;
+
+use super::container::Packing;
+use super::wording::clip;
+use crate::model::{Body, SkillFile};
+
+pub(crate) const SKILL_MD: &str = "SKILL.md";
+/// The largest file, other than SKILL.md, whose text is kept.
+pub(crate) const MAX_TEXT_BYTES: u64 = 256 << 10;
+const SCRIPT_ENDINGS: [&str; 18] = [
+    "sh", "bash", "zsh", "fish", "py", "js", "mjs", "cjs", "ts", "rb", "pl", "php", "ps1", "bat", "cmd", "exe", "jar",
+    "wasm",
+];
+/// Archives made on Windows mark every file as executable.
+const DATA_ENDINGS: [&str; 12] = ["md", "mdx", "txt", "json", "yaml", "yml", "toml", "csv", "png", "jpg", "svg", "pdf"];
+const PROGRAM_STARTS: [&[u8]; 4] = [b"#!/", b"#! /", b"\x7fELF", b"\xcf\xfa\xed\xfe"];
+
+#[derive(Default)]
+pub(crate) struct Contents {
+    pub(crate) files: Vec<SkillFile>,
+    /// Whether `files` is the whole skill.
+    pub(crate) is_complete: bool,
+    pub(crate) skill_md: Option<Bytes>,
+    pub(crate) scripts: Vec<String>,
+    pub(crate) packing: Option<Packing>,
+}
+
+impl Contents {
+    /// Adds a file that was served by itself.
+    pub(crate) fn add(&mut self, path: &str, body: &Body) {
+        let size = body.bytes.len() as u64;
+        if path == SKILL_MD {
+            self.skill_md = Some(body.bytes.clone());
+        }
+        if is_script(path, false, &body.bytes) {
+            self.scripts.push(path.to_owned());
+        }
+        let is_kept = (path == SKILL_MD || size <= MAX_TEXT_BYTES) && str::from_utf8(&body.bytes).is_ok();
+        let text = is_kept.then(|| body.bytes.clone());
+        self.files.push(SkillFile { path: clip(path, 1024), sha256: body.sha256, size, executable: false, text });
+    }
+
+    pub(crate) fn size(&self) -> u64 {
+        self.files.iter().map(|file| file.size).sum()
+    }
+}
+
+pub(super) fn is_script(path: &str, is_executable: bool, start: &[u8]) -> bool {
+    let ending = path.rsplit_once('.').map(|(_, ending)| ending.to_ascii_lowercase()).unwrap_or_default();
+    path.starts_with("scripts/")
+        || SCRIPT_ENDINGS.contains(&&*ending)
+        || is_executable && !DATA_ENDINGS.contains(&&*ending)
+        || PROGRAM_STARTS.iter().any(|program| start.starts_with(program))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_executable_bit_on_a_document_is_no_script() {
+        assert!(
+            is_script("bin/tool", true, b"") && is_script("tool", false, b"#!/bin/sh") && is_script("a.PY", false, b"")
+        );
+        assert!(!is_script("SKILL.md", true, b"---") && !is_script("LICENSE", false, b"MIT"));
+    }
+}

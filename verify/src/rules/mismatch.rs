@@ -1,0 +1,137 @@
+//! Explains why bytes do not match their digest.
+
+use super::registry::{DIGEST_MISMATCH, explain_cause};
+use crate::model::{Body, Cause, Finding, Report, Response, Sha256};
+
+const BOM: &str = "\u{feff}";
+
+pub(super) struct Mismatch<'a> {
+    pub(super) declared: Sha256,
+    pub(super) body: &'a Body,
+    /// `None` over MCP, where a file has no HTTP answer of its own.
+    pub(super) response: Option<&'a Response>,
+    /// Whether the declared digest fits another entry's artifact.
+    pub(super) is_siblings: bool,
+    /// Whether it fits bytes that an earlier scan saw for this skill.
+    pub(super) was_served_earlier: bool,
+    /// What the bytes are, if they are plainly not this skill.
+    pub(super) stranger: Option<String>,
+}
+
+impl Mismatch<'_> {
+    pub(super) fn finding(&self, what: &str) -> Finding {
+        let (declared, actual) = (self.declared.to_string(), self.body.sha256.to_string());
+        let message = format!("The digest of {what} is declared as {declared}, but the bytes served give {actual}.");
+        let cause = self.cause();
+        let (meaning, advice) = explain_cause(cause);
+        let fix = match &self.stranger {
+            _ if self.is_garbled(cause) => advice.to_owned(),
+            Some(stranger) => fix_for_stranger(stranger),
+            None => format!("If the file served is the intended one, write \"digest\": \"{actual}\". {advice}"),
+        };
+        let finding = DIGEST_MISMATCH.finding(format!("{message} {meaning}")).expecting(&declared).but_found(&actual);
+        Finding { cause: Some(cause), ..finding.with_fix(fix) }
+    }
+
+    /// Whether the served file may be the intended one, so that the fix is to publish its digest.
+    pub(super) fn is_mended_by_new_digest(&self) -> bool {
+        self.stranger.is_none() && !self.is_garbled(self.cause())
+    }
+
+    fn is_garbled(&self, cause: Cause) -> bool {
+        matches!(cause, Cause::HtmlPage | Cause::ContentEncoding) || self.body.bytes.is_empty()
+    }
+
+    fn cause(&self) -> Cause {
+        let text = str::from_utf8(&self.body.bytes).ok().filter(|text| !text.is_empty());
+        let fits = |variants: fn(&str) -> Vec<String>| {
+            text.is_some_and(|text| variants(text).iter().any(|variant| Sha256::of(variant) == self.declared))
+        };
+        match () {
+            () if fits(other_line_endings) => Cause::LineEndings,
+            () if fits(other_endings) => Cause::TrailingNewline,
+            () if fits(|text| vec![text.strip_prefix(BOM).map_or_else(|| [BOM, text].concat(), str::to_owned)]) => {
+                Cause::ByteOrderMark
+            }
+            () if self.declared == Sha256::of("") || self.body.bytes.is_empty() => Cause::EmptyFile,
+            () if is_placeholder(self.declared) => Cause::Placeholder,
+            () if self.response.is_some_and(|response| response.page.is_some()) => Cause::HtmlPage,
+            () if self.response.and_then(|response| response.wire_sha256) == Some(self.declared) => {
+                Cause::ContentEncoding
+            }
+            () if self.is_siblings => Cause::OtherEntry,
+            () if self.was_served_earlier => Cause::EarlierVersion,
+            () => Cause::Unknown,
+        }
+    }
+}
+
+fn other_line_endings(text: &str) -> Vec<String> {
+    let unix = text.replace("\r\n", "\n");
+    vec![unix.replace('\n', "\r\n"), unix]
+}
+
+fn other_endings(text: &str) -> Vec<String> {
+    let bare = text.trim_end_matches(['\r', '\n']);
+    let one_less = text.strip_suffix("\r\n").or(text.strip_suffix('\n')).unwrap_or(text);
+    vec![bare.into(), one_less.into(), format!("{bare}\n"), format!("{text}\n"), format!("{text}\r\n")]
+}
+
+/// Whether a person typed it. A real hash has one of these shapes about once in a billion.
+fn is_placeholder(digest: Sha256) -> bool {
+    let hex = digest.hex();
+    (1..=32).any(|period| hex[period..] == hex[..hex.len() - period])
+        || ["00000000", "01234567", "12345678", "a1b2c3d4", "abcdef01", "deadbeef"]
+            .iter()
+            .any(|start| hex.starts_with(start))
+}
+
+pub(super) fn fix_for_stranger(stranger: &str) -> String {
+    format!("The url leads to {stranger}. Serve this skill's own file there, point the url at it, or remove the entry.")
+}
+
+/// A digest that the bytes served for a skill had.
+pub type ServedDigest = (String, Sha256);
+
+/// Each skill and declared digest whose mismatch only history could explain. [`super::judge`] takes those of them
+/// that an earlier scan saw served.
+pub fn unexplained_digests(report: &Report) -> Vec<ServedDigest> {
+    let unexplained = report.findings.iter().filter(|finding| finding.cause == Some(Cause::Unknown));
+    unexplained
+        .filter_map(|finding| Some((finding.skill.clone()?, Sha256::parse(finding.expected.as_ref()?)?)))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn finding(declared: Sha256, served: &'static str) -> Finding {
+        Mismatch {
+            declared,
+            body: &Body::new(served),
+            response: None,
+            is_siblings: false,
+            was_served_earlier: false,
+            stranger: None,
+        }
+        .finding("it")
+    }
+
+    #[test]
+    fn the_first_cause_that_fits_is_given() {
+        for (hashed, served, cause) in [
+            ("a\nb\n", "a\r\nb\r\n", Cause::LineEndings),
+            ("a\r\nb\r\n", "a\nb\n", Cause::LineEndings),
+            ("a", "a\n\n", Cause::TrailingNewline),
+            ("a\n\n", "a\n", Cause::TrailingNewline),
+            ("\u{feff}a", "a", Cause::ByteOrderMark),
+            ("", "a", Cause::EmptyFile),
+            ("a", "", Cause::EmptyFile),
+            ("a", "b", Cause::Unknown),
+        ] {
+            assert_eq!(finding(Sha256::of(hashed), served).cause, Some(cause), "{hashed:?} {served:?}");
+        }
+        assert_eq!(finding(Sha256::from_hex(&"c0ffee".repeat(11)[..64]).unwrap(), "a").cause, Some(Cause::Placeholder));
+    }
+}

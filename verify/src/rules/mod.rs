@@ -1,0 +1,30 @@
+//! Evidence in, report out. Every function here is pure.
+
+mod answer;
+mod archive;
+mod budget;
+pub(crate) mod container;
+pub(crate) mod contents;
+pub(crate) mod examined;
+mod exposure;
+pub(crate) mod frontmatter;
+mod judge;
+pub(crate) mod mcp;
+mod mismatch;
+pub(crate) mod name;
+mod page;
+mod pull;
+pub(crate) mod registry;
+pub(crate) mod well_known;
+pub(crate) mod wording;
+mod yaml;
+
+pub(crate) use answer::is_fetchable;
+pub use answer::{Answer, answer};
+pub(crate) use container::Container;
+pub use judge::{Judgement, judge, not_examined};
+pub use mismatch::{ServedDigest, unexplained_digests};
+pub(crate) use page::read_page;
+pub use pull::{PullError, pull};
+pub use registry::{Citation, Level, RULES, RULESET, Rule, explain_cause, find};
+pub use wording::clip;

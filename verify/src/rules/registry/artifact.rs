@@ -1,0 +1,83 @@
+//! Rules about the files that an entry points at.
+
+use super::citations::*;
+use super::rule::{Level, Rule, rules};
+use crate::model::Severity::*;
+
+rules! {
+    ARTIFACT_MISSING = Rule::new("artifact-missing", Error, Level::Must, INDEX_FORMAT) {
+        summary: "A listed file does not exist.",
+        explanation: "Its URL answers 404 or 410, or an MCP server says that it has no such resource. Deploys often \
+            leave out dot-folders and `.md` files.",
+        fix: "Deploy the file at that URL, or correct the entry.",
+    }
+
+    DIGEST_MISMATCH = Rule::new("digest-mismatch", Error, Level::Must, INTEGRITY) {
+        summary: "The bytes served do not match their digest.",
+        explanation: "Clients must not use them. We fetch index and artifact a second time before saying so, in case a \
+            deploy was under way, and name the cause where we can find it. Such bytes are not examined further.",
+        fix: "Confirm that the file served is the intended one, then publish its digest.",
+    }
+
+    FRONTMATTER_MISSING = Rule::new("frontmatter-missing", Error, Level::Must, SKILL_CONTENTS) {
+        summary: "SKILL.md does not open with YAML frontmatter.",
+        explanation: "The first line must be `---`. Without the frontmatter's `name` and `description`, agents do not \
+            load the skill.",
+        fix: "Start the file with `---`, a `name:` line, a `description:` line and another `---`.",
+    }
+
+    FRONTMATTER_INVALID = Rule::new("frontmatter-invalid", Error, Level::Must, SKILL_CONTENTS) {
+        summary: "The frontmatter of SKILL.md cannot be used.",
+        explanation: "It must be a YAML mapping, closed by a `---` line, whose `name` and `description` are text. An \
+            unquoted value that holds `: ` is the usual fault. Aliases that expand without bound are refused too.",
+        fix: "Mend the YAML at the line given. Put a value in double quotes if it holds `: ` or starts with \
+            punctuation.",
+    }
+
+    ARCHIVE_UNREADABLE = Rule::new("archive-unreadable", Error, Level::Must, ARCHIVES) {
+        summary: "The archive cannot be unpacked.",
+        explanation: "It is neither a sound .tar.gz nor a sound .zip. A plain tar, a file gzipped twice and an \
+            encrypted zip all count.",
+        fix: "Pack it again, with `tar -czf ../NAME.tar.gz *` inside the skill's folder, and update the digest.",
+    }
+
+    ARCHIVE_NO_SKILL_MD = Rule::new("archive-no-skill-md", Error, Level::Must, ARCHIVES) {
+        summary: "The archive has no SKILL.md at its root.",
+        explanation: "The files must lie at the root, not in a wrapper folder, and the name is case-sensitive.",
+        fix: "Pack the folder's contents, with `tar -czf ../NAME.tar.gz *` inside it, and update the digest.",
+    }
+
+    ARCHIVE_UNSAFE = Rule::new("archive-unsafe", Error, Level::Must, ARCHIVES) {
+        summary: "The archive would write outside the skill's folder.",
+        explanation: "Clients must reject `..` segments (with either slash), absolute paths, and links that resolve \
+            outside the skill. We count device nodes and pipes too.",
+        fix: "Remove the member, or replace the link with the file itself, and update the digest.",
+    }
+
+    ARTIFACT_MEDIA_TYPE = Rule::new("artifact-media-type", Warning, Level::Must, HTTP) {
+        summary: "An artifact has the wrong media type.",
+        explanation: "SKILL.md must be `text/markdown` or `text/plain`, a .tar.gz `application/gzip`, and a .zip \
+            `application/zip`. Clients choose how to unpack by this header.",
+        fix: "Set the `Content-Type` for these files, or serve them from a host that lets you.",
+    }
+
+    BYTE_ORDER_MARK = Rule::new("byte-order-mark", Warning, Level::None, SKILL_FORMAT) {
+        summary: "A file starts with a byte order mark.",
+        explanation: "Many JSON parsers refuse one, and the reference validator does not see frontmatter behind one.",
+        fix: "Save the file as UTF-8 without a byte order mark, and update its digest if it has one.",
+    }
+
+    NAME_DIFFERS = Rule::new("name-differs", Warning, Level::Must, SKILL_FORMAT) {
+        summary: "The index and the frontmatter name the skill differently.",
+        explanation: "A skill's name must equal its folder's. Clients disagree about which of the two to install it \
+            under.",
+        fix: "Use one name in both places.",
+    }
+
+    DESCRIPTION_DIFFERS = Rule::new("description-differs", Warning, Level::Should, INDEX_FORMAT) {
+        summary: "The index and the frontmatter describe the skill differently.",
+        explanation: "Agents choose a skill by the index's text, and then load the other. White space at either end is \
+            ignored.",
+        fix: "Copy the frontmatter's description into the index.",
+    }
+}

@@ -1,0 +1,106 @@
+//! Reasons why we could not see something. None of them is held against a site.
+
+use super::citations::*;
+use super::rule::{Level, Rule, rules};
+use crate::model::Severity::*;
+
+rules! {
+    ROBOTS_DISALLOWED = Rule::new("robots-disallowed", Unobserved, Level::None, ROBOTS) {
+        summary: "robots.txt asks us not to fetch this.",
+        explanation: "We obey the group for `skillcensus`, or else the one for `*`. On an origin reached only through \
+            an entry's `url`, only a group that names us applies.",
+        fix: "Add `Allow: /.well-known/`, and any other path that your skills use, to that group.",
+    }
+
+    BOT_CHALLENGE = Rule::new("bot-challenge", Unobserved, Level::None, HTTP) {
+        summary: "A bot wall answered instead of the site.",
+        explanation: "We never solve a challenge or pose as a browser. Agents cannot pass it either.",
+        fix: "Exempt `/.well-known/` and your artifacts from the challenge.",
+    }
+
+    ACCESS_DENIED = Rule::new("access-denied", Unobserved, Level::None, HTTP) {
+        summary: "The server refused us, or asked for a sign-in.",
+        explanation: "It answered 401, 403, 407 or 451, or sent us to a sign-in page. That hides whether anything is \
+            there.",
+        fix: "If the skills are public, exempt their paths from sign-in and firewall rules.",
+    }
+
+    RATE_LIMITED = Rule::new("rate-limited", Unobserved, Level::None, HTTP) {
+        summary: "The server asked us to slow down.",
+        explanation: "It answered 429. We stop asking that host for as long as `Retry-After` says, up to an hour.",
+        fix: "Allow a few requests a second to `/.well-known/`.",
+    }
+
+    ADDRESS_REFUSED = Rule::new("address-refused", Unobserved, Level::None, SECURITY) {
+        summary: "The address is not public, so we did not dial it.",
+        explanation: "Private, loopback, link-local and other special addresses are refused on every hop, however they \
+            are spelled.",
+        fix: "Use a public address. To check an internal site yourself, pass `--allow-net CIDR`.",
+    }
+
+    OPTED_OUT = Rule::new("opted-out", Unobserved, Level::None, ROBOTS) {
+        summary: "The domain or address has opted out of the census.",
+        explanation: "We send it nothing, on any hop.",
+        fix: "Ask the census's operator to lift the exclusion.",
+    }
+
+    DNS_NOT_FOUND = Rule::new("dns-not-found", Unobserved, Level::None, HTTP) {
+        summary: "The name has no address.",
+        explanation: "DNS says that it does not exist, or has no A or AAAA record. For a registrable domain we also \
+            try `www.`.",
+        fix: "Check the spelling, and the domain's DNS records.",
+    }
+
+    DNS_FAILED = Rule::new("dns-failed", Unobserved, Level::None, HTTP) {
+        summary: "The name could not be resolved.",
+        explanation: "Its name servers failed or did not answer, while our resolver answered other questions.",
+        fix: "Check the domain's name servers and its DNSSEC.",
+    }
+
+    CONNECTION_FAILED = Rule::new("connection-failed", Unobserved, Level::None, HTTP) {
+        summary: "The connection was refused or broke off.",
+        explanation: "We try again once, at once, before reporting this.",
+        fix: "Check that the server accepts HTTPS connections, and sends whole responses.",
+    }
+
+    TLS_FAILED = Rule::new("tls-failed", Unobserved, Level::None, HTTP) {
+        summary: "No trusted TLS connection could be made.",
+        explanation: "The certificate is expired, for another name or from an unknown issuer, or the handshake failed.",
+        fix: "Serve a valid certificate for this name, with its intermediate certificates.",
+    }
+
+    TIMEOUT = Rule::new("timeout", Unobserved, Level::None, HTTP) {
+        summary: "No complete answer came in time.",
+        explanation: "The deadline runs from connecting to the last byte. Waiting on our own rate limits does not \
+            count.",
+        fix: "Check that the server answers promptly. To wait longer yourself, raise `--timeout`.",
+    }
+
+    SERVER_ERROR = Rule::new("server-error", Unobserved, Level::None, HTTP) {
+        summary: "The server answered with an error.",
+        explanation: "A 5xx, another status that says neither yes nor no, or a reply that cannot be decoded. A \
+            robots.txt that fails this way forbids the whole site, as RFC 9309 demands.",
+        fix: "Look for this request in the server's log.",
+    }
+
+    REDIRECT_FAILED = Rule::new("redirect-failed", Unobserved, Level::None, HTTP) {
+        summary: "A redirect led nowhere.",
+        explanation: "It loops, goes on for too long, or has no usable `Location`.",
+        fix: "Serve the file directly, or redirect once to a full HTTPS URL.",
+    }
+
+    TOO_LARGE = Rule::new("too-large", Unobserved, Level::None, ARCHIVES) {
+        summary: "One of our own limits was met.",
+        explanation: "The message names the limit and the flag that sets it. This is not an error of the site.",
+        fix: "Nothing is required, though clients have limits too. To see the rest yourself, raise the flag.",
+        needs_fixing: false,
+    }
+
+    NOT_EXAMINED = Rule::new("not-examined", Unobserved, Level::None, HTTP) {
+        summary: "The census itself kept failing on this target, and gave up.",
+        explanation: "Examining it crashed a worker, or its result could not be stored, more than once. This is a \
+            fault of ours, and says nothing about the site.",
+        fix: "Nothing is required of the site. The operator of the census will find the cause in the workers' logs.",
+        needs_fixing: false,
+    }
+}

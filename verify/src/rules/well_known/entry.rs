@@ -1,0 +1,161 @@
+//! Everything about one entry: its fields, its files, and whether the two agree.
+
+use serde_json::Value;
+use url::Url;
+
+use super::artifacts::Artifacts;
+use super::document::{Document, Entry};
+use super::fields::{self, Remedy};
+use super::listing::{Listed, Located, digest_in, files_of};
+use super::published::Published;
+use crate::model::{DigestVerdict, FailureKind, Finding, Format, Severity, Sha256};
+use crate::rules::Container;
+use crate::rules::budget::Budget;
+use crate::rules::examined::ExaminedSkill;
+use crate::rules::mismatch::fix_for_stranger;
+use crate::rules::name::{description_problem, name_problem, nearest_name};
+use crate::rules::registry::*;
+use crate::rules::wording::{clip, quote};
+use crate::rules::{Answer, answer, exposure};
+
+pub(crate) struct JudgedEntry {
+    pub(crate) examined: ExaminedSkill,
+    pub(crate) files: Vec<Listed>,
+    /// The entry lists more than `files`, past our limits.
+    pub(super) is_cut_short: bool,
+    pub(super) remedy: Remedy,
+}
+
+pub(super) fn judge(
+    index: &Published,
+    document: &Document,
+    entry: &Entry,
+    Located { files, has_invalid_path, is_cut_short }: Located,
+    artifacts: &Artifacts,
+    budget: &mut Budget,
+) -> JudgedEntry {
+    let (name, description) = (entry.text("name"), entry.text("description"));
+    let mut examined = ExaminedSkill::new(index.source, name.as_deref(), description.as_deref());
+    let shown = |key| entry.fields.get(key).map(|json| clip(&json.shown(), 200));
+    (examined.skill.kind, examined.skill.declared_digest) = (shown("type"), shown("digest"));
+    if digest_in(entry.fields.get("digest")).is_some() && document.format != Format::Legacy {
+        examined.skill.digest = DigestVerdict::Unchecked;
+    }
+
+    artifacts.examine(&mut examined, &files, budget);
+    examined.contents.is_complete &= !has_invalid_path && !is_cut_short;
+    if is_cut_short {
+        let detail = "they are past our limits on their number (--max-members) or on the length of a URL";
+        examined.report(FailureKind::TooLarge.because(detail).finding("all of its files").at(index.base.as_str()));
+        if examined.skill.digest == DigestVerdict::Verified {
+            examined.skill.digest = DigestVerdict::Unchecked;
+        }
+    }
+    let remedy = remedy(entry, &examined, files.first(), artifacts);
+    // A hash under the wrong name or in the wrong form still says that these are not the publisher's bytes.
+    let meant = fields::declared_loosely(entry).filter(|_| document.format == Format::Current);
+    examined.contents.is_complete &= meant.is_none() || meant == examined.skill.actual_digest;
+
+    let mut findings = fields::check(document, entry, &index.base, &remedy);
+    let line = |key| document.line_of(*entry.fields.get(key).unwrap_or(&entry.json));
+    if let Some(frontmatter) = examined.usable_frontmatter() {
+        let name = name.filter(|name| name_problem(name).is_none());
+        let description = description.filter(|description| description_problem(description).is_none());
+        findings
+            .extend(differs(&NAME_DIFFERS, "name", name, &frontmatter.name, &remedy).map(|f| f.on_line(line("name"))));
+        let finding = differs(&DESCRIPTION_DIFFERS, "description", description, &frontmatter.description, &remedy);
+        findings.extend(finding.map(|finding| finding.on_line(line("description"))));
+    }
+    if let Some(first) = files.first() {
+        let fetch = artifacts.fetched.get(first.url.as_str());
+        examined.expose(exposure::of_location(&first.url, fetch, index.fetch));
+        let mut hops =
+            fetch.into_iter().flat_map(|fetch| &fetch.redirects).map(|hop| &*hop.to).chain([first.url.as_str()]);
+        let insecure = hops.find(|url| url.starts_with("http:")).map(|url| {
+            URL_INSECURE.finding(format!("The artifact is fetched from {}.", clip(url, 300))).but_found(url)
+        });
+        let other_base =
+            index.file_by_other_base(document, entry).and_then(|other| other_artifact(first, &other.url, artifacts));
+        findings.extend(insecure.into_iter().chain(other_base).map(|finding| finding.on_line(line("url"))));
+    }
+    if let Some(finding) = wrong_draft_digest(document.format, entry) {
+        (examined.skill.digest, examined.serves_wrong_file) = (DigestVerdict::Mismatch, true);
+        findings.push(finding.on_line(line("digest")));
+    }
+
+    // What is wrong with the entry itself reads best before what is wrong with its files.
+    let about_files = std::mem::take(&mut examined.findings);
+    findings.into_iter().for_each(|finding| examined.report(finding.at(index.base.as_str())));
+    examined.findings.extend(about_files);
+    JudgedEntry { examined, files, is_cut_short, remedy }
+}
+
+fn remedy(entry: &Entry, examined: &ExaminedSkill, first: Option<&Listed>, artifacts: &Artifacts) -> Remedy {
+    let is_unobserved = |file: &Listed| {
+        let mut about_it = examined.findings.iter().filter(|finding| finding.url.as_deref() == Some(file.url.as_str()));
+        about_it.any(|finding| finding.severity == Severity::Unobserved)
+    };
+    let first = first.filter(|file| !is_unobserved(file));
+    let stranger = first.and_then(|file| artifacts.stranger(file, &examined.skill.name));
+    let frontmatter = examined.usable_frontmatter().filter(|_| stranger.is_none());
+    let body =
+        first.and_then(|file| artifacts.body_of(file)).filter(|body| stranger.is_none() && !body.bytes.is_empty());
+    let descriptions = [frontmatter.map(|front| front.description.trim().to_owned()), entry.text("description")];
+    Remedy {
+        name: (frontmatter.map(|front| front.name.clone()).filter(|name| name_problem(name).is_none()))
+            .or_else(|| nearest_name(&entry.text_meant_as("name")?)),
+        kind: body.and_then(|body| match Container::of(&body.bytes) {
+            Some(_) => Some("archive"),
+            None => str::from_utf8(&body.bytes).ok().filter(|text| !text.contains('\0')).map(|_| "skill-md"),
+        }),
+        description: descriptions.into_iter().flatten().find(|text| description_problem(text).is_none()),
+        digest: body.map(|body| body.sha256),
+        stranger,
+    }
+}
+
+fn differs(rule: &Rule, key: &str, listed: Option<String>, own: &str, remedy: &Remedy) -> Option<Finding> {
+    let listed = listed.filter(|listed| listed.trim() != own.trim())?;
+    // Long descriptions often part only near their end.
+    let shared = listed.trim().chars().zip(own.trim().chars()).take_while(|(a, b)| a == b).count();
+    let excerpt = |text: &str| match shared {
+        ..80 => quote(text.trim()),
+        _ => quote(&String::from_iter(['…'].into_iter().chain(text.trim().chars().skip(shared - 30)))),
+    };
+    let message = format!("The index gives the {key} as {}, and SKILL.md as {}.", excerpt(&listed), excerpt(own));
+    let fix = match (&remedy.stranger, remedy.value(key).filter(|right| right == own.trim())) {
+        (Some(stranger), _) => fix_for_stranger(stranger),
+        (None, Some(right)) => format!("Write \"{key}\": {}, or change SKILL.md and its digest.", Value::from(right)),
+        (None, None) => {
+            format!("The {key} in SKILL.md is not a valid one. Give it the index's, and update its digest.")
+        }
+    };
+    Some(rule.finding(message).expecting(own).but_found(&listed).with_fix(fix))
+}
+
+/// Reports that `other`, the same reference resolved before the index's redirects, is not the same artifact.
+fn other_artifact(file: &Listed, other: &Url, artifacts: &Artifacts) -> Option<Finding> {
+    let outcome = |url: &Url| match answer(artifacts.fetched.get(url.as_str())?) {
+        Answer::Unobserved(_) => None,
+        answer => Some(answer.body().map(|body| body.sha256)),
+    };
+    let (ours, theirs) = (outcome(&file.url)?, outcome(other)?);
+    let message = format!("After the index's redirect the skill is at {}, but some clients ask for {other}.", file.url);
+    let working = if ours.is_some() { &file.url } else { other };
+    let fix = format!("Write \"url\": \"{working}\" in a v0.2.0 index, or serve the index without a redirect.");
+    (ours != theirs).then(|| REDIRECT_BASE.finding(clip(&message, 600)).with_fix(clip(&fix, 2100)))
+}
+
+/// In the February draft an entry's own digest covers the list of its files' digests.
+fn wrong_draft_digest(format: Format, entry: &Entry) -> Option<Finding> {
+    let declared = digest_in(entry.fields.get("digest")).filter(|_| format == Format::FebruaryDraft)?;
+    let files = files_of(entry).into_iter().map(|file| file.and_then(|(path, digest)| Some((path, digest?))));
+    let mut files: Vec<_> = files.collect::<Option<_>>()?;
+    files.sort();
+    let actual =
+        Sha256::of(String::from_iter(files.iter().map(|(path, digest)| format!("{path}\0{}\n", digest.hex()))));
+    let message = format!("The entry's digest is declared as {declared}, but its list of files gives {actual}.");
+    let finding = DIGEST_MISMATCH.finding(message).expecting(&declared.to_string()).but_found(&actual.to_string());
+    let fix = "Publish v0.2.0 instead, where the digest is that of one file.";
+    (actual != declared).then(|| Finding { cause: Some(crate::model::Cause::Unknown), ..finding.with_fix(fix) })
+}

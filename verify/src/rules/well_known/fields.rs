@@ -1,0 +1,138 @@
+//! Checks an entry's fields, and writes the exact JSON that would mend each.
+
+use serde_json::Value;
+use url::Url;
+
+use super::document::{Document, Entry};
+use super::listing::{digest_in, files_of, path_problem, resolve};
+use crate::model::{Finding, Format, Sha256};
+use crate::rules::contents::SKILL_MD;
+use crate::rules::mismatch::fix_for_stranger;
+use crate::rules::name::{description_problem, name_problem};
+use crate::rules::registry::*;
+use crate::rules::wording::{quote, some_of};
+
+/// The right value of each field, as far as the artifact shows it.
+#[derive(Default)]
+pub(super) struct Remedy {
+    pub(super) name: Option<String>,
+    pub(super) kind: Option<&'static str>,
+    pub(super) description: Option<String>,
+    pub(super) digest: Option<Sha256>,
+    /// What the artifact is, if it is plainly not this skill. Nothing is then taken from it.
+    pub(super) stranger: Option<String>,
+}
+
+impl Remedy {
+    pub(super) fn value(&self, key: &str) -> Option<String> {
+        match key {
+            "name" => self.name.clone(),
+            "type" => self.kind.map(str::to_owned),
+            "description" => self.description.clone(),
+            "digest" => self.digest.map(|digest| digest.to_string()),
+            _ => None,
+        }
+    }
+}
+
+pub(super) fn check(document: &Document, entry: &Entry, base: &Url, remedy: &Remedy) -> Vec<Finding> {
+    if !entry.json.source().starts_with('{') {
+        let message = format!("An entry of `skills` must be an object, but is {}.", entry.json.kind());
+        return vec![INDEX_SHAPE.finding(message).on_line(document.line_of(entry.json))];
+    }
+    let required: &[_] = match document.format {
+        Format::Current => &["name", "type", "description", "url", "digest"],
+        _ => &["name", "description", "files"],
+    };
+    let finding_for = |key: &&str| {
+        let json = entry.fields.get(*key);
+        let finding = match json {
+            None => missing(entry, key),
+            Some(_) if *key == "files" => files_problem(entry)?,
+            Some(json) => {
+                let (rule, problem) = problem(key, json.text().as_deref(), base)?;
+                let message = match *key {
+                    "description" => format!("The description {problem}."),
+                    _ => format!("The {key} {} {problem}.", quote(&json.shown())),
+                };
+                rule.finding(message).but_found(&json.shown())
+            }
+        };
+        let mut finding = finding.on_line(document.line_of(*json.unwrap_or(&entry.json)));
+        if let Some(stranger) = remedy.stranger.as_ref().filter(|_| matches!(*key, "type" | "digest")) {
+            return Some(finding.with_fix(fix_for_stranger(stranger)));
+        }
+        if *key == "digest" && declared_loosely(entry).zip(remedy.digest).is_some_and(|(meant, served)| meant != served)
+        {
+            finding.message += " The hash given there is not that of the file served, either.";
+        }
+        let Some(right) = remedy.value(key) else { return Some(finding) };
+        let caution = match *key {
+            "digest" if declared_loosely(entry) != remedy.digest => {
+                " That is the digest of the file served now: confirm that it is the intended one."
+            }
+            "name" => " Use the same name in the frontmatter of SKILL.md.",
+            _ => "",
+        };
+        Some(finding.with_fix(format!("Write \"{key}\": {}.{caution}", Value::from(&*right))).expecting(&right))
+    };
+    required.iter().filter_map(finding_for).collect()
+}
+
+fn missing(entry: &Entry, key: &str) -> Finding {
+    let hint = entry.misspelling(key).map(|wrong| format!(" Agents do not read {} instead.", quote(wrong)));
+    FIELD_MISSING.finding(format!("The entry has no `{key}`.{}", hint.unwrap_or_default())).with_fix(match key {
+        "files" if entry.fields.contains_key("url") => {
+            "This is a v0.2.0 entry. Give the index its `$schema`, and serve it at /.well-known/agent-skills/index.json."
+                .to_owned()
+        }
+        "files" => {
+            "Add \"files\": [\"SKILL.md\"], followed by the skill's other files, or publish v0.2.0 instead.".to_owned()
+        }
+        _ => format!("Add `{key}`. {}", rule_for(key).fix),
+    })
+}
+
+fn rule_for(key: &str) -> &'static Rule {
+    match key {
+        "name" => &NAME_INVALID,
+        "type" => &TYPE_UNKNOWN,
+        "description" => &DESCRIPTION_INVALID,
+        "url" => &URL_INVALID,
+        _ => &DIGEST_MALFORMED,
+    }
+}
+
+fn problem(key: &str, text: Option<&str>, base: &Url) -> Option<(&'static Rule, String)> {
+    let problem = match (key, text) {
+        (_, None) => Some("is not a string".to_owned()),
+        ("name", Some(name)) => name_problem(name),
+        ("type", Some("skill-md" | "archive")) => None,
+        ("type", _) => Some("is neither \"skill-md\" nor \"archive\"".to_owned()),
+        ("description", Some(description)) => description_problem(description),
+        ("url", Some(url)) => resolve(url, base).err(),
+        (_, Some(digest)) => {
+            Sha256::parse(digest).is_none().then(|| "is not sha256: and 64 lower-case hex digits".into())
+        }
+    };
+    Some((rule_for(key), problem?))
+}
+
+fn files_problem(entry: &Entry) -> Option<Finding> {
+    let files = files_of(entry);
+    let describe = |file: &Option<(String, _)>| match file {
+        Some((path, _)) => Some(format!("{} {}", quote(path), path_problem(path)?)),
+        None => Some("an item is no path".to_owned()),
+    };
+    let mut problems = Vec::from_iter(files.iter().filter_map(describe));
+    if !files.iter().flatten().any(|(path, _)| path == SKILL_MD) {
+        problems.insert(0, "it is not an array that includes \"SKILL.md\"".to_owned());
+    }
+    (!problems.is_empty()).then(|| FILES_INVALID.finding(format!("`files` cannot be used: {}.", some_of(&problems))))
+}
+
+/// The hash that the publisher meant to declare, under whatever name and spelling.
+pub(super) fn declared_loosely(entry: &Entry) -> Option<Sha256> {
+    digest_in(entry.fields.get("digest"))
+        .or_else(|| Sha256::from_hex(entry.text_meant_as("digest")?.trim().rsplit([':', '-', '=']).next()?))
+}

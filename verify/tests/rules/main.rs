@@ -1,0 +1,34 @@
+//! The rules, on sites in memory.
+
+mod amplification;
+mod archives;
+mod clients;
+mod corrections;
+mod indexes;
+mod mcp;
+mod walls;
+mod web;
+
+use serde_json::Value;
+use skillcensus_verify::model::Plan;
+use testsite::build::{INDEX, Skill, digest, index};
+use testsite::samples::*;
+use testsite::{Reply, Site};
+use web::Web;
+
+/// The default plan, altered by `change`.
+fn plan_with(change: impl FnOnce(&mut Plan)) -> Plan {
+    let mut plan = Plan::default();
+    change(&mut plan);
+    plan
+}
+
+fn report_of(site: Site) -> Value {
+    let host = site.host.clone();
+    Web::with([site]).report(&host)
+}
+
+#[track_caller]
+fn assert_gists(cases: Vec<(Site, &str)>) {
+    Web::default().assert_gists(cases);
+}
