@@ -1,6 +1,6 @@
-//! A large census, quickly: real weekly scans of a hundredth of the list, and the rest copied from them in SQL.
+//! Builds a large census quickly. A hundredth of the list is really scanned each week, and SQL copies the rest.
 //!
-//! The list is in blocks of 200. The last host of each publishes, and the first stands for the 198 between.
+//! In each block of 200 hosts, the last one publishes, and the first one's result is copied to the other 198.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -14,7 +14,7 @@ use crate::{process, web};
 pub(crate) const BLOCK: u32 = 200;
 
 /// Ranks are the hosts' numbers, and so are target ids, because the whole list is imported first. The cited totals
-/// stay those of the real scans: they are one row, whatever they say.
+/// stay those of the real scans. That does not affect the timings, because they are one row however large the scan is.
 const COPY_THE_REST: &str = "
     INSERT INTO results (checked_at, scan_id, target_id, report_id, cohort_id, rank)
     SELECT checked_at, scan_id, target_id + step, report_id, cohort_id, rank + step

@@ -1,4 +1,4 @@
-//! An import beside the least that storing the same rows could cost.
+//! Compares an import with a plain COPY, which is the cheapest way to store the same rows.
 
 use std::fmt::Write;
 use std::time::Instant;

@@ -1,4 +1,4 @@
-//! Whether slow hosts hold up the others, as the others see it.
+//! Measures whether slow hosts hold up the others, by timing the requests that the others receive.
 
 use std::collections::HashMap;
 use std::process::Stdio;
@@ -43,7 +43,8 @@ pub(crate) async fn compare<F: Future<Output = Result<Rig>>>(
     Ok(())
 }
 
-/// Ordinary hosts a second, from the first to the last of them being asked for its old index. The scan is then ended.
+/// How many ordinary hosts are scanned each second. The clock runs from the first to the last request for one's index
+/// at the old path. The scan is then stopped.
 fn pace(rig: &Rig, mix: &'static Mix, size: u32, channels: &str) -> Result<f64> {
     let asked = Arc::new(Mutex::new(HashMap::new()));
     let noting = asked.clone();

@@ -43,7 +43,7 @@ pub(crate) async fn measure(rig: &Rig, size: u32, scans: u32, requests: u32) -> 
         ("{facet}", "code".into()),
         ("{code}", "digest-mismatch".into()),
     ];
-    // Cursors near the end of the targets, by id and by name, spare a walk through all of them.
+    // Cursors near the end of the targets, by id and by name, save us from paging through all of them.
     let late_name = "SELECT '0:' || min(name) FROM (SELECT name FROM targets ORDER BY name DESC LIMIT 5000) late";
     let leaps = [size.saturating_sub(5000).to_string(), sqlx::query_scalar(late_name).fetch_one(&rig.pool).await?];
     println!("\np95 in ms of {requests} requests, one at a time\n  first    last");

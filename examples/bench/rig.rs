@@ -20,7 +20,7 @@ pub(crate) struct Rig {
     binary: PathBuf,
     scan_flags: Vec<String>,
     pub(crate) pool: PgPool,
-    /// With the private database's own settings, `fsync` among them.
+    /// The database runs with the same settings as the private one, including `fsync`.
     server: ScratchServer,
     folder: TempDir,
 }
@@ -30,7 +30,7 @@ impl Rig {
         let beside_examples = std::env::current_exe()?.ancestors().nth(2).map(|folder| folder.join("skillcensus"));
         let binary = binary.or(beside_examples).context("give --binary")?;
         let server = ScratchServer::start_durable()?;
-        // The schema is no part of any measurement.
+        // The schema is created now, so that no measurement includes it.
         Store::connect(server.url()).await?;
         let pool = PgPool::connect(server.url()).await?;
         Ok(Self { binary, scan_flags: scan_flags.to_vec(), pool, server, folder: tempfile::tempdir()? })

@@ -72,10 +72,11 @@ impl Browser {
         link.origin() == self.base.origin() && !link.path().starts_with("/api/v1/") && cursor(link).is_none()
     }
 
-    /// None if `first` is the only page. It leaps, then strides, and takes the last steps at the usual size.
+    /// Finds a list's last page, or `None` if `first` is its only one. To save time it jumps to a cursor near the end,
+    /// then asks for large pages, and uses the usual page size only for the last few.
     pub(crate) async fn last_page(&self, first: &Url, leaps: &[String]) -> Result<Option<Url>> {
         let Some(mut at) = self.next_cursor(first).await? else { return Ok(None) };
-        // A cursor is a number, with or without a name. One of the other kind would mean something else.
+        // A cursor is a number, with or without a name. We jump only to a cursor of the same kind as this list's.
         let is_of_targets = ["/domains", "/results"].iter().any(|list| first.path().ends_with(list));
         if let Some(leap) = leaps.iter().find(|leap| is_of_targets && leap.contains(':') == at.contains(':'))
             && self.next_cursor(&paged(first, leap, None)).await?.is_some()
@@ -121,7 +122,7 @@ fn paged(first: &Url, cursor: &str, limit: Option<&str>) -> Url {
     url
 }
 
-/// The path without what names a particular thing, and the query's keys.
+/// The shape of an address: its path without ids and names, and its query's keys without their values.
 fn shape(url: &Url) -> String {
     let segments = url.path().split('/').enumerate();
     let general =

@@ -21,7 +21,7 @@ pub(crate) async fn rate(rig: &Rig, size: u32, channels: &str) -> Result<()> {
     Ok(())
 }
 
-/// With the default channels. The list is imported again each week, as the schedule does.
+/// Measures storage, probing the default channels. The list is imported again each week, as the schedule does.
 pub(crate) async fn storage(rig: &Rig, size: u32) -> Result<()> {
     const BYTES: &str = "
         SELECT sum(pg_total_relation_size(relid))::bigint FROM pg_stat_user_tables";
@@ -31,7 +31,7 @@ pub(crate) async fn storage(rig: &Rig, size: u32) -> Result<()> {
         rig.import(1..=size)?;
         process::run(&mut rig.scan(web.unlimited_flags(), "well-known,mcp"))?;
         check_verdicts(rig, size).await?;
-        // What autovacuum does between weeks. It packs nothing.
+        // This is what autovacuum would do between weeks. It does not compact the tables.
         rig.execute("VACUUM").await?;
         let after = rig.number(BYTES).await?;
         println!("week {week}: {:.1} more bytes a target, indexes included", (after - before) as f64 / f64::from(size));

@@ -6,13 +6,13 @@ use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use testweb::build::Skill;
 use testweb::{Site, TestWeb};
 
-/// Enough that no ordinary host waits for its address's rate limit.
+/// There are enough addresses that no ordinary host waits for its address's rate limit.
 const ADDRESSES: u32 = 2_000;
-/// An address that no host has unless it is given it.
+/// A spare address, which a host has only if a benchmark moves it there.
 pub(crate) const SPARE_ADDRESS: Ipv4Addr = address(ADDRESSES);
 const ENDINGS: [&str; 3] = ["test", "example", "alt"];
 
-/// A scrambled start, so that rank order is not index order, as in a real list.
+/// A name starts with scrambled characters so that, as in a real list, the order of ranks is not that of names.
 pub(crate) fn host(number: u32) -> String {
     format!("s{:06x}-{number}.{}", number.wrapping_mul(0x9e37_79b1) >> 8, ENDINGS[number as usize % ENDINGS.len()])
 }

@@ -25,7 +25,7 @@ use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
 const WEEKS: u32 = 13;
-/// The census was down, to show what a gap looks like.
+/// The week in which no scan runs, to show what a gap in a chart looks like.
 const MISSED_WEEK: u32 = 4;
 const RANKED: &str = "simulated-top-sites";
 const CURATED: &str = "simulated-dev-tools";
@@ -94,7 +94,7 @@ async fn simulate(week: u32, web: &TestWeb, store: &Store, worker: &Worker) -> a
     Ok(())
 }
 
-/// A client that knows only the simulated web's names, and needs no manners there.
+/// A client that knows only the simulated web's names, and has no rate limits.
 fn net(web: &TestWeb) -> anyhow::Result<Net> {
     let mut options = NetOptions::default();
     (options.resolver, options.ca_cert) = (Some(web.resolver), Some(web.ca_cert()));
@@ -110,7 +110,7 @@ async fn cancel_on_ctrl_c(stop: CancellationToken) {
     }
 }
 
-/// The address has been printed, so it is no loss if there is no browser.
+/// A failure is ignored, because the address has already been printed.
 fn open_browser(address: &str) {
     let opener = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
     let _ = Command::new(opener).arg(address).stdout(Stdio::null()).stderr(Stdio::null()).spawn();

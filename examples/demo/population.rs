@@ -12,9 +12,9 @@ const SITES: usize = 320;
 /// From this week the ranked list swaps its last members for new ones, as real rankings do.
 const CHURN_WEEK: u32 = 8;
 const CHURN: usize = 16;
-/// It publishes, and then asks to be left out.
+/// A site that publishes, and later opts out.
 pub(crate) const OPTED_OUT: &str = "bashful.example";
-/// Always there, so that the last week shows a silent fallback.
+/// A site that is in every week's list, so that the last week shows a silent fallback.
 const HALF_MIGRATED: &str = "halfway.example";
 
 const FIRST: [&str; 20] = [
@@ -25,7 +25,7 @@ const LAST: [&str; 17] = [
     "pay", "cloud", "maps", "mail", "base", "forge", "stack", "desk", "cart", "metrics", "auth", "news", "travel",
     "labs", "search", "books", "radio",
 ];
-/// All are reserved, so no simulated name can be anyone's.
+/// These suffixes are reserved, so no simulated name can belong to anyone.
 const ENDINGS: [&str; 3] = ["example", "test", "example"];
 
 fn brand(number: usize) -> String {

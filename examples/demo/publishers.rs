@@ -11,7 +11,7 @@ use crate::skills;
 const CODE_HOST: &str = "codehost.example";
 const BRANCH_PATH: &str = "/toolkit/skills/raw/refs/heads/main/SKILL.md";
 
-/// Each breaks a site that publishes `skills` correctly.
+/// Each of these takes a site that publishes `skills` correctly, and breaks it in one way.
 pub(crate) const FAULTS: &[fn(Site, &[Skill]) -> Site] = &[
     |site, skills| with_schema(site, skills, "https://agentskills.io/schema/v0.2.0/index.json"),
     |site, skills| serving(site, skills, Reply::markdown(text(&skills[0]).replace('\n', "\r\n"))),
@@ -51,7 +51,7 @@ fn with_schema(site: Site, skills: &[Skill], schema: &str) -> Site {
     site.route(INDEX, Reply::json(&json!({"$schema": schema, "skills": entries(skills)})))
 }
 
-/// Its new index is broken, so clients fall back to the old one.
+/// A site whose new index is broken, so that clients fall back to the old one.
 pub(crate) fn half_migrated(site: Site, skills: &[Skill]) -> Site {
     with_schema(site, skills, &SCHEMA.replace("0.2.0", "v1")).publishing_legacy(skills)
 }
@@ -68,14 +68,14 @@ fn serving(site: Site, skills: &[Skill], reply: Reply) -> Site {
     site.route(&skills[0].path(), reply)
 }
 
-/// As [`serving`], with an index that describes `reply` truly.
+/// Like [`serving`], but the index has the right digest for `reply`.
 fn honestly_serving(site: Site, skills: &[Skill], kind: &str, reply: Reply) -> Site {
     let site =
         editing(site, skills, |entry| (entry["type"], entry["digest"]) = (json!(kind), json!(digest(&reply.body))));
     serving(site, skills, reply)
 }
 
-/// Its skills move on, and its index stays as it was in the week that someone last remembered it.
+/// A site that keeps editing its skills, but stopped updating its index in an earlier week.
 pub(crate) fn drifting(site: Site, brand: &str, week: u32) -> Site {
     let remembered = week.min(6 + roll(brand, "forgets", 4));
     let skills = [skills::guide(brand, week)];

@@ -29,7 +29,7 @@ pub(crate) fn guide(brand: &str, revision: u32) -> Skill {
     Skill::new(&format!("{brand}-api")).description(&description).body(&body)
 }
 
-/// The first is always a single SKILL.md.
+/// A site's skills. The first of them is always a single SKILL.md.
 pub(crate) fn of(brand: &str, week: u32) -> Vec<Skill> {
     let mut skills = vec![guide(brand, (week + roll(brand, "phase", 6)) / 6)];
     for (name, description) in TASKS {

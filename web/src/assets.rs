@@ -7,7 +7,7 @@ use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::routing::{MethodRouter, get};
 use skillcensus_crawler::model::Sha256;
 
-use crate::site::Site;
+use crate::app::App;
 
 const STYLE: &str = concat!(
     include_str!("../assets/base.css"),
@@ -15,13 +15,13 @@ const STYLE: &str = concat!(
     include_str!("../assets/charts.css")
 );
 
-/// Its address changes with its content, so browsers may keep it.
+/// The style sheet's address. It changes whenever the content does, so browsers can safely cache it.
 pub(crate) fn style_href() -> &'static str {
     static HREF: LazyLock<String> = LazyLock::new(|| format!("/assets/site.css?v={}", &Sha256::of(STYLE).hex()[..12]));
     &HREF
 }
 
-pub(crate) fn routes() -> Router<Site> {
+pub(crate) fn routes() -> Router<App> {
     const TEXT: &str = "text/plain; charset=utf-8";
     Router::new()
         .route("/assets/site.css", asset("text/css; charset=utf-8", STYLE.as_bytes()))
@@ -31,6 +31,6 @@ pub(crate) fn routes() -> Router<Site> {
         .route("/robots.txt", asset(TEXT, include_bytes!("../assets/robots.txt")))
 }
 
-fn asset(media_type: &'static str, bytes: &'static [u8]) -> MethodRouter<Site> {
+fn asset(media_type: &'static str, bytes: &'static [u8]) -> MethodRouter<App> {
     get(move || async move { ([(CONTENT_TYPE, media_type), (CACHE_CONTROL, "public, max-age=604800")], bytes) })
 }

@@ -1,27 +1,29 @@
 //! The census's dashboard and API. It only reads the store and queues checks: it never fetches anything itself.
 
 mod api;
+mod app;
 mod assets;
 mod checks;
 mod figures;
 mod http;
+mod limits;
 mod lookup;
 mod monitoring;
 mod pages;
 mod params;
 mod problem;
-mod site;
+mod requester;
 mod view;
 mod well_known;
 
 use std::net::SocketAddr;
 use std::time::Duration;
 
+use app::App;
+pub use app::Settings;
 use axum::Router;
 use axum::middleware::{from_fn, from_fn_with_state};
 pub use monitoring::{record_metrics, serve_metrics};
-pub use site::Settings;
-use site::Site;
 use skillcensus_crawler::store::{Store, StoreError};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
@@ -45,8 +47,8 @@ pub async fn serve(
     settings: Settings,
     stop: CancellationToken,
 ) -> Result<(), ServeError> {
-    let site = Site::open(store, settings).await?;
-    let service = routes(&site).into_make_service_with_connect_info::<SocketAddr>();
+    let app = App::open(store, settings).await?;
+    let service = routes(&app).into_make_service_with_connect_info::<SocketAddr>();
     let server = axum::serve(listener, service).with_graceful_shutdown(stop.clone().cancelled_owned());
     let out_of_patience = async {
         stop.cancelled().await;
@@ -55,20 +57,20 @@ pub async fn serve(
     tokio::select! {
         ended = server => ended?,
         () = out_of_patience => {}
-        () = site.tidy_for_ever() => {}
+        () = app.tidy_for_ever() => {}
     }
     Ok(())
 }
 
-fn routes(site: &Site) -> Router {
-    let guarded = |routes: Router<Site>| {
-        routes.layer(from_fn(http::within_deadline)).layer(from_fn_with_state(site.clone(), http::limit_requests))
+fn routes(app: &App) -> Router {
+    let guarded = |routes: Router<App>| {
+        routes.layer(from_fn(http::within_deadline)).layer(from_fn_with_state(app.clone(), http::limit_requests))
     };
     let routes = Router::new()
-        .merge(guarded(pages::routes()).layer(from_fn_with_state(site.clone(), pages::show_problems)))
+        .merge(guarded(pages::routes()).layer(from_fn_with_state(app.clone(), pages::show_problems)))
         .merge(guarded(api::routes()).layer(http::cors_for_reads()))
         .merge(well_known::routes().layer(http::cors_for_reads()))
         .merge(assets::routes())
         .merge(monitoring::routes());
-    http::wrap(routes.with_state(site.clone()))
+    http::wrap(routes.with_state(app.clone()))
 }

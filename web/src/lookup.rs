@@ -5,42 +5,42 @@ use skillcensus_crawler::rules::{self, Rule};
 use skillcensus_crawler::store::ScanState;
 use skillcensus_crawler::store::read::{KnownSkill, Observation, Scan, Version, Window};
 
+use crate::app::App;
 use crate::params::{ScanParams, parse_target};
 use crate::problem::{Problem, Result};
-use crate::site::Site;
 
 /// `id` is a number, or `latest` for the newest complete scan of any list.
-pub(crate) async fn find_scan(site: &Site, id: &str) -> Result<Scan> {
+pub(crate) async fn find_scan(app: &App, id: &str) -> Result<Scan> {
     let scan = if id == "latest" {
         let complete = ScanParams { list: None, state: Some(ScanState::Complete) }.filter();
-        site.read.scans(&complete, &Window::first(1)).await?.data.pop()
+        app.read.scans(&complete, &Window::first(1)).await?.data.pop()
     } else {
-        site.read.scan(id.parse().map_err(|_| Problem::bad_request("A scan's id is a number, or `latest`."))?).await?
+        app.read.scan(id.parse().map_err(|_| Problem::bad_request("A scan's id is a number, or `latest`."))?).await?
     };
     scan.ok_or_else(|| Problem::not_found("There is no such scan."))
 }
 
-/// One answer for both, so that the site does not list who has opted out.
+/// A target that opted out gets the same answer as one never scanned, so that we do not reveal who has opted out.
 pub(crate) fn no_result(target: &Target) -> Problem {
     Problem::not_found(format!("There is no such result for {target}: it was not scanned, or its owner has opted out."))
 }
 
 pub(crate) async fn find_report(
-    site: &Site,
+    app: &App,
     target: &str,
     scan: Option<i32>,
     ruleset: Option<i32>,
 ) -> Result<Observation> {
     let target = parse_target(target)?;
-    site.read.report(&target, scan, ruleset).await?.ok_or_else(|| no_result(&target))
+    app.read.report(&target, scan, ruleset).await?.ok_or_else(|| no_result(&target))
 }
 
-pub(crate) async fn find_skill(site: &Site, id: i32) -> Result<KnownSkill> {
-    site.read.skill(id).await?.ok_or_else(|| Problem::not_found("There is no such skill."))
+pub(crate) async fn find_skill(app: &App, id: i32) -> Result<KnownSkill> {
+    app.read.skill(id).await?.ok_or_else(|| Problem::not_found("There is no such skill."))
 }
 
-pub(crate) async fn find_version(site: &Site, skill: &KnownSkill, number: i32) -> Result<Version> {
-    site.read.version(skill, number).await?.ok_or_else(|| Problem::not_found("This skill has no such version."))
+pub(crate) async fn find_version(app: &App, skill: &KnownSkill, number: i32) -> Result<Version> {
+    app.read.version(skill, number).await?.ok_or_else(|| Problem::not_found("This skill has no such version."))
 }
 
 pub(crate) fn find_rule(code: &str) -> Result<&'static Rule> {

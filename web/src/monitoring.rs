@@ -4,7 +4,6 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use axum::Router;
-use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use axum::routing::get;
@@ -12,9 +11,9 @@ use metrics_exporter_prometheus::{Matcher, PrometheusBuilder, PrometheusHandle};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
+use crate::app::App;
 use crate::http::DURATION_METRIC;
 use crate::problem::{Problem, Result};
-use crate::site::Site;
 
 const PATIENCE: Duration = Duration::from_secs(5);
 
@@ -27,7 +26,7 @@ static METRICS: LazyLock<PrometheusHandle> = LazyLock::new(|| {
         tracing::warn!("another metrics recorder is installed, so /metrics will be empty");
     }
     metrics::gauge!("skillcensus_build_info", "version" => env!("CARGO_PKG_VERSION")).set(1);
-    // Samples pile up until they are read, and nobody may ever read them.
+    // Samples pile up until they are read, and /metrics might never be asked for, so this thread drains them.
     let upkeep = handle.clone();
     std::thread::spawn(move || {
         loop {
@@ -50,13 +49,13 @@ pub async fn serve_metrics(listener: TcpListener, stop: CancellationToken) -> st
     stop.run_until_cancelled(server.into_future()).await.unwrap_or(Ok(()))
 }
 
-pub(crate) fn routes() -> Router<Site> {
+pub(crate) fn routes() -> Router<App> {
     record_metrics();
     Router::new().route("/healthz", get(health)).route("/metrics", get(render))
 }
 
-async fn health(State(site): State<Site>) -> Result<&'static str> {
-    match tokio::time::timeout(PATIENCE, site.read.ping()).await {
+async fn health(app: App) -> Result<&'static str> {
+    match tokio::time::timeout(PATIENCE, app.read.ping()).await {
         Ok(Ok(())) => Ok("ok\n"),
         _ => Err(Problem::unavailable("The database is not answering.")),
     }

@@ -14,7 +14,7 @@ use utoipa::IntoParams;
 
 use crate::problem::{Problem, Result};
 
-/// How far back a page goes: three years of weekly scans.
+/// How many past scans or versions a page shows. This is three years of weekly scans.
 pub(crate) const HISTORY_SHOWN: usize = 156;
 const MAX_LIMIT: usize = 1000;
 const MAX_SEARCH: usize = 200;
@@ -115,7 +115,7 @@ impl ResultParams {
         (filter.tld, filter.search) = (self.tld.clone(), search(self.q.as_deref())?);
         (filter.conclusive, filter.generated) = (self.conclusive, self.generated);
         for (facet, value) in self.facets() {
-            // A misspelt filter must not pass for a finding that nobody has.
+            // A misspelt value is refused, because an empty answer would suggest that no domain has that finding.
             if let Some(known) = fixed_values(facet).filter(|known| !known.iter().any(|one| one == value)) {
                 return Err(Problem::bad_request(format!("`{facet}` must be one of {}.", known.join(", "))));
             }

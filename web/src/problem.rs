@@ -46,7 +46,7 @@ impl Problem {
         Self { retry_after: Some(seconds), ..Self::new(StatusCode::TOO_MANY_REQUESTS, detail) }
     }
 
-    /// Logs the cause, and tells the reader nothing of it.
+    /// Logs the cause. The answer says only that something failed.
     pub(crate) fn internal(cause: impl std::fmt::Debug) -> Self {
         tracing::error!(?cause, "a request failed");
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, "Something failed on our side, and has been logged.")

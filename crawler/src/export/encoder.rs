@@ -8,19 +8,20 @@ use serde::Serializer;
 use serde::ser::SerializeMap;
 
 use super::columns::{self, Cell, Checked};
+use super::error::{Result, encoding};
 use super::parquet::ParquetWriter;
-use super::{Format, Result, Table, encoding, spreadsheet_safe};
+use super::{Format, Table, spreadsheet_safe};
 use crate::model::Report;
 use crate::store::{ExportedResult, StoreError};
 
 /// One target's result, parsed at most once however many encoders read it.
-pub(super) struct Source {
+pub(super) struct LazyResult {
     checked: Checked,
     json: String,
     report: OnceCell<Report>,
 }
 
-impl Source {
+impl LazyResult {
     pub(super) fn new(scan: i32, result: ExportedResult) -> Self {
         Self { json: result.report_json(), checked: Checked { scan, result }, report: OnceCell::new() }
     }
@@ -34,7 +35,7 @@ impl Source {
     }
 }
 
-enum Writer {
+enum FormatWriter {
     Jsonl(Vec<u8>),
     Csv(Box<csv::Writer<Vec<u8>>>),
     Parquet(Box<ParquetWriter>),
@@ -43,7 +44,7 @@ enum Writer {
 pub(super) struct Encoder {
     table: Table,
     names: Vec<&'static str>,
-    writer: Writer,
+    writer: FormatWriter,
     rows: u64,
 }
 
@@ -52,28 +53,28 @@ impl Encoder {
         let headings = columns::headings(table);
         let names: Vec<_> = headings.iter().map(|&(name, _)| name).collect();
         let writer = match format {
-            Format::Jsonl => Writer::Jsonl(Vec::new()),
+            Format::Jsonl => FormatWriter::Jsonl(Vec::new()),
             Format::Csv => {
                 let mut csv = csv::Writer::from_writer(Vec::new());
                 csv.write_record(&names).map_err(encoding)?;
-                Writer::Csv(Box::new(csv))
+                FormatWriter::Csv(Box::new(csv))
             }
-            Format::Parquet => Writer::Parquet(Box::new(ParquetWriter::new(&headings).map_err(encoding)?)),
+            Format::Parquet => FormatWriter::Parquet(Box::new(ParquetWriter::new(&headings).map_err(encoding)?)),
         };
         Ok(Self { table, names, writer, rows: 0 })
     }
 
-    pub(super) fn write(&mut self, source: &Source) -> Result<()> {
-        if let (Table::Domains, Writer::Jsonl(out)) = (self.table, &mut self.writer) {
+    pub(super) fn write(&mut self, target: &LazyResult) -> Result<()> {
+        if let (Table::Domains, FormatWriter::Jsonl(out)) = (self.table, &mut self.writer) {
             self.rows += 1;
-            return write_whole_report(out, source).map_err(encoding);
+            return write_whole_report(out, target).map_err(encoding);
         }
-        for row in columns::rows(self.table, &source.checked, source.report()?) {
+        for row in columns::rows(self.table, &target.checked, target.report()?) {
             self.rows += 1;
             match &mut self.writer {
-                Writer::Jsonl(out) => write_json(out, &self.names, &row).map_err(encoding)?,
-                Writer::Csv(csv) => write_csv(csv, &row).map_err(encoding)?,
-                Writer::Parquet(parquet) => parquet.write(&row).map_err(encoding)?,
+                FormatWriter::Jsonl(out) => write_json(out, &self.names, &row).map_err(encoding)?,
+                FormatWriter::Csv(csv) => write_csv(csv, &row).map_err(encoding)?,
+                FormatWriter::Parquet(parquet) => parquet.write(&row).map_err(encoding)?,
             }
         }
         Ok(())
@@ -82,11 +83,11 @@ impl Encoder {
     /// The bytes that are ready, and the number of rows so far.
     pub(super) fn take(&mut self, is_last: bool) -> Result<(Bytes, u64)> {
         let bytes = match &mut self.writer {
-            Writer::Jsonl(out) => std::mem::take(out),
-            Writer::Csv(csv) => {
+            FormatWriter::Jsonl(out) => std::mem::take(out),
+            FormatWriter::Csv(csv) => {
                 std::mem::replace(&mut **csv, csv::Writer::from_writer(Vec::new())).into_inner().map_err(encoding)?
             }
-            Writer::Parquet(parquet) => parquet.take(is_last).map_err(encoding)?,
+            FormatWriter::Parquet(parquet) => parquet.take(is_last).map_err(encoding)?,
         };
         Ok((bytes.into(), self.rows))
     }
@@ -96,9 +97,9 @@ fn timestamp(time: &DateTime<Utc>) -> String {
     time.to_rfc3339_opts(SecondsFormat::Secs, true)
 }
 
-/// The stored report's own text, with the scan's fields spliced in before it.
-fn write_whole_report(out: &mut Vec<u8>, source: &Source) -> serde_json::Result<()> {
-    let Checked { scan, result } = &source.checked;
+/// Writes the stored report's JSON without parsing it, with the scan's fields inserted at the start of the object.
+fn write_whole_report(out: &mut Vec<u8>, target: &LazyResult) -> serde_json::Result<()> {
+    let Checked { scan, result } = &target.checked;
     let leading = [
         Cell::Integer((*scan).into()),
         result.rank.map_or(Cell::Null, |rank| Cell::Integer(rank.into())),
@@ -108,7 +109,7 @@ fn write_whole_report(out: &mut Vec<u8>, source: &Source) -> serde_json::Result<
     write_json(out, &["scan", "rank", "stratum", "checked_at"], &leading)?;
     out.truncate(out.len() - "}\n".len());
     out.push(b',');
-    out.extend(source.json.trim_start_matches('{').as_bytes());
+    out.extend(target.json.trim_start_matches('{').as_bytes());
     out.push(b'\n');
     Ok(())
 }

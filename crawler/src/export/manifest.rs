@@ -9,8 +9,10 @@ use sha2::Digest;
 use tokio::sync::Mutex;
 use utoipa::ToSchema;
 
+use super::encoder::Encoder;
+use super::error::{Result, encoding};
 use super::kinds::{ExportFormat, ExportTable};
-use super::{Encoder, Result, complete_scan, encode, encoding, file_name};
+use super::{complete_scan, encode, file_name};
 use crate::model::{Plan, Sha256};
 use crate::store::{Store, StoreError, Totals};
 
@@ -64,12 +66,12 @@ pub struct ManifestFile {
     pub sha256: Sha256,
 }
 
-/// The first call for a scan reads all of it, as does the first after one of its sites opts out. Others are quick.
+/// The first call reads the whole scan, and so does the first after one of its sites opts out. Later calls are quick.
 pub async fn manifest(store: &Store, scan: i32, licence: Option<&str>) -> Result<Manifest> {
     let found = complete_scan(store, scan).await?;
     let (withheld, files) = match kept_files(store, scan).await? {
         (withheld, _, Some(files)) => (withheld, files),
-        // A task of its own, so that the work is kept even if the caller gives up waiting.
+        // This runs in a task of its own, so that the work is kept even if the caller gives up waiting.
         _ => tokio::spawn(measure_and_keep(store.clone(), scan)).await.map_err(encoding)??,
     };
     Ok(Manifest {
@@ -95,7 +97,8 @@ pub async fn manifest(store: &Store, scan: i32, licence: Option<&str>) -> Result
     })
 }
 
-/// The number of withheld targets, what the files' bytes depend on, and the files if they were measured under that.
+/// Gives the number of withheld targets, a key made of everything that the files' bytes depend on, and the files'
+/// measurements if they have been stored under that key.
 async fn kept_files(store: &Store, scan: i32) -> Result<(i64, String, Option<Vec<ManifestFile>>)> {
     let (withheld, which) = store.withheld_from(scan).await?;
     let valid_for = format!("{GENERATOR} {which}");
@@ -104,10 +107,10 @@ async fn kept_files(store: &Store, scan: i32) -> Result<(i64, String, Option<Vec
 }
 
 async fn measure_and_keep(store: Store, scan: i32) -> Result<(i64, Vec<ManifestFile>)> {
-    // One at a time, so that a crowd of first requests measures once.
+    // Callers take turns, so that many requests at once cause only one measurement.
     static TURN: Mutex<()> = Mutex::const_new(());
     let _turn = TURN.lock().await;
-    // A site may opt out meanwhile. Then the next look finds nothing kept, and it is done again.
+    // If a site opts out while we measure, the key changes, and the loop measures again.
     loop {
         let valid_for = match kept_files(&store, scan).await? {
             (withheld, _, Some(files)) => return Ok((withheld, files)),
@@ -120,7 +123,7 @@ async fn measure_and_keep(store: Store, scan: i32) -> Result<(i64, Vec<ManifestF
 
 async fn measure(store: &Store, scan: i32) -> Result<Vec<ManifestFile>> {
     let mut files = Vec::new();
-    // A pass for each table, because every Parquet file that is being written holds a row group in memory.
+    // The tables are measured one at a time, because each Parquet file holds a row group in memory while it is written.
     for &table in ExportTable::ALL {
         files.extend(measure_table(store, scan, table).await?);
     }

@@ -4,6 +4,7 @@
 
 mod columns;
 mod encoder;
+mod error;
 mod kinds;
 mod manifest;
 mod parquet;
@@ -12,30 +13,14 @@ mod spreadsheet;
 use bytes::Bytes;
 use futures_util::{Stream, TryStreamExt, stream};
 
-use self::encoder::Encoder;
+use self::encoder::{Encoder, LazyResult};
+pub use self::error::ExportError;
+use self::error::{Result, encoding};
 pub use self::kinds::{ExportFormat as Format, ExportTable as Table};
 pub use self::manifest::{Manifest, ManifestFile, ManifestList, manifest};
 pub use self::spreadsheet::spreadsheet_safe;
 use crate::store::read::Scan;
 use crate::store::{ScanState, Store, StoreError};
-
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ExportError {
-    #[error(transparent)]
-    Store(#[from] StoreError),
-    /// Part of a scan could be taken for the whole.
-    #[error("scan {0} is not complete, so it cannot be exported")]
-    Incomplete(i32),
-    #[error("the export could not be written: {0}")]
-    Encoding(String),
-}
-
-type Result<T> = std::result::Result<T, ExportError>;
-
-fn encoding(error: impl std::fmt::Display) -> ExportError {
-    ExportError::Encoding(error.to_string())
-}
 
 pub fn file_name(scan: i32, table: Table, format: Format) -> String {
     format!("scan-{scan}-{table}.{format}")
@@ -60,7 +45,7 @@ async fn complete_scan(store: &Store, scan: i32) -> Result<Scan> {
     if found.state == ScanState::Complete { Ok(found) } else { Err(ExportError::Incomplete(scan)) }
 }
 
-/// Reads the scan once. For each page it gives every encoder's next bytes, and the rows that it has taken so far.
+/// Reads the scan once. For each page of results, it gives each encoder's new bytes and its number of rows so far.
 fn encode(
     store: Store,
     scan: i32,
@@ -73,7 +58,7 @@ fn encode(
         let work = move || {
             let next = page.last().map(|result| result.target_id);
             for result in page {
-                let result = encoder::Source::new(scan, result);
+                let result = LazyResult::new(scan, result);
                 encoders.iter_mut().try_for_each(|encoder| encoder.write(&result))?;
             }
             let pieces = encoders.iter_mut().map(|encoder| encoder.take(next.is_none())).collect::<Result<_>>()?;

@@ -17,16 +17,16 @@ const GROUP_BYTES: usize = 6 << 20;
 
 pub(super) struct ParquetWriter {
     file: SerializedFileWriter<Vec<u8>>,
-    columns: Vec<Buffer>,
+    columns: Vec<ColumnBuffer>,
     buffered_bytes: usize,
 }
 
 /// One column of the row group that is being filled.
-struct Buffer {
+struct ColumnBuffer {
     kind: Kind,
     /// For each row, 1 if it has a value: Parquet's definition levels.
     present: Vec<i16>,
-    /// The values; of a text column, where each ends in `text`.
+    /// The values themselves or, in a text column, the offset in `text` at which each value ends.
     numbers: Vec<i64>,
     text: Vec<u8>,
 }
@@ -46,7 +46,11 @@ impl ParquetWriter {
             .set_statistics_enabled(EnabledStatistics::Chunk)
             .set_created_by(concat!("skillcensus version ", env!("CARGO_PKG_VERSION")).into());
         let file = SerializedFileWriter::new(Vec::new(), Arc::new(schema), Arc::new(properties.build()))?;
-        Ok(Self { file, columns: headings.iter().map(|&(_, kind)| Buffer::new(kind)).collect(), buffered_bytes: 0 })
+        Ok(Self {
+            file,
+            columns: headings.iter().map(|&(_, kind)| ColumnBuffer::new(kind)).collect(),
+            buffered_bytes: 0,
+        })
     }
 
     pub(super) fn write(&mut self, row: &[Cell]) -> Result<()> {
@@ -63,7 +67,7 @@ impl ParquetWriter {
             }
             self.file.finish()?;
         }
-        // The file counts its offsets apart from the buffer, so the buffer may be emptied.
+        // The writer keeps its own count of the bytes written, so emptying its buffer does not upset its offsets.
         Ok(std::mem::take(self.file.inner_mut()))
     }
 
@@ -71,7 +75,7 @@ impl ParquetWriter {
         let mut group = self.file.next_row_group()?;
         for buffer in &mut self.columns {
             let Some(mut column) = group.next_column()? else { break };
-            std::mem::replace(buffer, Buffer::new(buffer.kind)).write_to(&mut column)?;
+            std::mem::replace(buffer, ColumnBuffer::new(buffer.kind)).write_to(&mut column)?;
             column.close()?;
         }
         self.buffered_bytes = 0;
@@ -79,12 +83,12 @@ impl ParquetWriter {
     }
 }
 
-impl Buffer {
+impl ColumnBuffer {
     fn new(kind: Kind) -> Self {
         Self { kind, present: Vec::new(), numbers: Vec::new(), text: Vec::new() }
     }
 
-    /// Gives the bytes that it has grown by.
+    /// Adds a cell, and gives the number of bytes by which the buffer grew.
     fn push(&mut self, cell: &Cell) -> usize {
         let text_before = self.text.len();
         let number = match cell {

@@ -1,4 +1,4 @@
-//! What one cell says.
+//! Reads a single cell: as a target, a rank or a heading.
 
 use crate::model::{Target, TargetError};
 
@@ -54,12 +54,12 @@ pub(super) fn rank(cell: &str) -> Option<i32> {
     digits(&groups.concat()).filter(|_| is_grouped)
 }
 
-/// Whether the cell is empty, or says so as sheets and data frames do.
+/// Whether the cell is empty, or holds a mark that spreadsheets and data frames write for a missing value.
 pub(super) fn is_missing(cell: &str) -> bool {
     ["", "-", "–", "n/a", "#n/a", "na", "nan", "null", "none"].iter().any(|mark| cell.eq_ignore_ascii_case(mark))
 }
 
-/// A row may also start with a sheet's error value, such as `#N/A` or `#REF!`.
+/// A line that starts with `#` is a comment, unless it starts with a spreadsheet's error, such as `#N/A` or `#REF!`.
 pub(super) fn is_comment(line: &[u8]) -> bool {
     let Some(rest) = line.strip_prefix(b"#") else { return false };
     let word = rest.iter().take_while(|byte| matches!(byte, b'A'..=b'Z' | b'/' | b'0')).count();
@@ -87,7 +87,7 @@ pub(super) fn heads_ranks(heading: &str) -> bool {
     RANK_HEADINGS.contains(&&*words(heading).concat())
 }
 
-/// Such as `Tranco rank`. A page rank is a score, and a rank within a top-level domain is not the list's.
+/// Matches headings such as `Tranco rank`. It skips a page rank (a score), and a rank within a top-level domain.
 pub(super) fn mentions_rank(heading: &str) -> bool {
     let words = words(heading);
     words.iter().any(|word| word == "rank") && !words.iter().any(|word| word == "page" || word == "tld")

@@ -1,4 +1,4 @@
-//! Storing a list, all or nothing.
+//! Stores a list. Either the whole import succeeds, or nothing changes.
 
 use std::io;
 

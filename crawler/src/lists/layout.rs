@@ -8,25 +8,25 @@ use super::{ListError, Options, Result, cells, unusable};
 use crate::model::Target;
 
 #[derive(Debug)]
-pub(super) struct Layout {
+pub(super) struct ListLayout {
     pub(super) separator: Separator,
     /// Lines up to this one are titles and headings. Zero if there are none.
     pub(super) header_line: u64,
-    pub(super) targets: Column,
-    pub(super) ranks: Option<Column>,
+    pub(super) targets: ListColumn,
+    pub(super) ranks: Option<ListColumn>,
 }
 
 #[derive(Debug)]
-pub(super) struct Column {
+pub(super) struct ListColumn {
     pub(super) index: usize,
     heading: String,
 }
 
-impl Layout {
+impl ListLayout {
     pub(super) fn detect(start: &[u8], options: &Options) -> Result<Self> {
         let sample = Sample::best(start)?;
         let header = sample.header(options.column.as_deref());
-        let table = Table {
+        let table = SampleWithHeader {
             sample: &sample,
             header: header.map(|row| &sample.rows[row]),
             first: header.map_or(0, |row| row + 1),
@@ -49,7 +49,7 @@ impl Layout {
     }
 }
 
-impl fmt::Display for Layout {
+impl fmt::Display for ListLayout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.header_line > 0 {
             write!(f, "header on line {}, ", self.header_line)?;
@@ -61,7 +61,7 @@ impl fmt::Display for Layout {
     }
 }
 
-impl fmt::Display for Column {
+impl fmt::Display for ListColumn {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "column {}", self.index + 1)?;
         if self.heading.is_empty() { Ok(()) } else { write!(f, " ({:.40})", self.heading) }
@@ -69,20 +69,20 @@ impl fmt::Display for Column {
 }
 
 /// A sample whose header is known.
-struct Table<'a> {
+struct SampleWithHeader<'a> {
     sample: &'a Sample,
     header: Option<&'a Record>,
     /// The first row of data.
     first: usize,
 }
 
-impl Table<'_> {
+impl SampleWithHeader<'_> {
     fn heading(&self, column: usize) -> &str {
         self.header.map_or("", |header| header.cell(column))
     }
 
-    fn column(&self, index: usize) -> Column {
-        Column { index, heading: self.heading(index).to_owned() }
+    fn column(&self, index: usize) -> ListColumn {
+        ListColumn { index, heading: self.heading(index).to_owned() }
     }
 
     fn columns(&self) -> impl Iterator<Item = usize> {
@@ -108,7 +108,7 @@ impl Table<'_> {
     }
 
     fn target_column(&self) -> Result<usize> {
-        // Names go before addresses, which often stand beside them.
+        // A column of host names is preferred to one of IP addresses, because tables often have both.
         let names = |column| self.targets(column).flatten().filter(|target| !target.is_address()).count();
         let mut counts: Vec<_> = self.columns().map(names).collect();
         if counts.iter().all(|&count| count == 0) {
@@ -136,7 +136,7 @@ impl Table<'_> {
             |column| rows().filter_map(|row| cells::rank(self.sample.rows[row].cell(column))).collect::<Vec<_>>();
         let is_numeric = |&column: &usize| 2 * ranks(column).len() > rows().count();
         if self.header.is_none_or(|header| header.filled() < 2) {
-            // Without a heading, numbers are ranks if they lead the row or never fall: visits and scores do neither.
+            // With no heading, numbers are ranks if they come first or never decrease. Visits and scores do neither.
             let leading =
                 self.columns().find(|&column| rows().any(|row| !self.sample.rows[row].cell(column).is_empty()));
             let is_rank = |&column: &usize| Some(column) == leading || ranks(column).is_sorted();

@@ -23,19 +23,19 @@ use serde::{Deserialize, Serialize};
 
 use crate::store::StoreError;
 
-/// How to read a list. They are stored with a list that came from a URL.
+/// How to read a list. If the list came from a URL, these options are stored with it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Options {
-    /// Chosen by hand, and so no sample of anything.
+    /// Someone chose the members, so the list is not a sample and gets no rates.
     pub curated: bool,
     pub keep_paths: bool,
-    /// Only ranks up to this; of an unranked list, this many targets.
+    /// Keeps only the ranks up to this one. In a list with no ranks, it keeps the first this many targets.
     pub top: Option<u32>,
     /// The column of targets: its heading, or its number from 1.
     pub column: Option<String>,
-    /// Likewise the column of ranks, or `none`.
+    /// The column of ranks, named in the same way, or `none` to ignore ranks.
     pub rank_column: Option<String>,
 }
 

@@ -24,7 +24,7 @@ pub enum Origin {
 }
 
 impl Origin {
-    /// A file of the bytes. A zip's directory is at its end, so what cannot seek is copied to a temporary file first.
+    /// Opens the list as a file. Reading a zip needs to seek, so a pipe or download is copied to a temporary file.
     pub(super) async fn open(self) -> Result<File> {
         match self {
             Self::File(path) => {

@@ -1,4 +1,4 @@
-//! A list's rows as members: checked, cut to `top` and without repeats.
+//! Turns a list's rows into members. It checks each row, applies `top`, and drops duplicates.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -7,9 +7,9 @@ use std::io::{self, BufReader, Cursor, Read};
 
 use sha2::Digest;
 
-use super::layout::Layout;
+use super::layout::ListLayout;
 use super::records::{Record, Records};
-use super::registry::Listing;
+use super::registry::RegistryListing;
 use super::unpack::{self, Text};
 use super::{Options, Origin, Result, cells, unusable};
 use crate::model::{Sha256, Target};
@@ -74,17 +74,17 @@ pub struct Tally {
     pub first_rejections: Vec<Rejection>,
 }
 
-enum Source {
-    Table(Box<Records<BufReader<Text>>>, Layout),
+enum RowSource {
+    Table(Box<Records<BufReader<Text>>>, ListLayout),
     Registry(std::vec::IntoIter<Target>),
 }
 
-/// Reads a list a row at a time. Reading blocks.
+/// Reads a list a row at a time. Reading blocks the thread.
 pub struct Reader {
-    source: Source,
+    source: RowSource,
     options: Options,
-    /// 96 bits of each target's hash: far smaller than the names, and enough never to collide.
-    /// Its first byte chooses the set, because one large set would be held twice while it grows.
+    /// 96 bits of the hash of each target seen. That is far smaller than the names, and enough to avoid collisions.
+    /// The first byte chooses one of 256 sets, because a single large set would need twice the memory while it grows.
     seen: Vec<HashSet<[u8; 11]>>,
     hash: sha2::Sha256,
     tally: Tally,
@@ -100,11 +100,14 @@ impl Reader {
         let mut text = unpack::text(file)?;
         let mut start = Vec::new();
         text.by_ref().take(START_BYTES).read_to_end(&mut start)?;
-        let layout = if is_json(&start)? { None } else { Some(Layout::detect(&start, &options)?) };
+        let layout = if is_json(&start)? { None } else { Some(ListLayout::detect(&start, &options)?) };
         let text = BufReader::with_capacity(1 << 16, Box::new(Cursor::new(start).chain(text)) as Text);
         let (layout, source) = match layout {
-            Some(layout) => (layout.to_string(), Source::Table(Box::new(Records::new(text, layout.separator)), layout)),
-            None => Listing::read(text).map(|list| (list.describe(), Source::Registry(list.endpoints.into_iter())))?,
+            Some(layout) => {
+                (layout.to_string(), RowSource::Table(Box::new(Records::new(text, layout.separator)), layout))
+            }
+            None => RegistryListing::read(text)
+                .map(|list| (list.describe(), RowSource::Registry(list.endpoints.into_iter())))?,
         };
         let tally = Tally { layout, ..Tally::default() };
         Ok(Self { source, options, seen: vec![HashSet::new(); 256], hash: sha2::Sha256::new(), tally })
@@ -112,7 +115,7 @@ impl Reader {
 
     /// The next row that is kept or rejected. A list that ends with nothing kept is an error.
     pub fn next_row(&mut self) -> Result<Option<Row>> {
-        let is_ranked = matches!(&self.source, Source::Table(_, layout) if layout.ranks.is_some());
+        let is_ranked = matches!(&self.source, RowSource::Table(_, layout) if layout.ranks.is_some());
         while let Some(row) = self.next_candidate()? {
             self.tally.read += 1;
             let member = match row {
@@ -144,15 +147,15 @@ impl Reader {
         &self.tally
     }
 
-    /// Of the members so far, a line each.
+    /// The hash of the members read so far, each written as a `rank,target` line.
     pub fn hash(&self) -> Sha256 {
         <[u8; 32]>::from(self.hash.clone().finalize()).into()
     }
 
     fn next_candidate(&mut self) -> Result<Option<std::result::Result<Member, Rejection>>> {
         match &mut self.source {
-            Source::Registry(endpoints) => Ok(endpoints.next().map(|target| Ok(Member { rank: None, target }))),
-            Source::Table(records, layout) => loop {
+            RowSource::Registry(endpoints) => Ok(endpoints.next().map(|target| Ok(Member { rank: None, target }))),
+            RowSource::Table(records, layout) => loop {
                 match records.read()? {
                     Some(record) if record.line <= layout.header_line => {}
                     record => return Ok(record.map(|record| member(&record, layout, &self.options))),
@@ -175,7 +178,7 @@ impl Reader {
     }
 }
 
-/// Also refuses what is plainly no list, since stray names in it could pass for one.
+/// Also refuses web pages and binary files, because stray domain names in them could be mistaken for a list.
 fn is_json(start: &[u8]) -> Result<bool> {
     let start = start.trim_ascii_start();
     let opening = start[..start.len().min(16)].to_ascii_lowercase();
@@ -191,7 +194,7 @@ fn is_json(start: &[u8]) -> Result<bool> {
     })
 }
 
-fn member(record: &Record, layout: &Layout, options: &Options) -> std::result::Result<Member, Rejection> {
+fn member(record: &Record, layout: &ListLayout, options: &Options) -> std::result::Result<Member, Rejection> {
     let reject = |cell: &str, reason: &str| Rejection {
         line: record.line,
         text: cell.chars().take(80).collect(),

@@ -34,7 +34,7 @@ impl Record {
     }
 }
 
-/// Leaves out comments and empty rows. The parser is fed a line at a time, which is what lets us bound a row's size,
+/// Reads rows, skipping comments and empty ones. The parser is fed a line at a time, which lets us bound a row's size,
 /// count lines exactly, and notice a quote that would swallow the rest of the file.
 pub(super) struct Records<R> {
     text: R,
@@ -48,7 +48,7 @@ pub(super) struct Records<R> {
 
 impl<R: BufRead> Records<R> {
     pub(super) fn new(text: R, separator: Separator) -> Self {
-        // ASCII's unit separator, which no list holds, leaves the line whole but still unquotes it.
+        // To unquote a line without splitting it, we split on ASCII's unit separator, which no list holds.
         let delimiter = if let Separator::Byte(byte) = separator { byte } else { 0x1f };
         let parser = csv_core::ReaderBuilder::new().delimiter(delimiter).build();
         let (cells, ends) = (vec![0; MAX_ROW_BYTES], vec![0; MAX_CELLS]);

@@ -1,4 +1,4 @@
-//! Listings of an MCP Registry: its pages one after another, an array of its rows, or a row a line.
+//! Reads an MCP Registry's listing. The file may hold its pages one after another, an array of rows, or one row a line.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek};
@@ -18,20 +18,20 @@ pub(super) fn too_large<T>() -> Result<T> {
 }
 
 #[derive(Deserialize)]
-struct Document<'a> {
+struct PageOrRow<'a> {
     #[serde(borrow)]
     servers: Option<Vec<&'a RawValue>>,
     server: Option<&'a RawValue>,
-    metadata: Option<Metadata>,
+    metadata: Option<PageMetadata>,
 }
 
 #[derive(Deserialize)]
-struct Metadata {
+struct PageMetadata {
     #[serde(rename = "nextCursor")]
     next_cursor: Option<String>,
 }
 
-impl Metadata {
+impl PageMetadata {
     fn cursor(self) -> Option<String> {
         self.next_cursor.filter(|cursor| !cursor.is_empty())
     }
@@ -40,24 +40,24 @@ impl Metadata {
 /// Where the next page is, if `file` is a registry's page and not its last. The file is left at its start.
 pub(super) fn next_cursor(file: &mut File) -> Result<Option<String>> {
     #[derive(Deserialize)]
-    struct Page {
-        metadata: Metadata,
+    struct PageEnding {
+        metadata: PageMetadata,
     }
     let text = encoding_rs_io::DecodeReaderBytes::new(file.take(MAX_BYTES));
-    let page = serde_json::from_reader::<_, Page>(BufReader::new(text));
+    let page = serde_json::from_reader::<_, PageEnding>(BufReader::new(text));
     file.rewind()?;
     Ok(page.ok().and_then(|page| page.metadata.cursor()))
 }
 
 #[derive(Default)]
-pub(super) struct Listing {
+pub(super) struct RegistryListing {
     pub(super) endpoints: Vec<Target>,
     servers: usize,
     without_endpoint: usize,
     has_more_pages: bool,
 }
 
-impl Listing {
+impl RegistryListing {
     pub(super) fn read(text: impl BufRead) -> Result<Self> {
         let mut json = Vec::new();
         if text.take(MAX_BYTES + 1).read_to_end(&mut json)? as u64 > MAX_BYTES {
@@ -81,11 +81,11 @@ impl Listing {
 
     fn add_object(&mut self, json: &RawValue) -> serde_json::Result<()> {
         match serde_json::from_str(json.get())? {
-            Document { servers: Some(rows), metadata, .. } => {
-                self.has_more_pages = metadata.and_then(Metadata::cursor).is_some();
+            PageOrRow { servers: Some(rows), metadata, .. } => {
+                self.has_more_pages = metadata.and_then(PageMetadata::cursor).is_some();
                 rows.into_iter().try_for_each(|row| self.add_row(row))
             }
-            Document { server: Some(_), .. } => self.add_row(json),
+            PageOrRow { server: Some(_), .. } => self.add_row(json),
             _ => Err(serde::de::Error::missing_field("servers")),
         }
     }

@@ -7,7 +7,7 @@ use super::{Result, cells, unusable};
 use crate::model::Target;
 
 const SAMPLE_ROWS: usize = 500;
-/// Of those that read a file equally well, the earliest wins.
+/// If several separators read a file equally well, the earliest in this list is chosen.
 const SEPARATORS: [Separator; 6] = [
     Separator::None,
     Separator::Byte(b'\t'),
@@ -28,7 +28,7 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    /// Split the way that reads best.
+    /// Tries each separator, and keeps the sample with the best [`Self::fitness`].
     pub(super) fn best(start: &[u8]) -> Result<Self> {
         let samples = SEPARATORS.into_iter().rev().map(|separator| Self::new(start, separator));
         if let Some(best) = samples.max_by_key(Self::fitness).filter(|sample| sample.fitness().0 > 0) {
@@ -63,13 +63,14 @@ impl Sample {
         self.targets[row].iter().any(Option::is_some)
     }
 
-    /// The most targets in one column; then whether it looks like a table, since a URL can swallow a separator.
+    /// How well this separator reads the file. What counts first is the largest number of targets in one column. Ties
+    /// go to a separator that really splits the rows, because a whole unsplit row can also parse as a URL.
     fn fitness(&self) -> (usize, bool) {
         let most = self.counts.iter().copied().max().unwrap_or(0);
         let split = (0..self.rows.len()).filter(|&row| self.has_target(row) && self.rows[row].cells.len() > 1).count();
         let is_mostly_split = 2 * split > most;
         if self.separator == Separator::Spaces {
-            // Otherwise a stray space in a name would make a target of half of it.
+            // Spaces count only if they split most rows. Otherwise half of a name with a stray space would be a target.
             return (if is_mostly_split { most } else { 0 }, false);
         }
         (
@@ -84,7 +85,8 @@ impl Sample {
         self.named_header(is_wanted).or_else(|| self.named_header(cells::heads_targets)).or_else(|| self.other_header())
     }
 
-    /// The row with such a heading above a column of targets. A title may have one too, so the fullest row wins.
+    /// Finds the row that has a matching heading above a column of targets. A title above the table may match too, so
+    /// the row with the most filled cells is chosen.
     fn named_header(&self, is_heading: impl Fn(&str) -> bool) -> Option<usize> {
         let mut above = vec![0; self.counts.len()];
         let mut best: Option<usize> = None;
@@ -96,7 +98,7 @@ impl Sample {
                 above.iter_mut().zip(&self.targets[row]).for_each(|(n, target)| *n += usize::from(target.is_some()));
                 continue;
             }
-            // One target above a full header is a title's "Source: example.org". More are data.
+            // One target may stand above a header of several cells, as in "Source: example.org". Two would be data.
             let heads = |(column, cell): (usize, &String)| {
                 let allowed = usize::from(record.filled() > 1);
                 above[column] <= allowed && above[column] < self.counts[column] && is_heading(cell)
@@ -113,7 +115,7 @@ impl Sample {
         fuller.or(Some(best))
     }
 
-    /// For headings that we do not know: the last row of words above the first target.
+    /// When no heading is one that we know, the header is the last row of words above the first target.
     fn other_header(&self) -> Option<usize> {
         let first = (0..self.rows.len()).find(|&row| self.has_target(row))?;
         let column = self.targets[first].iter().position(Option::is_some)?;

@@ -9,7 +9,7 @@ use zip::ZipArchive;
 
 use super::{Result, unusable};
 
-/// Both as fetched and unpacked: room for a few hundred million rows.
+/// The limit on a file's size, both packed and unpacked. It leaves room for a few hundred million rows.
 pub(super) const MAX_BYTES: u64 = 8 << 30;
 
 pub(super) type Text = Box<dyn Read + Send>;
@@ -42,7 +42,7 @@ fn only_member(file: File) -> Result<File> {
         if matches!(&*name, "[Content_Types].xml" | "mimetype" | "Index/Document.iwa") {
             return unusable("it is a spreadsheet's own file: save the sheet as CSV, and import that");
         }
-        // Folders, and the hidden files that macOS adds.
+        // This skips folders, and the hidden files that macOS adds.
         if name.rsplit('/').next().is_some_and(|last| !last.is_empty() && !last.starts_with('.')) {
             names.push((index, name));
         }
@@ -61,7 +61,7 @@ fn only_member(file: File) -> Result<File> {
     Ok(unpacked)
 }
 
-/// Fails at its limit, where `Take` alone would pass for the end of the file.
+/// A reader that fails when it reaches its limit. With `Take` alone, the limit would look like the end of the file.
 struct Capped<R>(io::Take<R>);
 
 impl<R: Read> Read for Capped<R> {

@@ -1,5 +1,7 @@
 use reqwest::Method;
-use serde_json::json;
+use serde_json::{Value, json};
+use skillcensus_crawler::model::{Acceptance, Client, ExposureKind};
+use skillcensus_crawler::rules::RULES;
 use testweb::Site;
 use testweb::build::{Skill, digest};
 use testweb::mcp::Server;
@@ -7,10 +9,34 @@ use testweb::mcp::Server;
 use super::{Served, tides, two_weeks};
 use crate::survey::Survey;
 
+/// Puts `name` in place of each `enum` that lists exactly `values`, and gives how many there were.
+fn replace_enum(json: &mut Value, values: &Value, name: &str) -> usize {
+    if json.get("enum") == Some(values) {
+        json["enum"] = json!(name);
+        return 1;
+    }
+    match json {
+        Value::Object(fields) => fields.values_mut().map(|field| replace_enum(field, values, name)).sum(),
+        Value::Array(items) => items.iter_mut().map(|item| replace_enum(item, values, name)).sum(),
+        _ => 0,
+    }
+}
+
 #[test]
 fn the_openapi_document_is_as_published() {
     let site = Served::start(Survey::of([Site::new("plain.test")]), &[]);
-    let document = site.get("/api/openapi.json").json();
+    let mut document = site.get("/api/openapi.json").json();
+    // These lists are compared with their registries and left out of the snapshot, so that it survives a new rule or
+    // client. A list that differs from its registry is not replaced, and so fails the snapshot.
+    let verdicts = |client| Acceptance::ALL.iter().map(move |verdict| format!("{client}:{verdict}"));
+    for (name, values) in [
+        ("every finding code", RULES.iter().map(|rule| rule.code).collect()),
+        ("every client", json!(Client::ALL)),
+        ("every CLIENT:VERDICT", Client::ALL.iter().flat_map(verdicts).collect()),
+        ("every kind of exposure", json!(ExposureKind::ALL)),
+    ] {
+        assert!(replace_enum(&mut document, &values, name) > 0, "the document does not list {name}");
+    }
     let text = format!("{document:#}");
     for name in text.split("\"#/components/schemas/").skip(1).map(|rest| rest.split('"').next().unwrap()) {
         assert!(document["components"]["schemas"].get(name).is_some(), "{name} is named and not defined");
@@ -41,7 +67,7 @@ fn results_are_filtered_and_paged() {
         ("generated=true", &["hostile.example"]),
         ("generated=false&status=valid", &["edits.test"]),
     ];
-    // How many results fit decides how they are found, so each filter is tried both ways.
+    // The store picks its query by how many results match, so each filter is tried with few matches and with many.
     for inflation in [1, 100_000] {
         site.survey.sql(&format!("UPDATE cohorts SET targets = targets * {inflation}"));
         assert_eq!(site.column("/scans/2/results", "rank").len(), 9);

@@ -1,12 +1,14 @@
 use std::collections::BTreeMap;
 
+use skillcensus_crawler::model::Status;
+use skillcensus_crawler::rules::RULES;
 use testweb::build::INDEX;
 use testweb::{Reply, Site};
 
 use super::{Answer, Served, tides, two_weeks};
 use crate::survey::Survey;
 
-/// Everything that links from the front page lead to. Of addresses that differ only in their parameters' values, one.
+/// Follows every link from the front page. If addresses differ only in their parameters' values, only one is fetched.
 fn crawl(site: &Served) -> BTreeMap<String, Answer> {
     let (mut found, mut kinds, mut waiting) = (BTreeMap::new(), Vec::new(), vec!["/".to_owned()]);
     while let Some(path) = waiting.pop() {
@@ -42,6 +44,26 @@ fn every_link_works_and_fetched_text_stays_text() {
     }
     assert!(pages["/domains/hostile.example"].text().contains("&#60;script&#62;alert(1)&#60;/script&#62;‹U+202E›"));
     assert!(site.page("/figures/schemas.csv").contains("2,'=HYPERLINK(1)<b>,1"));
+}
+
+#[test]
+fn the_methodology_page_is_the_doc_followed_by_the_rules() {
+    let site = Served::start(Survey::of([Site::new("plain.test")]), &["--no-worker"]);
+    let page = site.page("/methodology");
+    let (doc, rules) = page.split_once("<h2 id=\"rules\">").unwrap();
+    for heading in include_str!("../../../docs/methodology.md").lines().filter_map(|line| line.strip_prefix("## ")) {
+        assert!(doc.contains(&format!(">{heading}</h2>")), "{heading}");
+    }
+    for status in Status::ALL {
+        assert!(doc.contains(&format!("<tr><td><code>{status}</code></td>")), "{status} is not defined");
+    }
+    for address in doc.split(" href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()) {
+        match address.strip_prefix('#') {
+            Some(anchor) => assert!(page.contains(&format!(" id=\"{anchor}\"")), "{address}"),
+            None => assert!(address.starts_with('/') || address.starts_with("https://"), "{address}"),
+        }
+    }
+    assert!(RULES.iter().all(|rule| rules.contains(&format!("href=\"/failures/{}\"", rule.code))));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! On-demand checks.
 
 use axum::Json;
-use axum::extract::State;
+use axum::extract::rejection::JsonRejection;
 use axum::http::StatusCode;
 use axum::http::header::LOCATION;
 use axum::response::IntoResponse;
@@ -9,10 +9,11 @@ use serde::Deserialize;
 use skillcensus_crawler::store::read::Check;
 use utoipa::ToSchema;
 
+use crate::app::App;
 use crate::checks;
-use crate::http::{Client, JsonBody, Path};
-use crate::problem::Result;
-use crate::site::Site;
+use crate::http::Path;
+use crate::problem::{Problem, Result};
+use crate::requester::Requester;
 
 #[derive(Deserialize, ToSchema)]
 pub(super) struct CheckRequest {
@@ -33,18 +34,19 @@ pub(super) struct CheckRequest {
     (status = 422, description = "The body has no `target`."),
 ))]
 pub(super) async fn queue_check(
-    State(site): State<Site>,
-    client: Client,
-    JsonBody(request): JsonBody<CheckRequest>,
+    app: App,
+    requester: Requester,
+    body: Result<Json<CheckRequest>, JsonRejection>,
 ) -> Result<impl IntoResponse> {
-    let id = checks::queue(&site, client, &request.target).await?;
-    Ok((StatusCode::ACCEPTED, [(LOCATION, format!("/api/v1/checks/{id}"))], Json(checks::find(&site, &id).await?)))
+    let request = body.map_err(|refusal| Problem::new(refusal.status(), refusal.body_text()))?;
+    let id = checks::queue(&app, requester, &request.target).await?;
+    Ok((StatusCode::ACCEPTED, [(LOCATION, format!("/api/v1/checks/{id}"))], Json(checks::find(&app, &id).await?)))
 }
 
 /// A check, with its report once it is complete
 #[utoipa::path(get, path = "/api/v1/checks/{id}", tag = "Checks",
     params(("id" = String, Path, description = "A check's id.")),
     responses((status = 200, description = "In whatever state it has reached.", body = Check)))]
-pub(super) async fn get_check(State(site): State<Site>, Path(id): Path<String>) -> Result<Json<Check>> {
-    Ok(Json(checks::find(&site, &id).await?))
+pub(super) async fn get_check(app: App, Path(id): Path<String>) -> Result<Json<Check>> {
+    Ok(Json(checks::find(&app, &id).await?))
 }

@@ -1,7 +1,5 @@
 //! The OpenAPI document: what the routes declare, and what the middleware adds to every one of them.
 
-use std::sync::LazyLock;
-
 use serde_json::{Value, json};
 use skillcensus_crawler::store::{Band, Facet, Stage};
 use utoipa::OpenApi;
@@ -34,15 +32,15 @@ const PROBLEMS: [(&str, &str); 4] = [
     ("503", "Not just now. See `Retry-After`."),
 ];
 
-pub(crate) static DOCUMENT: LazyLock<Value> = LazyLock::new(|| {
-    let mut document = json!(super::documented().into_openapi());
+pub(super) fn complete(declared: utoipa::openapi::OpenApi) -> Value {
+    let mut document = json!(declared);
     let paths = document["paths"].as_object_mut().into_iter().flat_map(|paths| paths.values_mut());
     for (method, operation) in paths.filter_map(Value::as_object_mut).flatten() {
         add_shared_responses(method, &mut operation["responses"]);
         operation.get_mut("parameters").and_then(Value::as_array_mut).into_iter().flatten().for_each(list_values);
     }
     document
-});
+}
 
 fn add_shared_responses(method: &str, responses: &mut Value) {
     if method == "get" {

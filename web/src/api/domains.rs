@@ -1,16 +1,15 @@
 //! One target across scans.
 
 use axum::Json;
-use axum::extract::State;
 use serde::Deserialize;
-use skillcensus_crawler::store::read::{Change, Domain, Observation, Page, Visit};
+use skillcensus_crawler::store::read::{Change, Domain, Observation, Page, Visit, Window};
 use utoipa::IntoParams;
 
-use crate::http::{Path, Query};
+use crate::app::App;
+use crate::http::{JsonPage, Path, Query};
 use crate::lookup::{find_report, no_result};
 use crate::params::{ChangeParams, Paging, Ruleset, Search, parse_target, search};
 use crate::problem::Result;
-use crate::site::Site;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Path)]
@@ -23,35 +22,28 @@ pub(super) struct TargetPath {
 /// The targets of every list
 #[utoipa::path(get, path = "/api/v1/domains", tag = "Domains", params(Search, Paging),
     responses((status = 200, description = "By name.", body = Page<Domain>)))]
-pub(super) async fn list_domains(
-    State(site): State<Site>,
-    Query(Search { q }): Query<Search>,
-    Query(paging): Query<Paging>,
-) -> Result<Json<Page<Domain>>> {
-    Ok(Json(site.read.domains(&search(q.as_deref())?.unwrap_or_default(), &paging.window()?).await?))
+pub(super) async fn list_domains(app: App, Query(Search { q }): Query<Search>, window: Window) -> JsonPage<Domain> {
+    Ok(Json(app.read.domains(&search(q.as_deref())?.unwrap_or_default(), &window).await?))
 }
 
 /// A target's latest report
 #[utoipa::path(get, path = "/api/v1/domains/{target}", tag = "Domains", params(TargetPath),
     responses((status = 200, description = "From the newest scan that has a result for it.", body = Observation)))]
-pub(super) async fn get_domain(
-    State(site): State<Site>,
-    Path(TargetPath { target }): Path<TargetPath>,
-) -> Result<Json<Observation>> {
-    Ok(Json(find_report(&site, &target, None, None).await?))
+pub(super) async fn get_domain(app: App, Path(TargetPath { target }): Path<TargetPath>) -> Result<Json<Observation>> {
+    Ok(Json(find_report(&app, &target, None, None).await?))
 }
 
 /// A target's status in each scan
 #[utoipa::path(get, path = "/api/v1/domains/{target}/history", tag = "Domains", params(TargetPath, Paging),
     responses((status = 200, description = "Newest first.", body = Page<Visit>)))]
 pub(super) async fn list_history(
-    State(site): State<Site>,
+    app: App,
     Path(TargetPath { target }): Path<TargetPath>,
-    Query(paging): Query<Paging>,
-) -> Result<Json<Page<Visit>>> {
+    window: Window,
+) -> JsonPage<Visit> {
     let target = parse_target(&target)?;
-    let visits = site.read.history(&target, &paging.window()?).await?;
-    if visits.data.is_empty() && site.read.newest_visit(&target).await?.is_none() {
+    let visits = app.read.history(&target, &window).await?;
+    if visits.data.is_empty() && app.read.newest_visit(&target).await?.is_none() {
         return Err(no_result(&target));
     }
     Ok(Json(visits))
@@ -62,20 +54,16 @@ pub(super) async fn list_history(
     params(TargetPath, ("id" = i32, Path, description = "A scan's id.", example = 1), Ruleset),
     responses((status = 200, description = "It never changes.", body = Observation)))]
 pub(super) async fn get_past_report(
-    State(site): State<Site>,
+    app: App,
     Path((target, scan)): Path<(String, i32)>,
     Query(Ruleset { ruleset }): Query<Ruleset>,
 ) -> Result<Json<Observation>> {
-    Ok(Json(find_report(&site, &target, Some(scan), ruleset).await?))
+    Ok(Json(find_report(&app, &target, Some(scan), ruleset).await?))
 }
 
 /// Changes across all scans
 #[utoipa::path(get, path = "/api/v1/changes", tag = "Domains", params(ChangeParams, Paging),
     responses((status = 200, description = "Newest first.", body = Page<Change>)))]
-pub(super) async fn list_changes(
-    State(site): State<Site>,
-    Query(params): Query<ChangeParams>,
-    Query(paging): Query<Paging>,
-) -> Result<Json<Page<Change>>> {
-    Ok(Json(site.read.changes(&params.filter(None)?, &paging.window()?).await?))
+pub(super) async fn list_changes(app: App, Query(params): Query<ChangeParams>, window: Window) -> JsonPage<Change> {
+    Ok(Json(app.read.changes(&params.filter(None)?, &window).await?))
 }

@@ -1,11 +1,10 @@
-//! Whole scans as files. These are the only requests whose cost grows with a list, so they are rationed.
+//! Whole scans as files. These are the only requests whose cost grows with a list, so only a few run at once.
 
 use std::pin::pin;
 use std::time::Duration;
 
 use axum::Json;
 use axum::body::Body;
-use axum::extract::State;
 use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::IntoResponse;
@@ -15,12 +14,12 @@ use skillcensus_crawler::export::{self, ExportError, Format, Manifest, Table};
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
 
 use super::scans::ScanId;
+use crate::app::App;
 use crate::http::Path;
 use crate::lookup::find_scan;
 use crate::problem::{Problem, Result};
-use crate::site::Site;
 
-/// A reader who takes nothing for this long gives up their turn.
+/// A download is cut off if the client reads nothing for this long, so that someone else can have its turn.
 const STALL: Duration = Duration::from_secs(60);
 
 impl From<ExportError> for Problem {
@@ -41,12 +40,9 @@ impl From<ExportError> for Problem {
     (status = 200, description = "Keep it with the files.", body = Manifest),
     (status = 409, description = "The scan is not complete."),
 ))]
-pub(super) async fn get_manifest(
-    State(site): State<Site>,
-    Path(ScanId { id }): Path<ScanId>,
-) -> Result<Json<Manifest>> {
-    let scan = find_scan(&site, &id).await?.id;
-    Ok(Json(export::manifest(&site.store, scan, site.settings.data_licence.as_deref()).await?))
+pub(super) async fn get_manifest(app: App, Path(ScanId { id }): Path<ScanId>) -> Result<Json<Manifest>> {
+    let scan = find_scan(&app, &id).await?.id;
+    Ok(Json(export::manifest(&app.store, scan, app.settings.data_licence.as_deref()).await?))
 }
 
 /// Download a whole scan
@@ -60,23 +56,20 @@ pub(super) async fn get_manifest(
             content(("application/jsonl"), ("text/csv"), ("application/vnd.apache.parquet"))),
         (status = 409, description = "The scan is not complete."),
     ))]
-pub(super) async fn download(
-    State(site): State<Site>,
-    Path((id, file)): Path<(String, String)>,
-) -> Result<impl IntoResponse> {
+pub(super) async fn download(app: App, Path((id, file)): Path<(String, String)>) -> Result<impl IntoResponse> {
     let kind = file.split_once('.').and_then(|(table, format)| Some((table.parse().ok()?, format.parse().ok()?)));
     let (table, format): (Table, Format) = kind.ok_or_else(|| {
         Problem::not_found("A download is named domains, skills or findings, with .jsonl, .csv or .parquet.")
     })?;
-    let scan = find_scan(&site, &id).await?.id;
-    let turn = site.download_turns.clone().try_acquire_owned();
+    let scan = find_scan(&app, &id).await?.id;
+    let turn = app.download_turns.clone().try_acquire_owned();
     let turn = turn.map_err(|_| Problem::too_many("Many downloads are under way.", Duration::from_secs(9)))?;
-    let chunks = export::stream(&site.store, scan, table, format).await?;
+    let chunks = export::stream(&app.store, scan, table, format).await?;
     let disposition = format!("attachment; filename=\"{}\"", export::file_name(scan, table, format));
     Ok(([(CONTENT_TYPE, format.media_type().to_owned()), (CONTENT_DISPOSITION, disposition)], relay(chunks, turn)))
 }
 
-/// Unless every chunk was passed on, the body ends in an error, so that a part is never taken for the whole.
+/// If the download is cut short, its body ends in an error, so that the client cannot mistake it for the whole file.
 fn relay(chunks: impl Stream<Item = Result<Bytes, ExportError>> + Send + 'static, turn: OwnedSemaphorePermit) -> Body {
     let (sender, receiver) = mpsc::channel::<Option<Bytes>>(2);
     tokio::spawn(async move {

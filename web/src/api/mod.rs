@@ -1,4 +1,4 @@
-//! The JSON API. Each route declares itself once, for the router and for the OpenAPI document alike.
+//! The JSON API. Each route is declared once, and both the router and the OpenAPI document are built from that.
 
 mod checks;
 mod document;
@@ -8,22 +8,26 @@ mod rules;
 mod scans;
 mod skills;
 
+use std::sync::LazyLock;
+
 use axum::extract::{MatchedPath, Request};
 use axum::middleware::{Next, from_fn};
 use axum::response::Response;
 use axum::routing::{any, get};
 use axum::{Json, Router};
-pub(crate) use document::DOCUMENT;
+use serde_json::Value;
 use url::form_urlencoded;
 use utoipa::OpenApi;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+use crate::app::App;
 use crate::http;
 use crate::problem::{Problem, Result};
-use crate::site::Site;
 
-fn documented() -> OpenApiRouter<Site> {
+pub(crate) static DOCUMENT: LazyLock<Value> = LazyLock::new(|| document::complete(documented().into_openapi()));
+
+fn documented() -> OpenApiRouter<App> {
     OpenApiRouter::with_openapi(document::Frame::openapi())
         .routes(routes!(scans::list_lists))
         .routes(routes!(scans::list_trend))
@@ -55,7 +59,7 @@ fn documented() -> OpenApiRouter<Site> {
         .routes(routes!(checks::get_check))
 }
 
-pub(crate) fn routes() -> Router<Site> {
+pub(crate) fn routes() -> Router<App> {
     Router::from(documented())
         .method_not_allowed_fallback(http::wrong_method)
         .route_layer(from_fn(refuse_unknown_parameters))
@@ -63,7 +67,7 @@ pub(crate) fn routes() -> Router<Site> {
         .route("/api/{*rest}", any(http::no_such_route))
 }
 
-/// A misspelt filter would otherwise be ignored, and its answer taken for a filtered one.
+/// A misspelt filter would otherwise be ignored, and the caller would believe that the answer was filtered.
 async fn refuse_unknown_parameters(route: MatchedPath, request: Request, next: Next) -> Result<Response> {
     let operations = DOCUMENT["paths"][route.as_str()].as_object().into_iter().flat_map(|path| path.values());
     let parameters = operations.filter_map(|operation| operation["parameters"].as_array()).flatten();

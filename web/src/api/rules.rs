@@ -4,16 +4,17 @@ use axum::Json;
 use serde::Serialize;
 use skillcensus_crawler::model::Severity;
 use skillcensus_crawler::rules::{self, Level};
-use skillcensus_crawler::store::read::Page;
+use skillcensus_crawler::store::read::{Page, Window};
 use utoipa::ToSchema;
 
-use crate::http::{Path, Query};
+use crate::http::{JsonPage, Path};
 use crate::lookup::find_rule;
 use crate::params::Paging;
 use crate::problem::Result;
 
 #[derive(Serialize, ToSchema)]
-pub(super) struct Rule {
+#[schema(as = Rule)]
+pub(super) struct RuleJson {
     code: &'static str,
     severity: Severity,
     /// `MUST` or `SHOULD`; null if no rule of a specification is broken.
@@ -25,7 +26,7 @@ pub(super) struct Rule {
     citation_url: &'static str,
 }
 
-impl From<&rules::Rule> for Rule {
+impl From<&rules::Rule> for RuleJson {
     fn from(rule: &rules::Rule) -> Self {
         Self {
             code: rule.code,
@@ -42,15 +43,15 @@ impl From<&rules::Rule> for Rule {
 
 /// Every finding code
 #[utoipa::path(get, path = "/api/v1/rules", tag = "Rules", params(Paging),
-    responses((status = 200, description = "Today's ruleset.", body = Page<Rule>)))]
-pub(super) async fn list_rules(Query(paging): Query<Paging>) -> Result<Json<Page<Rule>>> {
-    Ok(Json(Page::of(rules::RULES, &paging.window()?).map(Rule::from)))
+    responses((status = 200, description = "Today's ruleset.", body = Page<RuleJson>)))]
+pub(super) async fn list_rules(window: Window) -> JsonPage<RuleJson> {
+    Ok(Json(Page::of(rules::RULES, &window).map(RuleJson::from)))
 }
 
 /// One finding code
 #[utoipa::path(get, path = "/api/v1/rules/{code}", tag = "Rules",
     params(("code" = String, Path, example = "digest-mismatch")),
-    responses((status = 200, description = "What it means, and how to fix it.", body = Rule)))]
-pub(super) async fn get_rule(Path(code): Path<String>) -> Result<Json<Rule>> {
+    responses((status = 200, description = "What it means, and how to fix it.", body = RuleJson)))]
+pub(super) async fn get_rule(Path(code): Path<String>) -> Result<Json<RuleJson>> {
     Ok(Json(find_rule(&code)?.into()))
 }

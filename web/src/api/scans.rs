@@ -1,21 +1,20 @@
 //! Lists, scans, and what each scan found.
 
 use axum::Json;
-use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use skillcensus_crawler::model::Severity;
 use skillcensus_crawler::rules;
 use skillcensus_crawler::store::read::{
-    Change, Count, List, Observation, Page, Rejudged, Rejudgement, Scan, TldRow, TrendPoint,
+    Change, Count, List, Observation, Page, Rejudged, Rejudgement, Scan, TldRow, TrendPoint, Window,
 };
 use skillcensus_crawler::store::{Facet, Stratum};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::http::{Path, Query};
+use crate::app::App;
+use crate::http::{JsonPage, Path, Query};
 use crate::lookup::find_scan;
 use crate::params::{ChangeParams, Paging, ResultParams, ScanParams};
 use crate::problem::{Problem, Result};
-use crate::site::Site;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Path)]
@@ -33,7 +32,8 @@ pub(super) struct InStratum {
 }
 
 #[derive(Serialize, ToSchema)]
-pub(super) struct Failure {
+#[schema(as = Failure)]
+pub(super) struct FailureCount {
     code: String,
     /// The targets with at least one such finding.
     domains: u32,
@@ -44,8 +44,8 @@ pub(super) struct Failure {
 /// The lists that are scanned
 #[utoipa::path(get, path = "/api/v1/lists", tag = "Scans", params(Paging),
     responses((status = 200, description = "The list that the overview opens with comes first.", body = Page<List>)))]
-pub(super) async fn list_lists(State(site): State<Site>, Query(paging): Query<Paging>) -> Result<Json<Page<List>>> {
-    Ok(Json(Page::of(site.read.lists().await?, &paging.window()?)))
+pub(super) async fn list_lists(app: App, window: Window) -> JsonPage<List> {
+    Ok(Json(Page::of(app.read.lists().await?, &window)))
 }
 
 /// One facet's counts over a list's complete scans
@@ -53,32 +53,28 @@ pub(super) async fn list_lists(State(site): State<Site>, Query(paging): Query<Pa
     params(("name" = String, Path, description = "A list's name."), ("facet" = Facet, Path), Paging),
     responses((status = 200, description = "Newest first.", body = Page<TrendPoint>)))]
 pub(super) async fn list_trend(
-    State(site): State<Site>,
+    app: App,
     Path((name, facet)): Path<(String, Facet)>,
     Query(paging): Query<Paging>,
-) -> Result<Json<Page<TrendPoint>>> {
-    if !site.read.lists().await?.iter().any(|list| list.name == name) {
+) -> JsonPage<TrendPoint> {
+    if !app.read.lists().await?.iter().any(|list| list.name == name) {
         return Err(Problem::not_found("There is no such list."));
     }
-    Ok(Json(site.read.trend(&name, i32::MAX, facet, &paging.window()?).await?))
+    Ok(Json(app.read.trend(&name, i32::MAX, facet, &paging.window()?).await?))
 }
 
 /// Scans, with their figures
 #[utoipa::path(get, path = "/api/v1/scans", tag = "Scans", params(ScanParams, Paging),
     responses((status = 200, description = "Newest first.", body = Page<Scan>)))]
-pub(super) async fn list_scans(
-    State(site): State<Site>,
-    Query(params): Query<ScanParams>,
-    Query(paging): Query<Paging>,
-) -> Result<Json<Page<Scan>>> {
-    Ok(Json(site.read.scans(&params.filter(), &paging.window()?).await?))
+pub(super) async fn list_scans(app: App, Query(params): Query<ScanParams>, window: Window) -> JsonPage<Scan> {
+    Ok(Json(app.read.scans(&params.filter(), &window).await?))
 }
 
 /// One scan
 #[utoipa::path(get, path = "/api/v1/scans/{id}", tag = "Scans", params(ScanId),
     responses((status = 200, description = "`counts` is current while it runs.", body = Scan)))]
-pub(super) async fn get_scan(State(site): State<Site>, Path(ScanId { id }): Path<ScanId>) -> Result<Json<Scan>> {
-    Ok(Json(find_scan(&site, &id).await?))
+pub(super) async fn get_scan(app: App, Path(ScanId { id }): Path<ScanId>) -> Result<Json<Scan>> {
+    Ok(Json(find_scan(&app, &id).await?))
 }
 
 /// A scan's reports
@@ -88,26 +84,26 @@ pub(super) async fn get_scan(State(site): State<Site>, Path(ScanId { id }): Path
 #[utoipa::path(get, path = "/api/v1/scans/{id}/results", tag = "Scans", params(ScanId, ResultParams, Paging),
     responses((status = 200, description = "In the order in which targets were first imported.", body = Page<Observation>)))]
 pub(super) async fn list_results(
-    State(site): State<Site>,
+    app: App,
     Path(ScanId { id }): Path<ScanId>,
     Query(params): Query<ResultParams>,
-    Query(paging): Query<Paging>,
-) -> Result<Json<Page<Observation>>> {
-    let (filter, window) = (params.filter()?, paging.window()?);
-    Ok(Json(site.read.reports(&find_scan(&site, &id).await?, &filter, &window).await?))
+    window: Window,
+) -> JsonPage<Observation> {
+    let filter = params.filter()?;
+    Ok(Json(app.read.reports(&find_scan(&app, &id).await?, &filter, &window).await?))
 }
 
 /// Finding codes, by the domains that have them
 #[utoipa::path(get, path = "/api/v1/scans/{id}/failures", tag = "Scans", params(ScanId, InStratum, Paging),
-    responses((status = 200, description = "The commonest first; by code while the scan runs.", body = Page<Failure>)))]
+    responses((status = 200, description = "The commonest first; by code while the scan runs.", body = Page<FailureCount>)))]
 pub(super) async fn list_failures(
-    site: State<Site>,
+    app: App,
     Path(ScanId { id }): Path<ScanId>,
     stratum: Query<InStratum>,
-    paging: Query<Paging>,
-) -> Result<Json<Page<Failure>>> {
-    let Json(counts) = list_counts(site, Path((id, Facet::Code)), stratum, paging).await?;
-    Ok(Json(counts.map(|count| Failure {
+    window: Window,
+) -> JsonPage<FailureCount> {
+    let Json(counts) = list_counts(app, Path((id, Facet::Code)), stratum, window).await?;
+    Ok(Json(counts.map(|count| FailureCount {
         severity: rules::find(&count.value).map(|rule| rule.severity),
         code: count.value,
         domains: count.domains,
@@ -122,25 +118,21 @@ pub(super) async fn list_failures(
     params(ScanId, ("facet" = Facet, Path), InStratum, Paging),
     responses((status = 200, description = "The commonest first; by value while the scan runs.", body = Page<Count>)))]
 pub(super) async fn list_counts(
-    State(site): State<Site>,
+    app: App,
     Path((id, facet)): Path<(String, Facet)>,
     Query(InStratum { stratum }): Query<InStratum>,
-    Query(paging): Query<Paging>,
-) -> Result<Json<Page<Count>>> {
-    let (window, scan) = (paging.window()?, find_scan(&site, &id).await?);
-    Ok(Json(site.read.counts(&scan, stratum.unwrap_or(Stratum::List), facet, &window).await?))
+    window: Window,
+) -> JsonPage<Count> {
+    let scan = find_scan(&app, &id).await?;
+    Ok(Json(app.read.counts(&scan, stratum.unwrap_or(Stratum::List), facet, &window).await?))
 }
 
 /// The funnel and adoption by top-level domain
 #[utoipa::path(get, path = "/api/v1/scans/{id}/tlds", tag = "Scans", params(ScanId, Paging),
     responses((status = 200, description = "The largest first. Empty until the scan is complete.", body = Page<TldRow>)))]
-pub(super) async fn list_tlds(
-    State(site): State<Site>,
-    Path(ScanId { id }): Path<ScanId>,
-    Query(paging): Query<Paging>,
-) -> Result<Json<Page<TldRow>>> {
-    let (window, scan) = (paging.window()?, find_scan(&site, &id).await?);
-    Ok(Json(site.read.tlds(scan.id, &window).await?))
+pub(super) async fn list_tlds(app: App, Path(ScanId { id }): Path<ScanId>, window: Window) -> JsonPage<TldRow> {
+    let scan = find_scan(&app, &id).await?;
+    Ok(Json(app.read.tlds(scan.id, &window).await?))
 }
 
 /// What a scan found changed
@@ -149,25 +141,25 @@ pub(super) async fn list_tlds(
 #[utoipa::path(get, path = "/api/v1/scans/{id}/changes", tag = "Scans", params(ScanId, ChangeParams, Paging),
     responses((status = 200, description = "Empty until the scan is complete.", body = Page<Change>)))]
 pub(super) async fn list_scan_changes(
-    State(site): State<Site>,
+    app: App,
     Path(ScanId { id }): Path<ScanId>,
     Query(params): Query<ChangeParams>,
-    Query(paging): Query<Paging>,
-) -> Result<Json<Page<Change>>> {
-    let (window, scan) = (paging.window()?, find_scan(&site, &id).await?);
-    Ok(Json(site.read.changes(&params.filter(Some(scan.id))?, &window).await?))
+    window: Window,
+) -> JsonPage<Change> {
+    let scan = find_scan(&app, &id).await?;
+    Ok(Json(app.read.changes(&params.filter(Some(scan.id))?, &window).await?))
 }
 
 /// The rulesets under which a scan was judged again
 #[utoipa::path(get, path = "/api/v1/scans/{id}/rejudged", tag = "Scans", params(ScanId, Paging),
     responses((status = 200, description = "Oldest first.", body = Page<Rejudgement>)))]
 pub(super) async fn list_rejudgements(
-    State(site): State<Site>,
+    app: App,
     Path(ScanId { id }): Path<ScanId>,
-    Query(paging): Query<Paging>,
-) -> Result<Json<Page<Rejudgement>>> {
-    let (window, scan) = (paging.window()?, find_scan(&site, &id).await?);
-    Ok(Json(Page::of(site.read.rejudgements(scan.id).await?, &window)))
+    window: Window,
+) -> JsonPage<Rejudgement> {
+    let scan = find_scan(&app, &id).await?;
+    Ok(Json(Page::of(app.read.rejudgements(scan.id).await?, &window)))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -182,11 +174,11 @@ pub(super) struct Differs {
     params(ScanId, ("ruleset" = i32, Path, example = 1), Differs, Paging),
     responses((status = 200, description = "In the order of the results.", body = Page<Rejudged>)))]
 pub(super) async fn list_rejudged(
-    State(site): State<Site>,
+    app: App,
     Path((id, ruleset)): Path<(String, i32)>,
     Query(Differs { differs }): Query<Differs>,
-    Query(paging): Query<Paging>,
-) -> Result<Json<Page<Rejudged>>> {
-    let (window, scan) = (paging.window()?, find_scan(&site, &id).await?);
-    Ok(Json(site.read.rejudged(scan.id, ruleset, differs, &window).await?))
+    window: Window,
+) -> JsonPage<Rejudged> {
+    let scan = find_scan(&app, &id).await?;
+    Ok(Json(app.read.rejudged(scan.id, ruleset, differs, &window).await?))
 }

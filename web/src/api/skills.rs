@@ -1,16 +1,15 @@
 //! Skills, their versions and their files.
 
 use axum::Json;
-use axum::extract::State;
 use serde::{Deserialize, Serialize};
-use skillcensus_crawler::store::read::{File, KnownSkill, Page, Version};
+use skillcensus_crawler::store::read::{File, KnownSkill, Page, Version, Window};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::http::{Path, Query};
+use crate::app::App;
+use crate::http::{JsonPage, Path, Query};
 use crate::lookup::{find_skill, find_version};
 use crate::params::{Paging, SkillParams};
 use crate::problem::{Problem, Result};
-use crate::site::Site;
 use crate::view::diff::{self, FileDiff};
 
 #[derive(Deserialize, IntoParams)]
@@ -43,12 +42,8 @@ pub(super) struct FileWithText {
 /// Search skills
 #[utoipa::path(get, path = "/api/v1/skills", tag = "Skills", params(SkillParams, Paging),
     responses((status = 200, description = "By name; with `q`, matching names come first.", body = Page<KnownSkill>)))]
-pub(super) async fn list_skills(
-    State(site): State<Site>,
-    Query(params): Query<SkillParams>,
-    Query(paging): Query<Paging>,
-) -> Result<Json<Page<KnownSkill>>> {
-    Ok(Json(site.read.skills(&params.filter()?, &paging.window()?).await?))
+pub(super) async fn list_skills(app: App, Query(params): Query<SkillParams>, window: Window) -> JsonPage<KnownSkill> {
+    Ok(Json(app.read.skills(&params.filter()?, &window).await?))
 }
 
 /// One skill
@@ -56,35 +51,28 @@ pub(super) async fn list_skills(
 /// Its client verdicts and their reasons are in its target's report.
 #[utoipa::path(get, path = "/api/v1/skills/{id}", tag = "Skills", params(SkillId),
     responses((status = 200, description = "As last seen.", body = KnownSkill)))]
-pub(super) async fn get_skill(
-    State(site): State<Site>,
-    Path(SkillId { id }): Path<SkillId>,
-) -> Result<Json<KnownSkill>> {
-    Ok(Json(find_skill(&site, id).await?))
+pub(super) async fn get_skill(app: App, Path(SkillId { id }): Path<SkillId>) -> Result<Json<KnownSkill>> {
+    Ok(Json(find_skill(&app, id).await?))
 }
 
 /// A skill's versions
 #[utoipa::path(get, path = "/api/v1/skills/{id}/versions", tag = "Skills", params(SkillId, Paging),
     responses((status = 200, description = "Newest first.", body = Page<Version>)))]
-pub(super) async fn list_versions(
-    State(site): State<Site>,
-    Path(SkillId { id }): Path<SkillId>,
-    Query(paging): Query<Paging>,
-) -> Result<Json<Page<Version>>> {
-    let (window, skill) = (paging.window()?, find_skill(&site, id).await?);
-    Ok(Json(site.read.versions(&skill, &window).await?))
+pub(super) async fn list_versions(app: App, Path(SkillId { id }): Path<SkillId>, window: Window) -> JsonPage<Version> {
+    let skill = find_skill(&app, id).await?;
+    Ok(Json(app.read.versions(&skill, &window).await?))
 }
 
 /// A version's files
 #[utoipa::path(get, path = "/api/v1/skills/{id}/versions/{number}/files", tag = "Skills", params(VersionPath, Paging),
     responses((status = 200, description = "By path.", body = Page<File>)))]
 pub(super) async fn list_files(
-    State(site): State<Site>,
+    app: App,
     Path(VersionPath { id, number }): Path<VersionPath>,
-    Query(paging): Query<Paging>,
-) -> Result<Json<Page<File>>> {
-    let (window, skill) = (paging.window()?, find_skill(&site, id).await?);
-    Ok(Json(site.read.files(&find_version(&site, &skill, number).await?, &window).await?))
+    window: Window,
+) -> JsonPage<File> {
+    let skill = find_skill(&app, id).await?;
+    Ok(Json(app.read.files(&find_version(&app, &skill, number).await?, &window).await?))
 }
 
 /// One file, with its text
@@ -92,13 +80,13 @@ pub(super) async fn list_files(
     params(VersionPath, ("position" = i32, Path, description = "A file's `position`.", example = 1)),
     responses((status = 200, description = "Fetched text is only ever given inside JSON.", body = FileWithText)))]
 pub(super) async fn get_file(
-    State(site): State<Site>,
+    app: App,
     Path((id, number, position)): Path<(i32, i32, i32)>,
 ) -> Result<Json<FileWithText>> {
-    let version = find_version(&site, &find_skill(&site, id).await?, number).await?;
-    let file = site.read.file(&version, Some(position)).await?;
+    let version = find_version(&app, &find_skill(&app, id).await?, number).await?;
+    let file = app.read.file(&version, Some(position)).await?;
     let file = file.ok_or_else(|| Problem::not_found("This version has no such file."))?;
-    Ok(Json(FileWithText { text: site.read.text(&file).await?, file }))
+    Ok(Json(FileWithText { text: app.read.text(&file).await?, file }))
 }
 
 /// What a version changed
@@ -107,10 +95,10 @@ pub(super) async fn get_file(
 #[utoipa::path(get, path = "/api/v1/skills/{id}/versions/{number}/diff", tag = "Skills", params(VersionPath, Paging),
     responses((status = 200, description = "The files that differ, by path.", body = Page<FileDiff>)))]
 pub(super) async fn list_differences(
-    State(site): State<Site>,
+    app: App,
     Path(VersionPath { id, number }): Path<VersionPath>,
-    Query(paging): Query<Paging>,
-) -> Result<Json<Page<FileDiff>>> {
-    let (window, skill) = (paging.window()?, find_skill(&site, id).await?);
-    Ok(Json(diff::against_previous(&site, &skill, &find_version(&site, &skill, number).await?, &window).await?))
+    window: Window,
+) -> JsonPage<FileDiff> {
+    let skill = find_skill(&app, id).await?;
+    Ok(Json(diff::against_previous(&app, &skill, &find_version(&app, &skill, number).await?, &window).await?))
 }

@@ -1,16 +1,17 @@
-//! Who publishes.
+//! Figures on how many domains publish skills.
 
 use skillcensus_crawler::model::Status;
 use skillcensus_crawler::store::read::{Count, Scan, TldRow};
 use skillcensus_crawler::store::{Band, Facet, Funnel, Rate, Stage, Stratum, Totals};
 
-use super::{Body, Draft, Scope, chart, count_of_indexes, line, rate_or_count};
-use crate::view::chart::Reading;
+use super::draft::{FigureDraft, chart, count_of_indexes, line, rate_or_count, table};
+use super::scope::Scope;
+use crate::view::chart::DataPoint;
 use crate::view::links::{self, Link};
-use crate::view::table::{Row, Table};
+use crate::view::table::FigureRow;
 use crate::view::text::{Time, capitalised};
 
-pub(super) fn funnel(scope: &Scope) -> Draft {
+pub(super) fn funnel(scope: &Scope) -> FigureDraft {
     let Funnel { listed, conclusive, publishing, well_formed, verified, installable, .. } = scope.totals.funnel;
     let stages = [
         (Stage::Listed, listed, listed, "Members of the list"),
@@ -22,29 +23,30 @@ pub(super) fn funnel(scope: &Scope) -> Draft {
     ];
     let known = stages.into_iter().filter(|(stage, ..)| *stage < Stage::Publishing || scope.totals.saw_indexes());
     let rows = known.map(|(stage, count, whole, note)| {
-        // Publishers are a sliver of a ranked list, so their own stages get a scale of their own.
+        // Few of a ranked list's domains publish, so the later stages' bars are scaled to the publishers.
         let (scale, tone) = if stage > Stage::Publishing { (publishing, "valid") } else { (listed, "accent") };
-        let row = Row::new(capitalised(stage)).noting(note).bar(count, scale, tone);
+        let row = FigureRow::new(capitalised(stage)).noting(note).bar(count, scale, tone);
         row.count("Domains", count, scope.domains(Facet::Stage, stage)).share("Share", count, whole)
     });
     let about = "Conclusive is a share of those listed, publishing of those conclusive, and the last three of those \
                  publishing. Blue bars are scaled to the list, green bars to its publishers.";
     let about =
         if scope.totals.saw_indexes() { about } else { "No domain was conclusive, so the later stages are unknown." };
-    Draft("From listed to installable", about, Body::Table(Table::new("Stage", rows)))
+    table("From listed to installable", about, "Stage", rows)
 }
 
-pub(super) fn statuses(scope: &Scope) -> Draft {
+pub(super) fn statuses(scope: &Scope) -> FigureDraft {
     let scan = &scope.scan;
     let rows = scan.counts.iter().map(|(status, count)| {
-        let row = Row::new(capitalised(status)).noting(status.meaning()).bar(*count, scan.checked, status.as_str());
+        let row =
+            FigureRow::new(capitalised(status)).noting(status.meaning()).bar(*count, scan.checked, status.as_str());
         row.count("Domains", *count, scope.domains(Facet::Status, status)).share("Of listed", *count, scan.checked)
     });
     let about = "Blocked and unreachable domains are unknown. They count neither as adoption nor as its absence.";
-    Draft("Every domain's status", about, Body::Table(Table::new("Status", rows)))
+    table("Every domain's status", about, "Status", rows)
 }
 
-fn of_conclusive(scope: &Scope, scan: &Scan, count: impl Fn(&Totals) -> u32) -> Option<Reading> {
+fn of_conclusive(scope: &Scope, scan: &Scan, count: impl Fn(&Totals) -> u32) -> Option<DataPoint> {
     let totals = scan.totals.as_ref()?;
     rate_or_count(scope, count(totals), totals.funnel.conclusive)
 }
@@ -53,7 +55,7 @@ fn about_rates(scope: &Scope, with_rates: &'static str, with_counts: &'static st
     if scope.was_ever_curated() { with_counts } else { with_rates }
 }
 
-pub(super) fn formats(scope: &Scope) -> Draft {
+pub(super) fn formats(scope: &Scope) -> FigureDraft {
     let with = |label, tone, statuses: &'static [Status]| {
         line(scope, label, tone, |scan| {
             of_conclusive(scope, scan, |_| statuses.iter().map(|one| scan.count(*one)).sum())
@@ -73,7 +75,7 @@ pub(super) fn formats(scope: &Scope) -> Draft {
     chart(scope, "Adoption over time", about, lines)
 }
 
-pub(super) fn with_and_without_platforms(scope: &Scope) -> Draft {
+pub(super) fn with_and_without_platforms(scope: &Scope) -> FigureDraft {
     let own = |totals: &Totals| totals.funnel.publishing - totals.generated;
     let lines = vec![
         line(scope, "All publishers", "accent", |scan| of_conclusive(scope, scan, |totals| totals.funnel.publishing)),
@@ -88,52 +90,48 @@ pub(super) fn with_and_without_platforms(scope: &Scope) -> Draft {
     chart(scope, "With and without platforms", about, lines)
 }
 
-pub(super) fn indexes(scope: &Scope) -> Draft {
+pub(super) fn indexes(scope: &Scope) -> FigureDraft {
     let lines = vec![
         line(scope, "Domains", "accent", |scan| count_of_indexes(scan, |totals| totals.funnel.publishing)),
         line(scope, "Distinct indexes", "valid", |scan| count_of_indexes(scan, |totals| totals.distinct_indexes)),
     ];
-    chart(
-        scope,
-        "Domains and distinct indexes",
-        "`www.` twins, and domains that redirect to one index, count once.",
-        lines,
-    )
+    let about = "`www.` twins, and domains that redirect to one index, count once.";
+    chart(scope, "Domains and distinct indexes", about, lines)
 }
 
-pub(super) fn panel(scope: &Scope) -> Option<Draft> {
+pub(super) fn panel(scope: &Scope) -> Option<FigureDraft> {
     scope.totals.panel?;
     let rows = scope.history.iter().rev().filter_map(|scan| {
         let panel = scan.totals.as_ref()?.panel?;
-        let row = Row::new(scan.started_at.as_day()).linked(Link::to("/changes").with("scan", scan.id));
+        let row = FigureRow::new(scan.started_at.as_day()).linked(Link::to("/changes").with("scan", scan.id));
         let row = row.count("Panel", panel.size, None).count("Before", panel.publishing_before, None);
         let row = row.count("After", panel.publishing_now, None).change(panel.publishing_before, panel.publishing_now);
         Some(row.rate("Share after", panel.adoption_now))
     });
     let about = "Publishers among the domains that were listed and conclusive in both a scan and the one before it. \
                  Churn in the list and outages cannot move this.";
-    Some(Draft("A fixed panel", about, Body::Table(Table::new("Date", rows))))
+    Some(table("A fixed panel", about, "Date", rows))
 }
 
-fn slice(name: &str, funnel: &Funnel, adoption: Option<Rate>, domains: &Link) -> Row {
+fn slice(name: &str, funnel: &Funnel, adoption: Option<Rate>, domains: &Link) -> FigureRow {
     let at = |stage: Stage| domains.with("stage", stage);
-    Row::new(name)
+    FigureRow::new(name)
         .count("Conclusive", funnel.conclusive, at(Stage::Conclusive))
         .count("Publishing", funnel.publishing, at(Stage::Publishing))
         .rate("Adoption", adoption)
         .whisker(adoption)
 }
 
-pub(super) fn bands(scope: &Scope) -> Option<Draft> {
+pub(super) fn bands(scope: &Scope) -> Option<FigureDraft> {
     let rows = scope.totals.bands.iter().map(|(band, part): (&Band, _)| {
         let name = band.as_str().replace("over-", "Over ").replace('-', " to ").replace('m', "M");
         slice(&name, &part.funnel, part.adoption, &scope.domains(Facet::Band, band))
     });
     let about = if scope.has_rates() { "Publishing, of conclusive, with its 95% interval." } else { "Counts only." };
-    (!scope.totals.bands.is_empty()).then(|| Draft("By rank", about, Body::Table(Table::new("Rank", rows))))
+    (!scope.totals.bands.is_empty()).then(|| table("By rank", about, "Rank", rows))
 }
 
-pub(super) fn tlds(scope: &Scope, tlds: &[TldRow]) -> Draft {
+pub(super) fn tlds(scope: &Scope, tlds: &[TldRow]) -> FigureDraft {
     let rows = tlds.iter().filter(|row| !row.tld.is_empty()).map(|row| {
         let domains = links::domains_of(scope.scan.id).with("tld", &row.tld);
         slice(&format!(".{}", row.tld), &row.funnel, row.adoption, &domains)
@@ -143,32 +141,29 @@ pub(super) fn tlds(scope: &Scope, tlds: &[TldRow]) -> Draft {
     } else {
         "The largest in the list; the CSV has them all."
     };
-    Draft("By top-level domain", about, Body::Table(Table::new("TLD", rows)))
+    table("By top-level domain", about, "TLD", rows)
 }
 
-pub(super) fn strata(scope: &Scope) -> Option<Draft> {
+pub(super) fn strata(scope: &Scope) -> Option<FigureDraft> {
     let rows = scope.totals.strata.iter().map(|(stratum, funnel)| {
         let at = |stage| scope.domains(Facet::Stage, stage).with("stratum", stratum);
-        Row::new(if *stratum == Stratum::Link { "Linked to" } else { "Guessed subdomain" })
+        FigureRow::new(if *stratum == Stratum::Link { "Linked to" } else { "Guessed subdomain" })
             .count("Tried", funnel.listed, at(Stage::Listed))
             .count("Publishing", funnel.publishing, at(Stage::Publishing))
             .count("Verified", funnel.verified, at(Stage::Verified))
     });
     let about = "Hosts reached by guessing a subdomain, or by following a `rel=\"agent-skills\"` link. They are no \
                  sample, and are in none of the list's figures.";
-    (!scope.totals.strata.is_empty()).then(|| Draft("Beyond the list", about, Body::Table(Table::new("Stratum", rows))))
+    (!scope.totals.strata.is_empty()).then(|| table("Beyond the list", about, "Stratum", rows))
 }
 
-pub(super) fn platforms(scope: &Scope, counts: &[Count]) -> Draft {
+pub(super) fn platforms(scope: &Scope, counts: &[Count]) -> FigureDraft {
     let publishing = scope.totals.funnel.publishing;
     let rows = counts.iter().map(|Count { value, domains, .. }| {
-        let row = Row::new(value).bar(*domains, publishing, "unverified");
-        row.count("Domains", *domains, scope.domains(Facet::Platform, value)).share(
-            "Of publishing",
-            *domains,
-            publishing,
-        )
+        let row = FigureRow::new(value).bar(*domains, publishing, "unverified");
+        let row = row.count("Domains", *domains, scope.domains(Facet::Platform, value));
+        row.share("Of publishing", *domains, publishing)
     });
     let about = "Only platforms that leave a reliable mark are recognised, so these are lower bounds.";
-    Draft("Who generated the index", about, Body::Table(Table::new("Platform", rows)))
+    table("Who generated the index", about, "Platform", rows)
 }

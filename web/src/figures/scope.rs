@@ -8,11 +8,11 @@ use serde::Deserialize;
 use skillcensus_crawler::store::read::{List, Scan, Window};
 use skillcensus_crawler::store::{Facet, ScanState, Totals};
 
+use crate::app::App;
 use crate::http::Query;
 use crate::lookup::find_scan;
 use crate::params::{HISTORY_SHOWN, ScanParams};
 use crate::problem::{Problem, Result};
-use crate::site::Site;
 use crate::view::chart::Moment;
 use crate::view::links::{self, Link};
 use crate::view::text::Time;
@@ -20,20 +20,20 @@ use crate::view::text::Time;
 const SPANS: [u16; 3] = [4, 13, 52];
 
 #[derive(Deserialize)]
-struct Params {
+struct ScopeParams {
     list: Option<String>,
     scan: Option<String>,
     weeks: Option<u16>,
 }
 
-/// What the reader chose. As a template, the controls for choosing again.
+/// The list and scan that the reader chose. It renders as the controls for choosing others.
 #[derive(Template)]
 #[template(path = "parts/scope.html")]
 pub(crate) struct Choice {
     pub(crate) here: Link,
     pub(crate) lists: Vec<List>,
     pub(crate) list: Option<List>,
-    /// Null if the list has never been scanned.
+    /// `None` if the list has never been scanned.
     pub(crate) scope: Option<Scope>,
     /// The list's complete scans, newest first.
     scans: Vec<(i32, String)>,
@@ -42,25 +42,25 @@ pub(crate) struct Choice {
 impl askama::filters::HtmlSafe for Choice {}
 
 pub(crate) struct Scope {
-    /// The one asked for; else the list's newest complete scan; else its scan under way.
+    /// The scan that was asked for. By default it is the list's newest complete scan or, failing that, its running one.
     pub(crate) scan: Scan,
     /// All zero while the scan is not complete.
     pub(crate) totals: Totals,
     /// The list's complete scans up to this one, oldest first.
     pub(crate) history: Vec<Scan>,
-    /// The parameters that say all this, for links to other pages.
+    /// The query parameters that chose this scope, so that links to other pages can keep it.
     pub(crate) link: Link,
 }
 
-impl FromRequestParts<Site> for Choice {
+impl FromRequestParts<App> for Choice {
     type Rejection = Problem;
 
-    async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self> {
-        let Query(params) = Query::<Params>::from_request_parts(parts, site).await?;
-        let Ok(here) = Link::from_request_parts(parts, site).await;
-        let lists = site.read.lists().await?;
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        let Query(params) = Query::<ScopeParams>::from_request_parts(parts, app).await?;
+        let Ok(here) = Link::from_request_parts(parts, app).await;
+        let lists = app.read.lists().await?;
         let asked = match &params.scan {
-            Some(id) => Some(find_scan(site, id).await?),
+            Some(id) => Some(find_scan(app, id).await?),
             None => None,
         };
         let list = match asked.as_ref().map(|scan| &scan.list).or(params.list.as_ref()) {
@@ -70,17 +70,17 @@ impl FromRequestParts<Site> for Choice {
             None if lists.is_empty() => return Ok(Self { here, lists, list: None, scope: None, scans: Vec::new() }),
             None => &lists[0],
         };
-        let mut history = complete_scans(site, list, None).await?;
+        let mut history = complete_scans(app, list, None).await?;
         let scans = history.iter().map(|scan| (scan.id, scan.started_at.as_day())).collect();
         let scan = match (asked.or_else(|| history.first().cloned()), list.unfinished_scan) {
-            (None, Some(id)) => site.read.scan(id).await?,
+            (None, Some(id)) => app.read.scan(id).await?,
             (scan, _) => scan,
         };
         if let Some(scan) = scan.as_ref().filter(|scan| Some(scan.id) < list.latest_scan) {
-            history = complete_scans(site, list, Some(scan.id)).await?;
+            history = complete_scans(app, list, Some(scan.id)).await?;
         }
         let scope = scan.map(|scan| {
-            // A day's grace, since weekly scans do not start to the second.
+            // One day is added, because weekly scans do not start exactly a week apart.
             let span = params.weeks.map_or(TimeDelta::MAX, |weeks| TimeDelta::days(7 * i64::from(weeks) + 1));
             history.retain(|earlier| scan.started_at - earlier.started_at <= span);
             history.reverse();
@@ -90,14 +90,14 @@ impl FromRequestParts<Site> for Choice {
     }
 }
 
-async fn complete_scans(site: &Site, list: &List, up_to: Option<i32>) -> Result<Vec<Scan>> {
+async fn complete_scans(app: &App, list: &List, up_to: Option<i32>) -> Result<Vec<Scan>> {
     let mut filter = ScanParams { list: Some(list.name.clone()), state: Some(ScanState::Complete) }.filter();
     filter.up_to = up_to;
-    Ok(site.read.scans(&filter, &Window::first(HISTORY_SHOWN)).await?.data)
+    Ok(app.read.scans(&filter, &Window::first(HISTORY_SHOWN)).await?.data)
 }
 
 impl Choice {
-    /// The page's filters, without what chose the scan or the page.
+    /// The page's address with only its filters: the list, the scan and the cursor are removed.
     fn filters(&self) -> Link {
         self.here.without("list").without("scan").without("cursor")
     }
@@ -122,12 +122,12 @@ impl Scope {
         self.scan.state == ScanState::Complete
     }
 
-    /// A curated list is no sample, and part of a scan is not the list.
+    /// Rates are not shown for a curated list, which is not a sample, or for a scan that has covered only part of one.
     pub(crate) fn has_rates(&self) -> bool {
         self.is_complete() && !self.scan.curated
     }
 
-    /// If so, its charts have counts throughout.
+    /// Whether any scan in the history was of a curated list. The charts then show counts for every scan, and no rates.
     pub(super) fn was_ever_curated(&self) -> bool {
         self.history.iter().any(|scan| scan.curated)
     }
@@ -157,7 +157,7 @@ impl Scope {
     }
 }
 
-/// Each of these can move a line with nothing changing on the web.
+/// Names what changed on our side between two scans. Each such change can move a figure although no site changed.
 fn changes_of_method(before: &Scan, scan: &Scan) -> String {
     let changes = [
         (before.list_hash != scan.list_hash, "the list changed"),

@@ -5,38 +5,39 @@ use skillcensus_crawler::rules;
 use skillcensus_crawler::store::read::{Count, Scan};
 use skillcensus_crawler::store::{Facet, Funnel};
 
-use super::{Body, Draft, Scope, chart, count_of, count_of_indexes, line, rate_or_count};
-use crate::view::table::{Row, Table};
+use super::draft::{FigureDraft, chart, count_of, count_of_indexes, line, rate_or_count, table};
+use super::scope::Scope;
+use crate::view::table::FigureRow;
 use crate::view::text::capitalised;
 
 const VERDICTS: [(Acceptance, &str); 3] =
     [(Acceptance::Accepts, "Accepts"), (Acceptance::Rejects, "Rejects"), (Acceptance::Uncertain, "Uncertain")];
 
-pub(super) fn verdicts_on_skills(scope: &Scope) -> Draft {
+pub(super) fn verdicts_on_skills(scope: &Scope) -> FigureDraft {
     let rows = scope.totals.skills.clients.iter().map(|(client, verdicts)| {
         let count = |verdict| verdicts.get(&verdict).copied().unwrap_or(0);
-        let row = Row::new(client.title()).bar(count(Acceptance::Accepts), verdicts.values().sum(), "accepts");
+        let row = FigureRow::new(client.title()).bar(count(Acceptance::Accepts), verdicts.values().sum(), "accepts");
         VERDICTS.into_iter().fold(row, |row, (verdict, heading)| {
             row.count(heading, count(verdict), scope.domains(Facet::Client, format!("{client}:{verdict}")))
         })
     });
     let about = "Verdicts on every listed skill, on either channel; the bar is the part accepted. A count links to \
                  the domains with such a skill, whose reports give the reasons.";
-    Draft("Skills, by client", about, Body::Table(Table::new("Client", rows)))
+    table("Skills, by client", about, "Client", rows)
 }
 
-pub(super) fn verdicts_on_domains(scope: &Scope, counts: &[Count]) -> Draft {
+pub(super) fn verdicts_on_domains(scope: &Scope, counts: &[Count]) -> FigureDraft {
     let rows = Client::ALL.iter().map(|client| {
-        VERDICTS.into_iter().fold(Row::new(client.title()), |row, (verdict, heading)| {
+        VERDICTS.into_iter().fold(FigureRow::new(client.title()), |row, (verdict, heading)| {
             let value = format!("{client}:{verdict}");
             row.count(heading, count_of(counts, &value), scope.domains(Facet::Client, value))
         })
     });
     let about = "Domains with at least one skill of that verdict, so one domain may be in several columns.";
-    Draft("Domains, by client", about, Body::Table(Table::new("Client", rows)))
+    table("Domains, by client", about, "Client", rows)
 }
 
-pub(super) fn installable(scope: &Scope) -> Draft {
+pub(super) fn installable(scope: &Scope) -> FigureDraft {
     let stage = |label, tone, count: fn(&Funnel) -> u32| {
         line(scope, label, tone, |scan: &Scan| count_of_indexes(scan, |totals| count(&totals.funnel)))
     };
@@ -50,22 +51,22 @@ pub(super) fn installable(scope: &Scope) -> Draft {
     chart(scope, "Published, installable, verified", about, lines)
 }
 
-pub(super) fn digests(scope: &Scope) -> Draft {
+pub(super) fn digests(scope: &Scope) -> FigureDraft {
     let skills = &scope.totals.skills;
     let rows = skills.digests.iter().map(|(verdict, count)| {
-        let row = Row::new(capitalised(verdict)).bar(*count, skills.listed, verdict.as_str());
+        let row = FigureRow::new(capitalised(verdict)).bar(*count, skills.listed, verdict.as_str());
         let row = row.count("Skills", *count, scope.skills().with("digest", verdict));
         row.share("Of skills", *count, skills.listed)
     });
     let about = "None means that no well-formed digest is declared.";
-    Draft("Digests", about, Body::Table(Table::new("Verdict", rows)))
+    table("Digests", about, "Verdict", rows)
 }
 
-pub(super) fn exposures(scope: &Scope, counts: &[Count]) -> Draft {
+pub(super) fn exposures(scope: &Scope, counts: &[Count]) -> FigureDraft {
     let skills = &scope.totals.skills;
     let rows = ExposureKind::ALL.iter().map(|kind| {
         let count = skills.exposures.get(kind).copied().unwrap_or(0);
-        Row::new(kind)
+        FigureRow::new(kind)
             .linked(scope.link.at(&format!("/failures/{kind}")))
             .noting(rules::find(kind.as_str()).map_or("", |rule| rule.summary))
             .bar(count, skills.listed, "accent")
@@ -74,10 +75,10 @@ pub(super) fn exposures(scope: &Scope, counts: &[Count]) -> Draft {
             .count("Domains", count_of(counts, kind.as_str()), scope.domains(Facet::Exposure, kind))
     });
     let about = "Of the skills listed on either channel. One skill may expose several things.";
-    Draft("What skills expose", about, Body::Table(Table::new("Exposure", rows)))
+    table("What skills expose", about, "Exposure", rows)
 }
 
-pub(super) fn mcp(scope: &Scope) -> Draft {
+pub(super) fn mcp(scope: &Scope) -> FigureDraft {
     let serving = line(scope, "Serving skills", "mcp", |scan| {
         let totals = scan.totals.as_ref()?.mcp?;
         rate_or_count(scope, totals.serving, totals.conclusive)
@@ -87,13 +88,13 @@ pub(super) fn mcp(scope: &Scope) -> Draft {
     chart(scope, "Adoption over MCP", about, vec![serving])
 }
 
-pub(super) fn endpoints(scope: &Scope, counts: &[Count]) -> Draft {
+pub(super) fn endpoints(scope: &Scope, counts: &[Count]) -> FigureDraft {
     let count = |status: &EndpointStatus| count_of(counts, status.as_str());
     let most = EndpointStatus::ALL.iter().map(count).max().unwrap_or(0);
     let rows = EndpointStatus::ALL.iter().map(|status| {
-        let row = Row::new(capitalised(status).replace('-', " ")).bar(count(status), most, status.as_str());
+        let row = FigureRow::new(capitalised(status).replace('-', " ")).bar(count(status), most, status.as_str());
         row.count("Domains", count(status), scope.domains(Facet::Mcp, status))
     });
     let about = "Domains with an endpoint of each status. One that wants a sign-in is unknown, not empty.";
-    Draft("Endpoints", about, Body::Table(Table::new("Status", rows)))
+    table("Endpoints", about, "Status", rows)
 }

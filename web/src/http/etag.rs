@@ -10,12 +10,12 @@ use skillcensus_crawler::model::Sha256;
 
 use crate::problem::{Problem, Result};
 
-/// Tags every answer that is whole in memory by its content, and answers 304 when the client has it already.
+/// Gives each answer that is not streamed an ETag made from its content, and answers 304 if the client already has it.
 pub(super) async fn revalidate(request: Request, next: Next) -> Result<Response> {
     let is_read = request.method().is_safe();
     let held: Vec<HeaderValue> = request.headers().get_all(IF_NONE_MATCH).iter().cloned().collect();
     let mut response = next.run(request).await;
-    // A site may opt out at any time, so no copy is reused without asking.
+    // A site may opt out at any time, so a cache must ask us before it reuses a copy.
     response.headers_mut().entry(CACHE_CONTROL).or_insert(HeaderValue::from_static("no-cache"));
     if !is_read || response.status() != StatusCode::OK || response.body().size_hint().exact().is_none() {
         return Ok(response);
@@ -23,7 +23,7 @@ pub(super) async fn revalidate(request: Request, next: Next) -> Result<Response>
     let (mut parts, body) = response.into_parts();
     let body = to_bytes(body, usize::MAX).await.map_err(Problem::internal)?;
     let tag = format!("\"{}\"", &Sha256::of(&body).hex()[..32]);
-    // Weak, because compression changes the bytes and not the meaning.
+    // The tag is marked weak, because compression changes the bytes that are sent.
     parts.headers.insert(ETAG, HeaderValue::try_from(format!("W/{tag}")).map_err(Problem::internal)?);
     let mut held = held.iter().filter_map(|line| line.to_str().ok()).flat_map(|line| line.split(','));
     if held.any(|one| one.trim() == "*" || one.trim().trim_start_matches("W/") == tag) {

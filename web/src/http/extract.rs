@@ -1,13 +1,27 @@
-//! axum's extractors, with every refusal as a [`Problem`].
+//! What a handler can ask for as an argument. Unlike axum's own extractors, these refuse a request with a [`Problem`].
 
-use axum::extract::{FromRequest, FromRequestParts, Request};
+use std::convert::Infallible;
+use std::net::SocketAddr;
+
+use axum::extract::{ConnectInfo, FromRequestParts};
 use axum::http::header::HOST;
 use axum::http::request::Parts;
 use serde::de::DeserializeOwned;
+use skillcensus_crawler::store::read::Window;
 use url::{Url, form_urlencoded};
 
+use crate::app::App;
+use crate::params::Paging;
 use crate::problem::{Problem, Result};
-use crate::site::Site;
+use crate::requester::Requester;
+
+impl FromRequestParts<App> for App {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(_: &mut Parts, app: &App) -> Result<Self, Infallible> {
+        Ok(app.clone())
+    }
+}
 
 /// The query string. An empty value, which is what a form sends for a blank field, counts as left out.
 pub(crate) struct Query<T>(pub(crate) T);
@@ -38,40 +52,37 @@ impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Path<T>
     }
 }
 
-pub(crate) struct JsonBody<T>(pub(crate) T);
+/// The dashboard's own address with no final slash, for the few links that must be absolute.
+pub(crate) struct BaseUrl(pub(crate) String);
 
-impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for JsonBody<T> {
+impl FromRequestParts<App> for BaseUrl {
     type Rejection = Problem;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self> {
-        let json = axum::Json::from_request(request, state).await;
-        json.map(|json| Self(json.0)).map_err(|refusal| Problem::new(refusal.status(), refusal.body_text()))
-    }
-}
-
-pub(crate) struct Form<T>(pub(crate) T);
-
-impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Form<T> {
-    type Rejection = Problem;
-
-    async fn from_request(request: Request, state: &S) -> Result<Self> {
-        let form = axum::Form::from_request(request, state).await;
-        form.map(|form| Self(form.0)).map_err(|refusal| Problem::new(refusal.status(), refusal.body_text()))
-    }
-}
-
-/// The site's address with no final slash, for the few links that must be absolute.
-pub(crate) struct Origin(pub(crate) String);
-
-impl FromRequestParts<Site> for Origin {
-    type Rejection = Problem;
-
-    async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self> {
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         let asked = || {
             let host = parts.headers.get(HOST)?.to_str().ok()?;
             Some(Url::parse(&format!("http://{host}")).ok()?.origin().ascii_serialization())
         };
-        Ok(Self(site.public_url().map(str::to_owned).or_else(asked).unwrap_or_else(|| "http://localhost".to_owned())))
+        Ok(Self(app.public_url().map(str::to_owned).or_else(asked).unwrap_or_else(|| "http://localhost".to_owned())))
+    }
+}
+
+impl FromRequestParts<App> for Requester {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        let ConnectInfo(peer) =
+            ConnectInfo::<SocketAddr>::from_request_parts(parts, app).await.map_err(Problem::internal)?;
+        Ok(Self::behind(&app.settings.trusted_proxies, peer.ip(), &parts.headers))
+    }
+}
+
+/// The page of a list that `limit` and `cursor` ask for.
+impl FromRequestParts<App> for Window {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        Query::<Paging>::from_request_parts(parts, app).await?.0.window()
     }
 }
 

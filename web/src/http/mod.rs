@@ -1,30 +1,32 @@
 //! What every route shares: extractors, limits, caching and protective headers.
 
-mod client;
 mod etag;
 mod extract;
-mod limits;
 
 use std::time::{Duration, Instant};
 
-use axum::Router;
 use axum::extract::{DefaultBodyLimit, MatchedPath, Request};
 use axum::http::{HeaderName, HeaderValue, Method, StatusCode, header};
 use axum::middleware::{Next, from_fn, map_response};
 use axum::response::{IntoResponse, Response};
-pub(crate) use client::Client;
-pub(crate) use extract::{Form, JsonBody, Origin, Path, Query};
-pub(crate) use limits::{Limit, limit_requests};
+use axum::{Json, Router};
+pub(crate) use extract::{BaseUrl, Path, Query};
 use skillcensus_crawler::export::Format;
+use skillcensus_crawler::store::read::Page;
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::compression::predicate::{DefaultPredicate, NotForContentType, Predicate};
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 use tower_http::cors::{Any, CorsLayer};
 
+use crate::app::App;
 use crate::problem::{Problem, Result};
+use crate::requester::Requester;
+
+/// What every API route that gives a list answers with.
+pub(crate) type JsonPage<T> = Result<Json<Page<T>>>;
 
 const MAX_BODY_BYTES: usize = 16 << 10;
-/// Until the headers are ready. A download may then stream for as long as it takes.
+/// How long we may take to produce an answer's headers. A download may then stream for as long as it needs.
 const DEADLINE: Duration = Duration::from_secs(30);
 pub(crate) const DURATION_METRIC: &str = "skillcensus_http_request_duration_seconds";
 
@@ -49,7 +51,7 @@ pub(crate) fn wrap(routes: Router) -> Router {
         .layer(from_fn(measure))
 }
 
-/// Any page may read; no other site's page may make its visitors queue checks.
+/// Lets a page on any site read our data. POST is not allowed, so such a page cannot make its visitors queue checks.
 pub(crate) fn cors_for_reads() -> CorsLayer {
     CorsLayer::new()
         .allow_origin(Any)
@@ -76,7 +78,7 @@ async fn protect(mut response: Response) -> Response {
     response
 }
 
-/// Labels by route and never by address, so that the number of series is bounded.
+/// Records a request's metrics. They are labelled by route, not by URL, so that the number of series stays bounded.
 async fn measure(request: Request, next: Next) -> Response {
     let route = request.extensions().get::<MatchedPath>().map_or("none", MatchedPath::as_str).to_owned();
     let started = Instant::now();
@@ -87,4 +89,9 @@ async fn measure(request: Request, next: Next) -> Response {
         .increment(1);
     metrics::histogram!(DURATION_METRIC, "route" => route).record(seconds);
     response
+}
+
+pub(crate) async fn limit_requests(app: App, requester: Requester, request: Request, next: Next) -> Result<Response> {
+    app.limits.requests.admit(&requester)?;
+    Ok(next.run(request).await)
 }

@@ -1,23 +1,25 @@
 //! How we measure, how to cite us, and who our crawler is.
 
 use askama::Template;
-use axum::extract::State;
-use skillcensus_crawler::model::Status;
 use skillcensus_crawler::rules::{RULES, RULESET};
 use url::Url;
 
+use crate::app::App;
 use crate::figures::Choice;
-use crate::http::Origin;
-use crate::site::Site;
+use crate::http::BaseUrl;
 use crate::view::layout::{Layout, Shown};
+use crate::view::markdown;
 use crate::view::text::{self, Number, Time};
 
 #[derive(Template)]
 #[template(path = "methodology.html")]
-struct Methodology;
+struct Methodology {
+    html: String,
+}
 
-pub(super) async fn methodology(State(site): State<Site>) -> Shown {
-    Layout::new(&site, "", "Methodology").around(&Methodology)
+pub(super) async fn methodology(app: App) -> Shown {
+    let html = markdown::to_html(include_str!("../../../docs/methodology.md"));
+    Layout::new(&app, "", "Methodology").around(&Methodology { html })
 }
 
 #[derive(Template)]
@@ -25,11 +27,11 @@ pub(super) async fn methodology(State(site): State<Site>) -> Shown {
 struct Cite<'a> {
     choice: Choice,
     origin: String,
-    site: &'a Site,
+    app: &'a App,
 }
 
-pub(super) async fn cite(State(site): State<Site>, Origin(origin): Origin, choice: Choice) -> Shown {
-    Layout::new(&site, "", "How to cite").around(&Cite { choice, origin, site: &site })
+pub(super) async fn cite(app: App, BaseUrl(origin): BaseUrl, choice: Choice) -> Shown {
+    Layout::new(&app, "", "How to cite").around(&Cite { choice, origin, app: &app })
 }
 
 #[derive(Template)]
@@ -38,6 +40,6 @@ struct Bot<'a> {
     contact: Option<&'a Url>,
 }
 
-pub(super) async fn bot(State(site): State<Site>) -> Shown {
-    Layout::new(&site, "", "Our crawler").around(&Bot { contact: site.settings.contact.as_ref() })
+pub(super) async fn bot(app: App) -> Shown {
+    Layout::new(&app, "", "Our crawler").around(&Bot { contact: app.settings.contact.as_ref() })
 }

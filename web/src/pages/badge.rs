@@ -1,15 +1,14 @@
-//! The status badge. It holds only words of ours.
+//! The status badge. It never holds text that came from a site.
 
 use askama::Template;
-use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use skillcensus_crawler::model::Status;
 
+use crate::app::App;
 use crate::http::Path;
 use crate::params::parse_target;
 use crate::problem::Result;
-use crate::site::Site;
 
 #[derive(Template)]
 #[template(path = "badge.svg")]
@@ -20,8 +19,8 @@ struct Badge {
 }
 
 /// An unknown target gets a badge too, since an error would show as a broken image.
-pub(super) async fn show(State(site): State<Site>, Path(target): Path<String>) -> Result<impl IntoResponse> {
-    let status = site.read.newest_visit(&parse_target(&target)?).await?.map(|one| one.status);
+pub(super) async fn show(app: App, Path(target): Path<String>) -> Result<impl IntoResponse> {
+    let status = app.read.newest_visit(&parse_target(&target)?).await?.map(|one| one.status);
     let colour = match status {
         Some(Status::Valid) => "#0a7a52",
         Some(Status::Broken) => "#c22f2f",

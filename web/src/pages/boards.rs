@@ -1,38 +1,102 @@
 //! The pages of figures about one list.
 
 use askama::Template;
-use axum::extract::State;
+use axum::Router;
+use axum::routing::get;
 use skillcensus_crawler::model::Channel;
 use skillcensus_crawler::rules::{Level, Rule};
 use skillcensus_crawler::store::read::Window;
 use skillcensus_crawler::store::{ChangeKind, Facet, Stage};
 
 use super::domains::ResultTable;
+use crate::app::App;
 use crate::figures::tiles::{self, Tile};
 use crate::figures::{Choice, Figure, Scope};
 use crate::http::Path;
 use crate::lookup::find_rule;
 use crate::params::{ChangeParams, ResultParams};
 use crate::problem::Result;
-use crate::site::Site;
 use crate::view::layout::{Layout, Shown};
 use crate::view::links::{self, Link};
-use crate::view::scan::{Changes, Progress};
+use crate::view::scan::{ChangeTable, Progress};
 use crate::view::text::{self, Number, Time};
 
 const RECENT_CHANGES: usize = 8;
 const AFFECTED_SITES: usize = 20;
 
-/// The figures of a page, row by row.
-type Rows<'a> = &'a [&'a [&'a str]];
+/// The names of a page's figures, row by row.
+type FigureNames<'a> = &'a [&'a [&'a str]];
 
+/// One page of figures.
 struct Topic {
+    path: &'static str,
     title: &'static str,
     lead: &'static str,
     tiles: fn(&Scope) -> Vec<Tile>,
-    rows: Rows<'static>,
-    /// Which changes to end with, if any.
-    changes: Option<ChangeParams>,
+    rows: FigureNames<'static>,
+    /// Set if the page ends with recent changes. They may be narrowed to one kind or one channel.
+    changes: Option<(Option<ChangeKind>, Option<Channel>)>,
+}
+
+const TOPICS: &[Topic] = &[
+    Topic {
+        path: "/",
+        title: "Who publishes Agent Skills, and do they work?",
+        lead: "Each week we ask a list of domains for their skill index, fetch every skill, and check its digest.",
+        tiles: tiles::overview,
+        rows: &[&["formats"], &["funnel", "failures"]],
+        changes: Some((None, None)),
+    },
+    Topic {
+        path: "/adoption",
+        title: "Adoption",
+        lead: "Who publishes an index, once platforms, duplicates and churn in the list are allowed for.",
+        tiles: tiles::adoption,
+        rows: &[&["adoption", "indexes"], &["bands", "tlds"], &["panel", "statuses"], &["platforms", "strata"]],
+        changes: None,
+    },
+    Topic {
+        path: "/failures",
+        title: "Failures",
+        lead: "An error stops a conforming agent from using an index or a skill. A warning breaks a rule or a known \
+               client, but leaves it usable.",
+        tiles: |_| Vec::new(),
+        rows: &[&["failures"], &["causes"], &["schemas", "types"], &["unobserved"], &["notes"]],
+        changes: None,
+    },
+    Topic {
+        path: "/clients",
+        title: "Clients",
+        lead: "Conforming, installing and uploading are three different questions. These verdicts come from a model \
+               of each client, and are uncertain where its behaviour is not known.",
+        tiles: tiles::clients,
+        rows: &[&["client-skills"], &["installable"], &["fallback"], &["client-domains", "digests"]],
+        changes: None,
+    },
+    Topic {
+        path: "/exposures",
+        title: "Exposures",
+        lead: "Facts that you may want to know before installing a skill. They are not a safety score: most have \
+               ordinary reasons, and a skill with none can still do harm.",
+        tiles: tiles::exposures,
+        rows: &[&["exposures"]],
+        changes: Some((Some(ChangeKind::ExposureAdded), None)),
+    },
+    Topic {
+        path: "/mcp",
+        title: "Skills over MCP",
+        lead: "Servers can also offer skills through the Model Context Protocol. We find endpoints in each domain's \
+               catalogs and server cards, and count them apart from the well-known index.",
+        tiles: tiles::mcp,
+        rows: &[&["mcp"], &["endpoints"], &["mcp-findings"]],
+        changes: Some((None, Some(Channel::Mcp))),
+    },
+];
+
+pub(super) fn routes() -> Router<App> {
+    TOPICS.iter().fold(Router::new(), |routes, topic| {
+        routes.route(topic.path, get(move |app: App, choice| async move { show(&app, &choice, topic).await }))
+    })
 }
 
 #[derive(Template)]
@@ -43,7 +107,7 @@ struct Board<'a> {
     progress: Option<Progress<'a>>,
     tiles: Vec<Tile>,
     figures: Grid,
-    changes: Option<(Changes, Link)>,
+    changes: Option<(ChangeTable, Link)>,
 }
 
 #[derive(Default, Template)]
@@ -56,12 +120,12 @@ pub(super) struct Grid(Vec<Vec<Figure>>);
 impl askama::filters::HtmlSafe for Grid {}
 
 impl Grid {
-    pub(super) async fn of(site: &Site, scope: &Scope, rows: Rows<'_>, is_summary: bool) -> Result<Self> {
+    pub(super) async fn of(app: &App, scope: &Scope, rows: FigureNames<'_>, is_summary: bool) -> Result<Self> {
         let mut grid = Vec::new();
         for names in rows {
             let mut row = Vec::new();
             for name in *names {
-                row.extend(Figure::named(name, site, scope).await?.map(|figure| match *name {
+                row.extend(Figure::named(name, app, scope).await?.map(|figure| match *name {
                     "failures" if is_summary => figure.brief(10, ("All failures", scope.link.at("/failures"))),
                     "tlds" | "schemas" | "types" | "panel" => figure.top(10),
                     _ => figure,
@@ -73,107 +137,37 @@ impl Grid {
     }
 }
 
-async fn show(site: &Site, choice: &Choice, topic: &Topic) -> Shown {
-    let is_overview = choice.here.path == "/";
+async fn show(app: &App, choice: &Choice, topic: &Topic) -> Shown {
+    let is_overview = topic.path == "/";
     let mut board = Board { topic, choice, progress: None, tiles: Vec::new(), figures: Grid::default(), changes: None };
-    let mut layout = Layout::new(site, &choice.here.path, topic.title);
+    let mut layout = Layout::new(app, topic.path, topic.title);
     let Some(scope) = &choice.scope else { return layout.around(&board) };
     let newer = choice.list.as_ref().and_then(|list| list.unfinished_scan).filter(|_| is_overview);
-    let newer = if let Some(id) = newer { site.read.scan(id).await? } else { None };
+    let newer = if let Some(id) = newer { app.read.scan(id).await? } else { None };
     if !scope.is_complete() {
-        let progress = Progress::new(site, &scope.scan, &choice.here, true).await?;
+        let progress = Progress::new(app, &scope.scan, &choice.here, true).await?;
         layout = layout.reloading(progress.reload_seconds());
         board.progress = Some(progress);
         let so_far = if is_overview { &[&["statuses", "failures"][..]][..] } else { topic.rows };
-        board.figures = Grid::of(site, scope, so_far, is_overview).await?;
+        board.figures = Grid::of(app, scope, so_far, is_overview).await?;
         return layout.keeping(&scope.link).around(&board);
     }
     if let Some(scan) = &newer {
-        board.progress = Some(Progress::new(site, scan, &choice.here, false).await?);
+        board.progress = Some(Progress::new(app, scan, &choice.here, false).await?);
     }
     board.tiles = (topic.tiles)(scope);
-    board.figures = Grid::of(site, scope, topic.rows, is_overview).await?;
-    if let Some(ChangeParams { kind, channel, .. }) = topic.changes {
+    board.figures = Grid::of(app, scope, topic.rows, is_overview).await?;
+    if let Some((kind, channel)) = topic.changes {
         let params = ChangeParams { kind, channel, list: Some(scope.scan.list.clone()), ..ChangeParams::default() };
         let is_latest = choice.list.as_ref().is_some_and(|list| list.latest_scan == Some(scope.scan.id));
         let filter = params.filter((!is_latest).then_some(scope.scan.id))?;
-        let changes = site.read.changes(&filter, &Window::first(RECENT_CHANGES)).await?.data;
+        let changes = app.read.changes(&filter, &Window::first(RECENT_CHANGES)).await?.data;
         let all = Link::to("/changes").with("list", &scope.scan.list);
         let all = kind.iter().fold(all, |all, kind| all.with("kind", kind));
         let all = channel.iter().fold(all, |all, channel| all.with("channel", channel));
-        board.changes = Some((Changes { changes, names_targets: true }, all));
+        board.changes = Some((ChangeTable { changes, names_targets: true }, all));
     }
     layout.keeping(&scope.link).around(&board)
-}
-
-pub(super) async fn overview(State(site): State<Site>, choice: Choice) -> Shown {
-    let topic = Topic {
-        title: "Who publishes Agent Skills, and do they work?",
-        lead: "Each week we ask a list of domains for their skill index, fetch every skill, and check its digest.",
-        tiles: tiles::overview,
-        rows: &[&["formats"], &["funnel", "failures"]],
-        changes: Some(ChangeParams::default()),
-    };
-    show(&site, &choice, &topic).await
-}
-
-pub(super) async fn adoption(State(site): State<Site>, choice: Choice) -> Shown {
-    let topic = Topic {
-        title: "Adoption",
-        lead: "Who publishes an index, once platforms, duplicates and churn in the list are allowed for.",
-        tiles: tiles::adoption,
-        rows: &[&["adoption", "indexes"], &["bands", "tlds"], &["panel", "statuses"], &["platforms", "strata"]],
-        changes: None,
-    };
-    show(&site, &choice, &topic).await
-}
-
-pub(super) async fn failures(State(site): State<Site>, choice: Choice) -> Shown {
-    let topic = Topic {
-        title: "Failures",
-        lead: "An error stops a conforming agent from using an index or a skill. A warning breaks a rule or a known \
-               client, but leaves it usable.",
-        tiles: |_| Vec::new(),
-        rows: &[&["failures"], &["causes"], &["schemas", "types"], &["unobserved"], &["notes"]],
-        changes: None,
-    };
-    show(&site, &choice, &topic).await
-}
-
-pub(super) async fn clients(State(site): State<Site>, choice: Choice) -> Shown {
-    let topic = Topic {
-        title: "Clients",
-        lead: "Conforming, installing and uploading are three different questions. These verdicts come from a model \
-               of each client, and are uncertain where its behaviour is not known.",
-        tiles: tiles::clients,
-        rows: &[&["client-skills"], &["installable"], &["fallback"], &["client-domains", "digests"]],
-        changes: None,
-    };
-    show(&site, &choice, &topic).await
-}
-
-pub(super) async fn exposures(State(site): State<Site>, choice: Choice) -> Shown {
-    let topic = Topic {
-        title: "Exposures",
-        lead: "Facts that you may want to know before installing a skill. They are not a safety score: most have \
-               ordinary reasons, and a skill with none can still do harm.",
-        tiles: tiles::exposures,
-        rows: &[&["exposures"]],
-        changes: Some(ChangeParams { kind: Some(ChangeKind::ExposureAdded), ..ChangeParams::default() }),
-    };
-    show(&site, &choice, &topic).await
-}
-
-pub(super) async fn mcp(State(site): State<Site>, choice: Choice) -> Shown {
-    let topic = Topic {
-        title: "Skills over MCP",
-        lead: "Servers can also offer skills through the Model Context Protocol. We find endpoints in each domain's \
-               catalogs and server cards, and count them apart from the well-known index.",
-        tiles: tiles::mcp,
-        rows: &[&["mcp"], &["endpoints"], &["mcp-findings"]],
-        changes: Some(ChangeParams { channel: Some(Channel::Mcp), ..ChangeParams::default() }),
-    };
-    show(&site, &choice, &topic).await
 }
 
 #[derive(Template)]
@@ -186,10 +180,10 @@ struct FailurePage<'a> {
     affected: Option<(ResultTable, i64, Link)>,
 }
 
-pub(super) async fn failure(State(site): State<Site>, Path(code): Path<String>, choice: Choice) -> Shown {
+pub(super) async fn failure(app: App, Path(code): Path<String>, choice: Choice) -> Shown {
     let rule = find_rule(&code)?;
     let mut page = FailurePage { rule, choice: &choice, figures: Grid::default(), affected: None };
-    let layout = Layout::new(&site, "/failures", rule.code);
+    let layout = Layout::new(&app, "/failures", rule.code);
     let Some(scope) = &choice.scope else { return layout.around(&page) };
     let breakdown = match rule.code {
         "digest-mismatch" => "causes",
@@ -197,9 +191,9 @@ pub(super) async fn failure(State(site): State<Site>, Path(code): Path<String>, 
         "type-unknown" => "types",
         _ => "",
     };
-    page.figures = Grid::of(&site, scope, &[&[&format!("code-{code}"), breakdown]], false).await?;
+    page.figures = Grid::of(&app, scope, &[&[&format!("code-{code}"), breakdown]], false).await?;
     let filter = ResultParams { code: Some(code), ..ResultParams::default() }.filter()?;
-    let (rows, count) = site.read.results(scope.scan.id, &filter, &Window::first(AFFECTED_SITES)).await?;
+    let (rows, count) = app.read.results(scope.scan.id, &filter, &Window::first(AFFECTED_SITES)).await?;
     let table = ResultTable { rows: rows.data, scan: scope.scan.id };
     page.affected = Some((table, count.unwrap_or(0), scope.domains(Facet::Code, rule.code)));
     layout.keeping(&scope.link).around(&page)

@@ -1,32 +1,30 @@
 //! Finding domains, and one domain's page.
 
 use askama::Template;
-use axum::extract::State;
 use axum::http::StatusCode;
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Redirect, Response};
 use chrono::{TimeDelta, Utc};
-use skillcensus_crawler::model::{Report, Severity, Status, Target};
+use skillcensus_crawler::model::{EndpointStatus, Severity, Status, Target};
 use skillcensus_crawler::rules;
 use skillcensus_crawler::store::read::{Domain, Observation, ResultRow, SkillFilter, Visit, Window};
 use skillcensus_crawler::store::{Facet, Stage, Stratum};
 
 use super::checks::CheckForm;
 use super::skills::SkillList;
+use crate::app::App;
 use crate::figures::{Choice, counts};
-use crate::http::{Origin, Path, Query};
+use crate::http::{BaseUrl, Path, Query};
 use crate::lookup::{find_report, no_result};
 use crate::params::{self, ChangeParams, HISTORY_SHOWN, Paging, ResultParams, Ruleset, Search, parse_target};
-use crate::problem::{Problem, Result};
-use crate::site::Site;
+use crate::problem::Result;
 use crate::view::forms::Filters;
 use crate::view::layout::{Layout, Pager, Shown};
 use crate::view::links::{self, Link};
-use crate::view::report::ReportView;
-use crate::view::scan::{Changes, Progress};
+use crate::view::report::{ReportView, download_correction};
+use crate::view::scan::{ChangeTable, Progress};
 use crate::view::text::{Number, Time};
 
-/// Two weekly scans have been missed.
+/// A result this old has missed two weekly scans.
 const OUTDATED: TimeDelta = TimeDelta::days(15);
 
 #[derive(Template)]
@@ -47,7 +45,7 @@ fn faults(row: &ResultRow) -> Vec<&'static rules::Rule> {
 }
 
 fn serves_mcp(row: &ResultRow) -> bool {
-    row.values(Facet::Mcp).any(|status| status == "serves-skills")
+    row.values(Facet::Mcp).any(|status| status == EndpointStatus::ServesSkills.as_str())
 }
 
 #[derive(Template)]
@@ -59,21 +57,16 @@ struct DomainsPage<'a> {
     count: Option<i64>,
 }
 
-pub(super) async fn list(
-    State(site): State<Site>,
-    choice: Choice,
-    Query(params): Query<ResultParams>,
-    Query(paging): Query<Paging>,
-) -> Shown {
-    let (filter, window) = (params.filter()?, paging.window()?);
+pub(super) async fn list(app: App, choice: Choice, Query(params): Query<ResultParams>, window: Window) -> Shown {
+    let filter = params.filter()?;
     let mut page = DomainsPage { choice: &choice, progress: None, found: None, count: None };
-    let layout = Layout::new(&site, "/domains", "Domains");
+    let layout = Layout::new(&app, "/domains", "Domains");
     let Some(scope) = &choice.scope else { return layout.around(&page) };
     if !scope.is_complete() {
-        page.progress = Some(Progress::new(&site, &scope.scan, &choice.here, false).await?);
+        page.progress = Some(Progress::new(&app, &scope.scan, &choice.here, false).await?);
     }
-    let (rows, count) = site.read.results(scope.scan.id, &filter, &window).await?;
-    let mut codes: Vec<_> = counts(&site, scope, Facet::Code).await?.into_iter().map(|count| count.value).collect();
+    let (rows, count) = app.read.results(scope.scan.id, &filter, &window).await?;
+    let mut codes: Vec<_> = counts(&app, scope, Facet::Code).await?.into_iter().map(|count| count.value).collect();
     codes.sort();
     let filters = Filters::new(&choice.here)
         .text("Search", "q", "example.org")
@@ -100,22 +93,22 @@ struct SearchPage {
 }
 
 pub(super) async fn search(
-    State(site): State<Site>,
+    app: App,
     here: Link,
     Query(Search { q }): Query<Search>,
     Query(paging): Query<Paging>,
 ) -> Result<Response> {
     let Some(q) = params::search(q.as_deref())? else { return Ok(Redirect::to("/domains").into_response()) };
     let target = Target::parse(&q).ok().filter(|target| q.contains('.') && !target.is_address());
-    let domains = site.read.domains(&q, &paging.window()?).await?;
+    let domains = app.read.domains(&q, &paging.window()?).await?;
     if let Some(exact) = domains.data.iter().find(|one| one.scan.is_some() && Some(&one.target) == target.as_ref()) {
         return Ok(Redirect::to(&links::domain(&exact.target)).into_response());
     }
     let mut filter = SkillFilter::default();
     (filter.search, filter.listed) = (Some(q.clone()), Some(true));
-    let skills = SkillList(site.read.skills(&filter, &Window::first(8)).await?.data);
+    let skills = SkillList(app.read.skills(&filter, &Window::first(8)).await?.data);
     let page = SearchPage { pager: Pager::new(&here, domains.next.as_ref()), domains: domains.data, q, target, skills };
-    Ok(Layout::new(&site, "", "Search").around(&page)?.into_response())
+    Ok(Layout::new(&app, "", "Search").around(&page)?.into_response())
 }
 
 #[derive(Template)]
@@ -125,7 +118,7 @@ struct DomainPage<'a> {
     view: ReportView<'a>,
     /// Newest first.
     history: Vec<Visit>,
-    changes: Changes,
+    changes: ChangeTable,
     origin: String,
     is_rejudged: bool,
 }
@@ -144,34 +137,34 @@ impl DomainPage<'_> {
     }
 }
 
-pub(super) async fn latest(State(site): State<Site>, origin: Origin, Path(target): Path<String>) -> Result<Response> {
+pub(super) async fn latest(app: App, origin: BaseUrl, Path(target): Path<String>) -> Result<Response> {
     let target = parse_target(&target)?;
-    match site.read.report(&target, None, None).await? {
-        Some(seen) => Ok(show(&site, origin, &seen, None).await?.into_response()),
+    match app.read.report(&target, None, None).await? {
+        Some(seen) => Ok(show(&app, origin, &seen, None).await?.into_response()),
         None => {
-            let form = CheckForm::new(target.as_str(), Some(no_result(&target).detail));
-            Ok((StatusCode::NOT_FOUND, Layout::new(&site, "/domains", "No result").around(&form)?).into_response())
+            let form = CheckForm { typed: target.as_str(), trouble: Some(no_result(&target).detail) };
+            Ok((StatusCode::NOT_FOUND, Layout::new(&app, "/domains", "No result").around(&form)?).into_response())
         }
     }
 }
 
 pub(super) async fn past(
-    State(site): State<Site>,
-    origin: Origin,
+    app: App,
+    origin: BaseUrl,
     Path((target, scan)): Path<(String, i32)>,
     Query(Ruleset { ruleset }): Query<Ruleset>,
 ) -> Shown {
-    show(&site, origin, &find_report(&site, &target, Some(scan), ruleset).await?, ruleset).await
+    show(&app, origin, &find_report(&app, &target, Some(scan), ruleset).await?, ruleset).await
 }
 
-async fn show(site: &Site, Origin(origin): Origin, seen: &Observation, ruleset: Option<i32>) -> Shown {
+async fn show(app: &App, BaseUrl(origin): BaseUrl, seen: &Observation, ruleset: Option<i32>) -> Shown {
     let target = &seen.report.target;
     let mut skills = SkillFilter::default();
     skills.target = Some(target.clone());
     let known = if seen.report.skills.is_empty() {
         Vec::new()
     } else {
-        site.read.skills(&skills, &Window::first(500)).await?.data
+        app.read.skills(&skills, &Window::first(500)).await?.data
     };
     let changes = ChangeParams { target: Some(target.to_string()), ..ChangeParams::default() }.filter(None)?;
     let permalink = links::result(target, seen.scan);
@@ -180,27 +173,22 @@ async fn show(site: &Site, Origin(origin): Origin, seen: &Observation, ruleset: 
     let page = DomainPage {
         seen,
         view: ReportView { report: &seen.report, known, json_href, correction_href },
-        history: site.read.history(target, &Window::first(HISTORY_SHOWN)).await?.data,
-        changes: Changes { changes: site.read.changes(&changes, &Window::first(10)).await?.data, names_targets: false },
+        history: app.read.history(target, &Window::first(HISTORY_SHOWN)).await?.data,
+        changes: ChangeTable {
+            changes: app.read.changes(&changes, &Window::first(10)).await?.data,
+            names_targets: false,
+        },
         origin,
         is_rejudged: ruleset.is_some(),
     };
     let feed = format!("{}/changes.atom", links::domain(target));
-    Layout::new(site, "/domains", target.as_str()).with_feed(feed).around(&page)
+    Layout::new(app, "/domains", target.as_str()).with_feed(feed).around(&page)
 }
 
 pub(super) async fn correction(
-    State(site): State<Site>,
+    app: App,
     Path((target, scan)): Path<(String, i32)>,
     Query(Ruleset { ruleset }): Query<Ruleset>,
 ) -> Result<Response> {
-    download_correction(Some(find_report(&site, &target, Some(scan), ruleset).await?.report))
-}
-
-/// As an attachment, since it quotes the site.
-pub(super) fn download_correction(report: Option<Report>) -> Result<Response> {
-    let correction = report.and_then(|report| report.correction);
-    let correction = correction.ok_or_else(|| Problem::not_found("This report has no corrected index."))?;
-    let headers = [(CONTENT_TYPE, "application/json"), (CONTENT_DISPOSITION, "attachment; filename=\"index.json\"")];
-    Ok((headers, correction.index_json).into_response())
+    download_correction(Some(find_report(&app, &target, Some(scan), ruleset).await?.report))
 }

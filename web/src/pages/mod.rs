@@ -12,27 +12,21 @@ mod skills;
 
 use askama::Template;
 use axum::Router;
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 
+use crate::app::App;
 use crate::problem::Problem;
-use crate::site::Site;
 use crate::view::layout::Layout;
 use crate::view::text;
 use crate::{figures, http};
 
-pub(crate) fn routes() -> Router<Site> {
-    Router::new()
-        .route("/", get(boards::overview))
-        .route("/adoption", get(boards::adoption))
-        .route("/failures", get(boards::failures))
+pub(crate) fn routes() -> Router<App> {
+    boards::routes()
         .route("/failures/{code}", get(boards::failure))
-        .route("/clients", get(boards::clients))
-        .route("/exposures", get(boards::exposures))
-        .route("/mcp", get(boards::mcp))
         .route("/figures/{file}", get(figures::csv))
         .route("/search", get(domains::search))
         .route("/domains", get(domains::list))
@@ -65,10 +59,10 @@ pub(crate) fn routes() -> Router<Site> {
 struct ProblemPage(Problem);
 
 /// Turns a [`Problem`] into a page, keeping its status and headers.
-pub(crate) async fn show_problems(State(site): State<Site>, request: Request, next: Next) -> Response {
+pub(crate) async fn show_problems(app: App, request: Request, next: Next) -> Response {
     let mut response = next.run(request).await;
     let Some(problem) = response.extensions_mut().remove::<Problem>() else { return response };
-    let Ok(page) = Layout::new(&site, "", problem.title).around(&ProblemPage(problem)) else { return response };
+    let Ok(page) = Layout::new(&app, "", problem.title).around(&ProblemPage(problem)) else { return response };
     let (mut parts, _) = response.into_parts();
     parts.headers.remove(CONTENT_TYPE);
     parts.headers.remove(CONTENT_LENGTH);

@@ -1,16 +1,15 @@
-//! The API reference, drawn from the OpenAPI document so that it needs no script and cannot drift.
+//! The API reference, built from the OpenAPI document so that it needs no script and always matches the routes.
 
 use askama::Template;
-use axum::extract::State;
 use serde_json::Value;
 
 use crate::api::DOCUMENT;
-use crate::site::Site;
+use crate::app::App;
 use crate::view::layout::{Layout, Shown};
 use crate::view::text;
 
 /// A parameter, a response, or a field of a schema.
-struct Entry {
+struct ReferenceRow {
     name: String,
     kind: String,
     /// The schema that `kind` names, if it has a section here.
@@ -42,7 +41,7 @@ fn members(value: &'static Value) -> impl Iterator<Item = (&'static String, &'st
     value.as_object().into_iter().flatten()
 }
 
-/// A schema in a few words, with the named schema that they mention.
+/// Describes a schema in a few words, such as "list of Scan", and gives the name of the schema that they refer to.
 fn describe(schema: &'static Value) -> (String, Option<&'static str>) {
     let within = |prefix: &str, (kind, name): (String, _)| (format!("{prefix}{kind}"), name);
     if let Some(name) = words(&schema["$ref"]).strip_prefix("#/components/schemas/") {
@@ -61,13 +60,13 @@ fn describe(schema: &'static Value) -> (String, Option<&'static str>) {
     }
 }
 
-fn entry(name: impl Into<String>, schema: &'static Value, about: &'static Value) -> Entry {
+fn entry(name: impl Into<String>, schema: &'static Value, about: &'static Value) -> ReferenceRow {
     let (kind, named) = describe(schema);
     let nested = || items(&schema["oneOf"]).find_map(|one| one["description"].as_str()).unwrap_or_default();
-    Entry { name: name.into(), kind, schema: named, about: about.as_str().unwrap_or_else(nested) }
+    ReferenceRow { name: name.into(), kind, schema: named, about: about.as_str().unwrap_or_else(nested) }
 }
 
-fn fields(schema: &'static Value) -> Vec<Entry> {
+fn fields(schema: &'static Value) -> Vec<ReferenceRow> {
     let own = members(&schema["properties"]).map(|(name, field)| entry(name, field, &field["description"]));
     let inherited = items(&schema["allOf"]).flat_map(|part| match part.get("$ref") {
         Some(_) => vec![entry("(all fields of)", part, &Value::Null)],
@@ -81,7 +80,7 @@ impl Operation {
         words(&self.json[key])
     }
 
-    fn entries(&self) -> Vec<Entry> {
+    fn entries(&self) -> Vec<ReferenceRow> {
         let json = |holder: &'static Value| &holder["content"]["application/json"]["schema"];
         let parameters = items(&self.json["parameters"]).map(|one| {
             let name = words(&one["name"]);
@@ -94,7 +93,7 @@ impl Operation {
         parameters.chain(body).chain(answers).collect()
     }
 
-    /// An address to try, if the examples make one that any census with data has.
+    /// An address that the reader can try, if the route has one that works on any census with a complete scan.
     fn example(&self) -> Option<String> {
         let path = self.path.replace("/scans/{id}", "/scans/latest").replace("{facet}", "cause");
         Some(path).filter(|path| self.method == "GET" && !path.contains('{'))
@@ -117,7 +116,7 @@ impl Reference {
     }
 
     /// Name, description, the values it may take, and its fields.
-    fn schemas(&self) -> Vec<(&'static String, &'static str, Vec<&'static str>, Vec<Entry>)> {
+    fn schemas(&self) -> Vec<(&'static String, &'static str, Vec<&'static str>, Vec<ReferenceRow>)> {
         let schemas = members(&DOCUMENT["components"]["schemas"]).filter(|(name, _)| !name.starts_with("Page_"));
         schemas
             .map(|(name, it)| (name, words(&it["description"]), items(&it["enum"]).map(words).collect(), fields(it)))
@@ -125,7 +124,7 @@ impl Reference {
     }
 }
 
-pub(super) async fn show(State(site): State<Site>) -> Shown {
-    let has_data = site.read.lists().await?.iter().any(|list| list.latest_scan.is_some());
-    Layout::new(&site, "/api", "API").around(&Reference { has_data })
+pub(super) async fn show(app: App) -> Shown {
+    let has_data = app.read.lists().await?.iter().any(|list| list.latest_scan.is_some());
+    Layout::new(&app, "/api", "API").around(&Reference { has_data })
 }

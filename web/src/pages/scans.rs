@@ -1,17 +1,16 @@
 //! Scans: their progress, what they froze, their downloads, and their rejudged results.
 
 use askama::Template;
-use axum::extract::State;
 use skillcensus_crawler::export::{Format, Table};
-use skillcensus_crawler::store::read::{Rejudged, Rejudgement, Scan};
+use skillcensus_crawler::store::read::{Rejudged, Rejudgement, Scan, Window};
 use skillcensus_crawler::store::{ScanState, Stage};
 
 use super::boards::Grid;
+use crate::app::App;
 use crate::figures::Scope;
 use crate::http::{Path, Query};
 use crate::lookup::find_scan;
 use crate::params::{Paging, ScanParams};
-use crate::site::Site;
 use crate::view::forms::Filters;
 use crate::view::layout::{Layout, Pager, Shown};
 use crate::view::links::{self, Link};
@@ -27,23 +26,18 @@ struct ScansPage<'a> {
     pager: Pager,
 }
 
-pub(super) async fn list(
-    State(site): State<Site>,
-    here: Link,
-    Query(params): Query<ScanParams>,
-    Query(paging): Query<Paging>,
-) -> Shown {
-    let scans = site.read.scans(&params.filter(), &paging.window()?).await?;
+pub(super) async fn list(app: App, here: Link, Query(params): Query<ScanParams>, window: Window) -> Shown {
+    let scans = app.read.scans(&params.filter(), &window).await?;
     let mut under_way = Vec::new();
     for scan in &scans.data {
         if !scan.state.is_finished() {
-            under_way.push(Progress::new(&site, scan, &here, under_way.is_empty()).await?);
+            under_way.push(Progress::new(&app, scan, &here, under_way.is_empty()).await?);
         }
     }
     let filters = Filters::new(&here)
-        .choice(("List", "list", "Any"), site.read.lists().await?.iter().map(|list| &list.name))
+        .choice(("List", "list", "Any"), app.read.lists().await?.iter().map(|list| &list.name))
         .choice(("State", "state", "Any"), ScanState::ALL);
-    let layout = Layout::new(&site, "/scans", "Scans").reloading(under_way.first().and_then(Progress::reload_seconds));
+    let layout = Layout::new(&app, "/scans", "Scans").reloading(under_way.first().and_then(Progress::reload_seconds));
     layout.around(&ScansPage { under_way, filters, scans: &scans.data, pager: Pager::new(&here, scans.next.as_ref()) })
 }
 
@@ -56,14 +50,14 @@ struct ScanPage<'a> {
     rejudgements: Vec<Rejudgement>,
 }
 
-pub(super) async fn show(State(site): State<Site>, here: Link, Path(id): Path<String>) -> Shown {
-    let scope = Scope::of(find_scan(&site, &id).await?);
+pub(super) async fn show(app: App, here: Link, Path(id): Path<String>) -> Shown {
+    let scope = Scope::of(find_scan(&app, &id).await?);
     let scan = &scope.scan;
-    let progress = if scope.is_complete() { None } else { Some(Progress::new(&site, scan, &here, true).await?) };
-    let figures = Grid::of(&site, &scope, &[&["funnel", "statuses"], &["strata"]], false).await?;
-    let layout = Layout::new(&site, "/scans", format!("Scan {}", scan.id)).keeping(&scope.link);
+    let progress = if scope.is_complete() { None } else { Some(Progress::new(&app, scan, &here, true).await?) };
+    let figures = Grid::of(&app, &scope, &[&["funnel", "statuses"], &["strata"]], false).await?;
+    let layout = Layout::new(&app, "/scans", format!("Scan {}", scan.id)).keeping(&scope.link);
     let layout = layout.reloading(progress.as_ref().and_then(Progress::reload_seconds));
-    layout.around(&ScanPage { scan, progress, figures, rejudgements: site.read.rejudgements(scan.id).await? })
+    layout.around(&ScanPage { scan, progress, figures, rejudgements: app.read.rejudgements(scan.id).await? })
 }
 
 #[derive(Template)]
@@ -77,13 +71,13 @@ struct RejudgedPage {
 }
 
 pub(super) async fn rejudged(
-    State(site): State<Site>,
+    app: App,
     here: Link,
     Path((id, ruleset)): Path<(String, i32)>,
     Query(paging): Query<Paging>,
 ) -> Shown {
-    let (scan, window) = (find_scan(&site, &id).await?, paging.window()?);
-    let rows = site.read.rejudged(scan.id, ruleset, here.get("differs").parse().ok(), &window).await?;
-    let layout = Layout::new(&site, "/scans", format!("Scan {} under ruleset {ruleset}", scan.id));
+    let (scan, window) = (find_scan(&app, &id).await?, paging.window()?);
+    let rows = app.read.rejudged(scan.id, ruleset, here.get("differs").parse().ok(), &window).await?;
+    let layout = Layout::new(&app, "/scans", format!("Scan {} under ruleset {ruleset}", scan.id));
     layout.around(&RejudgedPage { scan, ruleset, pager: Pager::new(&here, rows.next.as_ref()), here, rows: rows.data })
 }

@@ -1,21 +1,20 @@
 //! Finding skills, reading them, and comparing their versions.
 
 use askama::Template;
-use axum::extract::State;
 use serde::Deserialize;
 use skillcensus_crawler::model::{Channel, DigestVerdict, ExposureKind, Skill};
 use skillcensus_crawler::store::read::{File, KnownSkill, Page, SkillFilter, Version, Window};
 
+use crate::app::App;
 use crate::http::{Path, Query};
 use crate::lookup::{find_skill, find_version};
 use crate::params::{HISTORY_SHOWN, Paging, SkillParams};
 use crate::problem::{Problem, Result};
-use crate::site::Site;
 use crate::view::diff::{self, FileDiff};
 use crate::view::forms::Filters;
 use crate::view::layout::{Layout, Pager, Shown};
 use crate::view::links::{self, Link};
-use crate::view::report::{Verdicts, is_same_skill, place};
+use crate::view::report::{SkillFacts, is_same_skill, place};
 use crate::view::text::{Number, Time};
 
 const ELSEWHERE: usize = 10;
@@ -39,26 +38,21 @@ struct SkillsPage {
     pager: Pager,
 }
 
-pub(super) async fn list(
-    State(site): State<Site>,
-    here: Link,
-    Query(params): Query<SkillParams>,
-    Query(paging): Query<Paging>,
-) -> Shown {
+pub(super) async fn list(app: App, here: Link, Query(params): Query<SkillParams>, window: Window) -> Shown {
     let mut filter = params.filter()?;
     filter.listed.get_or_insert(true);
-    let skills = site.read.skills(&filter, &paging.window()?).await?;
+    let skills = app.read.skills(&filter, &window).await?;
     let filters = Filters::new(&here)
         .text("Search", "q", "Words of the name, description or text")
         .choice(("Channel", "channel", "Any"), Channel::ALL)
         .choice(("Digest", "digest", "Any"), DigestVerdict::ALL)
         .choice(("Exposes", "exposure", "Any"), ExposureKind::ALL);
     let page = SkillsPage { filters, pager: Pager::new(&here, skills.next.as_ref()), skills: SkillList(skills.data) };
-    Layout::new(&site, "/skills", "Skills").around(&page)
+    Layout::new(&app, "/skills", "Skills").around(&page)
 }
 
 #[derive(Deserialize)]
-pub(super) struct Reading {
+pub(super) struct FileChoice {
     version: Option<i32>,
     file: Option<i32>,
 }
@@ -80,43 +74,43 @@ struct SkillPage {
     entry: Option<Skill>,
     versions: Vec<Version>,
     opened: Option<Opened>,
-    /// Each with its heading, and the address of the whole list.
+    /// Other sites' copies of the skill, then their skills of the same name. Each has a heading and a link to them all.
     elsewhere: Vec<(&'static str, Page<KnownSkill>, Link)>,
 }
 
 pub(super) async fn show(
-    State(site): State<Site>,
+    app: App,
     here: Link,
     Path(id): Path<i32>,
-    Query(reading): Query<Reading>,
+    Query(chosen): Query<FileChoice>,
     Query(paging): Query<Paging>,
 ) -> Shown {
-    let (skill, window) = (find_skill(&site, id).await?, paging.window()?);
-    let versions = site.read.versions(&skill, &Window::first(HISTORY_SHOWN)).await?.data;
-    let version = match reading.version {
-        Some(number) => Some(find_version(&site, &skill, number).await?),
+    let (skill, window) = (find_skill(&app, id).await?, paging.window()?);
+    let versions = app.read.versions(&skill, &Window::first(HISTORY_SHOWN)).await?.data;
+    let version = match chosen.version {
+        Some(number) => Some(find_version(&app, &skill, number).await?),
         None => versions.first().cloned(),
     };
     let (mut opened, mut elsewhere) = (None, Vec::new());
     if let Some(version) = version {
-        let (files, file) = (site.read.files(&version, &window).await?, site.read.file(&version, reading.file).await?);
+        let (files, file) = (app.read.files(&version, &window).await?, app.read.file(&version, chosen.file).await?);
         let text = match &file {
-            Some(file) => site.read.text(file).await?,
-            None if reading.file.is_some() => return Err(Problem::not_found("This version has no such file.")),
+            Some(file) => app.read.text(file).await?,
+            None if chosen.file.is_some() => return Err(Problem::not_found("This version has no such file.")),
             None => None,
         };
-        elsewhere = copies_and_namesakes(&site, &skill, &version).await?;
+        elsewhere = copies_and_namesakes(&app, &skill, &version).await?;
         opened = Some(Opened { version, pager: Pager::new(&here, files.next.as_ref()), files: files.data, file, text });
     }
-    let entries = site.read.report(&skill.target, Some(skill.scan), None).await?.map(|seen| seen.report.skills);
+    let entries = app.read.report(&skill.target, Some(skill.scan), None).await?.map(|seen| seen.report.skills);
     let entry =
         entries.into_iter().flatten().find(|entry| is_same_skill(&skill, entry) && entry.source == skill.source);
-    let layout = Layout::new(&site, "/skills", format!("{} from {}", name(&skill), skill.target));
+    let layout = Layout::new(&app, "/skills", format!("{} from {}", name(&skill), skill.target));
     layout.around(&SkillPage { skill, here, entry, versions, opened, elsewhere })
 }
 
 async fn copies_and_namesakes(
-    site: &Site,
+    app: &App,
     skill: &KnownSkill,
     version: &Version,
 ) -> Result<Vec<(&'static str, Page<KnownSkill>, Link)>> {
@@ -129,7 +123,7 @@ async fn copies_and_namesakes(
         ("The same name, other content", namesakes, Link::to("/skills").with("name", &skill.name)),
     ] {
         filter.listed = Some(true);
-        let mut page = site.read.skills(&filter, &Window::first(ELSEWHERE)).await?;
+        let mut page = app.read.skills(&filter, &Window::first(ELSEWHERE)).await?;
         page.data.retain(|other| other.target != skill.target);
         found.push((heading, page, all));
     }
@@ -146,14 +140,14 @@ struct DiffPage {
 }
 
 pub(super) async fn diff(
-    State(site): State<Site>,
+    app: App,
     here: Link,
     Path((id, number)): Path<(i32, i32)>,
     Query(paging): Query<Paging>,
 ) -> Shown {
-    let (skill, window) = (find_skill(&site, id).await?, paging.window()?);
-    let version = find_version(&site, &skill, number).await?;
-    let files = diff::against_previous(&site, &skill, &version, &window).await?;
-    let layout = Layout::new(&site, "/skills", format!("Version {number} of {}", name(&skill)));
+    let (skill, window) = (find_skill(&app, id).await?, paging.window()?);
+    let version = find_version(&app, &skill, number).await?;
+    let files = diff::against_previous(&app, &skill, &version, &window).await?;
+    let layout = Layout::new(&app, "/skills", format!("Version {number} of {}", name(&skill)));
     layout.around(&DiffPage { skill, version, pager: Pager::new(&here, files.next.as_ref()), files: files.data })
 }

@@ -17,17 +17,17 @@ const LABEL_HEIGHT: f64 = 6.0;
 pub(crate) struct Moment {
     pub(crate) scan: i32,
     pub(crate) time: DateTime<Utc>,
-    /// What changed in our method since the scan before.
+    /// What changed in our list, rules or settings since the scan before.
     pub(crate) event: Option<String>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Reading {
+pub(crate) enum DataPoint {
     Count(u32),
     Rate(Rate),
 }
 
-impl Reading {
+impl DataPoint {
     fn value(&self) -> f64 {
         match self {
             Self::Count(count) => f64::from(*count),
@@ -44,8 +44,8 @@ pub(crate) struct Series {
     pub(crate) label: &'static str,
     /// The CSS class that colours it.
     pub(crate) tone: &'static str,
-    /// One for each moment; none where nothing was measured.
-    pub(crate) readings: Vec<Option<Reading>>,
+    /// One for each moment. It is `None` where that scan did not measure this.
+    pub(crate) readings: Vec<Option<DataPoint>>,
 }
 
 #[derive(Template)]
@@ -72,7 +72,7 @@ impl Chart {
         Self { title, shows_rates, moments, series, step, top: (highest / step).ceil().max(1.0) * step }
     }
 
-    /// One scan is no trend.
+    /// A chart needs at least two scans to show a trend.
     fn is_drawn(&self) -> bool {
         self.moments.len() > 1
     }
@@ -97,7 +97,7 @@ impl Chart {
         values.map(|value| (self.y(value), label(value))).collect()
     }
 
-    /// Place, text, and whether a narrow chart leaves it out. Taken from the newest, so that it is always named.
+    /// Each date label's position and text, and whether a narrow chart hides it. The newest scan always gets a label.
     fn dates(&self) -> Vec<(f64, String, bool)> {
         let is_short = self.moments[self.moments.len() - 1].time - self.moments[0].time < TimeDelta::days(2);
         let mut dates: Vec<(f64, String, bool)> = Vec::new();
@@ -114,8 +114,8 @@ impl Chart {
         at > 0 && self.moments[at].time - self.moments[at - 1].time > GAP
     }
 
-    /// The stretches of a series that a line may join, each point with its x.
-    fn runs(&self, series: &Series) -> Vec<Vec<(f64, Reading)>> {
+    /// Splits a series at its gaps, into runs of points that a line may join. Each point comes with its x position.
+    fn runs(&self, series: &Series) -> Vec<Vec<(f64, DataPoint)>> {
         let mut runs: Vec<Vec<_>> = Vec::new();
         for (at, reading) in series.readings.iter().enumerate() {
             let Some(reading) = reading else { continue };
@@ -129,11 +129,11 @@ impl Chart {
         runs
     }
 
-    fn line(&self, run: &[(f64, Reading)]) -> String {
+    fn line(&self, run: &[(f64, DataPoint)]) -> String {
         path(run.iter().map(|(x, reading)| (*x, self.y(reading.value()))))
     }
 
-    fn band(&self, run: &[(f64, Reading)]) -> String {
+    fn band(&self, run: &[(f64, DataPoint)]) -> String {
         let bounds = || run.iter().filter_map(|(x, reading)| Some((*x, reading.interval()?)));
         let upper = bounds().map(|(x, (_, high))| (x, self.y(high)));
         path(upper.chain(bounds().rev().map(|(x, (low, _))| (x, self.y(low)))))
@@ -161,8 +161,8 @@ impl Chart {
     fn cell(&self, series: &Series, at: usize) -> String {
         match series.readings[at] {
             None => "–".to_owned(),
-            Some(Reading::Count(count)) => count.grouped(),
-            Some(Reading::Rate(rate)) => {
+            Some(DataPoint::Count(count)) => count.grouped(),
+            Some(DataPoint::Rate(rate)) => {
                 let (count, denominator) = (rate.count.grouped(), rate.denominator.grouped());
                 format!("{count} of {denominator}: {} ({})", text::percent(rate.share), text::interval(&rate))
             }
@@ -178,8 +178,8 @@ impl Chart {
                 let mut record = vec![moment.scan.to_string(), moment.time.to_rfc3339(), series.label.to_owned()];
                 match series.readings[at] {
                     None => continue,
-                    Some(Reading::Count(count)) => record.push(count.to_string()),
-                    Some(Reading::Rate(Rate { count, denominator, share, low, high, .. })) => {
+                    Some(DataPoint::Count(count)) => record.push(count.to_string()),
+                    Some(DataPoint::Rate(Rate { count, denominator, share, low, high, .. })) => {
                         record.extend([count.into(), denominator.into(), share, low, high].map(|one| one.to_string()));
                     }
                 }
@@ -222,7 +222,7 @@ fn path(points: impl Iterator<Item = (f64, f64)>) -> String {
     })
 }
 
-/// 1, 2 or 5 times a power of ten, that reaches `highest` in at most five steps.
+/// The step between grid lines. It is 1, 2 or 5 times a power of ten, and reaches `highest` in at most five steps.
 fn round_step(highest: f64) -> f64 {
     let power = 10_f64.powf((highest / 5.0).log10().floor());
     [1.0, 2.0, 5.0].map(|factor| factor * power).into_iter().find(|step| step * 5.0 >= highest).unwrap_or(10.0 * power)
@@ -238,7 +238,7 @@ mod tests {
 
     fn weekly(values: &[(i64, u32)]) -> Chart {
         let moment = |week| Moment { time: DateTime::UNIX_EPOCH + TimeDelta::weeks(week), scan: 1, event: None };
-        let readings = values.iter().map(|(_, value)| Some(Reading::Count(*value))).collect();
+        let readings = values.iter().map(|(_, value)| Some(DataPoint::Count(*value))).collect();
         let series = vec![Series { label: "Valid", tone: "valid", readings }];
         Chart::new("Sites", values.iter().map(|(week, _)| moment(*week)).collect(), series)
     }

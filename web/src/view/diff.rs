@@ -7,11 +7,11 @@ use similar::TextDiff;
 use skillcensus_crawler::store::read::{File, KnownSkill, Page, Version, Window};
 use utoipa::ToSchema;
 
+use crate::app::App;
 use crate::problem::{Problem, Result};
-use crate::site::Site;
 
 const CONTEXT_LINES: usize = 3;
-/// For one page of files. Past the time a diff is still right, but may be longer than it need be.
+/// The time and bytes that one page of diffs may take. When time runs out, a diff is still right but may be longer.
 const TIME: Duration = Duration::from_millis(500);
 const BYTES: i64 = 2 << 20;
 
@@ -23,11 +23,12 @@ pub(crate) struct FileDiff {
     /// Null if the file was removed.
     pub(crate) after: Option<File>,
     /// Null if a side's text was not kept, or the page's earlier files already hold 2 MiB.
-    pub(crate) hunks: Option<Vec<Vec<Line>>>,
+    pub(crate) hunks: Option<Vec<Vec<DiffLine>>>,
 }
 
 #[derive(Debug, PartialEq, Serialize, ToSchema)]
-pub(crate) struct Line {
+#[schema(as = Line)]
+pub(crate) struct DiffLine {
     /// Its number before; null if it was added.
     pub(crate) before: Option<usize>,
     /// Its number after; null if it was removed.
@@ -36,7 +37,7 @@ pub(crate) struct Line {
     pub(crate) text: String,
 }
 
-impl Line {
+impl DiffLine {
     pub(crate) fn tone(&self) -> &'static str {
         match (self.before, self.after) {
             (None, _) => "added",
@@ -52,17 +53,17 @@ impl Line {
 }
 
 pub(crate) async fn against_previous(
-    site: &Site,
+    app: &App,
     skill: &KnownSkill,
     version: &Version,
     window: &Window,
 ) -> Result<Page<FileDiff>> {
-    let previous = site.read.version(skill, version.number - 1).await?;
-    let pairs = site.read.differing_files(previous.as_ref(), version, window).await?;
+    let previous = app.read.version(skill, version.number - 1).await?;
+    let pairs = app.read.differing_files(previous.as_ref(), version, window).await?;
     let (mut texts, mut bytes) = (Vec::new(), 0);
     for pair in &pairs.data {
         texts.push(if bytes < BYTES {
-            text(site, &pair.before).await?.zip(text(site, &pair.after).await?)
+            text(app, &pair.before).await?.zip(text(app, &pair.after).await?)
         } else {
             None
         });
@@ -78,19 +79,19 @@ pub(crate) async fn against_previous(
     tokio::task::spawn_blocking(compare).await.map_err(Problem::internal)
 }
 
-async fn text(site: &Site, file: &Option<File>) -> Result<Option<String>> {
+async fn text(app: &App, file: &Option<File>) -> Result<Option<String>> {
     match file {
-        Some(file) => Ok(site.read.text(file).await?),
+        Some(file) => Ok(app.read.text(file).await?),
         None => Ok(Some(String::new())),
     }
 }
 
-fn hunks(before: &str, after: &str, deadline: Instant) -> Vec<Vec<Line>> {
+fn hunks(before: &str, after: &str, deadline: Instant) -> Vec<Vec<DiffLine>> {
     let diff = TextDiff::configure().deadline(deadline).diff_lines(before, after);
     let lines = |group: Vec<_>| {
         let changes = group.iter().flat_map(|operation| diff.iter_changes(operation));
         changes
-            .map(|change| Line {
+            .map(|change| DiffLine {
                 before: change.old_index().map(|index| index + 1),
                 after: change.new_index().map(|index| index + 1),
                 text: change.value().to_owned(),

@@ -11,7 +11,7 @@ struct Field {
     name: &'static str,
     /// A field with no options takes text.
     options: Vec<String>,
-    /// What leaving it blank means, or what to type.
+    /// What is shown while the field is blank: the default choice, or an example of what to type.
     blank: &'static str,
 }
 
@@ -34,7 +34,7 @@ impl Filters {
         self
     }
 
-    /// Left out if there is nothing to choose.
+    /// Adds a drop-down list, unless it would have no options.
     pub(crate) fn choice(
         mut self,
         (label, name, blank): (&'static str, &'static str, &'static str),

@@ -6,11 +6,11 @@ use skillcensus_crawler::store::read::Cursor;
 
 use super::links::Link;
 use super::text;
+use crate::app::App;
 use crate::assets;
 use crate::problem::Result;
-use crate::site::Site;
 
-/// Path, name, and whether it shows one list's figures, and so keeps the reader's choice of list and scan.
+/// Each tab's path and name, and whether its link keeps the list and scan that the reader has chosen.
 const TABS: [(&str, &str, bool); 11] = [
     ("/", "Overview", true),
     ("/adoption", "Adoption", true),
@@ -28,7 +28,7 @@ const TABS: [(&str, &str, bool); 11] = [
 pub(crate) type Shown = Result<Html<String>>;
 
 pub(crate) struct Layout<'a> {
-    site: &'a Site,
+    app: &'a App,
     title: String,
     tab: &'a str,
     scope: Link,
@@ -45,9 +45,9 @@ struct Framed<'a> {
 
 impl<'a> Layout<'a> {
     /// `tab` is the path of the section that the page belongs to.
-    pub(crate) fn new(site: &'a Site, tab: &'a str, title: impl Into<String>) -> Self {
+    pub(crate) fn new(app: &'a App, tab: &'a str, title: impl Into<String>) -> Self {
         let feed = "/changes.atom".to_owned();
-        Self { site, title: title.into(), tab, scope: Link::default(), feed, reload_seconds: None }
+        Self { app, title: title.into(), tab, scope: Link::default(), feed, reload_seconds: None }
     }
 
     pub(crate) fn keeping(self, scope: &Link) -> Self {
@@ -58,7 +58,7 @@ impl<'a> Layout<'a> {
         Self { feed, ..self }
     }
 
-    /// How a page stays live with no script.
+    /// Makes the browser reload the page after so many seconds, which keeps it up to date without a script.
     pub(crate) fn reloading(self, reload_seconds: Option<u32>) -> Self {
         Self { reload_seconds, ..self }
     }

@@ -10,7 +10,7 @@ use url::form_urlencoded;
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
-/// A path and its parameters. As an extractor, the address that was asked for.
+/// A path and its parameters. As a handler's argument, it is the address that was requested.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Link {
     pub(crate) path: String,
@@ -42,7 +42,7 @@ impl Link {
         Self { path: self.path.clone(), pairs }
     }
 
-    /// Empty if it is not given.
+    /// A parameter's value, or an empty string if there is no such parameter.
     pub(crate) fn get(&self, name: &str) -> &str {
         self.pairs.iter().find(|pair| pair.0 == name).map_or("", |pair| &pair.1)
     }

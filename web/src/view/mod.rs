@@ -5,6 +5,7 @@ pub(crate) mod diff;
 pub(crate) mod forms;
 pub(crate) mod layout;
 pub(crate) mod links;
+pub(crate) mod markdown;
 pub(crate) mod report;
 pub(crate) mod scan;
 pub(crate) mod table;

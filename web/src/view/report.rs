@@ -1,18 +1,21 @@
 //! A report, as the domain page and the check page both show it: what to fix first, then the evidence.
 
 use askama::Template;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
 use skillcensus_crawler::model::{self, Channel, Finding, Report, Severity, Skill, Source};
 use skillcensus_crawler::rules::{self, Rule};
 use skillcensus_crawler::store::read::KnownSkill;
 
 use super::links;
 use super::text::{self, Number};
+use crate::problem::{Problem, Result};
 
-/// An index may have thousands of entries. Past this many of anything, the page points at the JSON.
+/// An index may have thousands of entries. The page shows this many of anything, and links to the JSON for the rest.
 const SHOWN: usize = 200;
 /// Findings of one code that are shown before the rest are folded away.
 const UNFOLDED: usize = 3;
-/// It breaks no rule, so it is only a note; but nothing else would tell the publisher, so we show it prominently.
+/// This finding is only informational, but we show it prominently, because nothing else would tell the publisher.
 pub(crate) const SILENT_FALLBACK: &str = "unverified-fallback";
 
 #[derive(Template)]
@@ -30,19 +33,19 @@ impl askama::filters::HtmlSafe for ReportView<'_> {}
 /// The findings of one code.
 #[derive(Template)]
 #[template(path = "parts/findings.html")]
-struct Group<'a> {
+struct FindingGroup<'a> {
     rule: Option<&'static Rule>,
     findings: Vec<&'a Finding>,
 }
 
-impl askama::filters::HtmlSafe for Group<'_> {}
+impl askama::filters::HtmlSafe for FindingGroup<'_> {}
 
-/// Each client's verdict on a skill, with its reason.
+/// Each client's verdict on a skill with its reason, then what the skill exposes, and its digests.
 #[derive(Template)]
-#[template(path = "parts/verdicts.html")]
-pub(crate) struct Verdicts<'a>(pub(crate) &'a Skill);
+#[template(path = "parts/skill_facts.html")]
+pub(crate) struct SkillFacts<'a>(pub(crate) &'a Skill);
 
-impl askama::filters::HtmlSafe for Verdicts<'_> {}
+impl askama::filters::HtmlSafe for SkillFacts<'_> {}
 
 pub(crate) fn is_same_skill(known: &KnownSkill, skill: &Skill) -> bool {
     known.name == skill.name && (known.channel == Channel::Mcp) == (skill.source == Source::Mcp)
@@ -58,12 +61,12 @@ pub(crate) fn place(source: &Source) -> &'static str {
 }
 
 impl ReportView<'_> {
-    fn groups(&self, are_notes: bool) -> Vec<Group<'_>> {
-        let mut groups: Vec<Group> = Vec::new();
+    fn groups(&self, are_notes: bool) -> Vec<FindingGroup<'_>> {
+        let mut groups: Vec<FindingGroup> = Vec::new();
         for finding in self.report.findings.iter().filter(|one| (one.severity == Severity::Info) == are_notes) {
             match groups.iter_mut().find(|group| group.findings[0].code == finding.code) {
                 Some(group) => group.findings.push(finding),
-                None => groups.push(Group { rule: rules::find(&finding.code), findings: vec![finding] }),
+                None => groups.push(FindingGroup { rule: rules::find(&finding.code), findings: vec![finding] }),
             }
         }
         groups
@@ -80,4 +83,12 @@ impl ReportView<'_> {
     fn page_of(&self, skill: &Skill) -> Option<i32> {
         self.known.iter().find(|known| is_same_skill(known, skill)).map(|known| known.id)
     }
+}
+
+/// The corrected index is sent as an attachment, because it holds text that the site wrote.
+pub(crate) fn download_correction(report: Option<Report>) -> Result<Response> {
+    let correction = report.and_then(|report| report.correction);
+    let correction = correction.ok_or_else(|| Problem::not_found("This report has no corrected index."))?;
+    let headers = [(CONTENT_TYPE, "application/json"), (CONTENT_DISPOSITION, "attachment; filename=\"index.json\"")];
+    Ok((headers, correction.index_json).into_response())
 }

@@ -7,10 +7,10 @@ use skillcensus_crawler::store::{ChangeKind, ScanState};
 
 use super::links::{self, Link};
 use super::text::{self, Number, Time};
+use crate::app::App;
 use crate::problem::Result;
-use crate::site::Site;
 
-/// A bar of the whole list, filled by status.
+/// A bar whose length stands for the whole list, with a coloured segment for each status.
 #[derive(Template)]
 #[template(path = "parts/status_bar.html")]
 pub(crate) struct StatusBar<'a>(pub(crate) &'a Scan);
@@ -43,10 +43,10 @@ pub(crate) struct Progress<'a> {
 impl askama::filters::HtmlSafe for Progress<'_> {}
 
 impl<'a> Progress<'a> {
-    /// `may_reload` is for pages that are about the progress, and not for those that someone may be reading.
-    pub(crate) async fn new(site: &Site, scan: &'a Scan, here: &'a Link, may_reload: bool) -> Result<Self> {
+    /// Set `may_reload` only on a page that is mainly about the progress, because a reload disturbs someone reading.
+    pub(crate) async fn new(app: &App, scan: &'a Scan, here: &'a Link, may_reload: bool) -> Result<Self> {
         let reloads = may_reload && !scan.state.is_finished() && here.get("live") != "off";
-        Ok(Self { scan, here, has_workers: site.read.has_workers().await?, reloads })
+        Ok(Self { scan, here, has_workers: app.read.has_workers().await?, reloads })
     }
 
     pub(crate) fn reload_seconds(&self) -> Option<u32> {
@@ -56,14 +56,14 @@ impl<'a> Progress<'a> {
 
 #[derive(Template)]
 #[template(path = "parts/changes.html")]
-pub(crate) struct Changes {
+pub(crate) struct ChangeTable {
     pub(crate) changes: Vec<Change>,
     pub(crate) names_targets: bool,
 }
 
-impl askama::filters::HtmlSafe for Changes {}
+impl askama::filters::HtmlSafe for ChangeTable {}
 
-/// What happened, as the rest of a sentence that the target begins.
+/// What happened, worded to follow the target's name, as in "example.org stopped publishing skills".
 pub(crate) fn describe(change: &Change) -> String {
     let skill = change.skill.as_deref().unwrap_or("a skill");
     let detail = change.detail.as_deref().unwrap_or_default();

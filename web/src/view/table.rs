@@ -7,7 +7,7 @@ use super::chart::sparkline;
 use super::links::Link;
 use super::text::{self, Number};
 
-enum Cell {
+enum FigureCell {
     Tag(&'static str),
     Count(u32, Option<Link>),
     Change(i64),
@@ -19,12 +19,12 @@ enum Cell {
     Trend(Vec<u32>),
 }
 
-impl Cell {
+impl FigureCell {
     fn is_rate(&self) -> bool {
         matches!(self, Self::Share(..) | Self::Rate(_) | Self::Whisker(_))
     }
 
-    /// Each field's value, with what its name adds to the column's.
+    /// The cell's fields in the CSV. Each is a suffix for the column's name, such as `_low`, and a value.
     fn fields(&self) -> Vec<(&'static str, String)> {
         let of =
             |rate: &Option<Rate>, pick: fn(Rate) -> f64| rate.map(|rate| pick(rate).to_string()).unwrap_or_default();
@@ -51,15 +51,15 @@ impl Cell {
     }
 }
 
-pub(crate) struct Row {
+pub(crate) struct FigureRow {
     name: String,
     is_code: bool,
     href: Option<Link>,
     note: String,
-    cells: Vec<(&'static str, Cell)>,
+    cells: Vec<(&'static str, FigureCell)>,
 }
 
-impl Row {
+impl FigureRow {
     pub(crate) fn new(name: impl ToString) -> Self {
         Self { name: name.to_string(), is_code: false, href: None, note: String::new(), cells: Vec::new() }
     }
@@ -77,59 +77,59 @@ impl Row {
         Self { note: note.to_owned(), ..self }
     }
 
-    fn with(mut self, heading: &'static str, cell: Cell) -> Self {
+    fn with(mut self, heading: &'static str, cell: FigureCell) -> Self {
         self.cells.push((heading, cell));
         self
     }
 
     pub(crate) fn tag(self, heading: &'static str, word: &'static str) -> Self {
-        self.with(heading, Cell::Tag(word))
+        self.with(heading, FigureCell::Tag(word))
     }
 
     pub(crate) fn count(self, heading: &'static str, count: u32, href: impl Into<Option<Link>>) -> Self {
-        self.with(heading, Cell::Count(count, href.into().filter(|_| count > 0)))
+        self.with(heading, FigureCell::Count(count, href.into().filter(|_| count > 0)))
     }
 
     pub(crate) fn change(self, before: u32, now: u32) -> Self {
-        self.with("Change", Cell::Change(i64::from(now) - i64::from(before)))
+        self.with("Change", FigureCell::Change(i64::from(now) - i64::from(before)))
     }
 
     /// The heading names the denominator.
     pub(crate) fn share(self, heading: &'static str, part: u32, whole: u32) -> Self {
-        self.with(heading, Cell::Share(part, whole))
+        self.with(heading, FigureCell::Share(part, whole))
     }
 
     pub(crate) fn rate(self, heading: &'static str, rate: Option<Rate>) -> Self {
-        self.with(heading, Cell::Rate(rate))
+        self.with(heading, FigureCell::Rate(rate))
     }
 
     pub(crate) fn whisker(self, rate: Option<Rate>) -> Self {
-        self.with("", Cell::Whisker(rate))
+        self.with("", FigureCell::Whisker(rate))
     }
 
     pub(crate) fn bar(self, part: u32, whole: u32, tone: &'static str) -> Self {
-        // However small, what is not zero must not look like zero.
+        // A bar is at least 1% wide, so that a small count does not look like zero.
         let width = if part == 0 { 0.0 } else { (1000.0 * text::fraction(part, whole)).round().max(10.0) / 10.0 };
-        self.with("", Cell::Bar(width, tone))
+        self.with("", FigureCell::Bar(width, tone))
     }
 
     pub(crate) fn trend(self, values: Vec<u32>) -> Self {
-        self.with("Trend", Cell::Trend(values))
+        self.with("Trend", FigureCell::Trend(values))
     }
 }
 
 #[derive(Template)]
 #[template(path = "parts/table.html")]
-pub(crate) struct Table {
+pub(crate) struct FigureTable {
     heading: &'static str,
-    rows: Vec<Row>,
+    rows: Vec<FigureRow>,
 }
 
-impl askama::filters::HtmlSafe for Table {}
+impl askama::filters::HtmlSafe for FigureTable {}
 
-impl Table {
+impl FigureTable {
     /// Every row has the same columns.
-    pub(crate) fn new(heading: &'static str, rows: impl Iterator<Item = Row>) -> Self {
+    pub(crate) fn new(heading: &'static str, rows: impl Iterator<Item = FigureRow>) -> Self {
         Self { heading, rows: rows.collect() }
     }
 
@@ -140,7 +140,7 @@ impl Table {
     pub(crate) fn drop_details(&mut self) {
         for row in &mut self.rows {
             row.note.clear();
-            row.cells.retain(|(_, cell)| !matches!(cell, Cell::Trend(_)));
+            row.cells.retain(|(_, cell)| !matches!(cell, FigureCell::Trend(_)));
         }
     }
 
@@ -148,11 +148,11 @@ impl Table {
         self.rows.truncate(rows);
     }
 
-    /// Where a rate's low end, share and high end lie, in percent of the widest interval's reach.
+    /// Where to draw a rate's low end, share and high end, each as a percentage of the highest high end in the table.
     fn whisker(&self, rate: &Rate) -> (f64, f64, f64) {
         let cells = self.rows.iter().flat_map(|row| &row.cells);
-        let highs =
-            cells.filter_map(|(_, cell)| if let Cell::Whisker(Some(rate)) = cell { Some(rate.high) } else { None });
+        let highs = cells
+            .filter_map(|(_, cell)| if let FigureCell::Whisker(Some(rate)) = cell { Some(rate.high) } else { None });
         let top = highs.fold(f64::MIN_POSITIVE, f64::max);
         [rate.low, rate.share, rate.high].map(|value| (1000.0 * value / top).round() / 10.0).into()
     }

@@ -20,14 +20,9 @@ pub(crate) trait Number: Copy + TryInto<i64> {
         format!("{}{}", if self.wide() < 0 { "−" } else { "" }, groups.join(","))
     }
 
-    /// `1 skill`, `2 skills`
+    /// `1 skill`, `2 skills`. It is only for nouns whose plural adds an s.
     fn counted(self, noun: &str) -> String {
-        let ending = match self.wide() {
-            1 => "",
-            _ if noun.ends_with('x') => "es",
-            _ => "s",
-        };
-        format!("{} {noun}{ending}", self.grouped())
+        format!("{} {noun}{}", self.grouped(), if self.wide() == 1 { "" } else { "s" })
     }
 
     /// `+3`, `−3`, `±0`
@@ -44,11 +39,7 @@ pub(crate) trait Number: Copy + TryInto<i64> {
     }
 }
 
-impl Number for u32 {}
-impl Number for i32 {}
-impl Number for u64 {}
-impl Number for i64 {}
-impl Number for usize {}
+impl<T: Copy + TryInto<i64>> Number for T {}
 
 pub(crate) trait Time {
     fn as_day(&self) -> String;
@@ -65,7 +56,7 @@ impl Time for DateTime<Utc> {
     }
 }
 
-/// A fraction as a percentage, with at least two digits that mean something. Only all is 100%, and only none is 0%.
+/// A fraction as a percentage with at least two significant digits. It is never rounded up to 100% or down to 0%.
 pub(crate) fn percent(fraction: f64) -> String {
     match fraction * 100.0 {
         whole @ (0.0 | 100.0) => format!("{whole}%"),
@@ -131,7 +122,7 @@ mod tests {
     fn numbers_are_grouped_and_signed() {
         assert_eq!([0, 999, 1000, -1_234_567].map(i32::grouped), ["0", "999", "1,000", "−1,234,567"]);
         assert_eq!([-2, 0, 2].map(i32::signed), ["−2", "±0", "+2"]);
-        assert_eq!([1_u32.counted("skill"), 2_u32.counted("index")], ["1 skill", "2 indexes"]);
+        assert_eq!([1_u32.counted("skill"), 2_u32.counted("skill")], ["1 skill", "2 skills"]);
     }
 
     #[test]

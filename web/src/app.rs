@@ -4,7 +4,6 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Duration;
 
-use governor::Quota;
 use ipnet::IpNet;
 use skillcensus_crawler::model::Plan;
 use skillcensus_crawler::store::read::Reader;
@@ -12,8 +11,7 @@ use skillcensus_crawler::store::{Store, StoreError};
 use tokio::sync::Semaphore;
 use url::Url;
 
-use crate::checks::CheckLimits;
-use crate::http::{Client, Limit};
+use crate::limits::RateLimits;
 
 const DOWNLOADS_AT_ONCE: usize = 6;
 
@@ -22,9 +20,9 @@ const DOWNLOADS_AT_ONCE: usize = 6;
 pub struct Settings {
     /// Where readers reach the site, for feeds, badges and citations. Without it, each request's `Host` is used.
     pub public_url: Option<Url>,
-    /// Requests a second from one client; 0 lifts the limit.
+    /// How many requests one client may send each second. Zero means no limit.
     pub api_rate: u32,
-    /// Checks an hour from one client; 0 lifts the limit.
+    /// How many checks one client may ask for each hour. Zero means no limit.
     pub check_rate: u32,
     /// Peers whose `X-Forwarded-For` is believed.
     pub trusted_proxies: Vec<IpNet>,
@@ -49,26 +47,25 @@ impl Default for Settings {
     }
 }
 
+/// What every request handler is given. A clone is another handle on the same state.
 #[derive(Clone)]
-pub(crate) struct Site(Arc<Shared>);
+pub(crate) struct App(Arc<AppState>);
 
-pub(crate) struct Shared {
+pub(crate) struct AppState {
     pub(crate) store: Store,
     pub(crate) read: Reader,
     pub(crate) settings: Settings,
     pub(crate) is_simulated: bool,
-    pub(crate) requests: Limit<Client>,
-    pub(crate) checks: CheckLimits,
+    pub(crate) limits: RateLimits,
     pub(crate) download_turns: Arc<Semaphore>,
 }
 
-impl Site {
+impl App {
     pub(crate) async fn open(store: Store, settings: Settings) -> Result<Self, StoreError> {
-        Ok(Self(Arc::new(Shared {
+        Ok(Self(Arc::new(AppState {
             is_simulated: store.is_simulated().await?,
             read: store.reader(),
-            requests: Limit::new(settings.api_rate, Quota::per_second, "You are sending requests too quickly."),
-            checks: CheckLimits::new(settings.check_rate),
+            limits: RateLimits::new(settings.api_rate, settings.check_rate),
             download_turns: Arc::new(Semaphore::new(DOWNLOADS_AT_ONCE)),
             store,
             settings,
@@ -78,21 +75,20 @@ impl Site {
     pub(crate) async fn tidy_for_ever(&self) {
         loop {
             tokio::time::sleep(Duration::from_secs(30)).await;
-            self.requests.forget_idle();
-            self.checks.forget_idle();
+            self.limits.forget_idle();
         }
     }
 
-    /// Without a final slash.
+    /// The operator's public URL, without a final slash.
     pub(crate) fn public_url(&self) -> Option<&str> {
         self.settings.public_url.as_ref().map(|url| url.as_str().trim_end_matches('/'))
     }
 }
 
-impl Deref for Site {
-    type Target = Shared;
+impl Deref for App {
+    type Target = AppState;
 
-    fn deref(&self) -> &Shared {
+    fn deref(&self) -> &AppState {
         &self.0
     }
 }

@@ -1,0 +1,21 @@
+//! Why an export fails.
+
+use crate::store::StoreError;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ExportError {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    /// An incomplete scan is refused, because a reader could mistake its file for the whole scan.
+    #[error("scan {0} is not complete, so it cannot be exported")]
+    Incomplete(i32),
+    #[error("the export could not be written: {0}")]
+    Encoding(String),
+}
+
+pub(super) type Result<T> = std::result::Result<T, ExportError>;
+
+pub(super) fn encoding(error: impl std::fmt::Display) -> ExportError {
+    ExportError::Encoding(error.to_string())
+}

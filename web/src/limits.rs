@@ -1,0 +1,66 @@
+//! How often one client may ask, and how often one site may be checked.
+
+use std::hash::Hash;
+use std::num::NonZeroU32;
+
+use governor::clock::Clock;
+use governor::{DefaultKeyedRateLimiter, Quota};
+
+use crate::problem::{Problem, Result};
+use crate::requester::Requester;
+
+/// Counted for each registrable domain, whoever asks, because subdomains, ports and paths cost nothing to invent.
+pub(crate) const CHECKS_OF_A_SITE_AN_HOUR: u32 = 20;
+
+pub(crate) struct RateLimits {
+    pub(crate) requests: RateLimit<Requester>,
+    pub(crate) checks_by_requester: RateLimit<Requester>,
+    pub(crate) checks_of_site: RateLimit<String>,
+}
+
+impl RateLimits {
+    pub(crate) fn new(requests_a_second: u32, checks_an_hour: u32) -> Self {
+        let hourly = Quota::per_hour;
+        Self {
+            requests: RateLimit::new(requests_a_second, Quota::per_second, "You are sending requests too quickly."),
+            checks_by_requester: RateLimit::new(checks_an_hour, hourly, "You have asked for many checks."),
+            checks_of_site: RateLimit::new(
+                CHECKS_OF_A_SITE_AN_HOUR,
+                hourly,
+                "That site has been checked often lately.",
+            ),
+        }
+    }
+
+    pub(crate) fn forget_idle(&self) {
+        self.requests.forget_idle();
+        self.checks_by_requester.forget_idle();
+        self.checks_of_site.forget_idle();
+    }
+}
+
+pub(crate) struct RateLimit<K: Clone + Eq + Hash> {
+    limiter: Option<DefaultKeyedRateLimiter<K>>,
+    reason: &'static str,
+}
+
+impl<K: Clone + Eq + Hash> RateLimit<K> {
+    /// A `count` of 0 lifts the limit.
+    fn new(count: u32, per: fn(NonZeroU32) -> Quota, reason: &'static str) -> Self {
+        Self { limiter: NonZeroU32::new(count).map(|count| DefaultKeyedRateLimiter::keyed(per(count))), reason }
+    }
+
+    pub(crate) fn admit(&self, key: &K) -> Result<()> {
+        let Some(limiter) = &self.limiter else { return Ok(()) };
+        let refuse = |until: governor::NotUntil<_>| until.wait_time_from(limiter.clock().now());
+        limiter.check_key(key).map_err(|until| Problem::too_many(self.reason, refuse(until)))
+    }
+
+    /// Frees the memory of keys that have not been used lately, which the limiter never does by itself.
+    fn forget_idle(&self) {
+        if let Some(limiter) = &self.limiter {
+            limiter.retain_recent();
+            limiter.shrink_to_fit();
+        }
+    }
+}
