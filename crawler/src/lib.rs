@@ -7,13 +7,19 @@ pub mod export;
 #[cfg(feature = "census")]
 pub mod lists;
 pub mod net;
+#[cfg(feature = "census")]
+mod policy;
+#[cfg(feature = "census")]
+pub mod postgres;
 pub mod probe;
+#[cfg(feature = "census")]
+mod statistics;
 #[cfg(feature = "census")]
 pub mod store;
 #[cfg(feature = "census")]
 pub mod survey;
 
-pub use skillcensus_verify::{model, rules};
+pub use skillcensus_verify::{changes, model, rules};
 
 /// Settings for property tests: the same few cases on every run.
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Verifies the Agent Skills that a site publishes. It needs no runtime, socket, database or clock.
 //!
 //! [`probe`] decides what to fetch, asks a [`probe::Fetcher`] for it, and keeps what came as [`model::Evidence`].
-//! [`rules::judge`] turns that evidence into a [`model::Report`].
+//! [`rules::judge`] turns that evidence into a [`model::Report`], and [`changes`] compares two reports of one site.
 //!
 //! ```
 //! use skillcensus_verify::model::{Cause, Plan, Sha256, Status};
@@ -30,6 +30,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod changes;
 mod clients;
 pub mod model;
 pub mod probe;

@@ -1,4 +1,4 @@
-//! Taking a batch from the queue, and finding its targets.
+//! Planning a list's batches, taking one from the queue, and finding its targets.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,8 +7,9 @@ use sqlx::PgConnection;
 use sqlx::types::Json;
 
 use super::queue::{complete, scan_flag};
-use super::{Result, Seat, Store, Stratum, column, shard};
+use super::{Result, Store, Stratum, WorkerLease, column, shard};
 use crate::model::{Plan, Target};
+use crate::policy::batching::batch_count;
 
 /// A batch that this worker holds, for now.
 pub(crate) struct Batch {
@@ -27,64 +28,43 @@ pub(crate) struct Batch {
 
 /// A target that has no result yet.
 #[derive(Clone, Debug, sqlx::FromRow)]
-pub(crate) struct Pending {
+pub(crate) struct PendingTarget {
     pub(super) id: i32,
-    #[sqlx(try_from = "String", rename = "name")]
-    target: Stored,
+    #[sqlx(json)]
+    pub(crate) target: Target,
     pub(super) rank: Option<i32>,
-    #[sqlx(try_from = "String")]
+    #[sqlx(json)]
     pub(crate) stratum: Stratum,
     pub(super) withheld: bool,
     #[sqlx(default)]
     pub(crate) tried: bool,
+    /// How often examining it has failed on our side.
     #[sqlx(default)]
     pub(crate) strikes: i32,
-    /// Of its first try, if that settled anything.
+    /// The report of its first try, if that was conclusive on any channel.
     #[sqlx(default)]
     pub(crate) report_id: Option<i32>,
     #[sqlx(default)]
     pub(crate) evidence_id: Option<i32>,
 }
 
-#[derive(Clone, Debug)]
-struct Stored(Target);
-
-impl From<String> for Stored {
-    fn from(name: String) -> Self {
-        Self(Target::from_stored(name))
-    }
-}
-
-impl TryFrom<String> for Stratum {
-    type Error = crate::model::UnknownWord;
-
-    fn try_from(word: String) -> Result<Self, Self::Error> {
-        word.parse()
-    }
-}
-
-impl Pending {
-    pub(crate) fn target(&self) -> &Target {
-        &self.target.0
-    }
-}
-
 impl Store {
     /// The next batch that is due, of one scan or of any.
-    pub(crate) async fn claim_batch(&self, seat: &Seat, only: Option<i32>) -> Result<Option<Batch>> {
+    pub(crate) async fn claim_batch(&self, lease: &WorkerLease, only: Option<i32>) -> Result<Option<Batch>> {
         let flags = Vec::from_iter(only.map(scan_flag));
         loop {
             let mut tx = self.begin_brief().await?;
-            let Some(job) = seat.take(&mut tx, &seat.batches, &flags).await? else { return Ok(None) };
+            let Some(job) = lease.take(&mut tx, &lease.batches, &flags).await? else { return Ok(None) };
             type Row = (i64, i32, Json<Plan>, bool, i32, i32, i32, Vec<String>, bool);
             let row: Option<Row> = sqlx::query_as(
-                "UPDATE batches b SET starts = starts + 1, losses = losses + (holder IS NOT NULL)::int, holder = $3
-                 FROM scans s WHERE b.id = $1 AND b.job_id = $2 AND s.id = b.scan_id
-                 RETURNING b.id, s.id, plan, shards IS NOT NULL, losses, starts, edition_id, subdomains, state = 'queued'",
+                "UPDATE batches SET starts = starts + 1, losses = losses + (holder IS NOT NULL)::int, holder = $3
+                 FROM scans WHERE batches.id = $1 AND batches.job_id = $2 AND scans.id = batches.scan_id
+                 RETURNING batches.id, scans.id, plan, shards IS NOT NULL, losses, starts, edition_id, subdomains,
+                           state = 'queued'",
             )
             .bind(job.payload()["batch"].as_i64())
             .bind(job.id())
-            .bind(&seat.id)
+            .bind(&lease.id)
             .fetch_optional(&mut *tx)
             .await?;
             if row.is_none() {
@@ -119,27 +99,29 @@ impl Store {
         Ok(())
     }
 
-    /// Counts a start that the batch's own data spoilt as a loss.
+    /// Counts a loss against a batch whose own data the database refused.
     pub(crate) async fn blame_batch(&self, batch: &Batch) -> Result<()> {
         sqlx::query("UPDATE batches SET losses = losses + 1 WHERE id = $1").bind(batch.id).execute(&self.pool).await?;
         Ok(())
     }
 
-    // The LIMITs keep each join a look-up by key even just after an import, when the planner knows no table's size.
-    pub(crate) async fn batch_targets(&self, batch: &Batch) -> Result<Vec<Pending>> {
+    pub(crate) async fn batch_targets(&self, batch: &Batch) -> Result<Vec<PendingTarget>> {
         let mut db = self.pool.acquire().await?;
         let query = if batch.is_first_round {
-            "SELECT t.id, t.name, t.withheld, m.rank, 'list' AS stratum FROM batches b
-             CROSS JOIN LATERAL (
-                 SELECT * FROM members WHERE edition_id = $2 AND shard >= lower(b.shards) AND shard < upper(b.shards)
-                 OFFSET 0) m
-             CROSS JOIN LATERAL (SELECT * FROM targets WHERE id = m.target_id LIMIT 1) t WHERE b.id = $1"
+            "SELECT target.id, to_json(target.name) AS target, target.withheld, member.rank, to_json(text 'list') AS stratum
+             FROM batches CROSS JOIN LATERAL (
+                 SELECT target_id, rank FROM members
+                 WHERE edition_id = $2 AND shard >= lower(batches.shards) AND shard < upper(batches.shards) OFFSET 0) member
+             CROSS JOIN LATERAL (SELECT id, name, withheld FROM targets WHERE id = member.target_id LIMIT 1) target
+             WHERE batches.id = $1"
         } else {
-            "SELECT t.id, t.name, t.withheld, w.rank, w.stratum, w.tried, w.strikes, w.report_id, w.evidence_id
-             FROM waiting w CROSS JOIN LATERAL (SELECT * FROM targets WHERE id = w.target_id LIMIT 1) t
-             WHERE w.batch_id = $1 AND $2::int IS NOT NULL"
+            "SELECT target.id, to_json(target.name) AS target, target.withheld, rank, to_json(stratum) AS stratum, tried,
+                    strikes, report_id, evidence_id
+             FROM waiting
+             CROSS JOIN LATERAL (SELECT id, name, withheld FROM targets WHERE id = waiting.target_id LIMIT 1) target
+             WHERE waiting.batch_id = $1 AND $2::int IS NOT NULL"
         };
-        let mut targets: Vec<Pending> =
+        let mut targets: Vec<PendingTarget> =
             sqlx::query_as(query).bind(batch.id).bind(batch.edition).fetch_all(&mut *db).await?;
         if batch.is_first_round && !batch.subdomains.is_empty() {
             targets.extend(subdomains_of(&mut db, batch, &targets).await?);
@@ -154,17 +136,30 @@ impl Store {
     }
 }
 
+/// Cuts the list into equal ranges of shards, without reading its members.
+pub(super) async fn plan_first_round(db: &mut PgConnection, scan: i32) -> Result<()> {
+    let query = "
+        SELECT editions.size::bigint * (1 + cardinality(scans.subdomains))
+        FROM scans JOIN editions ON editions.id = scans.edition_id WHERE scans.id = $1";
+    let targets = sqlx::query_scalar(query).bind(scan).fetch_one(&mut *db).await?;
+    let query = "
+        INSERT INTO batches (scan_id, shards)
+        SELECT $1, int8range((part << 31) / $2, ((part + 1) << 31) / $2) FROM generate_series(0, $2::bigint - 1) AS part";
+    sqlx::query(query).bind(scan).bind(batch_count(targets)).execute(db).await?;
+    Ok(())
+}
+
 /// The guessed hosts of `members`, less those that are members themselves.
-async fn subdomains_of(db: &mut PgConnection, batch: &Batch, members: &[Pending]) -> Result<Vec<Pending>> {
-    let guesses = members
-        .iter()
-        .flat_map(|member| batch.subdomains.iter().flat_map(|label| member.target().with_subdomain(label)));
+async fn subdomains_of(db: &mut PgConnection, batch: &Batch, members: &[PendingTarget]) -> Result<Vec<PendingTarget>> {
+    let guesses =
+        members.iter().flat_map(|member| batch.subdomains.iter().flat_map(|label| member.target.with_subdomain(label)));
     let guesses = Vec::from_iter(guesses.collect::<HashSet<_>>());
     let ids = target_ids(db, &guesses).await?;
     Ok(sqlx::query_as(
-        "SELECT t.id, t.name, t.withheld, NULL::int AS rank, 'subdomain' AS stratum
+        "SELECT target.id, to_json(target.name) AS target, target.withheld, NULL::int AS rank,
+                to_json(text 'subdomain') AS stratum
          FROM unnest($2::int[], $3::int[]) AS guess (id, shard)
-         CROSS JOIN LATERAL (SELECT * FROM targets WHERE id = guess.id LIMIT 1) t
+         CROSS JOIN LATERAL (SELECT id, name, withheld FROM targets WHERE id = guess.id LIMIT 1) target
          WHERE NOT EXISTS (SELECT FROM members WHERE edition_id = $1 AND shard = guess.shard AND target_id = guess.id OFFSET 0)",
     )
     .bind(batch.edition)
@@ -174,18 +169,14 @@ async fn subdomains_of(db: &mut PgConnection, batch: &Batch, members: &[Pending]
     .await?)
 }
 
-/// The ids of targets that no list need hold, storing those that are new.
+/// The id of each target, by name. Those that are new are stored, though they are in no list.
 pub(super) async fn target_ids(db: &mut PgConnection, targets: &[Target]) -> Result<HashMap<String, i32>> {
     let names = column(targets, Target::as_str);
     // Without NOT EXISTS, every conflict would use up an id.
-    sqlx::query(
-        "INSERT INTO targets (name, tld) SELECT * FROM unnest($1::text[], $2::text[]) AS new (name, tld)
-         WHERE NOT EXISTS (SELECT FROM targets WHERE name = new.name OFFSET 0) ORDER BY name ON CONFLICT DO NOTHING",
-    )
-    .bind(&names)
-    .bind(column(targets, Target::top_level_domain))
-    .execute(&mut *db)
-    .await?;
+    let query = "
+        INSERT INTO targets (name, tld) SELECT name, tld FROM unnest($1::text[], $2::text[]) AS new (name, tld)
+        WHERE NOT EXISTS (SELECT FROM targets WHERE name = new.name OFFSET 0) ORDER BY name ON CONFLICT DO NOTHING";
+    sqlx::query(query).bind(&names).bind(column(targets, Target::top_level_domain)).execute(&mut *db).await?;
     let query = "SELECT wanted, (SELECT id FROM targets WHERE name = wanted) FROM unnest($1::text[]) AS wanted";
     Ok(sqlx::query_as(query).bind(&names).fetch_all(db).await?.into_iter().collect())
 }

@@ -5,14 +5,14 @@ use sqlx::types::Json;
 
 use super::queue::complete;
 use super::reports::report_body;
-use super::{Result, Seat, Store};
+use super::{Result, Store, WorkerLease};
 use crate::model::{Plan, Report, Target};
 
 /// A check that this worker holds.
-pub(crate) struct Check {
+pub(crate) struct ClaimedCheck {
     pub(crate) target: Target,
     pub(crate) plan: Plan,
-    /// Counting this one.
+    /// How often a worker has taken it, this time included.
     pub(crate) starts: i32,
     id: String,
     job: Job,
@@ -31,12 +31,12 @@ impl Store {
         .await?)
     }
 
-    pub(crate) async fn claim_check(&self, seat: &Seat) -> Result<Option<Check>> {
+    pub(crate) async fn claim_check(&self, lease: &WorkerLease) -> Result<Option<ClaimedCheck>> {
         let mut tx = self.begin_brief().await?;
-        let Some(job) = seat.take(&mut tx, &seat.checks, &[]).await? else { return Ok(None) };
-        let row: Option<(String, String, Json<Plan>, i32)> = sqlx::query_as(
+        let Some(job) = lease.take(&mut tx, &lease.checks, &[]).await? else { return Ok(None) };
+        let row: Option<(String, Json<Target>, Json<Plan>, i32)> = sqlx::query_as(
             "UPDATE checks SET state = 'running', starts = starts + 1 WHERE id = $1 AND finished_at IS NULL
-             RETURNING id, target, plan, starts",
+             RETURNING id, to_json(target), plan, starts",
         )
         .bind(job.payload()["check"].as_str())
         .fetch_optional(&mut *tx)
@@ -45,11 +45,11 @@ impl Store {
             complete(&mut tx, &job).await?;
         }
         tx.commit().await?;
-        Ok(row.map(|(id, name, Json(plan), starts)| Check { target: Target::from_stored(name), plan, starts, id, job }))
+        Ok(row.map(|(id, Json(target), Json(plan), starts)| ClaimedCheck { target, plan, starts, id, job }))
     }
 
     /// Stores the report, or the fault on our side. If two workers ran the check, the first to finish stands.
-    pub(crate) async fn finish_check(&self, check: &Check, outcome: Result<&Report, &str>) -> Result<()> {
+    pub(crate) async fn finish_check(&self, check: &ClaimedCheck, outcome: Result<&Report, &str>) -> Result<()> {
         let mut tx = self.begin_brief().await?;
         complete(&mut tx, &check.job).await?;
         sqlx::query(

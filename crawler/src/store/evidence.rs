@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
 use bytes::Bytes;
-use sqlx::PgConnection;
+use sqlx::{PgConnection, PgTransaction};
 
-use super::reports::report_ids;
-use super::{Lock, Packed, Pending, Result, Store, StoreError, column, read_report};
+use super::reports::{read_report, report_ids};
+use super::{Lock, PendingTarget, Result, StorableReport, Store, StoreError, column};
 use crate::model::{Evidence, Report, Sha256, Snapshot};
+use crate::policy::batching::count_that_fit;
 use crate::rules::{self, RULESET};
 
 /// Bodies go to the database in statements of about this size.
@@ -19,7 +20,7 @@ const SEARCHED_CHARACTERS: usize = 50_000;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Pruned {
-    /// Sets of evidence, each one publisher's for as long as it stayed unchanged.
+    /// Sets of evidence. A set is all that was fetched from one publisher, and scans that fetched the same share it.
     pub evidence: u64,
     pub bodies: u64,
     pub bytes: u64,
@@ -27,7 +28,7 @@ pub struct Pruned {
 }
 
 /// A publisher's result in a past scan.
-pub(crate) struct Judged {
+pub(crate) struct PastResult {
     pub(crate) target_id: i32,
     pub(crate) report: Report,
     pub(crate) withheld: bool,
@@ -36,11 +37,18 @@ pub(crate) struct Judged {
 }
 
 impl Store {
-    /// Keeps all that was fetched from a publisher. It is safe to repeat, so it needs no fence.
+    /// A transaction during which no body is pruned.
+    async fn begin_without_pruning(&self) -> Result<PgTransaction<'static>> {
+        let mut tx = self.begin_brief().await?;
+        sqlx::query("SELECT pg_advisory_xact_lock_shared($1)").bind(Lock::Bodies as i64).execute(&mut *tx).await?;
+        Ok(tx)
+    }
+
+    /// Keeps all that was fetched from a publisher. It is safe to repeat, even for a worker that has lost its batch.
     pub(crate) async fn keep_evidence(
         &self,
         scan: i32,
-        pending: &Pending,
+        pending: &PendingTarget,
         evidence: &Evidence,
         report: &Report,
         snapshots: &[Snapshot],
@@ -54,15 +62,14 @@ impl Store {
         let served: Vec<_> =
             report.skills.iter().filter_map(|skill| Some((&*skill.name, skill.actual_digest?))).collect();
 
-        let mut tx = self.begin_brief().await?;
-        // Pruning must not take a body that we are about to rely on.
-        sqlx::query("SELECT pg_advisory_xact_lock_shared($1)").bind(Lock::Bodies as i64).execute(&mut *tx).await?;
+        let mut tx = self.begin_without_pruning().await?;
         keep_bodies(&mut tx, &bodies).await?;
         keep_snapshots(&mut tx, snapshots).await?;
         let id = sqlx::query_scalar(
             "WITH served AS (
-                 INSERT INTO served_digests SELECT $2, *, $1 FROM unnest($3::text[], $4::bytea[]) ORDER BY 2, 3
-                 ON CONFLICT DO NOTHING
+                 INSERT INTO served_digests (target_id, skill, digest, first_scan_id)
+                 SELECT $2, skill, digest, $1 FROM unnest($3::text[], $4::bytea[]) AS given (skill, digest)
+                 ORDER BY skill, digest ON CONFLICT DO NOTHING
              )
              INSERT INTO evidence (hash, json, bodies, last_seen_at) SELECT $5, $6, $7, now() - backdated FROM scans WHERE id = $1
              ON CONFLICT (hash) DO UPDATE SET last_seen_at = greatest(evidence.last_seen_at, excluded.last_seen_at)
@@ -90,7 +97,7 @@ impl Store {
         let known: Vec<(String, [u8; 32])> = sqlx::query_as(
             "SELECT skill, digest FROM served_digests
              WHERE target_id = (SELECT id FROM targets WHERE name = $1) AND first_scan_id < $2
-               AND (skill, digest) IN (SELECT * FROM unnest($3::text[], $4::bytea[]))",
+               AND (skill, digest) IN (SELECT name, sha256 FROM unnest($3::text[], $4::bytea[]) AS wanted (name, sha256))",
         )
         .bind(report.target.as_str())
         .bind(scan)
@@ -102,22 +109,20 @@ impl Store {
     }
 
     /// The first publisher of a scan after the target `after`.
-    pub(crate) async fn next_publisher(&self, scan: i32, after: i32) -> Result<Option<Judged>> {
-        let mut tx = self.begin_brief().await?;
-        sqlx::query("SELECT pg_advisory_xact_lock_shared($1)").bind(Lock::Bodies as i64).execute(&mut *tx).await?;
+    pub(crate) async fn next_publisher(&self, scan: i32, after: i32) -> Result<Option<PastResult>> {
+        let mut tx = self.begin_without_pruning().await?;
         type Row = (i32, String, bool, String, Option<String>, Option<Vec<[u8; 32]>>);
-        let row: Option<Row> = sqlx::query_as(
-            "SELECT t.id, t.name, t.withheld, reports.body, e.json, e.bodies
-             FROM (SELECT r.* FROM publishers p
-                   CROSS JOIN LATERAL (SELECT * FROM results WHERE scan_id = $1 AND target_id = p.target_id LIMIT 1) r
-                   WHERE p.target_id > $2 AND r.evidence_id IS NOT NULL ORDER BY p.target_id LIMIT 1) r
-             JOIN targets t ON t.id = r.target_id JOIN reports ON reports.id = r.report_id
-             LEFT JOIN evidence e ON e.id = r.evidence_id",
-        )
-        .bind(scan)
-        .bind(after)
-        .fetch_optional(&mut *tx)
-        .await?;
+        let query = "
+            WITH next AS (
+                SELECT result.target_id, report_id, evidence_id FROM publishers CROSS JOIN LATERAL (
+                    SELECT target_id, report_id, evidence_id FROM results
+                    WHERE scan_id = $1 AND target_id = publishers.target_id LIMIT 1) result
+                WHERE publishers.target_id > $2 AND evidence_id IS NOT NULL ORDER BY publishers.target_id LIMIT 1
+            )
+            SELECT targets.id, targets.name, targets.withheld, reports.body, evidence.json, evidence.bodies
+            FROM next JOIN targets ON targets.id = next.target_id JOIN reports ON reports.id = next.report_id
+            LEFT JOIN evidence ON evidence.id = next.evidence_id";
+        let row: Option<Row> = sqlx::query_as(query).bind(scan).bind(after).fetch_optional(&mut *tx).await?;
         let Some((target_id, name, withheld, body, json, digests)) = row else { return Ok(None) };
         let mut evidence: Option<Evidence> = json.as_deref().map(serde_json::from_str).transpose()?;
         let query = sqlx::query_as("SELECT sha256, bytes FROM bodies WHERE sha256 = ANY($1)").bind(digests);
@@ -127,31 +132,25 @@ impl Store {
             let missing = || StoreError::Unreadable(format!("a body of {name} is missing"));
             body.bytes = bodies.get(&body.sha256).ok_or_else(missing)?.clone();
         }
-        Ok(Some(Judged { target_id, report: read_report(&name, &body)?, withheld, evidence }))
+        Ok(Some(PastResult { target_id, report: read_report(&name, &body)?, withheld, evidence }))
     }
 
     /// Stores a report under today's ruleset, beside the scan's own.
     pub(crate) async fn keep_rejudged(&self, scan: i32, target_id: i32, report: &Report) -> Result<()> {
         let mut db = self.pool.acquire().await?;
-        let packed = Packed::new(report, Packed::key(report)?);
-        let ids = report_ids(&mut db, &[&packed]).await?;
-        sqlx::query(
-            "INSERT INTO rejudged (scan_id, target_id, ruleset, report_id) VALUES ($1, $2, $3, $4)
-             ON CONFLICT (scan_id, target_id, ruleset) DO UPDATE SET report_id = $4, judged_at = now()",
-        )
-        .bind(scan)
-        .bind(target_id)
-        .bind(RULESET)
-        .bind(ids[&packed.hash])
-        .execute(&mut *db)
-        .await?;
+        let storable = StorableReport::new(report, StorableReport::key(report)?);
+        let ids = report_ids(&mut db, &[&storable]).await?;
+        let query = "
+            INSERT INTO rejudged (scan_id, target_id, ruleset, report_id) VALUES ($1, $2, $3, $4)
+            ON CONFLICT (scan_id, target_id, ruleset) DO UPDATE SET report_id = $4, judged_at = now()";
+        sqlx::query(query).bind(scan).bind(target_id).bind(RULESET).bind(ids[&storable.hash]).execute(&mut *db).await?;
         Ok(())
     }
 
     /// Drops evidence that no scan has met for `age`, and on-demand checks as old. Results and skills' texts stay.
     pub async fn prune(&self, age: Duration, dry_run: bool) -> Result<Pruned> {
         let mut tx = self.begin_brief().await?;
-        sqlx::query("SELECT pg_advisory_xact_lock($1)").bind(Lock::Bodies as i64).execute(&mut *tx).await?;
+        Lock::Bodies.take(&mut tx).await?;
         let mut pruned = Pruned::default();
         for (count, query) in [
             (&mut pruned.evidence, "DELETE FROM evidence WHERE last_seen_at < now() - make_interval(secs => $1)"),
@@ -159,16 +158,14 @@ impl Store {
         ] {
             *count = sqlx::query(query).bind(age.as_secs_f64()).execute(&mut *tx).await?.rows_affected();
         }
-        let (bodies, bytes): (i64, i64) = sqlx::query_as(
-            "WITH gone AS (
-                 DELETE FROM bodies WHERE sha256 IN (
-                     SELECT sha256 FROM bodies EXCEPT SELECT unnest(bodies) FROM evidence
-                     EXCEPT SELECT sha256 FROM snapshot_files WHERE has_text)
-                 RETURNING octet_length(bytes) AS size)
-             SELECT count(*), coalesce(sum(size), 0) FROM gone",
-        )
-        .fetch_one(&mut *tx)
-        .await?;
+        let query = "
+            WITH gone AS (
+                DELETE FROM bodies WHERE sha256 IN (
+                    SELECT sha256 FROM bodies EXCEPT SELECT unnest(bodies) FROM evidence
+                    EXCEPT SELECT sha256 FROM snapshot_files WHERE has_text)
+                RETURNING octet_length(bytes) AS size)
+            SELECT count(*), coalesce(sum(size), 0) FROM gone";
+        let (bodies, bytes): (i64, i64) = sqlx::query_as(query).fetch_one(&mut *tx).await?;
         if !dry_run {
             tx.commit().await?;
         }
@@ -185,13 +182,9 @@ async fn keep_bodies(db: &mut PgConnection, bodies: &BTreeMap<Sha256, &Bytes>) -
     let bytes = |key: &[u8; 32]| &bodies[&Sha256::from(*key)][..];
     let mut rest = &missing[..];
     while !rest.is_empty() {
-        let mut size = 0;
-        let fits = rest.iter().take_while(|key| {
-            size += bytes(key).len();
-            size <= STATEMENT_BYTES
-        });
-        let (keys, later) = rest.split_at(fits.count().max(1));
-        let query = "INSERT INTO bodies SELECT * FROM unnest($1::bytea[], $2::bytea[]) ON CONFLICT DO NOTHING";
+        let (keys, later) = rest.split_at(count_that_fit(rest.iter().map(|key| bytes(key).len()), STATEMENT_BYTES));
+        let query =
+            "INSERT INTO bodies (sha256, bytes) SELECT unnest($1::bytea[]), unnest($2::bytea[]) ON CONFLICT DO NOTHING";
         sqlx::query(query).bind(keys).bind(column(keys, bytes)).execute(&mut *db).await?;
         rest = later;
     }
@@ -210,12 +203,14 @@ async fn keep_snapshots(db: &mut PgConnection, snapshots: &[Snapshot]) -> Result
         let files: Vec<_> = numbered.collect();
         sqlx::query(
             "WITH added AS (
-                 INSERT INTO snapshots SELECT content, to_tsvector('english', text)
-                 FROM unnest($1::bytea[], $2::text[]) AS s (content, text) ON CONFLICT DO NOTHING RETURNING content
+                 INSERT INTO snapshots (content, words) SELECT content, to_tsvector('english', text)
+                 FROM unnest($1::bytea[], $2::text[]) AS given (content, text) ON CONFLICT DO NOTHING RETURNING content
              )
-             INSERT INTO snapshot_files
-             SELECT * FROM unnest($3::bytea[], $4::int[], $5::text[], $6::bytea[], $7::bigint[], $8::bool[], $9::bool[]) AS f (content)
-             WHERE content IN (TABLE added)",
+             INSERT INTO snapshot_files (content, position, path, sha256, size, executable, has_text)
+             SELECT content, position, path, sha256, size, executable, has_text
+             FROM unnest($3::bytea[], $4::int[], $5::text[], $6::bytea[], $7::bigint[], $8::bool[], $9::bool[])
+                 AS given (content, position, path, sha256, size, executable, has_text)
+             WHERE content IN (SELECT content FROM added)",
         )
         .bind(contents)
         .bind(column(&snapshots, |snapshot| searched_text(snapshot)))

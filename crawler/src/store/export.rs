@@ -33,8 +33,8 @@ impl Store {
     /// The newest complete scan, of one list or of any.
     pub async fn newest_complete_scan(&self, list: Option<&str>) -> Result<Option<i32>> {
         let query = "
-            SELECT max(s.id) FROM scans s JOIN lists l ON l.id = s.list_id
-            WHERE s.state = 'complete' AND l.name = coalesce($1, l.name)";
+            SELECT max(scans.id) FROM scans JOIN lists ON lists.id = scans.list_id
+            WHERE scans.state = 'complete' AND lists.name = coalesce($1, lists.name)";
         Ok(sqlx::query_scalar(query).bind(list).fetch_one(&self.pool).await?)
     }
 
@@ -47,13 +47,17 @@ impl Store {
     ) -> Result<Vec<ExportedResult>> {
         // OFFSET 0 keeps each join a look-up by key. A hash or merge join would read whole tables for every page.
         let query = "
-            SELECT r.target_id, t.name AS target, r.rank, c.stratum, r.checked_at, r.report_id, p.body
-            FROM (SELECT * FROM results WHERE scan_id = $1 AND target_id > $2 ORDER BY target_id) r,
+            WITH remaining AS (
+                SELECT target_id, rank, checked_at, report_id, cohort_id FROM results
+                WHERE scan_id = $1 AND target_id > $2 ORDER BY target_id
+            )
+            SELECT target_id, target.name AS target, rank, cohort.stratum, checked_at, report_id, report.body
+            FROM remaining,
             LATERAL (SELECT CASE WHEN octet_length(body) <= $4 THEN body ELSE '' END AS body FROM reports
-                     WHERE id = r.report_id AND (skills > 0 OR NOT $3) OFFSET 0) p,
-            LATERAL (SELECT name FROM targets WHERE id = r.target_id AND NOT withheld OFFSET 0) t,
-            LATERAL (SELECT stratum FROM cohorts WHERE id = r.cohort_id OFFSET 0) c
-            ORDER BY r.target_id LIMIT $5";
+                     WHERE id = remaining.report_id AND (skills > 0 OR NOT $3) OFFSET 0) report,
+            LATERAL (SELECT name FROM targets WHERE id = remaining.target_id AND NOT withheld OFFSET 0) target,
+            LATERAL (SELECT stratum FROM cohorts WHERE id = remaining.cohort_id OFFSET 0) cohort
+            ORDER BY target_id LIMIT $5";
         let query = sqlx::query_as(query).bind(scan).bind(after).bind(only_with_skills);
         let rows: Vec<ExportedResult> = query.bind(SMALL_REPORT_BYTES).bind(PAGE_ROWS).fetch_all(&self.pool).await?;
         let (mut page, mut bytes) = (Vec::with_capacity(rows.len()), 0);
@@ -73,8 +77,8 @@ impl Store {
     /// How many of the scan's targets have opted out, and a digest of which.
     pub(crate) async fn withheld_from(&self, scan: i32) -> Result<(i64, String)> {
         let query = "
-            SELECT count(*), encode(sha256(coalesce(string_agg(int4send(t.id), '' ORDER BY t.id), '')), 'hex')
-            FROM targets t WHERE t.withheld AND EXISTS (SELECT FROM results WHERE scan_id = $1 AND target_id = t.id)";
+            SELECT count(*), encode(sha256(coalesce(string_agg(int4send(id), '' ORDER BY id), '')), 'hex')
+            FROM targets WHERE withheld AND EXISTS (SELECT FROM results WHERE scan_id = $1 AND target_id = targets.id)";
         Ok(sqlx::query_as(query).bind(scan).fetch_one(&self.pool).await?)
     }
 

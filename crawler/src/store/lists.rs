@@ -12,12 +12,13 @@ use crate::net::Exclusions;
 /// From this size on, an import changes the tables enough to mislead the planner until autovacuum comes round.
 const WORTH_ANALYSING: i32 = 10_000;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, sqlx::FromRow)]
 #[non_exhaustive]
 pub struct StoredList {
     pub name: String,
     pub targets: i32,
     pub curated: bool,
+    #[sqlx(try_from = "[u8; 32]")]
     pub hash: Sha256,
     /// When its members last changed.
     pub imported_at: DateTime<Utc>,
@@ -33,7 +34,7 @@ pub(crate) struct NewEdition<'a> {
     pub(crate) source: Option<(String, Value)>,
 }
 
-/// Members on their way in. Dropping it changes nothing.
+/// The members of an import that is under way. If it is dropped before `commit`, nothing is stored.
 pub(crate) struct Staging {
     transaction: Transaction<'static, Postgres>,
     exclusions: Exclusions,
@@ -43,19 +44,9 @@ pub(crate) struct Staging {
 impl Store {
     pub async fn stored_lists(&self) -> Result<Vec<StoredList>> {
         let query = "
-            SELECT l.name, e.size, e.curated, e.hash, e.imported_at, l.scheduled_since IS NOT NULL, l.source_url
-            FROM lists l JOIN editions e ON e.id = l.edition_id ORDER BY l.name";
-        let rows: Vec<(_, _, _, [u8; 32], _, _, _)> = sqlx::query_as(query).fetch_all(&self.pool).await?;
-        let list = |(name, targets, curated, hash, imported_at, scheduled, source_url)| StoredList {
-            name,
-            targets,
-            curated,
-            hash: Sha256::from(hash),
-            imported_at,
-            scheduled,
-            source_url,
-        };
-        Ok(rows.into_iter().map(list).collect())
+            SELECT name, size AS targets, curated, hash, imported_at, scheduled_since IS NOT NULL AS scheduled, source_url
+            FROM lists JOIN editions ON editions.id = lists.edition_id ORDER BY name";
+        Ok(sqlx::query_as(query).fetch_all(&self.pool).await?)
     }
 
     pub(crate) async fn list_source(&self, name: &str) -> Result<Option<(String, Value)>> {
@@ -99,7 +90,8 @@ impl Staging {
             }
         }
         rows.extend((-1_i16).to_be_bytes());
-        let mut copy = self.transaction.copy_in_raw("COPY staged FROM STDIN (FORMAT binary)").await?;
+        let copy = "COPY staged (place, shard, rank, withheld, name, tld) FROM STDIN (FORMAT binary)";
+        let mut copy = self.transaction.copy_in_raw(copy).await?;
         copy.send(rows).await?;
         copy.finish().await?;
         Ok(())
@@ -107,13 +99,10 @@ impl Staging {
 
     /// Makes these the list's members, creating the list if need be. False if they were already.
     pub(crate) async fn commit(mut self, edition: &NewEdition<'_>) -> Result<bool> {
-        sqlx::query("SELECT pg_advisory_xact_lock($1)")
-            .bind(Lock::Import as i64)
-            .execute(&mut *self.transaction)
-            .await?;
+        Lock::Import.take(&mut self.transaction).await?;
         let same = "
-            SELECT EXISTS (SELECT FROM lists l JOIN editions e ON e.id = l.edition_id
-                           WHERE l.name = $1 AND e.hash = $2 AND e.curated = $3)";
+            SELECT EXISTS (SELECT FROM lists JOIN editions ON editions.id = lists.edition_id
+                           WHERE name = $1 AND hash = $2 AND curated = $3)";
         let same = sqlx::query_scalar(same).bind(edition.list).bind(edition.hash.as_bytes()).bind(edition.curated);
         let is_same: bool = same.fetch_one(&mut *self.transaction).await?;
         let new_edition = if is_same { None } else { Some(self.add_edition(edition).await?) };
@@ -126,9 +115,9 @@ impl Staging {
         swap.execute(&mut *self.transaction).await?;
         let retire = "
             DELETE FROM members WHERE edition_id = ANY (ARRAY(
-                SELECT e.id FROM editions e JOIN lists l ON l.id = e.list_id
-                WHERE l.name = $1 AND e.id <> l.edition_id AND NOT EXISTS (
-                    SELECT FROM scans s WHERE s.edition_id = e.id AND s.state IN ('queued', 'running', 'paused'))))";
+                SELECT editions.id FROM editions JOIN lists ON lists.id = editions.list_id
+                WHERE lists.name = $1 AND editions.id <> lists.edition_id AND NOT EXISTS (
+                    SELECT FROM scans WHERE scans.edition_id = editions.id AND state IN ('queued', 'running', 'paused'))))";
         sqlx::query(retire).bind(edition.list).execute(&mut *self.transaction).await?;
         if !is_same && self.size >= WORTH_ANALYSING {
             sqlx::query("ANALYZE (SKIP_LOCKED) targets, members").execute(&mut *self.transaction).await?;
@@ -144,7 +133,7 @@ impl Staging {
             SET LOCAL work_mem = '64MB';
             ANALYZE staged (name);
             INSERT INTO targets (name, tld, withheld)
-            SELECT name, tld, withheld FROM staged s WHERE NOT EXISTS (SELECT FROM targets t WHERE t.name = s.name)
+            SELECT name, tld, withheld FROM staged WHERE NOT EXISTS (SELECT FROM targets WHERE targets.name = staged.name)
             ORDER BY place
             ON CONFLICT (name) DO NOTHING";
         sqlx::raw_sql(targets).execute(&mut *connection).await?;
@@ -156,7 +145,7 @@ impl Staging {
         // In key order, so that the index only grows at its end and a batch's members lie together.
         let members = "
             INSERT INTO members (edition_id, shard, target_id, rank)
-            SELECT $1, s.shard, t.id, s.rank FROM staged s JOIN targets t USING (name) ORDER BY s.shard, t.id";
+            SELECT $1, shard, targets.id, rank FROM staged JOIN targets USING (name) ORDER BY shard, targets.id";
         sqlx::query(members).bind(id).persistent(false).execute(connection).await?;
         Ok(id)
     }

@@ -1,16 +1,18 @@
-//! All SQL. migrations/ has the schema, and the reasons for its shape.
+//! All SQL, and nothing else. migrations/ has the schema, and the reasons for its shape.
+//!
+//! A statement is one string literal, or a `format!` of constants, so that `tests` can find and prepare every one.
+//! `LIMIT 1` or `OFFSET 0` in a subquery keeps a join a look-up by key: left to itself, the planner may read a whole
+//! table of a million rows, above all just after an import, when it knows no table's size.
 
 mod batches;
-mod changes;
 mod checks;
 mod evidence;
 mod exclusions;
 mod export;
-mod facets;
 mod figures;
 mod history;
-pub mod launcher;
 mod lists;
+mod progress;
 mod queue;
 pub mod read;
 mod reports;
@@ -18,35 +20,36 @@ mod results;
 mod rounds;
 mod scans;
 mod schedule;
-mod totals;
-mod words;
+#[cfg(test)]
+mod tests;
 
 use std::time::Duration;
 
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{Executor, PgPool, PgTransaction};
+use sqlx::{ConnectOptions, Connection, Executor, PgConnection, PgPool, PgTransaction};
 
-pub(crate) use batches::{Batch, Pending};
-pub(crate) use checks::Check;
+pub(crate) use batches::{Batch, PendingTarget};
+pub(crate) use checks::ClaimedCheck;
 pub use evidence::Pruned;
-pub use exclusions::{Excluded, Exclusion, ExclusionError};
+pub use exclusions::Excluded;
 pub(crate) use export::ExportedResult;
-pub use facets::{Band, Facet, Stage};
 pub(crate) use lists::NewEdition;
 pub use lists::StoredList;
-pub(crate) use queue::Seat;
-pub(crate) use reports::Packed;
-use reports::read_report;
-pub(crate) use results::{Harvest, Verdict, Wait};
-pub use scans::{ScanProgress, ScanSpec, Started};
+pub use progress::ScanProgress;
+pub(crate) use queue::WorkerLease;
+pub(crate) use reports::StorableReport;
+pub(crate) use results::{BatchResults, Deferral, TargetResult};
+pub use scans::{ScanSpec, ScanState, Started};
 pub use schedule::ScheduledList;
-pub use totals::{Funnel, McpTotals, Panel, Rate, SkillTotals, Slice, Totals};
-pub use words::{ChangeKind, ScanState, Stratum};
 
-use crate::model::{Sha256, Target};
+pub use crate::changes::ChangeKind;
+pub use crate::policy::batching::shard;
+pub use crate::policy::opt_outs::{Exclusion, ExclusionError};
+pub use crate::postgres as launcher;
+pub use crate::statistics::{Band, Facet, Funnel, McpTotals, Panel, Rate, SkillTotals, Slice, Stage, Stratum, Totals};
 
 const CONNECTIONS: u32 = 10;
-/// Compiling a query costs more than any of ours gains by it. Keep-alives free the locks of a machine that vanished.
+/// None of our queries gains from being compiled. Keep-alives free the locks of a machine that vanished.
 const SESSION: &str =
     "SET jit = off; SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3";
 
@@ -58,6 +61,14 @@ enum Lock {
     Schedule,
     /// Two imports that add the same targets in different orders would deadlock.
     Import,
+}
+
+impl Lock {
+    /// Waits for the lock, and holds it until the transaction ends.
+    async fn take(self, db: &mut PgConnection) -> Result<()> {
+        sqlx::query("SELECT pg_advisory_xact_lock($1)").bind(self as i64).execute(db).await?;
+        Ok(())
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -121,10 +132,9 @@ pub struct Store {
 impl Store {
     /// Connects, and brings the schema up to date.
     pub async fn connect(url: &str) -> Result<Self> {
-        let options = url.parse::<PgConnectOptions>()?;
-        let options = sqlx::ConnectOptions::disable_statement_logging(options);
+        let options = url.parse::<PgConnectOptions>()?.disable_statement_logging();
         // A pool would retry a refused connection until its deadline, and then report only that it timed out.
-        let mut first = <sqlx::PgConnection as sqlx::Connection>::connect_with(&options).await?;
+        let mut first = PgConnection::connect_with(&options).await?;
         sqlx::migrate!("../migrations").run_direct(None, &mut first, false).await.map_err(StoreError::Migration)?;
         let pool = PgPoolOptions::new()
             .max_connections(CONNECTIONS)
@@ -135,7 +145,7 @@ impl Store {
         // The lock lasts as long as the connection, so that one process at a time installs the queue.
         sqlx::query("SELECT pg_advisory_lock($1)").bind(Lock::Install as i64).execute(&mut first).await?;
         store.install_queue().await?;
-        sqlx::Connection::close(first).await?;
+        first.close().await?;
         Ok(store)
     }
 
@@ -149,12 +159,6 @@ impl Store {
         let query = "SELECT EXISTS (SELECT FROM marks WHERE key = 'simulated')";
         Ok(sqlx::query_scalar(query).fetch_one(&self.pool).await?)
     }
-}
-
-/// Where a target lies among a list's members. All hosts of one registrable domain lie together, and so share a batch.
-pub fn shard(target: &Target) -> i32 {
-    let [a, b, c, d, ..] = *Sha256::of(target.registrable_domain()).as_bytes();
-    i32::from_be_bytes([a & 0x7f, b, c, d])
 }
 
 /// One field of each row, to bind as an array for `unnest`.

@@ -1,4 +1,4 @@
-//! The job queue, and the workers that sit at it.
+//! The job queue, and the workers' leases on its jobs.
 //!
 //! We drive graphile_worker through its query layer, not its runner. The runner fills a fixed number of slots and ends
 //! at the first database error, whereas a worker must take a batch only when it has room for one, complete the job in
@@ -24,10 +24,10 @@ impl From<GraphileWorkerError> for StoreError {
     }
 }
 
-/// One worker's place at the queue.
-pub(crate) struct Seat {
+/// A worker's right to hold jobs. Unless it is renewed within `duration`, its jobs are handed on.
+pub(crate) struct WorkerLease {
     pub(super) id: String,
-    lease: Duration,
+    duration: Duration,
     pub(super) batches: TaskDetails,
     pub(super) checks: TaskDetails,
 }
@@ -37,24 +37,22 @@ impl Store {
         WorkerUtils::new(&self.pool, SCHEMA).migrate().await.map_err(|error| StoreError::Queue(error.to_string()))
     }
 
-    pub(crate) async fn take_seat(&self, lease: Duration) -> Result<Seat> {
+    pub(crate) async fn new_lease(&self, duration: Duration) -> Result<WorkerLease> {
         let mut db = self.pool.acquire().await?;
         let id = sqlx::query_scalar("SELECT gen_random_uuid()::text").fetch_one(&mut *db).await?;
         let batches = get_tasks_details(&mut *db, SCHEMA, vec!["batch".to_owned()]).await?;
         let checks = get_tasks_details(&mut *db, SCHEMA, vec!["check".to_owned()]).await?;
-        Ok(Seat { id, lease, batches, checks })
+        Ok(WorkerLease { id, duration, batches, checks })
     }
 
     /// Renews the lease, hands on the jobs of workers whose leases ran out, and counts the live ones.
-    pub(crate) async fn heartbeat(&self, seat: &Seat) -> Result<usize> {
+    pub(crate) async fn heartbeat(&self, lease: &WorkerLease) -> Result<usize> {
         let mut tx = self.begin_brief().await?;
-        seat.renew(&mut tx).await?;
-        let dead: Vec<String> = sqlx::query_scalar(
-            "DELETE FROM workers WHERE id IN (SELECT id FROM workers WHERE expires_at < now() FOR UPDATE SKIP LOCKED)
-             RETURNING id",
-        )
-        .fetch_all(&mut *tx)
-        .await?;
+        lease.renew(&mut tx).await?;
+        let query = "
+            DELETE FROM workers WHERE id IN (SELECT id FROM workers WHERE expires_at < now() FOR UPDATE SKIP LOCKED)
+            RETURNING id";
+        let dead: Vec<String> = sqlx::query_scalar(query).fetch_all(&mut *tx).await?;
         let jobs = recover_dead_worker_jobs(&mut *tx, SCHEMA, &dead, Duration::ZERO).await?;
         let live: i64 = sqlx::query_scalar("SELECT count(*) FROM workers").fetch_one(&mut *tx).await?;
         tx.commit().await?;
@@ -65,25 +63,21 @@ impl Store {
     }
 
     /// Gives back every job that the worker holds, for others to take at once.
-    pub(crate) async fn leave_seat(&self, seat: &Seat) -> Result<()> {
+    pub(crate) async fn release_jobs(&self, lease: &WorkerLease) -> Result<()> {
         let mut tx = self.begin_brief().await?;
-        sqlx::query("DELETE FROM workers WHERE id = $1").bind(&seat.id).execute(&mut *tx).await?;
-        recover_dead_worker_jobs(&mut *tx, SCHEMA, std::slice::from_ref(&seat.id), Duration::ZERO).await?;
-        sqlx::query("UPDATE batches SET holder = NULL WHERE holder = $1").bind(&seat.id).execute(&mut *tx).await?;
+        sqlx::query("DELETE FROM workers WHERE id = $1").bind(&lease.id).execute(&mut *tx).await?;
+        recover_dead_worker_jobs(&mut *tx, SCHEMA, std::slice::from_ref(&lease.id), Duration::ZERO).await?;
+        sqlx::query("UPDATE batches SET holder = NULL WHERE holder = $1").bind(&lease.id).execute(&mut *tx).await?;
         Ok(tx.commit().await?)
     }
 }
 
-impl Seat {
+impl WorkerLease {
     async fn renew(&self, db: &mut PgConnection) -> Result<()> {
-        sqlx::query(
-            "INSERT INTO workers VALUES ($1, now() + make_interval(secs => $2))
-             ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at",
-        )
-        .bind(&self.id)
-        .bind(self.lease.as_secs_f64())
-        .execute(db)
-        .await?;
+        let query = "
+            INSERT INTO workers (id, expires_at) VALUES ($1, now() + make_interval(secs => $2))
+            ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at";
+        sqlx::query(query).bind(&self.id).bind(self.duration.as_secs_f64()).execute(db).await?;
         Ok(())
     }
 
@@ -109,23 +103,21 @@ pub(super) async fn complete(db: &mut PgConnection, job: &Job) -> Result<()> {
 
 /// Gives a job to each of a scan's batches that has none. Priorities restart for each scan, so scans take turns.
 pub(super) async fn enqueue_batches(db: &mut PgConnection, scan: i32) -> Result<()> {
-    sqlx::query(
-        "UPDATE batches SET job_id = (graphile_worker.add_job(
-             'batch', json_build_object('batch', id), run_at => not_before, priority => least(place, 32767)::int,
-             flags => ARRAY[$2]
-         )).id
-         FROM (SELECT id, row_number() OVER (ORDER BY id) AS place FROM batches WHERE scan_id = $1 AND job_id IS NULL)
-             AS new (batch, place)
-         WHERE id = batch",
-    )
-    .bind(scan)
-    .bind(scan_flag(scan))
-    .execute(db)
-    .await?;
+    let query = "
+        WITH jobless AS (
+            SELECT id AS batch_id, row_number() OVER (ORDER BY id) AS place FROM batches
+            WHERE scan_id = $1 AND job_id IS NULL
+        )
+        UPDATE batches SET job_id = (graphile_worker.add_job(
+            'batch', json_build_object('batch', id), run_at => not_before, priority => least(place, 32767)::int,
+            flags => ARRAY[$2]
+        )).id
+        FROM jobless WHERE id = batch_id";
+    sqlx::query(query).bind(scan).bind(scan_flag(scan)).execute(db).await?;
     Ok(())
 }
 
-/// Voids the jobs of a scan. Those being worked on stay in the queue until their workers notice.
+/// Cancels the jobs of a scan. Those being worked on stay in the queue until their workers notice.
 pub(super) async fn dequeue_batches(db: &mut PgConnection, scan: i32) -> Result<()> {
     let query = "SELECT FROM graphile_worker.complete_jobs(ARRAY(SELECT job_id FROM batches WHERE scan_id = $1))";
     sqlx::query(query).bind(scan).execute(&mut *db).await?;

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use sqlx::{PgConnection, PgExecutor};
 
-use super::facets::facets_of;
 use super::{Result, Store, column};
 use crate::model::{Report, Sha256, Status, Target};
+use crate::statistics::facets_of;
 
 /// Stands for the target's host. JSON never holds a raw control character, so the exchange is exactly reversible.
 const HOST: &str = "\u{1}";
@@ -28,17 +28,17 @@ pub(super) fn report_body(report: &Report) -> Result<String> {
 
 /// A report in the form in which it is stored and counted.
 #[derive(Debug)]
-pub(crate) struct Packed {
+pub(crate) struct StorableReport {
     pub(crate) hash: Sha256,
     pub(crate) status: Status,
     pub(crate) mcp_conclusive: bool,
     pub(super) facets: Vec<String>,
     skills: i32,
     /// Emptied once it is stored.
-    body: String,
+    pub(crate) body: String,
 }
 
-impl Packed {
+impl StorableReport {
     /// The text that equal answers share, and its hash.
     pub(crate) fn key(report: &Report) -> Result<(Sha256, String)> {
         report_body(report).map(|body| (Sha256::of(&body), body))
@@ -48,29 +48,19 @@ impl Packed {
         let (status, mcp_conclusive) = (report.status, report.mcp_conclusive == Some(true));
         Self { hash, status, mcp_conclusive, facets: facets_of(report), skills: report.skills.len() as i32, body }
     }
-
-    pub(crate) fn weight(&self) -> usize {
-        self.body.len()
-    }
-
-    /// Whether it tells more than `other`: first about the index, then about its artifacts, then about MCP.
-    pub(crate) fn settles_more_than(&self, other: &Self) -> bool {
-        let depth = |it: &Self| (it.status.is_conclusive(), it.status != Status::Unverified, it.mcp_conclusive);
-        depth(self) > depth(other)
-    }
 }
 
 impl Store {
     /// Stores a report ahead of its batch, so that its text need not be held.
-    pub(crate) async fn offload(&self, report: &mut Packed) -> Result<()> {
+    pub(crate) async fn offload(&self, report: &mut StorableReport) -> Result<()> {
         report_ids(&mut *self.pool.acquire().await?, &[report]).await?;
         report.body = String::new();
         Ok(())
     }
 
-    pub(crate) async fn stored_report(&self, target: &Target, id: i32) -> Result<Packed> {
+    pub(crate) async fn stored_report(&self, target: &Target, id: i32) -> Result<StorableReport> {
         let body = stored_body(&self.pool, id).await?;
-        Ok(Packed::new(&read_report(target.as_str(), &body)?, (Sha256::of(&body), String::new())))
+        Ok(StorableReport::new(&read_report(target.as_str(), &body)?, (Sha256::of(&body), String::new())))
     }
 }
 
@@ -83,15 +73,18 @@ pub(super) async fn load_report(db: &mut PgConnection, target: &str, id: i32) ->
 }
 
 /// The id of each report, storing those that are new.
-pub(super) async fn report_ids(db: &mut PgConnection, reports: &[&Packed]) -> Result<HashMap<Sha256, i32>> {
+pub(super) async fn report_ids(db: &mut PgConnection, reports: &[&StorableReport]) -> Result<HashMap<Sha256, i32>> {
     let mut ids = find(db, reports).await?;
     let mut new: Vec<_> = reports.iter().copied().filter(|report| !ids.contains_key(&report.hash)).collect();
     if !new.is_empty() {
-        // One order for all writers, so that none deadlock.
+        // All writers insert in the same order, so that they cannot deadlock.
         new.sort_by_key(|report| report.hash);
         sqlx::query(
             "INSERT INTO reports (hash, status, mcp_conclusive, skills, body)
-             SELECT * FROM unnest($1::bytea[], $2::text[], $3::bool[], $4::int[], $5::text[]) ON CONFLICT DO NOTHING",
+             SELECT hash, status, mcp_conclusive, skills, body
+             FROM unnest($1::bytea[], $2::text[], $3::bool[], $4::int[], $5::text[])
+                 AS given (hash, status, mcp_conclusive, skills, body)
+             ON CONFLICT DO NOTHING",
         )
         .bind(column(&new, |report| report.hash.as_bytes()))
         .bind(column(&new, |report| report.status.as_str()))
@@ -105,7 +98,7 @@ pub(super) async fn report_ids(db: &mut PgConnection, reports: &[&Packed]) -> Re
     Ok(ids)
 }
 
-async fn find(db: &mut PgConnection, reports: &[&Packed]) -> Result<HashMap<Sha256, i32>> {
+async fn find(db: &mut PgConnection, reports: &[&StorableReport]) -> Result<HashMap<Sha256, i32>> {
     let rows: Vec<([u8; 32], i32)> = sqlx::query_as("SELECT hash, id FROM reports WHERE hash = ANY($1)")
         .bind(column(reports, |report| report.hash.as_bytes()))
         .fetch_all(db)

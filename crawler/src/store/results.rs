@@ -1,6 +1,6 @@
 //! Storing what a batch found: all of it or none, and only once.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,13 +11,15 @@ use sqlx::types::Json;
 use super::queue::complete;
 use super::reports::report_ids;
 use super::scans::lock;
-use super::{Band, Batch, Facet, Packed, Pending, Result, Store, Stratum, column, exclusions};
+use super::{Batch, PendingTarget, Result, StorableReport, Store, column, exclusions};
 use crate::model::{Sha256, Target};
+use crate::policy::opt_outs::is_withheld_after_scan;
+use crate::statistics::{Cohort, group_into_cohorts};
 
-/// What one examination left.
+/// What one examination of a target found.
 #[derive(Clone, Debug)]
-pub(crate) struct Verdict {
-    pub(crate) report: Arc<Packed>,
+pub(crate) struct TargetResult {
+    pub(crate) report: Arc<StorableReport>,
     pub(crate) evidence_id: Option<i32>,
     /// The target itself has opted out.
     pub(crate) opted_out: bool,
@@ -25,31 +27,31 @@ pub(crate) struct Verdict {
 
 /// Why a target is handed on to a later round.
 #[derive(Debug)]
-pub(crate) enum Wait {
+pub(crate) enum Deferral {
     Busy(IpAddr),
-    /// `first` is kept if it settled anything.
+    /// `first` is kept if it was conclusive on any channel.
     SecondTry {
         after: Duration,
-        first: Option<Verdict>,
+        first: Option<TargetResult>,
     },
     /// Examining it failed on our side, or may have taken its worker down.
     Suspect,
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Harvest {
-    pub(crate) results: Vec<(Pending, Verdict)>,
-    pub(crate) waiting: Vec<(Pending, Wait)>,
+pub(crate) struct BatchResults {
+    pub(crate) results: Vec<(PendingTarget, TargetResult)>,
+    pub(crate) waiting: Vec<(PendingTarget, Deferral)>,
     /// A few targets that answered.
     pub(crate) witnesses: Vec<Target>,
 }
 
 impl Store {
-    /// Stores the harvest and completes the job. False, with nothing stored, if the batch is no longer ours.
-    pub(crate) async fn commit_batch(&self, batch: &Batch, harvest: &Harvest) -> Result<bool> {
-        let first_tries = harvest.waiting.iter().flat_map(|(_, wait)| first_try(wait));
-        let verdicts = harvest.results.iter().map(|(_, verdict)| verdict).chain(first_tries);
-        let distinct: HashMap<_, _> = verdicts.map(|verdict| (verdict.report.hash, &*verdict.report)).collect();
+    /// Stores what was found and completes the job. False, with nothing stored, if the batch is no longer ours.
+    pub(crate) async fn commit_batch(&self, batch: &Batch, found: &BatchResults) -> Result<bool> {
+        let first_tries = found.waiting.iter().flat_map(|(_, wait)| first_try(wait));
+        let results = found.results.iter().map(|(_, result)| result).chain(first_tries);
+        let distinct: HashMap<_, _> = results.map(|result| (result.report.hash, &*result.report)).collect();
         let reports = report_ids(&mut *self.pool.acquire().await?, &Vec::from_iter(distinct.into_values())).await?;
 
         let mut tx = self.begin_brief().await?;
@@ -59,12 +61,12 @@ impl Store {
         if fence.bind(batch.id).bind(batch.job.id()).bind(batch.starts).execute(&mut *tx).await?.rows_affected() == 0 {
             return Ok(false);
         }
-        hand_on(&mut tx, batch, &harvest.waiting, &reports).await?;
-        store_results(&mut tx, batch.scan, &harvest.results, &reports).await?;
-        if !harvest.witnesses.is_empty() {
+        hand_on(&mut tx, batch, &found.waiting, &reports).await?;
+        store_results(&mut tx, batch.scan, &found.results, &reports).await?;
+        if !found.witnesses.is_empty() {
             sqlx::query("UPDATE scans SET witnesses = ($2::text[] || witnesses)[1:6], pauses = 0 WHERE id = $1")
                 .bind(batch.scan)
-                .bind(column(&harvest.witnesses, Target::as_str))
+                .bind(column(&found.witnesses, Target::as_str))
                 .execute(&mut *tx)
                 .await?;
         }
@@ -73,17 +75,17 @@ impl Store {
     }
 }
 
-fn first_try(wait: &Wait) -> Option<&Verdict> {
+fn first_try(wait: &Deferral) -> Option<&TargetResult> {
     match wait {
-        Wait::SecondTry { first, .. } => first.as_ref(),
-        Wait::Busy(_) | Wait::Suspect => None,
+        Deferral::SecondTry { first, .. } => first.as_ref(),
+        Deferral::Busy(_) | Deferral::Suspect => None,
     }
 }
 
 async fn hand_on(
     db: &mut PgConnection,
     batch: &Batch,
-    waiting: &[(Pending, Wait)],
+    waiting: &[(PendingTarget, Deferral)],
     reports: &HashMap<Sha256, i32>,
 ) -> Result<()> {
     if !batch.is_first_round {
@@ -96,18 +98,18 @@ async fn hand_on(
         "INSERT INTO waiting (scan_id, target_id, rank, stratum, tried, strikes, report_id, evidence_id, address, not_before)
          SELECT $1, id, rank, stratum, tried, strikes, report, evidence, address, now() + make_interval(secs => delay)
          FROM unnest($2::int[], $3::int[], $4::text[], $5::bool[], $6::int[], $7::int[], $8::int[], $9::inet[], $10::float8[])
-             AS w (id, rank, stratum, tried, strikes, report, evidence, address, delay)",
+             AS given (id, rank, stratum, tried, strikes, report, evidence, address, delay)",
     )
     .bind(batch.scan)
     .bind(column(waiting, |(pending, _)| pending.id))
     .bind(column(waiting, |(pending, _)| pending.rank))
     .bind(column(waiting, |(pending, _)| pending.stratum.as_str()))
-    .bind(column(waiting, |(pending, wait)| pending.tried || matches!(wait, Wait::SecondTry { .. })))
-    .bind(column(waiting, |(pending, wait)| pending.strikes + i32::from(matches!(wait, Wait::Suspect))))
+    .bind(column(waiting, |(pending, wait)| pending.tried || matches!(wait, Deferral::SecondTry { .. })))
+    .bind(column(waiting, |(pending, wait)| pending.strikes + i32::from(matches!(wait, Deferral::Suspect))))
     .bind(column(waiting, |(pending, wait)| first_try(wait).map(|first| reports[&first.report.hash]).or(pending.report_id)))
     .bind(column(waiting, |(pending, wait)| first_try(wait).map_or(pending.evidence_id, |first| first.evidence_id)))
-    .bind(column(waiting, |(_, wait)| if let Wait::Busy(address) = wait { Some(*address) } else { None }))
-    .bind(column(waiting, |(_, wait)| if let Wait::SecondTry { after, .. } = wait { after.as_secs_f64() } else { 0.0 }))
+    .bind(column(waiting, |(_, wait)| if let Deferral::Busy(address) = wait { Some(*address) } else { None }))
+    .bind(column(waiting, |(_, wait)| if let Deferral::SecondTry { after, .. } = wait { after.as_secs_f64() } else { 0.0 }))
     .execute(db)
     .await?;
     Ok(())
@@ -116,106 +118,92 @@ async fn hand_on(
 async fn store_results(
     db: &mut PgConnection,
     scan: i32,
-    results: &[(Pending, Verdict)],
+    results: &[(PendingTarget, TargetResult)],
     reports: &HashMap<Sha256, i32>,
 ) -> Result<()> {
     if results.is_empty() {
         return Ok(());
     }
-    let cohorts = count_in(db, scan, results).await?;
+    let cohorts = add_to_cohorts(db, scan, results).await?;
     sqlx::query(
         "INSERT INTO results (checked_at, scan_id, target_id, report_id, cohort_id, rank, evidence_id)
-         SELECT (SELECT now() - backdated FROM scans WHERE id = $1), $1, *
-         FROM unnest($2::int[], $3::int[], $4::int[], $5::int[], $6::int[])",
+         SELECT (SELECT now() - backdated FROM scans WHERE id = $1), $1, target, report, cohort, rank, evidence
+         FROM unnest($2::int[], $3::int[], $4::int[], $5::int[], $6::int[]) AS given (target, report, cohort, rank, evidence)",
     )
     .bind(scan)
     .bind(column(results, |(pending, _)| pending.id))
-    .bind(column(results, |(_, verdict)| reports[&verdict.report.hash]))
+    .bind(column(results, |(_, result)| reports[&result.report.hash]))
     .bind(cohorts)
     .bind(column(results, |(pending, _)| pending.rank))
-    .bind(column(results, |(_, verdict)| verdict.evidence_id))
+    .bind(column(results, |(_, result)| result.evidence_id))
     .execute(&mut *db)
     .await?;
 
-    let publishers = ids_where(results, |_, verdict| verdict.evidence_id.is_some());
+    let publishers = ids_where(results, |_, result| result.evidence_id.is_some());
     if !publishers.is_empty() {
         let query = "
-            INSERT INTO publishers SELECT id, name FROM targets WHERE id = ANY ($1) ORDER BY id ON CONFLICT DO NOTHING";
+            INSERT INTO publishers (target_id, name)
+            SELECT id, name FROM targets WHERE id = ANY ($1) ORDER BY id ON CONFLICT DO NOTHING";
         sqlx::query(query).bind(publishers).execute(&mut *db).await?;
     }
     note_opt_outs(db, results).await
 }
 
-fn ids_where(results: &[(Pending, Verdict)], test: impl Fn(&Pending, &Verdict) -> bool) -> Vec<i32> {
-    results.iter().filter(|(pending, verdict)| test(pending, verdict)).map(|(pending, _)| pending.id).collect()
+fn ids_where(
+    results: &[(PendingTarget, TargetResult)],
+    test: impl Fn(&PendingTarget, &TargetResult) -> bool,
+) -> Vec<i32> {
+    results.iter().filter(|(pending, result)| test(pending, result)).map(|(pending, _)| pending.id).collect()
 }
 
-/// Only a scan learns that a target lies in an excluded range, or has left one.
-async fn note_opt_outs(db: &mut PgConnection, results: &[(Pending, Verdict)]) -> Result<()> {
-    let has_left = |pending: &Pending, verdict: &Verdict| !pending.withheld && verdict.opted_out;
-    let is_back = |pending: &Pending, verdict: &Verdict| pending.withheld && verdict.report.status.is_conclusive();
-    if !results.iter().any(|(pending, verdict)| has_left(pending, verdict) || is_back(pending, verdict)) {
+async fn note_opt_outs(db: &mut PgConnection, results: &[(PendingTarget, TargetResult)]) -> Result<()> {
+    let is_withheld = |pending: &PendingTarget, result: &TargetResult, is_excluded| {
+        is_withheld_after_scan(pending.withheld, result.opted_out, result.report.status, is_excluded)
+    };
+    if results.iter().all(|(pending, result)| is_withheld(pending, result, false) == pending.withheld) {
         return Ok(());
     }
-    // An excluded domain stays withheld even if it answered just before its worker heard of the exclusion.
-    let excluded = exclusions::in_force(&mut *db).await?;
-    sqlx::query("UPDATE targets SET withheld = id = ANY($1) WHERE id = ANY($1::int[] || $2::int[])")
-        .bind(ids_where(results, has_left))
-        .bind(ids_where(results, |pending, verdict| is_back(pending, verdict) && !excluded.covers(pending.target())))
-        .execute(db)
-        .await?;
+    let exclusions = exclusions::in_force(&mut *db).await?;
+    let turning = |withheld| {
+        ids_where(results, |pending, result| {
+            pending.withheld != withheld && is_withheld(pending, result, exclusions.covers(&pending.target)) == withheld
+        })
+    };
+    let query = "UPDATE targets SET withheld = id = ANY($1::int[]) WHERE id = ANY($1::int[] || $2::int[])";
+    sqlx::query(query).bind(turning(true)).bind(turning(false)).execute(db).await?;
     Ok(())
 }
 
-#[derive(serde::Serialize)]
-struct Cohort<'a> {
-    hash: String,
-    stratum: Stratum,
-    facets: Vec<&'a str>,
-    targets: i32,
-}
-
-/// Adds the results to the scan's cohorts and counts, and gives each one's cohort.
-async fn count_in(db: &mut PgConnection, scan: i32, results: &[(Pending, Verdict)]) -> Result<Vec<i32>> {
-    let bands: BTreeMap<_, _> = Band::ALL.iter().map(|band| (*band, Facet::Band.of(band))).collect();
-    let mut cohorts = Vec::new();
-    let mut seen = HashMap::new();
-    let mut places = Vec::with_capacity(results.len());
-    for (pending, Verdict { report, .. }) in results {
-        let (stratum, band) = (pending.stratum, pending.rank.map(Band::of));
-        let place = *seen.entry((stratum, band, &report.facets)).or_insert_with(|| {
-            let facets: Vec<_> =
-                report.facets.iter().chain(band.map(|band| &bands[&band])).map(String::as_str).collect();
-            let hash = Sha256::of(format!("{stratum}\0{}", facets.join("\0"))).hex();
-            cohorts.push(Cohort { hash, stratum, facets, targets: 0 });
-            cohorts.len() - 1
-        });
-        cohorts[place].targets += 1;
-        places.push(place);
-    }
+/// Adds the results to the scan's cohorts and counts, and gives the id of each one's cohort.
+async fn add_to_cohorts(
+    db: &mut PgConnection,
+    scan: i32,
+    results: &[(PendingTarget, TargetResult)],
+) -> Result<Vec<i32>> {
+    let rows = results.iter().map(|(pending, result)| (pending.stratum, pending.rank, &result.report.facets[..]));
+    let (cohorts, positions) = group_into_cohorts(rows);
+    let hash = |cohort: &Cohort| *Sha256::of(format!("{}\0{}", cohort.stratum, cohort.facets.join("\0"))).as_bytes();
     // Updating first spares an id for each cohort that exists already. The scan's lock keeps other writers out.
-    let ids: Vec<(String, i32)> = sqlx::query_as(
-        "WITH batch AS (
-             SELECT decode(hash, 'hex') AS hash, stratum, facets, targets
-             FROM jsonb_to_recordset($2) AS c (hash text, stratum text, facets text[], targets int)
-         ), counted AS (
-             INSERT INTO facet_counts SELECT $1, stratum, facet, sum(targets) FROM batch, unnest(facets) AS facet
-             GROUP BY stratum, facet
-             ON CONFLICT (scan_id, stratum, facet) DO UPDATE SET targets = facet_counts.targets + excluded.targets
-         ), grown AS (
-             UPDATE cohorts c SET targets = c.targets + batch.targets FROM batch
-             WHERE c.scan_id = $1 AND c.hash = batch.hash RETURNING c.hash, c.id
-         ), added AS (
-             INSERT INTO cohorts (scan_id, hash, stratum, facets, targets)
-             SELECT $1, * FROM batch WHERE hash NOT IN (SELECT hash FROM grown) RETURNING hash, id
-         )
-         SELECT encode(hash, 'hex'), id FROM (TABLE grown UNION ALL TABLE added) AS both_kinds",
-    )
-    .bind(scan)
-    .bind(Json(&cohorts))
-    .fetch_all(db)
-    .await?;
-    let ids: HashMap<_, _> = ids.into_iter().collect();
-    let ids = column(&cohorts, |cohort| ids[&cohort.hash]);
-    Ok(column(&places, |place| ids[*place]))
+    let query = "
+        WITH batch AS (
+            SELECT hash, stratum, facets, targets
+            FROM ROWS FROM (unnest($2::bytea[]), jsonb_to_recordset($3) AS (stratum text, facets text[], targets int))
+                AS given (hash, stratum, facets, targets)
+        ), counted AS (
+            INSERT INTO facet_counts (scan_id, stratum, facet, targets)
+            SELECT $1, stratum, facet, sum(targets) FROM batch, unnest(facets) AS facet GROUP BY stratum, facet
+            ON CONFLICT (scan_id, stratum, facet) DO UPDATE SET targets = facet_counts.targets + excluded.targets
+        ), grown AS (
+            UPDATE cohorts SET targets = cohorts.targets + batch.targets FROM batch
+            WHERE cohorts.scan_id = $1 AND cohorts.hash = batch.hash RETURNING cohorts.hash, cohorts.id
+        ), added AS (
+            INSERT INTO cohorts (scan_id, hash, stratum, facets, targets)
+            SELECT $1, hash, stratum, facets, targets FROM batch WHERE hash NOT IN (SELECT hash FROM grown)
+            RETURNING hash, id
+        )
+        SELECT hash, id FROM grown UNION ALL SELECT hash, id FROM added";
+    let hashes = column(&cohorts, hash);
+    let ids = sqlx::query_as(query).bind(scan).bind(&hashes).bind(Json(&cohorts)).fetch_all(db).await?;
+    let ids: HashMap<[u8; 32], i32> = ids.into_iter().collect();
+    Ok(column(&positions, |position| ids[&hashes[*position]]))
 }

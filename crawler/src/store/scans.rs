@@ -1,17 +1,34 @@
-//! Starting, pausing, cancelling and watching scans.
-
-use std::collections::BTreeMap;
+//! Starting, pausing and ending scans.
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;
+use skillcensus_verify::words;
 use sqlx::PgConnection;
 use sqlx::types::Json;
 
+use super::batches::plan_first_round;
 use super::queue::{dequeue_batches, enqueue_batches};
-use super::rounds::plan_first_round;
-use super::{Result, ScanState, Store, StoreError, Totals};
-use crate::model::{Plan, Status};
+use super::{Result, Store, StoreError};
+use crate::model::Plan;
+use crate::policy::pausing::retry_delay;
 use crate::rules::RULESET;
+
+words! {
+    pub enum ScanState {
+        Queued = "queued",
+        Running = "running",
+        /// Stopped by a fault on our side. Workers try it again later.
+        Paused = "paused",
+        Complete = "complete",
+        Cancelled = "cancelled",
+    }
+}
+
+impl ScanState {
+    pub const fn is_finished(self) -> bool {
+        matches!(self, Self::Complete | Self::Cancelled)
+    }
+}
 
 /// What a new scan probes for. It keeps this to its end, whichever workers take part.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -37,48 +54,6 @@ pub struct Started {
     pub id: i32,
     /// The list had an unfinished scan, which goes on with the settings that it began with.
     pub resumed: bool,
-}
-
-/// How far a scan has come.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct ScanProgress {
-    pub id: i32,
-    pub list: String,
-    pub state: ScanState,
-    pub curated: bool,
-    /// Members of the list.
-    pub size: u32,
-    /// Of the members that have a result so far.
-    pub counts: BTreeMap<Status, u32>,
-    pub started_at: DateTime<Utc>,
-    pub finished_at: Option<DateTime<Utc>>,
-    pub pause_reason: Option<String>,
-    #[serde(flatten)]
-    pub spec: ScanSpec,
-    pub totals: Option<Totals>,
-}
-
-impl ScanProgress {
-    pub fn done(&self) -> u32 {
-        self.counts.values().sum()
-    }
-}
-
-#[derive(sqlx::FromRow)]
-struct ProgressRow {
-    id: i32,
-    name: String,
-    state: String,
-    curated: bool,
-    size: i32,
-    counts: Json<BTreeMap<Status, u32>>,
-    started_at: DateTime<Utc>,
-    finished_at: Option<DateTime<Utc>>,
-    pause_reason: Option<String>,
-    plan: Json<Plan>,
-    subdomains: Vec<String>,
-    totals: Option<Json<Totals>>,
 }
 
 impl Store {
@@ -129,48 +104,6 @@ impl Store {
         resume(&mut tx, scan).await?;
         Ok(tx.commit().await?)
     }
-
-    pub async fn scan_progress(&self, scan: i32) -> Result<ScanProgress> {
-        self.progress(Some(scan), None, 1).await?.pop().ok_or(StoreError::NoSuchScan(scan))
-    }
-
-    /// The newest scans, of one list or of all.
-    pub async fn recent_scans(&self, list: Option<&str>, limit: u32) -> Result<Vec<ScanProgress>> {
-        self.progress(None, list, limit).await
-    }
-
-    async fn progress(&self, scan: Option<i32>, list: Option<&str>, limit: u32) -> Result<Vec<ScanProgress>> {
-        let rows: Vec<ProgressRow> = sqlx::query_as(
-            "SELECT s.id, l.name, s.state, e.curated, e.size, s.started_at, s.finished_at, s.pause_reason, s.plan,
-                    s.subdomains, s.totals,
-                    (SELECT coalesce(jsonb_object_agg(split_part(facet, ':', 2), targets), '{}') FROM facet_counts
-                     WHERE scan_id = s.id AND stratum = 'list' AND facet LIKE 'status:%') AS counts
-             FROM scans s JOIN lists l ON l.id = s.list_id JOIN editions e ON e.id = s.edition_id
-             WHERE ($1::int IS NULL OR s.id = $1) AND ($2::text IS NULL OR l.name = $2)
-             ORDER BY s.id DESC LIMIT $3",
-        )
-        .bind(scan)
-        .bind(list)
-        .bind(i64::from(limit))
-        .fetch_all(&self.pool)
-        .await?;
-        let progress = |row: ProgressRow| {
-            Ok(ScanProgress {
-                id: row.id,
-                list: row.name,
-                state: row.state.parse()?,
-                curated: row.curated,
-                size: row.size as u32,
-                counts: row.counts.0,
-                started_at: row.started_at,
-                finished_at: row.finished_at,
-                pause_reason: row.pause_reason,
-                spec: ScanSpec { plan: row.plan.0, subdomains: row.subdomains },
-                totals: row.totals.map(|totals| totals.0),
-            })
-        };
-        rows.into_iter().map(progress).collect()
-    }
 }
 
 pub(super) async fn start(
@@ -215,17 +148,13 @@ pub(super) async fn lock(db: &mut PgConnection, scan: i32) -> Result<ScanState> 
     Ok(state.ok_or(StoreError::NoSuchScan(scan))?.parse()?)
 }
 
-/// The wait doubles from half a minute to about an hour.
 pub(super) async fn pause(db: &mut PgConnection, scan: i32, reason: &str) -> Result<()> {
-    sqlx::query(
-        "UPDATE scans SET state = 'paused', pause_reason = $2, pauses = pauses + 1,
-                          resume_at = now() + interval '30 seconds' * 2 ^ least(pauses, 7)
-         WHERE id = $1",
-    )
-    .bind(scan)
-    .bind(reason)
-    .execute(&mut *db)
-    .await?;
+    let pauses = sqlx::query_scalar("SELECT pauses FROM scans WHERE id = $1").bind(scan).fetch_one(&mut *db).await?;
+    let query = "
+        UPDATE scans SET state = 'paused', pause_reason = $2, pauses = pauses + 1,
+                         resume_at = now() + make_interval(secs => $3)
+        WHERE id = $1";
+    sqlx::query(query).bind(scan).bind(reason).bind(retry_delay(pauses).as_secs_f64()).execute(&mut *db).await?;
     tracing::warn!(scan, reason, "scan paused");
     metrics::counter!("skillcensus_scan_pauses_total").increment(1);
     dequeue_batches(db, scan).await
@@ -243,20 +172,16 @@ async fn resume(db: &mut PgConnection, scan: i32) -> Result<()> {
 /// Gives a scan its last state, and drops what only an unfinished scan needs.
 pub(super) async fn end(db: &mut PgConnection, scan: i32, state: ScanState) -> Result<()> {
     dequeue_batches(db, scan).await?;
-    sqlx::query(
-        "WITH no_batches AS (DELETE FROM batches WHERE scan_id = $1),
-              no_waiting AS (DELETE FROM waiting WHERE scan_id = $1),
-              no_members AS (
-                  DELETE FROM members WHERE edition_id = (
-                      SELECT s.edition_id FROM scans s JOIN lists l ON l.id = s.list_id
-                      WHERE s.id = $1 AND l.edition_id <> s.edition_id))
-         UPDATE scans SET state = $2, finished_at = clock_timestamp() - backdated, pause_reason = NULL, resume_at = NULL,
-                          witnesses = '{}'
-         WHERE id = $1",
-    )
-    .bind(scan)
-    .bind(state.as_str())
-    .execute(db)
-    .await?;
+    let query = "
+        WITH no_batches AS (DELETE FROM batches WHERE scan_id = $1),
+             no_waiting AS (DELETE FROM waiting WHERE scan_id = $1),
+             no_members AS (
+                 DELETE FROM members WHERE edition_id = (
+                     SELECT scans.edition_id FROM scans JOIN lists ON lists.id = scans.list_id
+                     WHERE scans.id = $1 AND lists.edition_id <> scans.edition_id))
+        UPDATE scans SET state = $2, finished_at = clock_timestamp() - backdated, pause_reason = NULL, resume_at = NULL,
+                         witnesses = '{}'
+        WHERE id = $1";
+    sqlx::query(query).bind(scan).bind(state.as_str()).execute(db).await?;
     Ok(())
 }

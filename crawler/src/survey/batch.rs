@@ -7,18 +7,19 @@ use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
-use super::Worker;
-use super::examine::{Examiner, Outcome, Stop};
-use super::worker::BEAT;
-use crate::store::{Batch, Harvest, Pending, Result, Wait};
+use super::examine::{BatchError, Examiner, TargetOutcome};
+use super::state::{BEAT, WorkerState, joined};
+use crate::policy::opt_outs::has_opted_out;
+use crate::probe;
+use crate::store::{Batch, BatchResults, Deferral, PendingTarget, Result};
 
-/// After this many lost starts, a batch is split into single targets, and a single target is given up.
+/// A batch that this many workers took and never finished is split into single targets. A single one is given up.
 const MOST_LOSSES: i32 = 3;
 const WITNESSES_A_BATCH: usize = 2;
 
 /// `has_room` is dropped once the worker may take another batch.
-pub(super) async fn run(worker: Worker, batch: Batch, has_room: oneshot::Sender<()>) -> Result<()> {
-    let (store, batch) = (&worker.0.store, Arc::new(batch));
+pub(super) async fn run(worker: Arc<WorkerState>, batch: Batch, has_room: oneshot::Sender<()>) -> Result<()> {
+    let (store, batch) = (&worker.store, Arc::new(batch));
     let until_lost = async {
         loop {
             sleep(BEAT).await;
@@ -32,12 +33,12 @@ pub(super) async fn run(worker: Worker, batch: Batch, has_room: oneshot::Sender<
         gathered = gather(&worker, &batch, has_room) => Ok(gathered),
     };
     let stored = match gathered {
-        Ok(Ok(harvest)) => commit(&worker, &batch, &harvest).await,
-        Ok(Err(Stop::Pause(reason))) => {
-            worker.0.is_unwell.store(true, Ordering::Relaxed);
-            store.pause_scan(batch.scan, &reason).await.map(|()| false)
+        Ok(Ok(found)) => commit(&worker, &batch, &found).await,
+        Ok(Err(BatchError::Store(error))) => Err(error),
+        Ok(Err(reason)) => {
+            worker.is_unwell.store(true, Ordering::Relaxed);
+            store.pause_scan(batch.scan, &reason.to_string()).await.map(|()| false)
         }
-        Ok(Err(Stop::Store(error))) => Err(error),
         Err(lost) => lost,
     };
     match stored {
@@ -48,23 +49,27 @@ pub(super) async fn run(worker: Worker, batch: Batch, has_room: oneshot::Sender<
     }
 }
 
-async fn gather(worker: &Worker, batch: &Arc<Batch>, has_room: oneshot::Sender<()>) -> Result<Harvest, Stop> {
-    let targets = worker.0.store.batch_targets(batch).await?;
+async fn gather(
+    worker: &Arc<WorkerState>,
+    batch: &Arc<Batch>,
+    has_room: oneshot::Sender<()>,
+) -> Result<BatchResults, BatchError> {
+    let targets = worker.store.batch_targets(batch).await?;
     let examiner = Arc::new(Examiner::new(worker.clone(), batch.clone()));
-    let mut harvest = Harvest::default();
+    let mut found = BatchResults::default();
     if batch.losses >= MOST_LOSSES {
         tracing::warn!(scan = batch.scan, batch = batch.id, targets = targets.len(), "a batch keeps failing");
         let is_alone = targets.len() == 1;
         for pending in targets {
-            // Not even a first try's verdict is kept, since that may be what cannot be stored.
+            // Not even a first try's result is kept, since that may be what cannot be stored.
             let outcome = if is_alone {
-                Outcome::Final(examiner.give_up(&pending).await?)
+                TargetOutcome::Final(examiner.give_up(&pending).await?)
             } else {
-                Outcome::Later(Wait::Suspect)
+                TargetOutcome::Later(Deferral::Suspect)
             };
-            add(&mut harvest, pending, outcome);
+            add(&mut found, pending, outcome);
         }
-        return Ok(harvest);
+        return Ok(found);
     }
     // No other batch starts beside a lone target that may have killed a worker, so that none shares its blame.
     let is_quarantined = batch.losses > 0 && targets.len() == 1;
@@ -75,14 +80,14 @@ async fn gather(worker: &Worker, batch: &Arc<Batch>, has_room: oneshot::Sender<(
         tokio::select! {
             biased;
             Some(ended) = tasks.join_next() => {
-                let (pending, (outcome, answered)): (Pending, _) =
-                    ended.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?;
-                if answered && harvest.witnesses.len() < WITNESSES_A_BATCH {
-                    harvest.witnesses.push(pending.target().clone());
+                let (pending, (outcome, answered)): (PendingTarget, _) =
+                    joined(ended)?;
+                if answered && found.witnesses.len() < WITNESSES_A_BATCH {
+                    found.witnesses.push(pending.target.clone());
                 }
-                add(&mut harvest, pending, outcome);
+                add(&mut found, pending, outcome);
             }
-            slot = worker.0.slots.clone().acquire_owned(), if queue.len() > 0 => {
+            slot = worker.slots.clone().acquire_owned(), if queue.len() > 0 => {
                 if let Some(pending) = queue.next() {
                     let examiner = examiner.clone();
                     tasks.spawn(async move {
@@ -94,28 +99,51 @@ async fn gather(worker: &Worker, batch: &Arc<Batch>, has_room: oneshot::Sender<(
             }
         }
     }
-    worker.0.silence.rule_out_outage(worker, batch).await?;
-    Ok(harvest)
+    rule_out_outage(worker, batch).await?;
+    Ok(found)
 }
 
-fn add(harvest: &mut Harvest, pending: Pending, outcome: Outcome) {
+/// After a long silence, asks targets that answered earlier in the scan. If they are silent too, the fault is ours.
+async fn rule_out_outage(worker: &WorkerState, batch: &Batch) -> Result<(), BatchError> {
+    let _one_at_a_time = worker.silence.testing.lock().await;
+    if !worker.silence.is_suspicious() {
+        return Ok(());
+    }
+    // A scan in which nothing has answered has no witnesses. `policy::pausing` decides about that one.
+    let mut is_outage = false;
+    for witness in worker.store.witnesses(batch.scan).await? {
+        let examination = probe::examine(&worker.net, &witness, &batch.plan).await?;
+        if examination.answered {
+            is_outage = false;
+            break;
+        }
+        is_outage |= !has_opted_out(&examination.report, examination.answered);
+    }
+    if is_outage {
+        return Err(BatchError::Outage);
+    }
+    worker.silence.reset();
+    Ok(())
+}
+
+fn add(found: &mut BatchResults, pending: PendingTarget, outcome: TargetOutcome) {
     match outcome {
-        Outcome::Final(verdict) => harvest.results.push((pending, verdict)),
-        Outcome::Later(wait) => harvest.waiting.push((pending, wait)),
+        TargetOutcome::Final(result) => found.results.push((pending, result)),
+        TargetOutcome::Later(wait) => found.waiting.push((pending, wait)),
     }
 }
 
-async fn commit(worker: &Worker, batch: &Batch, harvest: &Harvest) -> Result<bool> {
-    let _turn = worker.0.writers.acquire().await;
-    let is_stored = worker.0.store.commit_batch(batch, harvest).await?;
+async fn commit(worker: &WorkerState, batch: &Batch, found: &BatchResults) -> Result<bool> {
+    let _turn = worker.writers.acquire().await;
+    let is_stored = worker.store.commit_batch(batch, found).await?;
     metrics::counter!("skillcensus_batches_total", "outcome" => if is_stored { "stored" } else { "fenced" })
         .increment(1);
     if is_stored {
-        let (results, waiting) = (harvest.results.len(), harvest.waiting.len());
+        let (results, waiting) = (found.results.len(), found.waiting.len());
         tracing::debug!(scan = batch.scan, batch = batch.id, results, waiting, "batch stored");
         metrics::counter!("skillcensus_targets_deferred_total").increment(waiting as u64);
         for status in crate::model::Status::ALL {
-            let count = harvest.results.iter().filter(|(_, verdict)| verdict.report.status == *status).count();
+            let count = found.results.iter().filter(|(_, result)| result.report.status == *status).count();
             metrics::counter!("skillcensus_results_total", "status" => status.as_str()).increment(count as u64);
         }
     }

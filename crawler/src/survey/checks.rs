@@ -2,28 +2,28 @@
 
 use std::convert::Infallible;
 use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 
 use futures_util::FutureExt;
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
-use super::Worker;
 use super::earlier::recognise_earlier_versions;
-use super::worker::POLL;
+use super::state::{POLL, WorkerState, joined};
 use crate::probe;
-use crate::store::{Check, Result, Seat};
+use crate::store::{ClaimedCheck, Result, WorkerLease};
 
 const AT_ONCE: usize = 8;
 const MOST_STARTS: i32 = 3;
 const BROKE_DOWN: &str = "the checker itself failed on this site";
 
-pub(super) async fn take_checks(worker: &Worker, seat: &Seat) -> Result<Infallible> {
+pub(super) async fn take_checks(worker: &Arc<WorkerState>, lease: &WorkerLease) -> Result<Infallible> {
     let mut running = JoinSet::new();
     loop {
         while let Some(ended) = running.try_join_next() {
-            ended.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?;
+            joined(ended)?;
         }
-        let claimed = if running.len() < AT_ONCE { worker.0.store.claim_check(seat).await? } else { None };
+        let claimed = if running.len() < AT_ONCE { worker.store.claim_check(lease).await? } else { None };
         match claimed {
             Some(check) => drop(running.spawn(run(worker.clone(), check))),
             None => sleep(POLL).await,
@@ -31,8 +31,8 @@ pub(super) async fn take_checks(worker: &Worker, seat: &Seat) -> Result<Infallib
     }
 }
 
-async fn run(worker: Worker, check: Check) -> Result<()> {
-    let (store, net) = (&worker.0.store, &worker.0.net);
+async fn run(worker: Arc<WorkerState>, check: ClaimedCheck) -> Result<()> {
+    let (store, net) = (&worker.store, &worker.net);
     let mut outcome = Err(BROKE_DOWN.to_owned());
     if check.starts <= MOST_STARTS {
         net.set_exclusions(store.exclusions().await?);

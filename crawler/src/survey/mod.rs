@@ -9,6 +9,7 @@ mod examine;
 mod rejudge;
 mod schedule;
 mod silence;
+mod state;
 mod worker;
 
 pub use rejudge::{Rejudged, Revision, rejudge};

@@ -14,11 +14,11 @@ use crate::store::{Result, Store};
 #[non_exhaustive]
 pub struct Rejudged {
     pub scan: i32,
-    /// Today's.
+    /// Today's ruleset.
     pub ruleset: i32,
     pub unchanged: u32,
     pub changed: u32,
-    /// Their evidence was pruned.
+    /// Those whose evidence was pruned.
     pub without_evidence: u32,
     /// Those that changed, less any that have opted out.
     pub revisions: Vec<Revision>,
@@ -39,21 +39,21 @@ pub async fn rejudge(store: &Store, scan: i32) -> Result<Rejudged> {
     store.scan_progress(scan).await?;
     let mut summary = Rejudged { scan, ruleset: RULESET, ..Rejudged::default() };
     let mut after = 0;
-    while let Some(judged) = store.next_publisher(scan, after).await? {
-        after = judged.target_id;
-        let Some(evidence) = judged.evidence else {
+    while let Some(past) = store.next_publisher(scan, after).await? {
+        after = past.target_id;
+        let Some(evidence) = past.evidence else {
             summary.without_evidence += 1;
             continue;
         };
         let (judgement, evidence) = crate::probe::judge(evidence, Vec::new()).await;
         let mut report = judgement.report;
         recognise_earlier_versions(store, &evidence, &mut report, scan).await?;
-        store.keep_rejudged(scan, judged.target_id, &report).await?;
-        if report == judged.report {
+        store.keep_rejudged(scan, past.target_id, &report).await?;
+        if report == past.report {
             summary.unchanged += 1;
         } else {
             summary.changed += 1;
-            summary.revisions.extend((!judged.withheld).then(|| revision(&judged.report, &report)));
+            summary.revisions.extend((!past.withheld).then(|| revision(&past.report, &report)));
         }
     }
     Ok(summary)

@@ -5,20 +5,17 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use tokio::sync::Mutex;
 
-use super::Worker;
-use super::examine::{Stop, has_opted_out};
-use crate::probe;
-use crate::store::Batch;
-
-/// Silent targets in a row that call for a test. Batches are random samples, so live lists rarely have such a run.
+/// After this many silent targets in a row, we test our own network. Batches are random samples of the list, so a
+/// live list rarely has such a run.
 const SUSPICIOUS_RUN: usize = 40;
 
 #[derive(Default)]
 pub(super) struct Silence {
     answers: AtomicU64,
-    /// Targets, since the last answer, during whose whole examination nothing answered.
+    /// Counts the silent targets since the last answer. One counts only if nothing else answered while it was examined.
     run: AtomicUsize,
-    testing: Mutex<()>,
+    /// Held while the witnesses are asked, so that batches take turns at it.
+    pub(super) testing: Mutex<()>,
 }
 
 /// The count of answers when a target began.
@@ -33,34 +30,35 @@ impl Silence {
     pub(super) fn note(&self, since: Listening, answered: bool) {
         if answered {
             self.answers.fetch_add(1, Relaxed);
-            self.run.store(0, Relaxed);
+            self.reset();
         } else if self.answers.load(Relaxed) == since.0 {
             self.run.fetch_add(1, Relaxed);
         }
     }
 
-    /// After a long silence, asks targets that answered earlier in the scan. If they are silent too, the fault is ours.
-    pub(super) async fn rule_out_outage(&self, worker: &Worker, batch: &Batch) -> Result<(), Stop> {
-        let _one_at_a_time = self.testing.lock().await;
-        if self.run.load(Relaxed) < SUSPICIOUS_RUN {
-            return Ok(());
-        }
-        // With no witness, nothing has answered at all, which the scan as a whole is judged by.
-        let mut is_outage = false;
-        for witness in worker.0.store.witnesses(batch.scan).await? {
-            let examination = probe::examine(&worker.0.net, &witness, &batch.plan).await?;
-            if examination.answered {
-                is_outage = false;
-                break;
-            }
-            is_outage |= !has_opted_out(&examination);
-        }
-        if is_outage {
-            let reason = "targets have stopped answering, even those that answered earlier in this scan. Check the \
-                          network, the resolver and any firewall";
-            return Err(Stop::Pause(reason.to_owned()));
-        }
+    pub(super) fn is_suspicious(&self) -> bool {
+        self.run.load(Relaxed) >= SUSPICIOUS_RUN
+    }
+
+    pub(super) fn reset(&self) {
         self.run.store(0, Relaxed);
-        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_unbroken_run_of_silence_is_suspicious() {
+        for (silent, is_broken_by_an_answer, expected) in [(39, false, false), (40, false, true), (400, true, false)] {
+            let silence = Silence::default();
+            let since = silence.listen();
+            if is_broken_by_an_answer {
+                silence.note(since, true);
+            }
+            (0..silent).for_each(|_| silence.note(since, false));
+            assert_eq!(silence.is_suspicious(), expected, "{silent}");
+        }
     }
 }

@@ -11,40 +11,22 @@ use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::silence::Silence;
+use super::state::{BEAT, POLL, WRITERS, WorkerState, joined};
 use super::{batch, checks};
 use crate::net::Net;
-use crate::store::{Result, ScanProgress, ScanState, Seat, Store};
+use crate::store::{Result, ScanProgress, ScanState, Store, WorkerLease};
 
-/// How often an idle worker looks at the queue.
-pub(super) const POLL: Duration = Duration::from_millis(250);
-/// How soon a worker learns of a pause, an exclusion or another worker.
-pub(super) const BEAT: Duration = Duration::from_secs(1);
-/// Tasks that may write at once. The rest of the pool stays free for the heartbeat and for pages.
-const WRITERS: usize = 3;
-/// How long a worker that someone is waiting for bears with a database that does not answer.
+/// How long `finish` waits for a database that does not answer.
 const PATIENCE: Duration = Duration::from_secs(300);
 
 /// Works on the queue. Any number may run, in any processes.
 #[derive(Clone)]
-pub struct Worker(pub(super) Arc<Shared>);
-
-pub(super) struct Shared {
-    pub(super) store: Store,
-    pub(super) net: Net,
-    /// One for each target in flight, whichever batch it belongs to.
-    pub(super) slots: Arc<Semaphore>,
-    pub(super) writers: Semaphore,
-    pub(super) silence: Silence,
-    /// It has paused a scan, and takes no more batches until its resolver answers.
-    pub(super) is_unwell: AtomicBool,
-    batch_ended: Notify,
-    lease: Duration,
-}
+pub struct Worker(Arc<WorkerState>);
 
 impl Worker {
     /// `concurrency` is the number of targets in flight. If the worker dies, its work is handed on after `lease`.
     pub fn new(store: Store, net: Net, concurrency: usize, lease: Duration) -> Self {
-        Self(Arc::new(Shared {
+        Self(Arc::new(WorkerState {
             store,
             net,
             slots: Arc::new(Semaphore::new(concurrency.clamp(1, Semaphore::MAX_PERMITS))),
@@ -87,55 +69,55 @@ impl Worker {
     }
 
     async fn work(&self, only: Option<i32>, stop: &CancellationToken) -> Result<()> {
-        let Shared { store, lease, .. } = &*self.0;
-        let seat = store.take_seat(*lease).await?;
+        let store = &self.0.store;
+        let lease = store.new_lease(self.0.lease).await?;
         let mut failures = 0;
         loop {
             let began = Instant::now();
-            let Some(Err(error)) = stop.run_until_cancelled(self.shift(&seat, only)).await else { break };
+            let Some(Err(error)) = stop.run_until_cancelled(self.work_until_error(&lease, only)).await else { break };
             failures = if began.elapsed() > 60 * BEAT { 0 } else { (failures + 1).min(4) };
             tracing::warn!(%error, "work was interrupted; unfinished batches will be done again");
             metrics::counter!("skillcensus_worker_interruptions_total").increment(1);
             stop.run_until_cancelled(sleep(POLL * (1 << failures))).await;
         }
-        if !matches!(timeout(5 * BEAT, store.leave_seat(&seat)).await, Ok(Ok(()))) {
+        if !matches!(timeout(5 * BEAT, store.release_jobs(&lease)).await, Ok(Ok(()))) {
             tracing::warn!("could not give back unfinished batches; they pass on when the lease runs out");
         }
         Ok(())
     }
 
     /// Runs until the database fails us. Dropping it abandons all work in flight, none of which has been stored.
-    async fn shift(&self, seat: &Seat, only: Option<i32>) -> Result<Infallible> {
-        // Whatever the last shift held is free for anyone now.
-        self.0.store.leave_seat(seat).await?;
-        self.beat(seat).await?;
+    async fn work_until_error(&self, lease: &WorkerLease, only: Option<i32>) -> Result<Infallible> {
+        // The jobs that this worker held before an error are free for anyone now.
+        self.0.store.release_jobs(lease).await?;
+        self.beat(lease).await?;
         let heartbeat = async {
             loop {
                 sleep(BEAT.min(self.0.lease / 4)).await;
-                self.beat(seat).await?;
+                self.beat(lease).await?;
             }
         };
         tokio::select! {
             failed = heartbeat => failed,
-            failed = self.take_batches(seat, only) => failed,
+            failed = self.take_batches(lease, only) => failed,
             failed = self.advance_scans(only) => failed,
             failed = self.retry_paused_scans(), if only.is_none() => failed,
-            failed = checks::take_checks(self, seat), if only.is_none() => failed,
+            failed = checks::take_checks(&self.0, lease), if only.is_none() => failed,
         }
     }
 
-    async fn beat(&self, seat: &Seat) -> Result<()> {
-        let Shared { store, net, .. } = &*self.0;
-        let workers = store.heartbeat(seat).await?;
+    async fn beat(&self, lease: &WorkerLease) -> Result<()> {
+        let WorkerState { store, net, .. } = &*self.0;
+        let workers = store.heartbeat(lease).await?;
         net.set_fleet_size(workers);
         net.set_exclusions(store.exclusions().await?);
         metrics::gauge!("skillcensus_workers").set(workers as f64);
         Ok(())
     }
 
-    /// Takes a batch as soon as every target of the last one is under way, and no sooner: so stalled hosts hold up
-    /// nothing, and no batch waits here that another worker could be doing.
-    async fn take_batches(&self, seat: &Seat, only: Option<i32>) -> Result<Infallible> {
+    /// Takes a batch as soon as every target of the last one is under way. Any later, and a stalled host would hold up
+    /// the worker. Any sooner, and the batch would wait here while another worker could be doing it.
+    async fn take_batches(&self, lease: &WorkerLease, only: Option<i32>) -> Result<Infallible> {
         let mut running = JoinSet::new();
         loop {
             if self.0.is_unwell.load(Ordering::Relaxed) {
@@ -145,10 +127,10 @@ impl Worker {
                 self.0.is_unwell.store(false, Ordering::Relaxed);
             }
             let (has_room, room) = oneshot::channel();
-            let claimed = self.0.store.claim_batch(seat, only).await?;
+            let claimed = self.0.store.claim_batch(lease, only).await?;
             let is_idle = claimed.is_none();
             if let Some(batch) = claimed {
-                running.spawn(batch::run(self.clone(), batch, has_room));
+                running.spawn(batch::run(self.0.clone(), batch, has_room));
             }
             let ready = async { if is_idle { sleep(POLL).await } else { drop(room.await) } };
             tokio::pin!(ready);
@@ -156,7 +138,7 @@ impl Worker {
                 tokio::select! {
                     biased;
                     Some(ended) = running.join_next() => {
-                        ended.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?;
+                        joined(ended)?;
                         if running.is_empty() {
                             self.0.batch_ended.notify_one();
                         }
@@ -181,7 +163,7 @@ impl Worker {
     }
 
     async fn retry_paused_scans(&self) -> Result<Infallible> {
-        let Shared { store, net, .. } = &*self.0;
+        let WorkerState { store, net, .. } = &*self.0;
         loop {
             let due = store.scans_to_retry().await?;
             if !due.is_empty() && net.check_resolver().await.is_ok() {

@@ -4,6 +4,7 @@ mod api;
 mod browser;
 mod checks;
 mod pages;
+mod released;
 mod serving;
 
 use std::fs::{self, File};

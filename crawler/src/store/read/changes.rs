@@ -43,20 +43,23 @@ impl Reader {
     /// Newest first.
     pub async fn changes(&self, filter: &ChangeFilter, window: &Window) -> Result<Page<Change>> {
         let sql = "
-            SELECT c.id, t.name AS target, c.kind, c.channel, c.skill, k.id AS skill_id, c.detail, c.scan_id AS scan,
-                   c.previous_scan_id AS previous_scan, c.seen_at,
-                   (SELECT max(number) FROM skill_versions WHERE skill_id = k.id AND scan_id = c.scan_id) AS version
-            FROM (
-                SELECT * FROM changes
-                WHERE ($1 IS NULL OR scan_id = $1)
-                  AND ($2 IS NULL OR scan_id IN (SELECT s.id FROM scans s JOIN lists l ON l.id = list_id WHERE name = $2))
-                  AND ($3 IS NULL OR target_id = (SELECT id FROM targets WHERE name = $3))
-                  AND ($4 IS NULL OR kind = $4) AND ($5 IS NULL OR channel = $5)
+            WITH page AS (
+                SELECT id, scan_id, target_id, previous_scan_id, kind, channel, skill, detail, seen_at FROM changes
+                WHERE ($1::int IS NULL OR scan_id = $1)
+                  AND ($2::text IS NULL OR scan_id IN (
+                      SELECT scans.id FROM scans JOIN lists ON lists.id = list_id WHERE name = $2))
+                  AND ($3::text IS NULL OR target_id = (SELECT id FROM targets WHERE name = $3))
+                  AND ($4::text IS NULL OR kind = $4) AND ($5::text IS NULL OR channel = $5)
                   AND id < $6 AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
-                ORDER BY id DESC LIMIT $7) c
-            JOIN targets t ON t.id = c.target_id
-            LEFT JOIN skills k ON k.target_id = c.target_id AND k.channel = c.channel AND k.name = c.skill COLLATE \"C\"
-            ORDER BY c.id DESC";
+                ORDER BY id DESC LIMIT $7
+            )
+            SELECT page.id, targets.name AS target, kind, page.channel, skill, skills.id AS skill_id, detail,
+                   page.scan_id AS scan, previous_scan_id AS previous_scan, seen_at,
+                   (SELECT max(number) FROM skill_versions WHERE skill_id = skills.id AND scan_id = page.scan_id) AS version
+            FROM page JOIN targets ON targets.id = page.target_id
+            LEFT JOIN skills ON skills.target_id = page.target_id AND skills.channel = page.channel
+                AND skills.name = page.skill COLLATE \"C\"
+            ORDER BY page.id DESC";
         let query = select(sql).bind(filter.scan).bind(&filter.list).bind(filter.target.as_ref().map(Target::as_str));
         let query = query.bind(filter.kind.map(ChangeKind::as_str)).bind(filter.channel.map(Channel::as_str));
         let rows = self.all(query.bind(window.below()).bind(window.rows())).await?;

@@ -2,12 +2,14 @@
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
+use skillcensus_verify::words;
 use utoipa::ToSchema;
 
 use super::{Reader, Result, select};
-use crate::model::{Report, Status, Target};
-use crate::store::{exclusions, read_report};
-use skillcensus_verify::words;
+use crate::model::{Report, Target};
+use crate::policy::opt_outs::reveals_site;
+use crate::store::exclusions;
+use crate::store::reports::read_report;
 
 words! {
     pub enum CheckState {
@@ -41,22 +43,20 @@ impl Check {
 }
 
 impl Reader {
-    /// Of a site that has opted out, only a report that says we did not look is given.
+    /// If the site has opted out, the check is given only when its report says no more than that we did not look.
     pub async fn check(&self, id: &str) -> Result<Option<Check>> {
         #[derive(Deserialize)]
-        struct Row {
+        struct CheckRow {
             body: Option<String>,
             #[serde(flatten)]
             check: Check,
         }
         let sql =
             "SELECT id, target, state, report AS body, failure, requested_at, finished_at FROM checks WHERE id = $1";
-        let Some(Row { body, mut check }) = self.first(select(sql).bind(id)).await? else { return Ok(None) };
+        let Some(CheckRow { body, mut check }) = self.first(select(sql).bind(id)).await? else { return Ok(None) };
         check.report = body.map(|body| read_report(check.target.as_str(), &body)).transpose()?;
-        let has_looked = check.report.as_ref().is_some_and(|report| {
-            report.status != Status::Blocked || report.requests.iter().any(|request| request.status.is_some())
-        });
-        Ok(if has_looked && self.has_opted_out(&check.target).await? { None } else { Some(check) })
+        let is_withheld = check.report.as_ref().is_some_and(reveals_site) && self.has_opted_out(&check.target).await?;
+        Ok(if is_withheld { None } else { Some(check) })
     }
 
     /// A target that is in no list has no `withheld` mark, so the exclusions are asked too.

@@ -36,28 +36,23 @@ pub struct TrendPoint {
     pub counts: BTreeMap<String, u32>,
 }
 
-/// A value that a site wrote may name it, so it is given only while some target that has it is shown. $3 is the facet.
-fn may_be_shown(scan: &str) -> String {
-    format!(
-        "($3 NOT IN ('schema', 'type') OR (facet IN (
-            SELECT unnest(facets) FROM cohorts c
-            WHERE c.scan_id = {scan} AND 'code:' || $3 || '-unknown' = ANY (facets) AND EXISTS (
-                SELECT FROM results
-                WHERE cohort_id = c.id AND target_id NOT IN (SELECT id FROM targets WHERE withheld) OFFSET 0))) IS TRUE)"
-    )
-}
+/// The facets of targets that have not opted out, where $3 is `schema` or `type`. A site writes those values itself, so
+/// they may name it, and they are given only while some target that has them is shown.
+const SHOWN_FACETS: &str = "
+    SELECT unnest(facets) FROM cohorts WHERE 'code:' || $3 || '-unknown' = ANY (facets) AND EXISTS (
+        SELECT FROM results WHERE cohort_id = cohorts.id AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
+        OFFSET 0)";
 
 impl Reader {
     /// The commonest first; but by value while the scan runs, since a ranking would shift between pages.
     pub async fn counts(&self, scan: &Scan, stratum: Stratum, facet: Facet, window: &Window) -> Result<Page<Count>> {
         // No count is 0, so that number marks a cursor from before the scan finished.
         let is_ranked = window.after.as_ref().map_or(scan.state.is_finished(), |cursor| cursor.number > 0);
-        let may_be_shown = may_be_shown("$1");
         let sql = format!(
-            "
-            SELECT value, targets AS domains FROM facet_counts, substr(facet, length($3) + 2) AS value
+            "SELECT value, targets AS domains FROM facet_counts, substr(facet, length($3) + 2) AS value
             WHERE scan_id = $1 AND stratum = $2 AND facet >= $3 || ':' AND facet < $3 || ';'
-              AND (-targets * $4, facet) > (-$5, $3 || ':' || $6) AND {may_be_shown}
+              AND (-targets * $4, facet) > (-$5::bigint, $3 || ':' || $6)
+              AND ($3 NOT IN ('schema', 'type') OR (facet IN ({SHOWN_FACETS} AND scan_id = $1)) IS TRUE)
             ORDER BY -targets * $4, facet LIMIT $7"
         );
         let query = select(&sql).bind(scan.id).bind(stratum.as_str()).bind(facet.as_str()).bind(i32::from(is_ranked));
@@ -69,7 +64,7 @@ impl Reader {
     pub async fn tlds(&self, scan: i32, window: &Window) -> Result<Page<TldRow>> {
         let sql = "
             SELECT tld, slice->'funnel' AS funnel, slice->'adoption' AS adoption FROM tld_totals
-            WHERE scan_id = $1 AND (-listed, tld) > (-$2, $3) ORDER BY listed DESC, tld LIMIT $4";
+            WHERE scan_id = $1 AND (-listed, tld) > (-$2::bigint, $3) ORDER BY listed DESC, tld LIMIT $4";
         let rows =
             self.all(select(sql).bind(scan).bind(window.below()).bind(window.text()).bind(window.rows())).await?;
         Ok(window.page(rows, |row: &TldRow| Cursor::new(row.funnel.listed, &row.tld)))
@@ -77,15 +72,13 @@ impl Reader {
 
     /// A list's complete scans up to `newest`, newest first.
     pub async fn trend(&self, list: &str, newest: i32, facet: Facet, window: &Window) -> Result<Page<TrendPoint>> {
-        let may_be_shown = may_be_shown("s.id");
         let sql = format!(
-            "
-            SELECT s.id AS scan, s.started_at, (
+            "SELECT scans.id AS scan, started_at, (
                 SELECT coalesce(json_object_agg(substr(facet, length($3) + 2), targets), '{{}}') FROM facet_counts
-                WHERE scan_id = s.id AND stratum = 'list' AND facet >= $3 || ':' AND facet < $3 || ';'
-                  AND {may_be_shown}) AS counts
-            FROM scans s JOIN lists l ON l.id = s.list_id
-            WHERE l.name = $1 AND s.state = 'complete' AND s.id <= $2 AND s.id < $4 ORDER BY s.id DESC LIMIT $5"
+                WHERE scan_id = scans.id AND stratum = 'list' AND facet >= $3 || ':' AND facet < $3 || ';'
+                  AND ($3 NOT IN ('schema', 'type') OR (facet IN ({SHOWN_FACETS} AND scan_id = scans.id)) IS TRUE)) AS counts
+            FROM scans JOIN lists ON lists.id = scans.list_id
+            WHERE name = $1 AND state = 'complete' AND scans.id <= $2 AND scans.id < $4 ORDER BY scans.id DESC LIMIT $5"
         );
         let query = select(&sql).bind(list).bind(newest).bind(facet.as_str()).bind(window.below()).bind(window.rows());
         Ok(window.page(self.all(query).await?, |point: &TrendPoint| Cursor::at(point.scan)))

@@ -2,11 +2,14 @@
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
+use sqlx::AssertSqlSafe;
+use sqlx::types::Json;
 use utoipa::ToSchema;
 
 use super::{Cursor, Page, Reader, Result, Window, select};
 use crate::model::{Report, Status, Target};
-use crate::store::{Stratum, read_report};
+use crate::store::Stratum;
+use crate::store::reports::read_report;
 
 /// A report, and when it was made.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -71,21 +74,23 @@ pub struct Rejudgement {
     pub differing: u32,
 }
 
-#[derive(Deserialize)]
-struct StoredReport {
-    body: String,
-    scan: i32,
-    ruleset: i32,
-    checked_at: DateTime<Utc>,
-    rank: Option<i32>,
-    stratum: Stratum,
-}
+/// Each of `scans` with its `result` for `target`. Results are keyed by scan first, so this looks one up in each scan.
+const RESULTS_OF_TARGET: &str = "
+    scans CROSS JOIN LATERAL (
+        SELECT report_id, cohort_id, rank, checked_at FROM results
+        WHERE scan_id = scans.id AND target_id = target.id LIMIT 1) result";
 
-/// The results of target `t`, as `r`, with their scans as `s`. Results are keyed by scan first, so it probes each scan.
-const RESULTS_OF_TARGET: &str =
-    "scans s CROSS JOIN LATERAL (SELECT * FROM results WHERE scan_id = s.id AND target_id = t.id LIMIT 1) r";
+// The two halves of a search for $1, after the name $2. More conditions on `target` may follow each.
+pub(super) const TARGETS_THAT_START: &str = "
+    SELECT target.name, target.id FROM targets target
+    WHERE target.name >= $1 AND target.name < $1 || chr(127) AND target.name > $2 AND NOT target.withheld";
+pub(super) const PUBLISHERS_THAT_CONTAIN: &str = "
+    SELECT publisher.name, target.id
+    FROM (SELECT name, target_id FROM publishers WHERE strpos(name, $1) > 1 AND name > $2 ORDER BY name OFFSET 0) publisher,
+         LATERAL (SELECT id, tld, withheld FROM targets WHERE id = publisher.target_id LIMIT 1) target
+    WHERE NOT target.withheld";
 
-/// A search as targets are spelled: a pasted address or an international name finds its target.
+/// Spells a search as targets are stored, so that a pasted address or an international name finds its target.
 pub(super) fn search_text(typed: &str) -> String {
     match Target::parse(typed) {
         // Half a name, such as `1` or `10.20`, would be read as a short form of an address.
@@ -94,30 +99,17 @@ pub(super) fn search_text(typed: &str) -> String {
     }
 }
 
-/// Rows of (name, id) for the targets `t` that start with `search`, and the publishers that contain it. All the
-/// arguments are SQL.
-pub(super) fn names_that_fit(search: &str, after: &str, length: &str, also: &str) -> String {
-    format!(
-        "(SELECT t.name, t.id FROM targets t
-          WHERE t.name >= {search} AND t.name < {search} || chr(127) AND t.name > {after} AND NOT t.withheld AND {also}
-          ORDER BY t.name LIMIT {length})
-         UNION
-         (SELECT p.name, t.id
-          FROM (SELECT * FROM publishers WHERE strpos(name, {search}) > 1 AND name > {after} ORDER BY name OFFSET 0) p,
-               LATERAL (SELECT * FROM targets WHERE id = p.target_id LIMIT 1) t
-          WHERE NOT t.withheld AND {also} ORDER BY p.name LIMIT {length})"
-    )
-}
-
 impl Reader {
     /// By name.
     pub async fn domains(&self, search: &str, window: &Window) -> Result<Page<Domain>> {
         let sql = format!(
-            "SELECT t.name AS target, latest.* FROM ({} ORDER BY 1 LIMIT $3) t LEFT JOIN LATERAL (
-                 SELECT (SELECT status FROM reports WHERE id = r.report_id), s.id AS scan FROM {RESULTS_OF_TARGET}
-                 ORDER BY s.id DESC LIMIT 1) latest ON true
-             ORDER BY t.name",
-            names_that_fit("$1", "$2", "$3", "true")
+            "WITH target AS (
+                 ({TARGETS_THAT_START} ORDER BY name LIMIT $3) UNION ({PUBLISHERS_THAT_CONTAIN} ORDER BY name LIMIT $3)
+                 ORDER BY name LIMIT $3)
+             SELECT target.name AS target, latest.status, latest.scan FROM target LEFT JOIN LATERAL (
+                 SELECT (SELECT status FROM reports WHERE id = result.report_id), scans.id AS scan FROM {RESULTS_OF_TARGET}
+                 ORDER BY scans.id DESC LIMIT 1) latest ON true
+             ORDER BY target.name"
         );
         let rows = self.all(select(&sql).bind(search_text(search)).bind(window.text()).bind(window.rows())).await?;
         Ok(window.page(rows, |row: &Domain| Cursor::new(0, row.target.as_str())))
@@ -126,11 +118,11 @@ impl Reader {
     /// Newest first.
     pub async fn history(&self, target: &Target, window: &Window) -> Result<Page<Visit>> {
         let sql = format!(
-            "SELECT s.id AS scan, l.name AS list, p.status, p.skills, r.checked_at, r.rank, c.stratum, s.ruleset,
-                    ARRAY (SELECT ruleset FROM rejudged WHERE scan_id = s.id AND target_id = t.id ORDER BY 1) AS rejudged
-             FROM targets t CROSS JOIN {RESULTS_OF_TARGET}
-             JOIN lists l ON l.id = s.list_id JOIN reports p ON p.id = r.report_id JOIN cohorts c ON c.id = r.cohort_id
-             WHERE t.name = $1 AND NOT t.withheld AND s.id < $2 ORDER BY s.id DESC LIMIT $3"
+            "SELECT scans.id AS scan, lists.name AS list, status, skills, checked_at, rank, stratum, scans.ruleset, ARRAY (
+                 SELECT ruleset FROM rejudged WHERE scan_id = scans.id AND target_id = target.id ORDER BY ruleset) AS rejudged
+             FROM targets target CROSS JOIN {RESULTS_OF_TARGET} JOIN lists ON lists.id = scans.list_id
+             JOIN reports ON reports.id = result.report_id JOIN cohorts ON cohorts.id = result.cohort_id
+             WHERE target.name = $1 AND NOT target.withheld AND scans.id < $2 ORDER BY scans.id DESC LIMIT $3"
         );
         let rows = self.all(select(&sql).bind(target.as_str()).bind(window.below()).bind(window.rows())).await?;
         Ok(window.page(rows, |visit: &Visit| Cursor::at(visit.scan)))
@@ -140,7 +132,7 @@ impl Reader {
         Ok(self.history(target, &Window::first(1)).await?.data.pop())
     }
 
-    /// The target's report in `scan`, or else its newest; as rejudged under `ruleset`, or else the original.
+    /// The target's report in `scan`, or else its newest. With a `ruleset`, it is the report as rejudged under that.
     pub async fn report(
         &self,
         target: &Target,
@@ -148,16 +140,18 @@ impl Reader {
         ruleset: Option<i32>,
     ) -> Result<Option<Observation>> {
         let sql = format!(
-            "SELECT (SELECT body FROM reports WHERE id = coalesce(j.report_id, r.report_id)), s.id AS scan,
-                    coalesce(j.ruleset, s.ruleset) AS ruleset, r.checked_at, r.rank,
-                    (SELECT stratum FROM cohorts WHERE id = r.cohort_id)
-             FROM targets t CROSS JOIN {RESULTS_OF_TARGET}
-             LEFT JOIN rejudged j ON j.scan_id = s.id AND j.target_id = t.id AND j.ruleset = $3
-             WHERE t.name = $1 AND NOT t.withheld AND ($2 IS NULL OR s.id = $2) AND ($3 IS NULL OR j.ruleset = $3)
-             ORDER BY s.id DESC LIMIT 1"
+            "SELECT (SELECT body FROM reports WHERE id = coalesce(rejudged.report_id, result.report_id)), scans.id,
+                    coalesce(rejudged.ruleset, scans.ruleset), result.checked_at, result.rank,
+                    (SELECT to_json(stratum) FROM cohorts WHERE id = result.cohort_id)
+             FROM targets target CROSS JOIN {RESULTS_OF_TARGET}
+             LEFT JOIN rejudged ON rejudged.scan_id = scans.id AND rejudged.target_id = target.id AND rejudged.ruleset = $3
+             WHERE target.name = $1 AND NOT target.withheld AND ($2::int IS NULL OR scans.id = $2)
+               AND ($3 IS NULL OR rejudged.ruleset = $3)
+             ORDER BY scans.id DESC LIMIT 1"
         );
-        let stored = self.first(select(&sql).bind(target.as_str()).bind(scan).bind(ruleset)).await?;
-        let Some(StoredReport { body, scan, ruleset, checked_at, rank, stratum }) = stored else { return Ok(None) };
+        let query = sqlx::query_as(AssertSqlSafe(sql)).bind(target.as_str()).bind(scan).bind(ruleset).persistent(false);
+        let row: Option<(String, _, _, _, _, _)> = query.fetch_optional(&self.pool).await?;
+        let Some((body, scan, ruleset, checked_at, rank, Json(stratum))) = row else { return Ok(None) };
         Ok(Some(Observation { report: read_report(target.as_str(), &body)?, scan, ruleset, checked_at, rank, stratum }))
     }
 
@@ -165,9 +159,9 @@ impl Reader {
     pub async fn rejudgements(&self, scan: i32) -> Result<Vec<Rejudgement>> {
         let sql = "
             SELECT ruleset, max(judged_at) AS judged_at, count(*) AS targets, count(*) FILTER (
-                WHERE j.report_id <> (SELECT report_id FROM results WHERE scan_id = $1 AND target_id = j.target_id)
+                WHERE report_id <> (SELECT report_id FROM results WHERE scan_id = $1 AND target_id = rejudged.target_id)
             ) AS differing
-            FROM rejudged j WHERE scan_id = $1 GROUP BY ruleset ORDER BY ruleset";
+            FROM rejudged WHERE scan_id = $1 GROUP BY ruleset ORDER BY ruleset";
         self.all(select(sql).bind(scan)).await
     }
 
@@ -179,21 +173,22 @@ impl Reader {
         window: &Window,
     ) -> Result<Page<Rejudged>> {
         #[derive(Deserialize)]
-        struct Row {
+        struct RejudgedRow {
             target_id: i32,
             #[serde(flatten)]
             rejudged: Rejudged,
         }
         let sql = "
-            SELECT j.target_id, (SELECT name FROM targets WHERE id = j.target_id) AS target, j.ruleset,
-                   j.report_id <> r.report_id AS differs, (SELECT status FROM reports WHERE id = j.report_id),
-                   (SELECT status FROM reports WHERE id = r.report_id) AS original_status
-            FROM rejudged j, LATERAL (SELECT * FROM results WHERE scan_id = $1 AND target_id = j.target_id LIMIT 1) r
-            WHERE j.scan_id = $1 AND j.ruleset = $2 AND ($3 IS NULL OR (j.report_id <> r.report_id) = $3)
-              AND j.target_id > $4 AND j.target_id NOT IN (SELECT id FROM targets WHERE withheld)
-            ORDER BY j.target_id LIMIT $5";
+            SELECT target_id, (SELECT name FROM targets WHERE id = rejudged.target_id) AS target, ruleset,
+                   report_id <> original_id AS differs, (SELECT status FROM reports WHERE id = rejudged.report_id),
+                   (SELECT status FROM reports WHERE id = original_id) AS original_status
+            FROM rejudged, LATERAL (
+                SELECT report_id AS original_id FROM results WHERE scan_id = $1 AND target_id = rejudged.target_id LIMIT 1) result
+            WHERE scan_id = $1 AND ruleset = $2 AND ($3::bool IS NULL OR (report_id <> original_id) = $3)
+              AND target_id > $4 AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
+            ORDER BY target_id LIMIT $5";
         let query = select(sql).bind(scan).bind(ruleset).bind(differs).bind(window.above()).bind(window.rows());
-        Ok(window.page(self.all(query).await?, |row: &Row| Cursor::at(row.target_id)).map(|row| row.rejudged))
+        Ok(window.page(self.all(query).await?, |row: &RejudgedRow| Cursor::at(row.target_id)).map(|row| row.rejudged))
     }
 }
 

@@ -55,7 +55,7 @@ impl StoreError {
 type Select<'q> = QueryScalar<'q, Postgres, String, PgArguments>;
 
 /// A query whose rows arrive as JSON objects, so that serde reads them straight into the API's types. `sql` is put
-/// together from literals alone. It is planned anew each time, because the best plan depends on the filters given.
+/// together from constants alone. It is planned anew each time, because the best plan depends on the filters given.
 fn select<'q>(sql: &str) -> Select<'q> {
     sqlx::query_scalar(AssertSqlSafe(format!("SELECT to_json(found)::text FROM ({sql}) found"))).persistent(false)
 }

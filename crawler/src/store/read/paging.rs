@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
 /// A page of large rows ends early once it holds this much.
-pub(super) const PAGE_BYTES: i64 = 8 << 20;
+pub(super) const PAGE_BYTES: usize = 8 << 20;
 
 /// The sort key of a row: a number, and for some orders a text. Written `12` or `12:text`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

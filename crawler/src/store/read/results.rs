@@ -1,18 +1,20 @@
 //! One scan's results, filtered.
 //!
 //! A filter picks cohorts (see the schema), and so knows at once how many results fit. A top-level domain or a search
-//! is no part of a cohort: then we walk whichever side is sure to fill a page soon.
+//! is no part of a cohort. For those we read the cohorts' results if they are few, and otherwise walk the targets.
 
 use std::fmt::Display;
 
 use chrono::{DateTime, Utc};
 use serde::Deserialize;
 
-use super::domains::{names_that_fit, search_text};
+use super::domains::{PUBLISHERS_THAT_CONTAIN, TARGETS_THAT_START, search_text};
 use super::paging::PAGE_BYTES;
 use super::{Cursor, Observation, Page, Reader, Result, Window, select};
 use crate::model::{Status, Target};
-use crate::store::{Facet, Stratum, read_report};
+use crate::policy::batching::count_that_fit;
+use crate::store::reports::read_report;
+use crate::store::{Facet, Stratum};
 
 /// Up to this many results are simply read through. With more, at least one in 150 of a million-target list fits, so
 /// walking the targets fills a page in about as many steps.
@@ -53,12 +55,12 @@ pub struct ResultRow {
     facets: Vec<String>,
     target_id: i32,
     report_id: i32,
-    report_bytes: i64,
+    report_bytes: usize,
 }
 
 impl ResultRow {
     pub fn values(&self, facet: Facet) -> impl Iterator<Item = &str> {
-        self.facets.iter().filter_map(move |stored| stored.strip_prefix(facet.as_str())?.strip_prefix(':'))
+        facet.values_in(&self.facets)
     }
 
     fn cursor(&self, filter: &ResultFilter) -> Cursor {
@@ -77,34 +79,33 @@ impl Reader {
         let sql = "
             SELECT coalesce(array_agg(id), '{}'), coalesce(sum(targets), 0) FROM cohorts
             WHERE scan_id = $1 AND stratum = $2 AND facets @> $3
-              AND ($4 IS NULL OR $4 = ('stage:conclusive' = ANY (facets)))
-              AND ($5 IS NULL OR $5 = EXISTS (SELECT FROM unnest(facets) f WHERE starts_with(f, 'platform:')))";
+              AND ($4::bool IS NULL OR $4 = ('stage:conclusive' = ANY (facets)))
+              AND ($5::bool IS NULL OR $5 = EXISTS (SELECT FROM unnest(facets) facet WHERE starts_with(facet, 'platform:')))";
         let query = sqlx::query_as(sql).bind(scan).bind(filter.stratum.as_str()).bind(&filter.facets);
         let query = query.bind(filter.conclusive).bind(filter.generated);
         let (cohorts, fitting): (Vec<i32>, i64) = query.fetch_one(&self.pool).await?;
 
         let tld = filter.tld.as_ref().map(|tld| tld.trim().trim_start_matches('.').to_lowercase());
         let is_narrowed = tld.is_some() || filter.search.is_some();
-        let ids = match (&filter.search, &tld) {
-            (None, None) => merging_cohorts(),
-            (Some(_), _) if fitting <= FEW => reading_names(),
-            (Some(_), _) => walking_names(),
-            (None, Some(tld)) if fitting <= FEW && self.has_targets(tld, fitting).await? => reading_for_a_tld(),
-            (None, Some(_)) => walking_a_tld(),
+        let sql = match (&filter.search, &tld) {
+            (None, None) => format!("{MERGING_COHORTS} {RESULTS_ON_PAGE}"),
+            (Some(_), _) if fitting <= FEW => format!("{READING_NAMES} {RESULTS_ON_PAGE}"),
+            (Some(_), _) => format!(
+                "WITH page (sort_key, id) AS (
+                     ({TARGETS_THAT_START} AND ($7::text IS NULL OR tld = $7) AND {IS_IN_A_COHORT} ORDER BY name LIMIT $3)
+                     UNION
+                     ({PUBLISHERS_THAT_CONTAIN} AND ($7 IS NULL OR tld = $7) AND {IS_IN_A_COHORT} ORDER BY name LIMIT $3)
+                     ORDER BY name LIMIT $3)
+                 {RESULTS_ON_PAGE}"
+            ),
+            (None, Some(tld)) if fitting <= FEW && self.has_targets(tld, fitting).await? => {
+                format!("{READING_FOR_A_TLD} {RESULTS_ON_PAGE}")
+            }
+            (None, Some(_)) => format!("WITH page (sort_key, id) AS ({WALKING_A_TLD} AND {IS_IN_A_COHORT} ORDER BY id LIMIT $3) {RESULTS_ON_PAGE}"),
         };
-        let order = if filter.search.is_some() { "t.name" } else { "t.id" };
-        let sql = format!(
-            "SELECT t.name AS target, p.status, r.rank, p.skills, r.checked_at, c.facets, r.target_id, r.report_id,
-                    octet_length(p.body) AS report_bytes
-             FROM ({ids} ORDER BY 1 LIMIT $5) page (sort_key, id)
-             JOIN targets t ON t.id = page.id
-             JOIN results r ON r.scan_id = $1 AND r.target_id = page.id
-             JOIN reports p ON p.id = r.report_id
-             JOIN cohorts c ON c.id = r.cohort_id
-             ORDER BY {order}"
-        );
-        let query = select(&sql).bind(scan).bind(cohorts).bind(window.above()).bind(window.text()).bind(window.rows());
-        let rows = self.all(query.bind(tld).bind(filter.search.as_deref().map(search_text))).await?;
+        let query =
+            select(&sql).bind(filter.search.as_deref().map(search_text)).bind(window.text()).bind(window.rows());
+        let rows = self.all(query.bind(scan).bind(cohorts).bind(window.above()).bind(tld)).await?;
         Ok((window.page(rows, |row: &ResultRow| row.cursor(filter)), Some(fitting).filter(|_| !is_narrowed)))
     }
 
@@ -121,14 +122,9 @@ impl Reader {
         window: &Window,
     ) -> Result<Page<Observation>> {
         let (page, _) = self.results(scan.id, filter, window).await?;
-        let mut bytes = 0;
-        let fitting = page.data.iter().take_while(|row| {
-            bytes += row.report_bytes;
-            bytes <= PAGE_BYTES
-        });
-        let length = fitting.count().max(1);
+        let length = count_that_fit(page.data.iter().map(|row| row.report_bytes), PAGE_BYTES);
         let page = page.cut(length, |row| row.cursor(filter));
-        let sql = "SELECT body FROM unnest($1) WITH ORDINALITY AS wanted (id, n) JOIN reports USING (id) ORDER BY n";
+        let sql = "SELECT body FROM unnest($1::int[]) WITH ORDINALITY AS wanted (id, place) JOIN reports USING (id) ORDER BY place";
         let ids: Vec<i32> = page.data.iter().map(|row| row.report_id).collect();
         let bodies: Vec<String> = sqlx::query_scalar(sql).bind(ids).persistent(false).fetch_all(&self.pool).await?;
         let observe = |(row, body): (&ResultRow, String)| {
@@ -140,54 +136,53 @@ impl Reader {
     }
 }
 
-// Each of these gives rows of (sort key, target id), from: $1 the scan, $2 the cohorts, $3 the last id seen, $4 the
-// last name seen, $5 the page's length, $6 the top-level domain or null, $7 the search or null.
+// There are five ways to find a `page` of sort keys and target ids. They all take: $1 the search or null, $2 the last name
+// seen, $3 the page's length, $4 the scan, $5 the cohorts, $6 the last id seen, $7 the top-level domain or null.
 
-fn merging_cohorts() -> String {
-    "SELECT r.target_id, r.target_id FROM unnest($2) c (id), LATERAL (
-         SELECT target_id FROM results
-         WHERE cohort_id = c.id AND target_id > $3 AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
-         ORDER BY target_id LIMIT $5) r"
-        .to_owned()
-}
+const RESULTS_ON_PAGE: &str = "
+    SELECT targets.name AS target, status, rank, skills, checked_at, facets, target_id, report_id,
+           octet_length(reports.body) AS report_bytes
+    FROM page JOIN targets ON targets.id = page.id JOIN results ON results.scan_id = $4 AND results.target_id = page.id
+    JOIN reports ON reports.id = results.report_id JOIN cohorts ON cohorts.id = results.cohort_id
+    ORDER BY page.sort_key";
 
-/// Few results are mostly publishers', whose names are at hand without a look-up each.
-fn reading_names() -> String {
-    "SELECT n.name, n.id FROM (
-         SELECT name, id FROM (
-             SELECT coalesce(p.name, (SELECT name FROM targets WHERE id = target_id)) AS name, target_id AS id,
-                    p.name IS NOT NULL AS is_publisher
-             FROM results LEFT JOIN publishers p USING (target_id) WHERE cohort_id = ANY ($2) OFFSET 0) named
-         WHERE name > $4 AND (starts_with(name, $7) OR is_publisher AND strpos(name, $7) > 0) ORDER BY name OFFSET 0) n,
-         LATERAL (SELECT * FROM targets WHERE id = n.id LIMIT 1) t
-     WHERE NOT t.withheld AND ($6 IS NULL OR t.tld = $6)"
-        .to_owned()
-}
+const MERGING_COHORTS: &str = "
+    WITH page (sort_key, id) AS (
+        SELECT target_id, target_id FROM unnest($5::int[]) cohort (id), LATERAL (
+            SELECT target_id FROM results
+            WHERE cohort_id = cohort.id AND target_id > $6 AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
+            ORDER BY target_id LIMIT $3) result
+        ORDER BY target_id LIMIT $3)";
+
+/// When few results fit, most are publishers, and `publishers` gives their names without a look-up for each.
+const READING_NAMES: &str = "
+    WITH named AS (
+        SELECT coalesce(publishers.name, (SELECT name FROM targets WHERE id = target_id)) AS name, target_id AS id,
+               publishers.name IS NOT NULL AS is_publisher
+        FROM results LEFT JOIN publishers USING (target_id) WHERE cohort_id = ANY ($5) OFFSET 0
+    ), matching AS (
+        SELECT name, id FROM named
+        WHERE name > $2 AND (starts_with(name, $1) OR is_publisher AND strpos(name, $1) > 0) ORDER BY name OFFSET 0
+    ), page (sort_key, id) AS (
+        SELECT name, id FROM matching, LATERAL (SELECT tld, withheld FROM targets WHERE id = matching.id LIMIT 1) target
+        WHERE NOT withheld AND ($7::text IS NULL OR tld = $7) ORDER BY name LIMIT $3)";
 
 /// The ids are sorted before their targets are looked up, so that the look-ups end when the page is full.
-fn reading_for_a_tld() -> String {
-    "SELECT r.target_id, r.target_id
-     FROM (SELECT target_id FROM results WHERE cohort_id = ANY ($2) AND target_id > $3 ORDER BY 1 OFFSET 0) r,
-          LATERAL (SELECT * FROM targets WHERE id = r.target_id LIMIT 1) t
-     WHERE NOT t.withheld AND t.tld = $6"
-        .to_owned()
-}
+const READING_FOR_A_TLD: &str = "
+    WITH sorted AS (
+        SELECT target_id FROM results WHERE cohort_id = ANY ($5) AND target_id > $6 ORDER BY target_id OFFSET 0
+    ), page (sort_key, id) AS (
+        SELECT target_id, target_id
+        FROM sorted, LATERAL (SELECT tld, withheld FROM targets WHERE id = sorted.target_id LIMIT 1) target
+        WHERE NOT withheld AND tld = $7 ORDER BY target_id LIMIT $3)";
 
-/// `LIMIT 1` keeps this a probe for each target, whatever the planner believes about a scan that has just begun.
+/// `LIMIT 1` keeps this a look-up for each target, whatever the planner believes about a scan that has just begun.
 const IS_IN_A_COHORT: &str =
-    "(SELECT cohort_id FROM results WHERE scan_id = $1 AND target_id = t.id LIMIT 1) = ANY ($2)";
-
-fn walking_names() -> String {
-    names_that_fit("$7", "$4", "$5", &format!("($6 IS NULL OR t.tld = $6) AND {IS_IN_A_COHORT}"))
-}
+    "(SELECT cohort_id FROM results WHERE scan_id = $4 AND target_id = target.id LIMIT 1) = ANY ($5)";
 
 /// Ids follow ranks, so a band's results lie together: the walk starts at the first that fits, and ends at the last.
-fn walking_a_tld() -> String {
-    format!(
-        "SELECT t.id, t.id FROM targets t
-         WHERE t.tld = $6 AND NOT t.withheld AND {IS_IN_A_COHORT}
-           AND t.id >= (SELECT min((SELECT min(target_id) FROM results WHERE cohort_id = c AND target_id > $3))
-                        FROM unnest($2) c)
-           AND t.id <= (SELECT max((SELECT max(target_id) FROM results WHERE cohort_id = c)) FROM unnest($2) c)"
-    )
-}
+const WALKING_A_TLD: &str = "
+    SELECT id, id FROM targets target WHERE tld = $7 AND NOT withheld
+    AND id >= (SELECT min((SELECT min(target_id) FROM results WHERE cohort_id = cohort AND target_id > $6))
+               FROM unnest($5::int[]) cohort)
+    AND id <= (SELECT max((SELECT max(target_id) FROM results WHERE cohort_id = cohort)) FROM unnest($5) cohort)";

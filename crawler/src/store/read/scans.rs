@@ -70,31 +70,31 @@ pub struct ScanFilter {
 }
 
 impl Reader {
-    /// The lists that have members or scans. The best one to speak of the web comes first.
+    /// The lists that have members or scans. The largest scanned list that is not curated comes first.
     pub async fn lists(&self) -> Result<Vec<List>> {
         let sql = "
-            SELECT l.name, e.size, e.curated, l.scheduled_since IS NOT NULL AS scheduled, s.*
-            FROM lists l JOIN editions e ON e.id = l.edition_id, LATERAL (
+            SELECT name, size, curated, scheduled_since IS NOT NULL AS scheduled, latest_scan, unfinished_scan
+            FROM lists JOIN editions ON editions.id = lists.edition_id, LATERAL (
                 SELECT max(id) FILTER (WHERE state = 'complete') AS latest_scan,
                        max(id) FILTER (WHERE state IN ('queued', 'running', 'paused')) AS unfinished_scan
-                FROM scans WHERE list_id = l.id) s
-            ORDER BY latest_scan IS NULL, coalesce(latest_scan, unfinished_scan) IS NULL, e.curated, e.size DESC, l.id";
+                FROM scans WHERE list_id = lists.id) newest
+            ORDER BY latest_scan IS NULL, coalesce(latest_scan, unfinished_scan) IS NULL, curated, size DESC, lists.id";
         self.all(select(sql)).await
     }
 
     /// Newest first.
     pub async fn scans(&self, filter: &ScanFilter, window: &Window) -> Result<Page<Scan>> {
         let sql = "
-            SELECT s.id, l.name AS list, s.state, c.counts, c.checked, e.size AS list_size, e.curated,
-                   'sha256:' || encode(e.hash, 'hex') AS list_hash, s.ruleset, s.plan, s.subdomains, s.started_at,
-                   s.finished_at, s.pause_reason, s.resume_at, s.totals
-            FROM scans s JOIN lists l ON l.id = s.list_id JOIN editions e ON e.id = s.edition_id, LATERAL (
+            SELECT scans.id, lists.name AS list, state, counts, checked, editions.size AS list_size, editions.curated,
+                   'sha256:' || encode(editions.hash, 'hex') AS list_hash, ruleset, plan, subdomains, started_at,
+                   finished_at, pause_reason, resume_at, totals
+            FROM scans JOIN lists ON lists.id = scans.list_id JOIN editions ON editions.id = scans.edition_id, LATERAL (
                 SELECT coalesce(json_object_agg(split_part(facet, ':', 2), targets), '{}') AS counts,
                        coalesce(sum(targets), 0) AS checked
                 FROM facet_counts
-                WHERE scan_id = s.id AND stratum = 'list' AND facet > 'status:' AND facet < 'status;') c
-            WHERE ($1 IS NULL OR l.name = $1) AND ($2 IS NULL OR s.state = $2) AND s.id <= $3 AND s.id < $4
-            ORDER BY s.id DESC LIMIT $5";
+                WHERE scan_id = scans.id AND stratum = 'list' AND facet > 'status:' AND facet < 'status;') statuses
+            WHERE ($1::text IS NULL OR name = $1) AND ($2::text IS NULL OR state = $2) AND scans.id <= $3 AND scans.id < $4
+            ORDER BY scans.id DESC LIMIT $5";
         let query = select(sql).bind(&filter.list).bind(filter.state.map(ScanState::as_str));
         let query = query.bind(filter.up_to.unwrap_or(i32::MAX)).bind(window.below()).bind(window.rows());
         Ok(window.page(self.all(query).await?, |scan: &Scan| Cursor::at(scan.id)))

@@ -50,79 +50,72 @@ pub struct SkillFilter {
     pub scan: Option<i32>,
 }
 
-/// The members of scan $16's list that published, negated for MCP: a key of one integer hashes much faster than two.
+/// The ids of the members that published in scan $16. Those that serve MCP are negated, because a key of one integer
+/// hashes much faster than a key of id and channel.
 ///
 /// The array hides the planner's estimate, which is that of an average cohort. From it, the planner would size each hash
 /// for most of the list, or give up hashing.
 const PUBLISHED: &str = "
     SELECT unnest(ARRAY(
-        SELECT r.target_id * way.sign
+        SELECT result.target_id * way.sign
         FROM (VALUES (1, 'stage:publishing'), (-1, 'mcp:serves-skills')) way (sign, facet)
-        JOIN cohorts c ON c.scan_id = $16 AND c.stratum = 'list' AND way.facet = ANY (c.facets),
-        LATERAL (SELECT target_id FROM results WHERE cohort_id = c.id OFFSET 0) r))";
+        JOIN cohorts ON cohorts.scan_id = $16 AND cohorts.stratum = 'list' AND way.facet = ANY (cohorts.facets),
+        LATERAL (SELECT target_id FROM results WHERE cohort_id = cohorts.id OFFSET 0) result))";
 
 /// `IS TRUE` keeps a subquery a hash that is built once, where the planner would join it anew for each name.
 const FILTERS: &str = "
-    ($1 IS NULL OR id = $1) AND ($2 IS NULL OR target_id = (SELECT id FROM targets WHERE name = $2))
-    AND ($3 IS NULL OR name = $3) AND ($4 IS NULL OR channel = $4) AND ($5 IS NULL OR digest = $5)
-    AND ($6 IS NULL OR $6 = ANY (exposes)) AND ($7 IS NULL OR content = $7) AND ($8 IS NULL OR content <> $8)
-    AND ($9 IS NULL OR listed = $9) AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
+    ($1::int IS NULL OR id = $1) AND ($2::text IS NULL OR target_id = (SELECT id FROM targets WHERE name = $2))
+    AND ($3::text IS NULL OR name = $3) AND ($4::text IS NULL OR channel = $4) AND ($5::text IS NULL OR digest = $5)
+    AND ($6::text IS NULL OR $6 = ANY (exposes)) AND ($7::bytea IS NULL OR content = $7)
+    AND ($8::bytea IS NULL OR content <> $8) AND ($9::bool IS NULL OR listed = $9)
+    AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
     AND ($16 IS NULL OR (CASE channel WHEN 'mcp' THEN -target_id ELSE target_id END IN (TABLE published)) IS TRUE)
     AND (NOT $10 OR content IS NOT NULL AND name IN (
         SELECT name FROM shared_names WHERE scan_id = $16 OR scan_id IS NULL AND $16 IS NULL))";
 
 const MENTIONS: &str = "search @@ websearch_to_tsquery('english', $11)";
 
-/// The rows of a tier that lie past the cursor, whose text is the tier's letter and then the name.
-fn past_cursor(tier: char) -> String {
-    format!("left($13, 1) <= '{tier}' AND (left($13, 1) < '{tier}' OR (name, id) > (substr($13, 2), $14))")
-}
-
-/// The tier, name and id of a page's skills. Tier `a` has the search in its name, and `b` only mentions it.
-///
-/// Matching words means reading wide rows. A common word fills the page from the `nearby` names, and for a rarer one the
-/// index of words leads to few rows. The planner cannot tell which it is, so the first way is tried before the second.
-fn page_of_skills() -> String {
-    let (in_a, in_b) = (past_cursor('a'), past_cursor('b'));
-    format!(
-        "WITH published AS MATERIALIZED ({PUBLISHED}),
-         named AS MATERIALIZED (
-             SELECT name, id FROM skills WHERE ($11 IS NULL OR strpos(name, $12) > 0) AND {FILTERS} AND {in_a}
-             ORDER BY name, id LIMIT $15),
-         nearby AS MATERIALIZED (
-             SELECT * FROM (
-                 SELECT name, id FROM skills WHERE {FILTERS} AND strpos(name, $12) < 1 AND {in_b}
-                 ORDER BY name, id LIMIT 10 * $15) next
-             WHERE (SELECT {MENTIONS} FROM skills WHERE id = next.id)
-             ORDER BY name, id LIMIT $15)
-         SELECT 'a' AS tier, * FROM named
-         UNION ALL
-         SELECT 'b', * FROM (TABLE nearby UNION (
-             SELECT * FROM (
-                 SELECT name, id FROM skills WHERE {FILTERS} AND strpos(name, $12) < 1 AND {in_b} AND {MENTIONS}
-                 AND (SELECT count(*) FROM nearby) < $15 OFFSET 0) anywhere
-             ORDER BY name, id LIMIT $15) OFFSET 0) mentioning
-         WHERE $11 IS NOT NULL AND (SELECT count(*) FROM named) < $15
-         ORDER BY tier, name, id LIMIT $15"
-    )
-}
+// Skills in tier `a` have the search in their name, and those in tier `b` only mention it. These give the skills of each
+// tier that lie past the cursor, whose text ($13) is the tier's letter followed by the name.
+const REST_OF_TIER_A: &str = "
+    ($11::text IS NULL OR strpos(name, $12) > 0)
+    AND left($13, 1) <= 'a' AND (left($13, 1) < 'a' OR (name, id) > (substr($13, 2), $14))";
+const REST_OF_TIER_B: &str =
+    "strpos(name, $12) < 1 AND left($13, 1) <= 'b' AND (left($13, 1) < 'b' OR (name, id) > (substr($13, 2), $14))";
 
 impl Reader {
     /// By name. A search gives first the skills whose name holds it, then those that only mention it.
     pub async fn skills(&self, filter: &SkillFilter, window: &Window) -> Result<Page<KnownSkill>> {
         #[derive(Deserialize)]
-        struct Row {
+        struct TieredSkill {
             tier: char,
             #[serde(flatten)]
             skill: KnownSkill,
         }
+        // Matching words means reading wide rows. A common word fills the page from the next few names (`nearby`). For a
+        // rare one, the index of words leads to few rows (`anywhere`). The planner cannot tell which, so we try both.
         let sql = format!(
-            "SELECT page.tier, k.id, t.name AS target, k.name, k.channel, k.source, k.description, k.digest, k.exposes,
-                    'sha256:' || encode(k.content, 'hex') AS content, k.listed, k.first_seen_at, k.scan_id AS scan,
-                    (SELECT coalesce(max(number), 0) FROM skill_versions WHERE skill_id = k.id) AS versions
-             FROM ({}) page JOIN skills k ON k.id = page.id JOIN targets t ON t.id = k.target_id
-             ORDER BY page.tier, k.name, k.id",
-            page_of_skills()
+            "WITH published AS MATERIALIZED ({PUBLISHED}),
+             named AS MATERIALIZED (
+                 SELECT name, id FROM skills WHERE {FILTERS} AND {REST_OF_TIER_A} ORDER BY name, id LIMIT $15),
+             next AS (SELECT name, id FROM skills WHERE {FILTERS} AND {REST_OF_TIER_B} ORDER BY name, id LIMIT 10 * $15),
+             nearby AS MATERIALIZED (
+                 SELECT name, id FROM next WHERE (SELECT {MENTIONS} FROM skills WHERE id = next.id)
+                 ORDER BY name, id LIMIT $15),
+             anywhere AS (
+                 SELECT name, id FROM skills WHERE {FILTERS} AND {REST_OF_TIER_B} AND {MENTIONS}
+                 AND (SELECT count(*) FROM nearby) < $15 OFFSET 0),
+             mentioning AS (
+                 SELECT name, id FROM nearby UNION (SELECT name, id FROM anywhere ORDER BY name, id LIMIT $15) OFFSET 0),
+             page AS (
+                 SELECT 'a' AS tier, name, id FROM named UNION ALL
+                 SELECT 'b', name, id FROM mentioning WHERE $11 IS NOT NULL AND (SELECT count(*) FROM named) < $15
+                 ORDER BY tier, name, id LIMIT $15)
+             SELECT tier, skills.id, targets.name AS target, skills.name, channel, source, description, digest, exposes,
+                    'sha256:' || encode(content, 'hex') AS content, listed, first_seen_at, scan_id AS scan,
+                    (SELECT coalesce(max(number), 0) FROM skill_versions WHERE skill_id = skills.id) AS versions
+             FROM page JOIN skills ON skills.id = page.id JOIN targets ON targets.id = skills.target_id
+             ORDER BY tier, skills.name, skills.id"
         );
         let as_name = filter.search.as_ref().map(|search| search.trim().to_lowercase().replace(' ', "-"));
         let bytes = |digest: Option<Sha256>| digest.map(|digest| digest.as_bytes().to_vec());
@@ -143,7 +136,7 @@ impl Reader {
             .bind(window.above())
             .bind(window.rows())
             .bind(filter.scan);
-        let key = |row: &Row| Cursor::new(row.skill.id, &format!("{}{}", row.tier, row.skill.name));
+        let key = |row: &TieredSkill| Cursor::new(row.skill.id, &format!("{}{}", row.tier, row.skill.name));
         Ok(window.page(self.all(query).await?, key).map(|row| row.skill))
     }
 

@@ -41,12 +41,8 @@ pub struct FilePair {
     pub after: Option<File>,
 }
 
-fn files_of(content: &str) -> String {
-    format!(
-        "SELECT position, path, 'sha256:' || encode(sha256, 'hex') AS sha256, size, executable, has_text
-         FROM snapshot_files WHERE content = {content}"
-    )
-}
+const FILES: &str = "
+    SELECT position, path, 'sha256:' || encode(sha256, 'hex') AS sha256, size, executable, has_text FROM snapshot_files";
 
 // These take a `KnownSkill`, or what came from one, so a site that has opted out is never reached.
 impl Reader {
@@ -65,14 +61,14 @@ impl Reader {
     }
 
     pub async fn files(&self, version: &Version, window: &Window) -> Result<Page<File>> {
-        let sql = format!("{} AND position > $2 ORDER BY position LIMIT $3", files_of("$1"));
+        let sql = format!("{FILES} WHERE content = $1 AND position > $2 ORDER BY position LIMIT $3");
         let query = select(&sql).bind(version.content.as_bytes()).bind(window.above()).bind(window.rows());
         Ok(window.page(self.all(query).await?, |file: &File| Cursor::at(file.position)))
     }
 
     /// The file at `position`, or else SKILL.md.
     pub async fn file(&self, version: &Version, position: Option<i32>) -> Result<Option<File>> {
-        let sql = format!("{} AND (position = $2 OR $2 IS NULL AND path = 'SKILL.md') LIMIT 1", files_of("$1"));
+        let sql = format!("{FILES} WHERE content = $1 AND (position = $2 OR $2 IS NULL AND path = 'SKILL.md') LIMIT 1");
         self.first(select(&sql).bind(version.content.as_bytes()).bind(position)).await
     }
 
@@ -93,10 +89,10 @@ impl Reader {
         window: &Window,
     ) -> Result<Page<FilePair>> {
         let sql = format!(
-            "SELECT path, to_json(a) AS before, to_json(b) AS after FROM ({}) a FULL JOIN ({}) b USING (path)
-             WHERE a.sha256 IS DISTINCT FROM b.sha256 AND path COLLATE \"C\" > $3 ORDER BY path COLLATE \"C\" LIMIT $4",
-            files_of("$1"),
-            files_of("$2")
+            "WITH old AS ({FILES} WHERE content = $1), new AS ({FILES} WHERE content = $2)
+             SELECT path, to_json(old) AS before, to_json(new) AS after FROM old FULL JOIN new USING (path)
+             WHERE old.sha256 IS DISTINCT FROM new.sha256 AND path COLLATE \"C\" > $3
+             ORDER BY path COLLATE \"C\" LIMIT $4"
         );
         let query = select(&sql).bind(before.map(|version| version.content.as_bytes())).bind(after.content.as_bytes());
         let rows = self.all(query.bind(window.text()).bind(window.rows())).await?;

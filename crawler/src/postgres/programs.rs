@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use super::{Account, LaunchError, Result, at, download};
+use super::account::Account;
+use super::download;
+use super::error::{LaunchError, Result, at};
 
 const OLDEST_MAJOR: u32 = 14;
 

@@ -8,9 +8,11 @@ use std::path::{Path, PathBuf};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
-use super::{Account, ROLE, Result, at};
+use super::account::Account;
+use super::error::{Result, at};
 use crate::model::Sha256;
 
+pub(super) const ROLE: &str = "skillcensus";
 /// It only names the socket's file: no TCP port is opened.
 const PORT: u16 = 5432;
 /// A socket's whole path may have 103 bytes on macOS.

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use crate::model::{Report, Status};
 use skillcensus_verify::words;
 
-/// Of a site's own invented values, this many are counted, each cut to this many characters.
+use crate::model::{Report, Status};
+
+/// A site may invent any `$schema` or `type`. Only this many of its values are counted, and each is shortened.
 const QUOTED_VALUES: usize = 10;
 const QUOTED_CHARACTERS: usize = 200;
 
@@ -46,10 +47,15 @@ impl Facet {
     pub fn of(self, value: impl Display) -> String {
         format!("{self}:{value}")
     }
+
+    /// The values of this kind among stored facets.
+    pub(crate) fn values_in(self, facets: &[String]) -> impl Iterator<Item = &str> {
+        facets.iter().filter_map(move |stored| stored.strip_prefix(self.as_str())?.strip_prefix(':'))
+    }
 }
 
 /// Every facet of a report, in order. The band depends on the list, and is added later.
-pub(super) fn facets_of(report: &Report) -> Vec<String> {
+pub(crate) fn facets_of(report: &Report) -> Vec<String> {
     let mut facets = BTreeSet::from([Facet::Status.of(report.status)]);
     facets.extend(Stage::ALL.iter().filter(|stage| stage.holds(report)).map(|stage| Facet::Stage.of(stage)));
     facets.extend(report.deciding_index().and_then(|index| index.format).map(|format| Facet::Format.of(format)));
@@ -119,5 +125,17 @@ impl Band {
             100_001..=1_000_000 => Self::Million,
             _ => Self::Beyond,
         }
+    }
+}
+
+words! {
+    /// How a target came to be in a scan. The set may grow.
+    pub enum Stratum {
+        /// A member of the list. Only these are in the list's figures.
+        List = "list",
+        /// Guessed, by `--subdomains`.
+        Subdomain = "subdomain",
+        /// Named by a `rel="agent-skills"` link.
+        Link = "link",
     }
 }

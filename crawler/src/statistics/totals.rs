@@ -1,11 +1,11 @@
-//! A complete scan's figures. docs/methodology.md defines each.
+//! A complete scan's figures.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Band, Stratum};
+use super::facets::{Band, Stratum};
 use crate::model::{Acceptance, Client, DigestVerdict, ExposureKind};
 
 /// Written once, so that they stay as they were cited. All but `strata` speak of the list's own members.

@@ -8,14 +8,10 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
-use super::{Cluster, LaunchError, Result, Socket, at, block_on};
-
-pub(super) const SETTINGS: &str = "
-fsync = off
-full_page_writes = off
-shared_buffers = 64MB
-max_connections = 400
-";
+use super::blocking::block_on;
+use super::cluster::Cluster;
+use super::error::{LaunchError, Result, at};
+use super::socket::Socket;
 
 /// Waits until its standard input closes, which happens however our process ends, and then clears up.
 const JANITOR: &str = r#"
@@ -56,7 +52,7 @@ impl ScratchServer {
     }
 
     fn start_as(is_scratch: bool) -> Result<Self> {
-        // Not TMPDIR: it may be too long for a socket, or closed to the user that root borrows.
+        // Not TMPDIR: it may be too long for a socket, or closed to the user that root runs the server as.
         let parent = Path::new("/tmp");
         let data_dir = tempfile::Builder::new().prefix("skillcensus-").tempdir_in(parent).map_err(at(parent))?.keep();
         let mut janitor = Command::new("/bin/sh");

@@ -9,9 +9,9 @@ use std::process::Command;
 
 use nix::unistd::{User, getegid, geteuid};
 
-use super::{LaunchError, Result, at};
+use super::error::{LaunchError, Result, at};
 
-/// Whom root borrows, the most dedicated first.
+/// The users that root may run the server as, in order of preference.
 const UNPRIVILEGED_USERS: [&str; 3] = ["skillcensus", "postgres", "nobody"];
 
 pub(super) fn is_root() -> bool {
@@ -25,7 +25,7 @@ pub(super) struct Account {
 }
 
 impl Account {
-    /// Ourselves; or for root, the cluster's owner, and an unprivileged user if there is no cluster yet.
+    /// The current user. For root it is the cluster's owner, or an unprivileged user if there is no cluster yet.
     pub(super) fn for_cluster(folder: &Path) -> Result<Self> {
         if !is_root() {
             return Ok(Self { uid: geteuid().as_raw(), gid: getegid().as_raw() });

@@ -1,13 +1,4 @@
-//! A private PostgreSQL, for those who bring none. Everything here blocks.
-//!
-//! The server outlives the command that started it, so that concurrent and later commands share it. It listens
-//! only on a Unix socket in a folder that no other user can enter.
-
-mod account;
-mod download;
-mod programs;
-mod scratch;
-mod socket;
+//! Creating, starting and stopping the server of one data folder.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -17,12 +8,11 @@ use std::process::Command;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use account::Account;
-use programs::Programs;
-pub use scratch::{ScratchServer, scratch_database};
-use socket::Socket;
+use super::account::{self, Account};
+use super::error::{LaunchError, Result, at};
+use super::programs::{self, Programs};
+use super::socket::{ROLE, Socket};
 
-const ROLE: &str = "skillcensus";
 const DATABASE: &str = "postgres";
 const LOG: &str = "server.log";
 /// Long enough for recovery after a crash in the middle of a large scan.
@@ -39,33 +29,12 @@ random_page_cost = 1.1
 jit = off
 log_checkpoints = off
 ";
-
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum LaunchError {
-    #[error("cannot use {}", path.display())]
-    File { path: PathBuf, source: io::Error },
-    #[error("{program} failed:\n{output}")]
-    Program { program: String, output: String },
-    #[error("{cause}. Install PostgreSQL with `{install}`, or set DATABASE_URL to a server that you have")]
-    NotInstalled { cause: String, install: String },
-    #[error("{0}")]
-    Unsuitable(String),
-}
-
-type Result<T> = std::result::Result<T, LaunchError>;
-
-fn at(path: &Path) -> impl FnOnce(io::Error) -> LaunchError + '_ {
-    move |source| LaunchError::File { path: path.to_owned(), source }
-}
-
-type Failure = Box<dyn std::error::Error + Send + Sync>;
-
-/// Runs `work` on a thread of its own, because the caller may be inside a runtime already.
-fn block_on(work: impl Future<Output = std::result::Result<(), Failure>> + Send) -> std::result::Result<(), Failure> {
-    let run = || tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(work);
-    std::thread::scope(|scope| scope.spawn(run).join()).map_err(|_| "its thread crashed")?
-}
+const SCRATCH_SETTINGS: &str = "
+fsync = off
+full_page_writes = off
+shared_buffers = 64MB
+max_connections = 400
+";
 
 /// The user's data folder. Root's is outside its home, which the server's unprivileged user cannot enter.
 pub fn default_data_dir() -> Result<PathBuf> {
@@ -77,10 +46,10 @@ pub fn default_data_dir() -> Result<PathBuf> {
 /// The private database under one data folder.
 #[derive(Clone, Debug)]
 pub struct Cluster {
-    data_dir: PathBuf,
-    bin_dir: Option<PathBuf>,
+    pub(super) data_dir: PathBuf,
+    pub(super) bin_dir: Option<PathBuf>,
     /// Whether its data is thrown away afterwards, and so need not survive a power cut.
-    is_scratch: bool,
+    pub(super) is_scratch: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -202,7 +171,7 @@ impl Cluster {
         initdb.args(["--auth-local=trust", "--auth-host=reject"]).args(self.is_scratch.then_some("--no-sync"));
         programs::run(&mut initdb)?;
 
-        let settings = [SETTINGS, if self.is_scratch { scratch::SETTINGS } else { "" }].concat();
+        let settings = [SETTINGS, if self.is_scratch { SCRATCH_SETTINGS } else { "" }].concat();
         let path = draft.join("postgresql.conf");
         let mut file = File::options().append(true).open(&path).map_err(at(&path))?;
         file.write_all(settings.as_bytes()).and_then(|()| file.sync_all()).map_err(at(&path))?;

@@ -1,0 +1,5 @@
+//! The census's operating decisions, as pure functions. `store` loads their arguments and saves their results.
+
+pub(crate) mod batching;
+pub(crate) mod opt_outs;
+pub(crate) mod pausing;

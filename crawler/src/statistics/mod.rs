@@ -1,0 +1,16 @@
+//! A scan's figures, as pure functions of its counts. docs/methodology.md defines each figure.
+
+mod cohorts;
+mod facets;
+mod publishers;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod totals;
+
+pub(crate) use cohorts::{Cohort, group_into_cohorts};
+pub(crate) use facets::facets_of;
+pub use facets::{Band, Facet, Stage, Stratum};
+pub(crate) use publishers::PublisherTally;
+pub(crate) use tally::ScanTally;
+pub use totals::{Funnel, McpTotals, Panel, Rate, SkillTotals, Slice, Totals};

@@ -1,0 +1,37 @@
+//! What all the tasks of one worker share.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use tokio::sync::Semaphore;
+use tokio::task::JoinError;
+
+use super::silence::Silence;
+use crate::net::Net;
+use crate::store::Store;
+
+/// How often an idle worker looks at the queue.
+pub(super) const POLL: Duration = Duration::from_millis(250);
+/// How soon a worker learns of a pause, an exclusion or another worker.
+pub(super) const BEAT: Duration = Duration::from_secs(1);
+/// Tasks that may write at once. The rest of the pool stays free for the heartbeat and for pages.
+pub(super) const WRITERS: usize = 3;
+
+pub(super) struct WorkerState {
+    pub(super) store: Store,
+    pub(super) net: Net,
+    /// One for each target in flight, whichever batch it belongs to.
+    pub(super) slots: Arc<Semaphore>,
+    pub(super) writers: Semaphore,
+    pub(super) silence: Silence,
+    /// It has paused a scan, and takes no more batches until its resolver answers.
+    pub(super) is_unwell: AtomicBool,
+    pub(super) batch_ended: tokio::sync::Notify,
+    pub(super) lease: Duration,
+}
+
+/// The result of a task. If the task panicked, the panic goes on from here.
+pub(super) fn joined<T>(ended: Result<T, JoinError>) -> T {
+    ended.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
+}
