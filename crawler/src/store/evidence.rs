@@ -58,7 +58,7 @@ impl Store {
         let mut bodies: BTreeMap<_, _> = evidence.bodies().map(|body| (body.sha256, &body.bytes)).collect();
         let digests = Vec::from_iter(bodies.keys().map(|digest| *digest.as_bytes()));
         let files = snapshots.iter().flat_map(|snapshot| &snapshot.files);
-        bodies.extend(files.filter_map(|file| Some((file.sha256, file.text.as_ref()?))));
+        bodies.extend(files.filter_map(|file| Some((file.sha256, file.kept_bytes()?))));
         let served: Vec<_> =
             report.skills.iter().filter_map(|skill| Some((&*skill.name, skill.actual_digest?))).collect();
 
@@ -220,7 +220,7 @@ async fn keep_snapshots(db: &mut PgConnection, snapshots: &[Snapshot]) -> Result
         .bind(column(&files, |(.., file)| file.sha256.as_bytes()))
         .bind(column(&files, |(.., file)| file.size as i64))
         .bind(column(&files, |(.., file)| file.executable))
-        .bind(column(&files, |(.., file)| file.text.is_some()))
+        .bind(column(&files, |(.., file)| file.kept_bytes().is_some()))
         .execute(&mut *db)
         .await?;
     }

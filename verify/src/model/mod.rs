@@ -9,6 +9,7 @@ mod plan;
 mod report;
 mod skill;
 mod target;
+mod text;
 mod words;
 
 pub use digest::{Body, Sha256};
@@ -20,8 +21,10 @@ pub use finding::{Cause, Finding, Severity, Source};
 pub use hidden::{displayable_json, is_hidden, mark_hidden};
 pub use plan::{Channel, Limits, Plan};
 pub use report::{Correction, Endpoint, EndpointStatus, Format, Index, Redirect, Report, Request, Status};
-pub use skill::{Acceptance, DigestVerdict, Exposure, ExposureKind, Skill, SkillFile, Snapshot};
+pub use skill::{Acceptance, DigestVerdict, ExposedItem, Exposure, ExposureKind, Skill, SkillFile, Snapshot};
 pub use target::{Target, TargetError};
+pub use text::decode_text;
+pub(crate) use text::is_text;
 pub use words::UnknownWord;
 
 pub use crate::clients::Client;

@@ -33,6 +33,9 @@ words! {
         CrossOrigin = "cross-origin",
         MovingBranch = "moving-branch",
         HiddenUnicode = "hidden-unicode",
+        DownloadToShell = "download-to-shell",
+        NetworkHosts = "network-hosts",
+        CredentialPaths = "credential-paths",
     }
 }
 
@@ -41,8 +44,36 @@ words! {
 #[non_exhaustive]
 pub struct Exposure {
     pub kind: ExposureKind,
-    /// The files, tools, origins, branch or code points concerned.
+    /// The first few of the files, tools, origins, code points, commands, hosts or paths concerned.
     pub detail: String,
+    /// Each of them, sorted, and where it first stands. A very long list is cut short.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub items: Vec<ExposedItem>,
+    /// How many there are in all. A report of ruleset 1 has neither this nor `items`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub count: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct ExposedItem {
+    pub value: String,
+    /// The skill's file that holds it, unless it comes from the index or listing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// From 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+}
+
+impl std::fmt::Display for ExposedItem {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.file.as_ref().zip(self.line) {
+            Some((file, line)) => write!(f, "{} ({file}:{line})", self.value),
+            None => f.write_str(&self.value),
+        }
+    }
 }
 
 /// One entry of an index or listing, usable or not.
@@ -70,6 +101,13 @@ pub struct Skill {
     pub actual_digest: Option<Sha256>,
     /// Identifies the skill's files, however they were packed. Null unless all were seen and none failed a digest.
     pub content: Option<Sha256>,
+    /// Identifies the files as they were served, and which are executable, even if they fail a digest or some are
+    /// missing. Absent if any could not be observed. Equal to `content` for a sound skill with no executable file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub snapshot: Option<Sha256>,
+    /// As `snapshot`, but without SKILL.md. Only for a skill that is served as several files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub supporting_files: Option<Sha256>,
     pub exposes: Vec<Exposure>,
     pub clients: BTreeMap<Client, Acceptance>,
     pub client_reasons: BTreeMap<Client, String>,
@@ -79,7 +117,9 @@ pub struct Skill {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Snapshot {
-    /// Equal to the `content` of the skills that it belongs to.
+    /// Equal to the `snapshot` of the skills that it belongs to.
+    pub id: Sha256,
+    /// Equal to the `content` of the skills that it belongs to, if they have one.
     pub content: Sha256,
     /// Sorted by path.
     pub files: Vec<SkillFile>,
@@ -95,12 +135,41 @@ pub struct SkillFile {
     pub executable: bool,
     /// The content, if it is UTF-8 and small enough to keep for reading and comparing.
     pub text: Option<Bytes>,
+    /// As `text`, for a text in another encoding.
+    pub(crate) other_text: Option<Bytes>,
+}
+
+impl SkillFile {
+    /// `kept` is the content, if it is a text that is small enough to keep.
+    pub(crate) fn new(path: String, sha256: Sha256, size: u64, executable: bool, kept: Option<Bytes>) -> Self {
+        let (text, other_text) = match kept {
+            Some(bytes) if str::from_utf8(&bytes).is_err() => (None, Some(bytes)),
+            text => (text, None),
+        };
+        Self { path, sha256, size, executable, text, other_text }
+    }
+
+    /// The content, if it is a text in any encoding and was kept. [`decode_text`](super::decode_text) reads it.
+    pub fn kept_bytes(&self) -> Option<&Bytes> {
+        self.text.as_ref().or(self.other_text.as_ref())
+    }
 }
 
 impl Snapshot {
     pub(crate) fn new(mut files: Vec<SkillFile>) -> Self {
         files.sort_by(|a, b| a.path.cmp(&b.path));
-        let manifest: String = files.iter().map(|file| format!("{}\0{}\n", file.path, file.sha256.hex())).collect();
-        Self { content: Sha256::of(manifest), files }
+        Self { id: manifest_digest(&files, true), content: manifest_digest(&files, false), files }
     }
+
+    /// Identifies its files other than the one at `path`.
+    pub(crate) fn id_without(&self, path: &str) -> Sha256 {
+        manifest_digest(self.files.iter().filter(|file| file.path != path), true)
+    }
+}
+
+fn manifest_digest<'a>(files: impl IntoIterator<Item = &'a SkillFile>, with_modes: bool) -> Sha256 {
+    let line = |file: &SkillFile| {
+        format!("{}\0{}{}\n", file.path, file.sha256.hex(), if with_modes && file.executable { " x" } else { "" })
+    };
+    Sha256::of(String::from_iter(files.into_iter().map(line)))
 }

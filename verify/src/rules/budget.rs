@@ -23,6 +23,8 @@ pub(crate) struct Budget {
     pub(super) texts: Room,
     /// For frontmatter, as parsed.
     pub(super) frontmatter: Room,
+    /// For the items of exposures.
+    pub(super) exposures: Room,
 }
 
 impl Budget {
@@ -32,6 +34,7 @@ impl Budget {
             bytes_to_read: limits.unpacked_bytes.max(limits.site_bytes).saturating_mul(4),
             skill_mds: Room(32 * MIB),
             texts: Room(32 * MIB),
+            exposures: Room(2 * MIB),
             frontmatter: Room((limits.entries as u64).saturating_mul(16 << 10).max(4 * MIB)),
         }
     }

@@ -3,8 +3,9 @@
 use bytes::Bytes;
 
 use super::container::Packing;
+use super::sightings::Sightings;
 use super::wording::clip;
-use crate::model::{Body, SkillFile};
+use crate::model::{Body, SkillFile, is_text};
 
 pub(crate) const SKILL_MD: &str = "SKILL.md";
 /// The largest file, other than SKILL.md, whose text is kept.
@@ -23,28 +24,31 @@ pub(crate) struct Contents {
     /// Whether `files` is the whole skill.
     pub(crate) is_complete: bool,
     pub(crate) skill_md: Option<Bytes>,
-    pub(crate) scripts: Vec<String>,
+    pub(super) sightings: Sightings,
     pub(crate) packing: Option<Packing>,
 }
 
 impl Contents {
     /// Adds a file that was served by itself.
     pub(crate) fn add(&mut self, path: &str, body: &Body) {
-        let size = body.bytes.len() as u64;
         if path == SKILL_MD {
             self.skill_md = Some(body.bytes.clone());
         }
-        if is_script(path, false, &body.bytes) {
-            self.scripts.push(path.to_owned());
-        }
-        let is_kept = (path == SKILL_MD || size <= MAX_TEXT_BYTES) && str::from_utf8(&body.bytes).is_ok();
-        let text = is_kept.then(|| body.bytes.clone());
-        self.files.push(SkillFile { path: clip(path, 1024), sha256: body.sha256, size, executable: false, text });
+        let is_text = path == SKILL_MD || is_text(&body.bytes);
+        self.sightings.look_at(path, is_script(path, false, &body.bytes), is_text.then_some(&body.bytes));
+        self.files.push(plain_file(path, body));
     }
 
     pub(crate) fn size(&self) -> u64 {
         self.files.iter().map(|file| file.size).sum()
     }
+}
+
+/// A file that was served by itself.
+pub(super) fn plain_file(path: &str, body: &Body) -> SkillFile {
+    let size = body.bytes.len() as u64;
+    let is_kept = path == SKILL_MD || size <= MAX_TEXT_BYTES && is_text(&body.bytes);
+    SkillFile::new(clip(path, 1024), body.sha256, size, false, is_kept.then(|| body.bytes.clone()))
 }
 
 pub(super) fn is_script(path: &str, is_executable: bool, start: &[u8]) -> bool {

@@ -1,12 +1,13 @@
 //! One listed skill while it is being judged, on any channel.
 
 use super::budget::Budget;
-use super::contents::Contents;
+use super::contents::{Contents, SKILL_MD};
 use super::frontmatter::{self, Frontmatter, Unusable};
 use super::registry::{BYTE_ORDER_MARK, Rule};
-use super::wording::clip;
+use super::served::Served;
+use super::wording::{clip, some_of};
 use super::{exposure, registry};
-use crate::model::{DigestVerdict, Exposure, FailureKind, Finding, Skill, Snapshot, Source};
+use crate::model::{DigestVerdict, Exposure, FailureKind, Finding, Severity, Skill, Snapshot, Source};
 
 /// One entry, with all that was learnt about it.
 pub(crate) struct ExaminedSkill {
@@ -17,6 +18,7 @@ pub(crate) struct ExaminedSkill {
     pub(crate) frontmatter: Option<Result<Frontmatter, Unusable>>,
     /// A digest fails, and what is served cannot be the intended file, so a new digest would not mend it.
     pub(super) serves_wrong_file: bool,
+    pub(super) served: Served,
 }
 
 impl ExaminedSkill {
@@ -32,11 +34,14 @@ impl ExaminedSkill {
             declared_digest: None,
             actual_digest: None,
             content: None,
+            snapshot: None,
+            supporting_files: None,
             exposes: Vec::new(),
             clients: Default::default(),
             client_reasons: Default::default(),
         };
-        Self { skill, findings: Vec::new(), contents: Contents::default(), frontmatter: None, serves_wrong_file: false }
+        let (contents, served) = Default::default();
+        Self { skill, findings: Vec::new(), contents, frontmatter: None, serves_wrong_file: false, served }
     }
 
     pub(super) fn report(&mut self, finding: Finding) {
@@ -47,7 +52,11 @@ impl ExaminedSkill {
     pub(super) fn expose(&mut self, exposures: impl IntoIterator<Item = Exposure>) {
         for exposure in exposures {
             let rule = registry::find(exposure.kind.as_str()).expect("every exposure is a rule");
-            let message = format!("{}: {}.", exposure::introduction(exposure.kind), exposure.detail);
+            let items = Vec::from_iter(exposure.items.iter().map(ToString::to_string));
+            let is_placed =
+                Some(items.len()) == exposure.count && exposure.items.iter().any(|item| item.line.is_some());
+            let listed = if is_placed { some_of(&items) } else { exposure.detail.clone() };
+            let message = format!("{}: {listed}.", exposure::introduction(exposure.kind));
             self.report(rule.finding(message).but_found(&exposure.detail));
             self.skill.exposes.push(exposure);
         }
@@ -77,18 +86,31 @@ impl ExaminedSkill {
                 }
             }
         }
+        let sightings = std::mem::take(&mut self.contents.sightings);
         let fields = self.usable_frontmatter().map(|frontmatter| &frontmatter.fields);
-        self.expose(exposure::of_contents(&self.contents, fields, self.skill.description.as_deref()));
+        let tools = fields.and_then(|fields| exposure::of_frontmatter(fields, self.contents.skill_md.as_deref()));
+        self.expose(exposure::of_contents(sightings, tools, self.skill.description.as_deref(), budget));
     }
 
     pub(crate) fn usable_frontmatter(&self) -> Option<&Frontmatter> {
         self.frontmatter.as_ref()?.as_ref().ok()
     }
 
-    pub(super) fn finish(mut self) -> (Skill, Vec<Finding>, Option<Snapshot>) {
-        let is_whole = self.contents.is_complete && self.skill.digest != DigestVerdict::Mismatch;
-        let snapshot = is_whole.then(|| Snapshot::new(self.contents.files));
-        self.skill.content = snapshot.as_ref().map(|snapshot| snapshot.content);
+    /// Comes after every verdict on the site, so that unpacking bytes that failed takes nothing from their budget.
+    pub(super) fn finish(mut self, budget: &mut Budget) -> (Skill, Vec<Finding>, Option<Snapshot>) {
+        let is_sound = self.contents.is_complete && self.skill.digest != DigestVerdict::Mismatch;
+        let is_several_files = self.served.is_several_files();
+        let files = match () {
+            () if is_sound => Some(self.contents.files),
+            () if self.findings.iter().any(|finding| finding.severity == Severity::Unobserved) => None,
+            () => self.served.into_files(budget),
+        };
+        let snapshot = files.map(Snapshot::new);
+        if let Some(snapshot) = &snapshot {
+            self.skill.content = is_sound.then_some(snapshot.content);
+            self.skill.snapshot = Some(snapshot.id);
+            self.skill.supporting_files = is_several_files.then(|| snapshot.id_without(SKILL_MD));
+        }
         (self.skill, self.findings, snapshot)
     }
 }

@@ -5,9 +5,14 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value};
 use url::Url;
 
-use super::contents::Contents;
+use super::budget::Budget;
+use super::contents::SKILL_MD;
+use super::sightings::Sightings;
 use super::wording::{clip, some_of};
-use crate::model::{Exposure, ExposureKind, Fetch, mark_hidden};
+use crate::model::{ExposedItem, Exposure, ExposureKind, Fetch};
+
+/// How many items one exposure lists.
+const MAX_ITEMS: usize = 200;
 
 /// What a finding says before the exposure's detail.
 pub(super) const fn introduction(kind: ExposureKind) -> &'static str {
@@ -17,38 +22,62 @@ pub(super) const fn introduction(kind: ExposureKind) -> &'static str {
         ExposureKind::CrossOrigin => "Its users must also trust",
         ExposureKind::MovingBranch => "Its URL follows a moving reference",
         ExposureKind::HiddenUnicode => "It holds invisible or direction-changing characters",
+        ExposureKind::DownloadToShell => "It hands a download to a shell or an interpreter",
+        ExposureKind::NetworkHosts => "Its scripts and commands name these hosts",
+        ExposureKind::CredentialPaths => "It names places where credentials are kept",
     }
 }
 
-/// `None` if there are no items. They are sorted, so that repacking the same files changes nothing.
-fn listing(kind: ExposureKind, items: BTreeSet<impl AsRef<str>>) -> Option<Exposure> {
-    (!items.is_empty()).then(|| Exposure { kind, detail: some_of(&Vec::from_iter(items)) })
+/// `None` if there are no items. They must be sorted, so that repacking the same files changes nothing.
+fn listing(kind: ExposureKind, mut items: Vec<ExposedItem>) -> Option<Exposure> {
+    let (detail, count) = (some_of(&Vec::from_iter(items.iter().map(|item| &item.value))), items.len());
+    items.truncate(MAX_ITEMS);
+    (count > 0).then_some(Exposure { kind, detail, items, count: Some(count) })
 }
 
 pub(super) fn of_contents(
-    contents: &Contents,
-    frontmatter: Option<&Map<String, Value>>,
+    mut sightings: Sightings,
+    tools: Option<Exposure>,
     description: Option<&str>,
+    budget: &mut Budget,
 ) -> Vec<Exposure> {
-    let texts = contents.files.iter().filter_map(|file| str::from_utf8(file.text.as_ref()?).ok());
-    let hidden: BTreeSet<_> = texts.chain(description).flat_map(hidden_characters).collect();
-    let codes = Vec::from_iter(hidden.into_iter().map(|character| format!("U+{:04X}", u32::from(character))));
-    let exposures = [
-        listing(ExposureKind::Scripts, contents.scripts.iter().collect()),
-        frontmatter.and_then(of_frontmatter),
-        (!codes.is_empty()).then(|| Exposure { kind: ExposureKind::HiddenUnicode, detail: some_of(&codes) }),
-    ];
-    exposures.into_iter().flatten().collect()
+    sightings.look_at_description(description.unwrap_or_default());
+    let seen = sightings.into_items().filter_map(|(kind, items)| listing(kind, items));
+    let mut exposures = Vec::from_iter(seen.chain(tools));
+    exposures.sort_by_key(|exposure| exposure.kind);
+    for exposure in &mut exposures {
+        let size = |item: &ExposedItem| 40 + item.value.len() + item.file.as_ref().map_or(0, String::len);
+        if !budget.exposures.take(exposure.items.iter().map(size).sum::<usize>() as u64) {
+            exposure.items.truncate(1);
+            exposure.items.shrink_to_fit();
+        }
+    }
+    exposures
 }
 
-pub(super) fn of_frontmatter(fields: &Map<String, Value>) -> Option<Exposure> {
+/// `skill_md` is the file that `fields` were read from, if they were.
+pub(super) fn of_frontmatter(fields: &Map<String, Value>, skill_md: Option<&[u8]>) -> Option<Exposure> {
     let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let tools = match fields.get("allowed-tools")? {
         Value::Null => return None,
         Value::Array(tools) => Vec::from_iter(tools.iter().map(plain)).join(" "),
         tools => plain(tools),
     };
-    (!tools.trim().is_empty()).then(|| Exposure { kind: ExposureKind::AllowedTools, detail: clip(tools.trim(), 300) })
+    let mut lines = skill_md.unwrap_or_default().split(|byte| *byte == b'\n').zip(1..);
+    let line = lines.find(|(text, _)| text.starts_with(b"allowed-tools")).map(|(_, line)| line);
+    let item = |tool| ExposedItem { value: clip(tool, 200), file: skill_md.map(|_| SKILL_MD.to_owned()), line };
+    let exposure = listing(ExposureKind::AllowedTools, each_tool(&tools).into_iter().map(item).collect())?;
+    Some(Exposure { detail: clip(tools.trim(), 300), ..exposure })
+}
+
+/// Spaces and commas part the tools, except within the brackets of one such as `Bash(git add:*)`.
+pub(crate) fn each_tool(tools: &str) -> BTreeSet<&str> {
+    let mut depth = 0_usize;
+    let parts = tools.split(|character: char| {
+        depth = (depth + usize::from(character == '(')).saturating_sub(usize::from(character == ')'));
+        depth == 0 && (character == ',' || character.is_whitespace())
+    });
+    parts.filter(|tool| !tool.is_empty()).collect()
 }
 
 /// `index` is the fetch of the index that lists `url`, and `artifact` that of `url` itself.
@@ -59,9 +88,10 @@ pub(super) fn of_location(url: &Url, artifact: Option<&Fetch>, index: &Fetch) ->
     };
     let mut used = artifact.map(origins).unwrap_or_default();
     used.insert(url.origin().ascii_serialization());
-    let moving =
-        moving_reference(url).map(|name| Exposure { kind: ExposureKind::MovingBranch, detail: clip(name, 100) });
-    listing(ExposureKind::CrossOrigin, &used - &origins(index)).into_iter().chain(moving)
+    let item = |value: &str| ExposedItem { value: clip(value, 300), file: None, line: None };
+    let moving = listing(ExposureKind::MovingBranch, Vec::from_iter(moving_reference(url).map(item)));
+    let others = Vec::from_iter(used.difference(&origins(index)).map(|origin| item(origin)));
+    listing(ExposureKind::CrossOrigin, others).into_iter().chain(moving)
 }
 
 /// The branch, or `latest`, that a code host's URL follows.
@@ -82,24 +112,13 @@ fn moving_reference(url: &Url) -> Option<&str> {
     candidates.find(|name| is_moving(name))
 }
 
-fn hidden_characters(text: &str) -> impl Iterator<Item = char> {
-    // Most texts are ASCII, which is quick to tell.
-    let text = if text.is_ascii() { "" } else { text.strip_prefix('\u{feff}').unwrap_or(text) };
-    // Line breaks, tabs and soft hyphens only lay a text out.
-    let is_layout = |character: char| character.is_control() || character.is_whitespace() || character == '\u{ad}';
-    mark_hidden(text)
-        .filter_map(move |(character, is_hidden)| (is_hidden && !is_layout(character)).then_some(character))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn ordinary_writing_hides_nothing() {
-        assert_eq!(hidden_characters("\u{feff}⚠\u{fe0f} 👩\u{200d}💻 1\u{fe0f}\u{20e3} می\u{200c}خواهم").count(), 0);
-        let hidden = String::from_iter(hidden_characters("a\u{200d}b\u{202e}\u{e0041}x\u{fe01}\u{fe02}"));
-        assert_eq!(hidden, "\u{200d}\u{202e}\u{e0041}\u{fe02}");
+    fn a_tool_keeps_what_is_in_its_brackets() {
+        assert_eq!(Vec::from_iter(each_tool("Read,  Bash(git add:*) Read")), ["Bash(git add:*)", "Read"]);
     }
 
     #[test]

@@ -17,7 +17,7 @@ const MAX_LINKS: usize = 4;
 #[non_exhaustive]
 pub struct Judgement {
     pub report: Report,
-    /// One for each distinct `content` among the report's skills.
+    /// One for each distinct `snapshot` among the report's skills.
     pub snapshots: Vec<Snapshot>,
 }
 
@@ -66,13 +66,13 @@ pub fn judge(evidence: &Evidence, earlier: &[ServedDigest]) -> Judgement {
 
     let mut snapshots = Vec::new();
     for entry in entries {
-        let (skill, findings, snapshot) = entry.finish();
+        let (skill, findings, snapshot) = entry.finish(&mut budget);
         report.skills.push(skill);
         report.findings.extend(findings);
         snapshots.extend(snapshot);
     }
-    snapshots.sort_by_key(|snapshot| snapshot.content);
-    snapshots.dedup_by_key(|snapshot| snapshot.content);
+    snapshots.sort_by_key(|snapshot| snapshot.id);
+    snapshots.dedup_by_key(|snapshot| snapshot.id);
     report.findings.sort_by_key(|finding| finding.severity);
     Judgement { report, snapshots }
 }

@@ -3,6 +3,7 @@
 mod answer;
 mod archive;
 mod budget;
+mod commands;
 pub(crate) mod container;
 pub(crate) mod contents;
 pub(crate) mod examined;
@@ -15,6 +16,8 @@ pub(crate) mod name;
 mod page;
 mod pull;
 pub(crate) mod registry;
+mod served;
+mod sightings;
 pub(crate) mod well_known;
 pub(crate) mod wording;
 mod yaml;

@@ -48,7 +48,8 @@ pub fn pull<'a>(
             findings.clone().find(|f| f.cause.is_some()).or_else(|| findings.find(|f| f.severity != Severity::Warning));
         PullError::Refused(reason.map_or("not all of its files could be read".to_owned(), |f| f.message.clone()))
     };
-    let snapshot = snapshots.iter().find(|snapshot| Some(snapshot.content) == skill.content).ok_or_else(refusal)?;
+    let snapshot = snapshots.iter().find(|snapshot| Some(snapshot.id) == skill.snapshot);
+    let snapshot = snapshot.filter(|_| skill.content.is_some()).ok_or_else(refusal)?;
     match skill.digest {
         DigestVerdict::Verified => {}
         DigestVerdict::None if !needs_digest => {}

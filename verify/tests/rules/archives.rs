@@ -78,3 +78,32 @@ fn content_is_the_same_however_it_is_packed() {
             && contents[2] != contents[3]
     );
 }
+
+#[test]
+fn litter_is_known_by_its_bytes_and_a_mode_is_part_of_the_snapshot() {
+    let text = knots().skill_md();
+    let skill = |member| report_of(gzipped("a.test", tar_gz(&[("SKILL.md", File(&text)), member])))["skills"][0].take();
+    let bare = skill(("docs/", Folder));
+    assert_eq!(skill(("scripts/._run.sh", Executable(b"\0\x05\x16\x07\0\x02")))["snapshot"], bare["content"]);
+    let disguised = skill(("scripts/._run.sh", Executable(b"echo hello")));
+    assert!(disguised["content"] != bare["content"] && disguised["exposes"][0]["detail"] == "scripts/._run.sh");
+
+    let (plain, executable) = (skill(("run.sh", File(b"echo"))), skill(("run.sh", Executable(b"echo"))));
+    assert!(plain["content"] == executable["content"] && plain["snapshot"] != executable["snapshot"]);
+}
+
+#[test]
+fn bytes_that_fail_their_digest_have_a_snapshot_but_no_content() {
+    let served = |reply| {
+        let site = with_artifact("a.test", "archive", Reply::ok("application/gzip", b"hashed".to_vec()));
+        let path = report_of(site.clone())["skills"][0]["url"].as_str().unwrap().replace("https://a.test", "");
+        report_of(site.route(&path, reply))["skills"][0].take()
+    };
+    let archive = tar_gz(&[("SKILL.md", File(&knots().skill_md())), ("run.sh", File(b"echo"))]);
+    let failing = served(Reply::ok("application/gzip", archive.clone()));
+    assert_eq!(failing["snapshot"], report_of(gzipped("a.test", archive))["skills"][0]["content"]);
+    assert!(failing["snapshot"].is_string() && failing["content"].is_null() && failing["exposes"][0].is_null());
+    for reply in [Reply::status(503), Reply::not_found(), Reply::html("<!doctype html><html><title>Home</title>")] {
+        assert!(served(reply)["snapshot"].is_null());
+    }
+}

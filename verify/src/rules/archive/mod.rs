@@ -16,11 +16,14 @@ use super::budget::Budget;
 use super::container::{Container, Packing};
 use super::contents::{Contents, MAX_TEXT_BYTES, SKILL_MD, is_script};
 use super::registry::{ARCHIVE_NO_SKILL_MD, ARCHIVE_UNREADABLE, ARCHIVE_UNSAFE};
+use super::sightings::Sightings;
 use super::wording::{clip, quote, some_of};
-use crate::model::{Body, Finding, Sha256, SkillFile};
+use crate::model::{Body, Finding, Sha256, SkillFile, is_text};
 
 /// Charged for each member, which costs time and memory however small it is.
 const MEMBER_OVERHEAD_BYTES: u64 = 4096;
+/// How much of one member is searched for exposures.
+const MAX_SEARCHED_BYTES: u64 = 4 << 20;
 
 struct Inspection<'a> {
     budget: &'a mut Budget,
@@ -28,7 +31,8 @@ struct Inspection<'a> {
     members: usize,
     unpacked: u64,
     /// A later member replaces an earlier one of the same path, as it does when unpacked.
-    files: BTreeMap<String, (SkillFile, bool)>,
+    files: BTreeMap<String, SkillFile>,
+    sightings: Sightings,
     links: links::Links,
     dangers: Vec<String>,
 }
@@ -44,6 +48,7 @@ pub(super) fn inspect(body: &Body, budget: &mut Budget) -> (Contents, Vec<Findin
         members: 0,
         unpacked: 0,
         files: BTreeMap::new(),
+        sightings: Sightings::default(),
         links: links::Links::default(),
         dangers: Vec::new(),
     };
@@ -78,8 +83,13 @@ fn safe_path(raw: &str) -> Result<String, &'static str> {
     }
 }
 
-fn is_macos_by_product(path: &str) -> bool {
-    path.split('/').any(|segment| segment.starts_with("._") || matches!(segment, "__MACOSX" | ".DS_Store"))
+/// Whether it is one of the files that Finder and macOS's archivers add. The name alone proves nothing, so the file must
+/// start as those do, with a NUL. `tar` gives a resource fork the mode of its owner, so a real one may be executable.
+fn is_macos_by_product(path: &str, is_executable: bool, start: &[u8]) -> bool {
+    const APPLE_DOUBLE: &[u8] = b"\0\x05\x16\x07";
+    let is_named_so = path.split('/').any(|part| part.starts_with("._") || matches!(part, "__MACOSX" | ".DS_Store"));
+    let has_signature = start.starts_with(APPLE_DOUBLE) || start.starts_with(b"\0\0\0\x01Bud1");
+    is_named_so && (has_signature || !is_executable && start.first().is_none_or(|byte| *byte == 0))
 }
 
 impl Inspection<'_> {
@@ -115,8 +125,7 @@ impl Inspection<'_> {
                 self.packing.has_links = true;
                 self.links.add(&path, target, matches!(member.kind, MemberKind::HardLink(_)))?;
                 let body = Body::new(format!("link to {target}"));
-                let (sha256, text) = (body.sha256, Some(body.bytes));
-                self.keep(SkillFile { path, sha256, size: 0, executable: false, text }, false);
+                self.keep(SkillFile::new(path, body.sha256, 0, false, Some(body.bytes)));
             }
             MemberKind::File => self.read_file(path, member)?,
         }
@@ -130,7 +139,7 @@ impl Inspection<'_> {
         let (mut reader, mut buffer) = (member.content.take(member.size + 1), [0; 16 << 10]);
         while let length @ 1.. = reader.read(&mut buffer)? {
             hasher.update(&buffer[..length]);
-            if may_be_kept || size == 0 {
+            if may_be_kept || size < MAX_SEARCHED_BYTES {
                 start.extend(&buffer[..length]);
             }
             size += length as u64;
@@ -141,22 +150,24 @@ impl Inspection<'_> {
                 quote(&member.path)
             )));
         }
-        let is_script = is_script(&path, member.is_executable, &start);
+        if is_macos_by_product(&path, member.is_executable, &start) {
+            return Ok(());
+        }
+        let is_text = path == SKILL_MD || is_text(&start);
+        self.sightings.look_at(&path, is_script(&path, member.is_executable, &start), is_text.then_some(&start));
         let is_kept = may_be_kept
             && match &*path {
                 SKILL_MD => self.budget.skill_mds.take(size) || size <= 4096,
-                _ => str::from_utf8(&start).is_ok() && self.budget.texts.take(size),
+                _ => is_text && self.budget.texts.take(size),
             };
-        let text = is_kept.then(|| Bytes::from(start));
         let sha256 = Sha256::from(<[u8; 32]>::from(hasher.finalize()));
-        self.keep(SkillFile { path, sha256, size, executable: member.is_executable, text }, is_script);
+        self.keep(SkillFile::new(path, sha256, size, member.is_executable, is_kept.then(|| Bytes::from(start))));
         Ok(())
     }
 
-    fn keep(&mut self, file: SkillFile, is_script: bool) {
-        if !file.path.is_empty() && !is_macos_by_product(&file.path) {
-            self.files
-                .insert(file.path.clone(), (SkillFile { path: clip(&file.path, MAX_PATH_BYTES), ..file }, is_script));
+    fn keep(&mut self, file: SkillFile) {
+        if !file.path.is_empty() {
+            self.files.insert(file.path.clone(), SkillFile { path: clip(&file.path, MAX_PATH_BYTES), ..file });
         }
     }
 
@@ -175,18 +186,15 @@ impl Inspection<'_> {
                 findings.extend((skill_md.is_none() && self.dangers.is_empty()).then(|| self.no_skill_md()));
                 contents.is_complete = findings.is_empty();
                 contents.skill_md = skill_md;
-                for (mut file, is_script) in self.files.into_values() {
-                    contents.scripts.extend(is_script.then(|| file.path.clone()));
-                    file.text = file.text.filter(|text| str::from_utf8(text).is_ok());
-                    contents.files.push(file);
-                }
+                contents.files = self.files.into_values().collect();
+                contents.sightings = self.sightings;
             }
         }
         (contents, findings)
     }
 
     fn skill_md(&mut self) -> Result<Option<Bytes>, WalkError> {
-        let Some((file, _)) = self.links.resolve(SKILL_MD)?.and_then(|path| self.files.get(&path)) else {
+        let Some(file) = self.links.resolve(SKILL_MD)?.and_then(|path| self.files.get(&path)) else {
             return Ok(None);
         };
         let too_large = || {
@@ -195,7 +203,7 @@ impl Inspection<'_> {
                 "bytes for SKILL.md (--max-skill-size), or of 32 MiB for all of a site's SKILL.md files",
             )
         };
-        file.text.clone().ok_or_else(too_large).map(Some)
+        file.kept_bytes().cloned().ok_or_else(too_large).map(Some)
     }
 
     fn no_skill_md(&self) -> Finding {

@@ -1,7 +1,7 @@
 //! Writes a skill as a zip with one enclosing folder, which is the layout that the Claude Skills API takes.
 
 use std::collections::HashMap;
-use std::io::{self, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
@@ -26,12 +26,14 @@ pub(crate) fn repack(skill: &SkillBytes, folder: &str, output: impl Write + Seek
 }
 
 fn write(skill: &SkillBytes, folder: &str, mut zip: ZipWriter<impl Write + Seek>) -> Result<(), WalkError> {
-    let mut add = |path: &str, is_executable: bool, content: &mut dyn io::Read| -> Result<(), WalkError> {
+    let mut add = |path: &str, is_executable: bool, content: &mut dyn Read| -> Result<(), WalkError> {
         let path = safe_path(path).map_err(|reason| WalkError::Damaged(format!("{path} {reason}")))?;
-        if !is_macos_by_product(&path) {
+        let mut start = Vec::new();
+        content.take(8).read_to_end(&mut start)?;
+        if !is_macos_by_product(&path, is_executable, &start) {
             let options = SimpleFileOptions::default().unix_permissions(if is_executable { 0o755 } else { 0o644 });
             zip.start_file(format!("{folder}/{path}"), options)?;
-            io::copy(content, &mut zip)?;
+            io::copy(&mut start.chain(content), &mut zip)?;
         }
         Ok(())
     };

@@ -44,6 +44,10 @@ pub(super) fn judge(
             .map_or_else(|| unread(resource, reply), |body| discrepancy(resource, body, manifest, earlier));
         let is_mismatch = problem.as_ref().is_some_and(|finding| finding.cause.is_some());
         has_mismatch |= is_mismatch;
+        match &body {
+            Some(body) => examined.served.add_file(&resource.path, body),
+            None => examined.served.is_partly_unseen |= !problem.as_ref().is_some_and(|it| it.is(&ARTIFACT_MISSING)),
+        }
         body.filter(|_| !is_mismatch).inspect(|body| contents.add(&resource.path, body));
         // One finding a code says enough about a skill of 512 files.
         findings.extend(
@@ -66,7 +70,7 @@ pub(super) fn judge(
             compare(listed, &own.fields).into_iter().for_each(|f| examined.report(f.at(&manifest.uri)))
         }
         (Some(own), None) => examined.skill.description = Some(clip(&own.description, 2000)),
-        (None, Some(listed)) => examined.expose(exposure::of_frontmatter(listed)),
+        (None, Some(listed)) => examined.expose(exposure::of_frontmatter(listed, None)),
         (None, None) => {}
     }
     examined

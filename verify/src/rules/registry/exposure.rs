@@ -40,4 +40,31 @@ rules! {
             are not counted where emoji and ordinary writing use them.",
         fix: "Remove them, unless the language needs them.",
     }
+
+    DOWNLOAD_TO_SHELL = Rule::new("download-to-shell", Info, Level::None, SECURITY) {
+        summary: "The skill hands a download to a shell or an interpreter.",
+        explanation: "A command such as `curl URL | sh` runs whatever the server sends on that day, which no digest \
+            covers. We read the text and run nothing, so a warning against such a command counts too, and a disguised \
+            one does not.",
+        fix: "Nothing, if that is intended. Otherwise ship the script in the skill, or check its digest before it \
+            runs.",
+        needs_fixing: false,
+    }
+
+    NETWORK_HOSTS = Rule::new("network-hosts", Info, Level::None, SECURITY) {
+        summary: "The skill's scripts or commands name hosts on the network.",
+        explanation: "We list the hosts of the URLs in scripts and in blocks of code, and those given to commands such \
+            as `curl` and `ssh`. Links in prose, comments, XML namespaces and the user's own machine are left out. We \
+            cannot see a host that a script puts together as it runs.",
+        fix: "Nothing. Say in SKILL.md what is sent to them.",
+        needs_fixing: false,
+    }
+
+    CREDENTIAL_PATHS = Rule::new("credential-paths", Info, Level::None, SECURITY) {
+        summary: "The skill names a well-known place where credentials are kept.",
+        explanation: "Examples are `.ssh`, `.aws/credentials`, `.netrc` and `.env`. Naming one is not reading it, and \
+            many skills do so to explain how to sign in.",
+        fix: "Nothing. Say in SKILL.md why it is needed.",
+        needs_fixing: false,
+    }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::listing::{Listed, Role};
-use crate::model::{Body, DigestVerdict, Failure, FailureKind, Fetch, Finding, Response, Sha256};
+use crate::model::{Body, DigestVerdict, Failure, FailureKind, Fetch, Finding, Response, Severity, Sha256};
 use crate::rules::answer::media_type;
 use crate::rules::archive;
 use crate::rules::budget::Budget;
@@ -11,6 +11,7 @@ use crate::rules::contents::Contents;
 use crate::rules::examined::ExaminedSkill;
 use crate::rules::mismatch::Mismatch;
 use crate::rules::registry::{ARTIFACT_MEDIA_TYPE, ARTIFACT_MISSING, FRONTMATTER_MISSING};
+use crate::rules::served::Served;
 use crate::rules::wording::{clip, quote};
 use crate::rules::{Answer, Container, ServedDigest, answer, frontmatter};
 
@@ -49,11 +50,16 @@ impl<'a> Artifacts<'a> {
         let (mut seen, mut has_mismatch) = (0, false);
         for file in files {
             let mut found = Vec::new();
-            match self.verified(file, examined, budget) {
+            let verified = self.verified(file, examined, budget);
+            let is_only_copy = files.len() == 1 || file.role != Role::Archive;
+            if is_only_copy {
+                self.note_served(file, verified.as_ref().err().map(AsRef::as_ref), &mut examined.served);
+            }
+            match verified {
                 Ok((response, body)) => {
                     seen += 1;
                     // The February draft's package repeats its files, so its digest is all that is checked.
-                    if files.len() == 1 || file.role != Role::Archive {
+                    if is_only_copy {
                         found = look_inside(file, response, body, &mut contents, budget);
                     }
                 }
@@ -82,6 +88,18 @@ impl<'a> Artifacts<'a> {
             examined.skill.url = Some(clip(first.url.as_str(), 2000));
             examined.skill.actual_digest = self.body_of(first).map(|body| body.sha256);
             examined.take(contents, first.url.as_str(), budget);
+        }
+    }
+
+    fn note_served(&self, file: &Listed, problem: Option<&Finding>, served: &mut Served) {
+        served.is_partly_unseen |= problem.is_some_and(|finding| finding.severity == Severity::Unobserved);
+        // A web page in a file's place means that the file is missing, and it may differ with every request.
+        let response = self.fetched.get(file.url.as_str()).and_then(Fetch::response);
+        let is_page = problem.is_some() && response.is_some_and(|response| response.page.is_some());
+        match (&file.role, self.body_of(file).filter(|_| !is_page)) {
+            (Role::Archive, Some(body)) => served.add_archive(body),
+            (Role::File(path), Some(body)) => served.add_file(path, body),
+            (_, None) => {}
         }
     }
 
