@@ -9,7 +9,7 @@ use std::time::Duration;
 pub use skillcensus_verify::probe::local_file;
 use skillcensus_verify::probe::{Fetcher, Folder, gather};
 
-use crate::model::{Channel, Evidence, FailureKind, Plan, Report, Severity, Snapshot, Status, Target};
+use crate::model::{Channel, Evidence, FailureKind, Plan, Report, Severity, Snapshot, Target};
 use crate::net::{Fault, MemoryPasses, Net, Session};
 use crate::rules::{self, Judgement, ServedDigest};
 
@@ -25,7 +25,13 @@ pub struct Examination {
     pub snapshots: Vec<Snapshot>,
     /// Whether any HTTP answer came.
     pub(crate) answered: bool,
-    /// Set if it is inconclusive for a reason that may pass: how long to wait before a second try.
+    /// The target, or its `www.` twin, if it was the first to answer. It can later show whether we still reach the web.
+    pub(crate) witness: Option<Target>,
+    /// The address at which the target was first tried.
+    pub(crate) first_address: Option<IpAddr>,
+    /// Every address that answered. They vary from visit to visit, so they are in neither the evidence nor the report.
+    pub(crate) addresses: Vec<IpAddr>,
+    /// Set if part of it went unseen for a reason that may pass: how long to wait before a second try.
     pub(crate) retry_after: Option<Duration>,
     _memory: MemoryPasses,
 }
@@ -76,13 +82,18 @@ impl Examination {
         Ok(Self::of(evidence, session).await)
     }
 
-    async fn of(evidence: Evidence, session: Session<'_>) -> Self {
-        let (answered, asked_to_wait) = (session.answered, session.asked_to_wait);
-        let memory = session.finish();
+    async fn of(evidence: Evidence, mut session: Session<'_>) -> Self {
+        let (first_answered, first_address, asked_to_wait) =
+            (session.first_answered.take(), session.first_address, session.asked_to_wait);
+        let (addresses, memory) = session.finish();
         let (Judgement { report, snapshots, .. }, evidence) = judge(evidence, Vec::new()).await;
         let retry_after =
             (may_improve(&report) && asked_to_wait <= LONGEST_WAIT_FOR_A_SECOND_TRY).then_some(asked_to_wait);
-        Self { evidence, report, snapshots, answered, retry_after, _memory: memory }
+        let witness = first_answered.as_ref().and_then(|url| {
+            if url.host_str() == Some(report.target.host()) { Some(report.target.clone()) } else { report.target.www() }
+        });
+        let answered = first_answered.is_some();
+        Self { evidence, report, snapshots, answered, witness, first_address, addresses, retry_after, _memory: memory }
     }
 }
 
@@ -94,8 +105,6 @@ pub(crate) async fn judge(evidence: Evidence, earlier: Vec<ServedDigest>) -> (Ju
 }
 
 fn may_improve(report: &Report) -> bool {
-    let is_open = matches!(report.status, Status::Blocked | Status::Unreachable | Status::Unverified)
-        || report.status == Status::NotProbed && report.mcp_conclusive == Some(false);
     let mut unobserved = report.findings.iter().filter(|finding| finding.severity == Severity::Unobserved);
-    is_open && unobserved.any(|finding| finding.code.parse().is_ok_and(FailureKind::may_pass))
+    unobserved.any(|finding| finding.code.parse().is_ok_and(FailureKind::may_pass))
 }

@@ -2,17 +2,22 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{Seek, Write};
+use std::io::{ErrorKind, Seek, Write};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use url::Url;
 
 use super::unpack::{MAX_BYTES, too_large};
 use super::{ListError, Result, registry, unusable};
-use crate::net::Net;
+use crate::net::{DownloadError, Net};
 
 const MAX_PAGES: usize = 10_000;
+const RETRIES: u32 = 5;
+const FIRST_WAIT: Duration = Duration::from_secs(1);
+/// A server that asks for more patience than this is given up at once.
+const LONGEST_WAIT: Duration = Duration::from_secs(300);
 
 #[non_exhaustive]
 pub enum Origin {
@@ -50,8 +55,26 @@ async fn spool(source: impl AsyncRead + Unpin) -> Result<File> {
     Ok(file)
 }
 
+/// Tries again after a failure that may pass, and waits twice as long each time, or as long as the server asks.
 async fn download(net: &Net, url: &Url) -> Result<File> {
-    spool(net.download(url.as_str()).await.map_err(|error| ListError::Download(error.to_string()))?).await
+    let mut waits = (0..RETRIES).map(|retry| FIRST_WAIT * (1 << retry));
+    loop {
+        let (problem, asked) = match net.download(url).await {
+            Ok(body) => match spool(body).await {
+                Err(ListError::Read(error)) if error.kind() == ErrorKind::ConnectionAborted => {
+                    (format!("cannot fetch {url}: {error}"), Some(Duration::ZERO))
+                }
+                spooled => return spooled,
+            },
+            Err(error @ DownloadError::Failed { retry_after, .. }) => (error.to_string(), retry_after),
+            Err(error) => (error.to_string(), None),
+        };
+        let Some((asked, own)) = asked.filter(|asked| *asked <= LONGEST_WAIT).zip(waits.next()) else {
+            return Err(ListError::Download(problem));
+        };
+        tracing::warn!("{problem}; trying again in {} s", asked.max(own).as_secs());
+        tokio::time::sleep(asked.max(own)).await;
+    }
 }
 
 /// The document at `url`, followed by the further pages that it points at, if it is a registry's.

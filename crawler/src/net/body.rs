@@ -1,14 +1,14 @@
 //! Reads an answer within its deadline and its caps, and keeps of it what the rules need.
 
-use std::io::{self, Read};
 use std::time::Duration;
 
 use bytes::Bytes;
-use flate2::read::{MultiGzDecoder, ZlibDecoder};
+use reqwest::header::{CONTENT_LENGTH, TRANSFER_ENCODING};
 use skillcensus_verify::probe::{Ask, Cap, EventStream};
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::Net;
+use super::decoding::{Decoded, decode};
 use super::fault::{Trouble, diagnose};
 use super::memory::{MemoryPasses, off_io_threads};
 use super::transport::{Sent, late};
@@ -50,13 +50,14 @@ impl BodyReader {
 
         let mut events = ask.event_stream(&response);
         let mut wire = Vec::new();
-        let reading = self.read_wire(&mut sent, most, events.as_mut(), &mut wire).await;
-        // An error's status stands even if its page breaks off.
-        if is_wanted {
-            reading?;
-        } else if !response.needs_error_page() {
-            return Ok(response);
-        }
+        let mut may_be_cut = match self.read_wire(&mut sent, most, events.as_mut(), &mut wire).await {
+            _ if !is_wanted && !response.needs_error_page() => return Ok(response),
+            // With no length and no chunks, hanging up is how a server ends a body, though it should close TLS first.
+            Err(Trouble::Theirs(failure)) if failure.kind != FailureKind::Timeout && is_unframed(&sent) => true,
+            Err(trouble) if is_wanted => return Err(trouble),
+            // An error's status stands even if its page breaks off.
+            _ => false,
+        };
 
         let wire = Bytes::from(events.and_then(EventStream::into_reply).unwrap_or(wire));
         let decoded = match self.decode(&wire, response.header("content-encoding"), most).await {
@@ -64,14 +65,20 @@ impl BodyReader {
             Err(failure) if is_wanted => return Err(failure.into()),
             Err(_) => None,
         };
-        let bytes = decoded.clone().unwrap_or_else(|| wire.clone());
-        if let Some(failure) = (wire.len().max(bytes.len()) as u64 > most).then(too_large).flatten() {
-            return Err(failure.into());
+        let was_encoded = decoded.is_some();
+        may_be_cut = decoded.as_ref().map_or(may_be_cut, |decoded| !decoded.is_whole);
+        let mut bytes = decoded.map_or_else(|| wire.clone(), |decoded| decoded.bytes.into());
+        if wire.len().max(bytes.len()) as u64 > most {
+            too_large().map_or(Ok(()), Err)?;
+            may_be_cut = true;
+        }
+        if may_be_cut && is_wanted {
+            bytes = ask.salvage(&response, bytes)?;
         }
         self.held += if is_wanted { bytes.len() as u64 } else { 0 };
         let size = bytes.len();
         let describe = move || {
-            response.wire_sha256 = decoded.filter(|_| is_wanted).map(|_| Sha256::of(wire));
+            response.wire_sha256 = (was_encoded && is_wanted).then(|| Sha256::of(wire));
             response.with_body(bytes, is_wanted)
         };
         Ok(off_io_threads(size, describe).await)
@@ -93,7 +100,7 @@ impl BodyReader {
     ) -> Result<(), Trouble> {
         while wire.len() as u64 <= most {
             let chunk = timeout_at(sent.deadline, sent.response.chunk()).await.map_err(|_| late(&self.net))?;
-            let Some(chunk) = chunk.map_err(|error| diagnose(&error, sent.address))? else { break };
+            let Some(chunk) = chunk.map_err(|error| diagnose(&error, sent.address, false))? else { break };
             let needed = self.held + (wire.len() + chunk.len()) as u64;
             if !self.memory.covers(needed) {
                 let began = Instant::now();
@@ -111,41 +118,23 @@ impl BodyReader {
     }
 
     /// Removes a `Content-Encoding`, stopping just past `most` bytes. `None` if there is nothing to remove.
-    async fn decode(&mut self, wire: &Bytes, encoding: Option<&str>, most: u64) -> Result<Option<Bytes>, Failure> {
+    async fn decode(&mut self, wire: &Bytes, encoding: Option<&str>, most: u64) -> Result<Option<Decoded>, Failure> {
         let Some(encoding) = encoding.filter(|_| !wire.is_empty()).map(str::to_ascii_lowercase) else {
             return Ok(None);
         };
         // A few bytes can unpack to many, so memory is claimed only once a glance shows that they do.
         let mut decoded = decode(wire, &encoding, most.min(GLANCE_BYTES));
-        if most > GLANCE_BYTES && matches!(&decoded, Ok(Some(start)) if start.len() as u64 > GLANCE_BYTES) {
+        if most > GLANCE_BYTES && matches!(&decoded, Ok(Some(start)) if start.bytes.len() as u64 > GLANCE_BYTES) {
             self.memory.grow(&self.net.0.memory, self.held + most).await;
             let (wire, encoding) = (wire.clone(), encoding.clone());
             decoded = off_io_threads(usize::MAX, move || decode(&wire, &encoding, most)).await;
         }
         let failure =
             |_| FailureKind::ServerError.because(format!("its Content-Encoding, {encoding}, cannot be undone"));
-        Ok(decoded.map_err(failure)?.map(Bytes::from))
+        decoded.map_err(failure)
     }
 }
 
-fn decode(wire: &[u8], encoding: &str, most: u64) -> io::Result<Option<Vec<u8>>> {
-    let mut reader: Box<dyn Read> = Box::new(wire);
-    let mut layers = 0;
-    for coding in encoding.rsplit(',').map(str::trim) {
-        reader = match coding {
-            "gzip" | "x-gzip" if layers < 2 => Box::new(MultiGzDecoder::new(reader)),
-            "deflate" if layers < 2 => Box::new(ZlibDecoder::new(reader)),
-            // We did not ask for these, and their bytes must not be taken for the content.
-            "gzip" | "x-gzip" | "deflate" | "br" | "zstd" | "compress" => return Err(io::ErrorKind::Unsupported.into()),
-            // Clients ignore what is no coding at all, such as `utf-8`.
-            _ => continue,
-        };
-        layers += 1;
-    }
-    if layers == 0 {
-        return Ok(None);
-    }
-    let mut decoded = Vec::new();
-    reader.take(most.saturating_add(1)).read_to_end(&mut decoded)?;
-    Ok(Some(decoded))
+fn is_unframed(sent: &Sent) -> bool {
+    ![CONTENT_LENGTH, TRANSFER_ENCODING].iter().any(|name| sent.response.headers().contains_key(name))
 }

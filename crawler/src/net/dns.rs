@@ -1,6 +1,8 @@
 //! Resolves names, and checks the resolver itself before blaming a name.
 
+use std::hash::{BuildHasher, RandomState};
 use std::net::IpAddr;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
@@ -15,13 +17,15 @@ use super::fault::{self, Fault, Trouble};
 use super::{NetOptions, SetupError};
 use crate::model::FailureKind;
 
-const CONTROL_QUESTIONS: [(&str, RecordType); 3] =
-    [(".", RecordType::NS), (".", RecordType::SOA), ("arpa.", RecordType::NS)];
+/// A resolver cannot tell from its cache that a new name in these zones does not exist: it has to ask their servers.
+const CONTROL_ZONES: [&str; 2] = ["com", "net"];
 
 pub(super) struct Dns {
     resolver: TokioResolver,
     /// When the latest check of the resolver began, and what it found.
     health: Mutex<Option<(Instant, Result<(), Fault>)>>,
+    /// The top-level domain of the first name that we were given. A private resolver may know no other.
+    known_suffix: OnceLock<String>,
 }
 
 impl Dns {
@@ -44,33 +48,53 @@ impl Dns {
         settings.attempts = 1;
         // A scan meets nearly every name once.
         settings.cache_size = 0;
-        Ok(Self { resolver: builder.build().map_err(unusable)?, health: Mutex::default() })
+        Ok(Self {
+            resolver: builder.build().map_err(unusable)?,
+            health: Mutex::default(),
+            known_suffix: OnceLock::new(),
+        })
     }
 
     /// A host's IPv4 addresses or, if it has none, its IPv6 ones. That is one query for nearly every host.
     pub(super) async fn resolve(&self, host: &str) -> Result<Vec<IpAddr>, Trouble> {
-        let not_found = || FailureKind::DnsNotFound.because("the name has no address in DNS").into();
-        let Ok(mut name) = Name::from_ascii(host) else { return Err(not_found()) };
+        let error = match self.lookup(host, RecordType::A).await {
+            Ok(addresses) if !addresses.is_empty() => return Ok(addresses),
+            Ok(_) => match self.lookup(host, RecordType::AAAA).await {
+                Ok(addresses) if !addresses.is_empty() => return Ok(addresses),
+                outcome => outcome.err(),
+            },
+            Err(error) => Some(error),
+        };
+        let detail = match error.filter(|error| !error.is_nx_domain()) {
+            None => {
+                return Err(FailureKind::DnsNotFound.because("the name has no address in DNS").in_connecting().into());
+            }
+            Some(NetError::Io(error)) if fault::is_exhaustion(&error) => return Err(Fault::Descriptors.into()),
+            Some(NetError::Dns(DnsError::ResponseCode(code))) => format!("the DNS lookup gave \"{code}\""),
+            Some(_) => "the DNS lookup got no usable answer".to_owned(),
+        };
+        self.known_suffix.get_or_init(|| suffix_of(host));
+        self.check_health().await?;
+        Err(FailureKind::DnsFailed.because(detail).in_connecting().into())
+    }
+
+    /// For a host whose IPv4 addresses have failed us.
+    pub(super) async fn ipv6_addresses(&self, host: &str) -> Vec<IpAddr> {
+        self.lookup(host, RecordType::AAAA).await.unwrap_or_default()
+    }
+
+    /// Empty if the name exists, but has no address of this kind.
+    async fn lookup(&self, host: &str, kind: RecordType) -> Result<Vec<IpAddr>, NetError> {
+        let Ok(mut name) = Name::from_ascii(host) else { return Ok(Vec::new()) };
         name.set_fqdn(true);
-        for kind in [RecordType::A, RecordType::AAAA] {
-            let detail = match self.resolver.lookup(name.clone(), kind).await {
-                Ok(lookup) => {
-                    let addresses = Vec::from_iter(lookup.answers().iter().filter_map(|record| record.data.ip_addr()));
-                    if addresses.is_empty() {
-                        continue;
-                    }
-                    return Ok(addresses);
-                }
-                Err(error) if error.is_nx_domain() => break,
-                Err(error) if error.is_no_records_found() => continue,
-                Err(NetError::Io(error)) if fault::is_exhaustion(&error) => return Err(Fault::Descriptors.into()),
-                Err(NetError::Dns(DnsError::ResponseCode(code))) => format!("the DNS lookup gave \"{code}\""),
-                Err(_) => "the DNS lookup got no usable answer".to_owned(),
-            };
-            self.check_health().await?;
-            return Err(FailureKind::DnsFailed.because(detail).into());
+        match self.resolver.lookup(name, kind).await {
+            Ok(lookup) => {
+                self.known_suffix.get_or_init(|| suffix_of(host));
+                Ok(lookup.answers().iter().filter_map(|record| record.data.ip_addr()).collect())
+            }
+            Err(error) if error.is_no_records_found() && !error.is_nx_domain() => Ok(Vec::new()),
+            Err(error) => Err(error),
         }
-        Err(not_found())
     }
 
     /// Callers that wait together share one check, but never one that began before they asked.
@@ -83,21 +107,27 @@ impl Dns {
         }
     }
 
+    /// Asks for the addresses of made-up names. No cache has those, and even the simplest resolver takes such questions.
     async fn ask_control_questions(&self) -> Result<(), Fault> {
         fault::check_sockets()?;
-        let results = join_all(CONTROL_QUESTIONS.map(|(name, kind)| self.resolver.lookup(name, kind))).await;
+        let zones = [CONTROL_ZONES[0], CONTROL_ZONES[1], self.known_suffix.get().map_or("test", String::as_str)];
+        let made_up = |zone| format!("skillcensus-{:016x}.{zone}.", RandomState::new().hash_one(zone));
+        let results = join_all(zones.map(|zone| self.resolver.lookup(made_up(zone), RecordType::A))).await;
         let errors = Vec::from_iter(results.into_iter().filter_map(Result::err).filter(|e| !e.is_no_records_found()));
         if errors.iter().any(|error| matches!(error, NetError::Io(error) if fault::is_exhaustion(error))) {
             return Err(Fault::Descriptors);
         }
         let unanswered = errors.iter().filter(|error| !matches!(error, NetError::Dns(_))).count();
         let symptom = match unanswered {
-            // Some forwarders refuse one kind of question and work well otherwise.
-            0 if errors.len() < CONTROL_QUESTIONS.len() => return Ok(()),
-            0 => "answers every question with an error",
-            count if count == CONTROL_QUESTIONS.len() => "does not answer",
+            0 if errors.len() < zones.len() => return Ok(()),
+            0 => "answers every new question with an error, as it does when its uplink is lost",
+            count if count == zones.len() => "does not answer",
             _ => "is overloaded and drops questions",
         };
         Err(Fault::Resolver { symptom })
     }
+}
+
+fn suffix_of(host: &str) -> String {
+    host.trim_end_matches('.').rsplit('.').next().unwrap_or_default().to_owned()
 }

@@ -5,8 +5,6 @@ use std::io::{self, ErrorKind};
 use std::iter::successors;
 use std::net::{IpAddr, Ipv4Addr, UdpSocket};
 
-use rustls::CertificateError;
-
 use crate::model::{Failure, FailureKind};
 
 /// Trouble on our side. It says nothing about the site, and must never be stored as a verdict.
@@ -17,7 +15,10 @@ use crate::model::{Failure, FailureKind};
 pub enum Fault {
     #[error("the DNS resolver {symptom}: mend it, lower --concurrency, or choose another with --resolver")]
     Resolver { symptom: &'static str },
-    #[error("this machine has no route to the internet")]
+    #[error(
+        "this machine has no route to some or all of the internet, or its firewall forbids it: restore that, or \
+         exclude a range that is blocked on purpose"
+    )]
     NoRoute,
     #[error("this process has run out of file descriptors: raise `ulimit -n`, or lower --concurrency")]
     Descriptors,
@@ -54,7 +55,14 @@ pub(super) fn separate<T>(result: Result<T, Trouble>) -> Result<Result<T, Failur
 }
 
 /// Names the cause of a failed exchange with `address`, in words that stay the same from week to week.
-pub(super) fn diagnose(error: &(dyn Error + 'static), address: IpAddr) -> Trouble {
+pub(super) fn diagnose(error: &(dyn Error + 'static), address: IpAddr, is_connecting: bool) -> Trouble {
+    match find_cause(error, address, is_connecting) {
+        Trouble::Theirs(failure) if is_connecting => failure.in_connecting().into(),
+        trouble => trouble,
+    }
+}
+
+fn find_cause(error: &(dyn Error + 'static), address: IpAddr, is_connecting: bool) -> Trouble {
     // `io::Error::source` skips the error that it wraps, which is where a TLS error sits.
     let causes = || {
         successors(Some(error), |&error| match error.downcast_ref::<io::Error>() {
@@ -63,7 +71,7 @@ pub(super) fn diagnose(error: &(dyn Error + 'static), address: IpAddr) -> Troubl
         })
     };
     if let Some(tls) = causes().find_map(|cause| cause.downcast_ref::<rustls::Error>()) {
-        return FailureKind::TlsFailed.because(describe_tls(tls)).into();
+        return tls_failure(tls).into();
     }
     let Some(io) = causes().filter_map(|cause| cause.downcast_ref::<io::Error>()).last() else {
         let cause = causes().last().unwrap_or(error);
@@ -73,35 +81,52 @@ pub(super) fn diagnose(error: &(dyn Error + 'static), address: IpAddr) -> Troubl
     match io.kind() {
         _ if is_exhaustion(io) => Fault::Descriptors.into(),
         // Many machines have no IPv6. That hides a few sites, but is no reason to stop a scan.
-        _ if address.is_ipv6() && !has_route(address) => {
-            failed("it has only IPv6 addresses, and we have no IPv6 route")
-        }
+        _ if address.is_ipv6() && !has_route(address) => FailureKind::ConnectionFailed
+            .because("it has only IPv6 addresses, and we have no IPv6 route")
+            .by_our_limit()
+            .into(),
         ErrorKind::AddrNotAvailable | ErrorKind::AddrInUse => Fault::Ports.into(),
-        ErrorKind::NetworkUnreachable | ErrorKind::NetworkDown if !has_route(address) => Fault::NoRoute.into(),
+        // Each kind of missing route has an error number of its own, so the routing table is asked for all of them.
+        _ if !has_route(address) => Fault::NoRoute.into(),
+        ErrorKind::PermissionDenied if address.is_ipv4() => Fault::NoRoute.into(),
         ErrorKind::TimedOut => FailureKind::Timeout.because("the connection was not accepted in time").into(),
         ErrorKind::ConnectionRefused => failed("the connection was refused"),
         ErrorKind::HostUnreachable | ErrorKind::NetworkUnreachable => failed("its address cannot be reached"),
+        _ if is_connecting => failed(
+            "the server hung up during the TLS handshake, as some do when they lack a certificate for the name, or a cipher that we speak",
+        ),
         _ => failed("the connection broke off before the answer was complete"),
     }
 }
 
-fn describe_tls(error: &rustls::Error) -> String {
-    use CertificateError::*;
+fn tls_failure(error: &rustls::Error) -> Failure {
+    use rustls::AlertDescription::{HandshakeFailure, InsufficientSecurity, ProtocolVersion};
+    use rustls::CertificateError::*;
+    use rustls::Error::{AlertReceived, InvalidCertificate, PeerIncompatible};
+
+    let theirs = |detail: &str| FailureKind::TlsFailed.because(detail);
     match error {
-        rustls::Error::InvalidCertificate(problem) => match problem {
-            Expired | ExpiredContext { .. } => "the certificate has expired",
-            NotValidYet | NotValidYetContext { .. } => "the certificate is not valid yet",
-            NotValidForName | NotValidForNameContext { .. } => "the certificate is for another name",
-            UnknownIssuer => "the certificate's issuer is unknown, or its chain is incomplete",
-            _ => "the certificate is not valid",
+        AlertReceived(HandshakeFailure | InsufficientSecurity | ProtocolVersion) | PeerIncompatible(_) => theirs(
+            "we agreed on no TLS version or cipher. That may be our limit and no fault of the site: we do not speak \
+             CBC ciphers, RSA key exchange, or TLS before 1.2",
+        )
+        .by_our_limit(),
+        InvalidCertificate(
+            UnsupportedSignatureAlgorithmContext { .. } | UnsupportedSignatureAlgorithmForPublicKeyContext { .. },
+        ) => theirs("its certificate is signed in a way that we cannot verify, which is our limit").by_our_limit(),
+        InvalidCertificate(Expired | ExpiredContext { .. }) => theirs("the certificate has expired"),
+        InvalidCertificate(NotValidYet | NotValidYetContext { .. }) => theirs("the certificate is not valid yet"),
+        InvalidCertificate(NotValidForName | NotValidForNameContext { .. }) => {
+            theirs("the certificate is for another name")
         }
-        .to_owned(),
-        other => format!("the TLS handshake failed: {other}"),
+        InvalidCertificate(UnknownIssuer) => theirs("the certificate's issuer is unknown, or its chain is incomplete"),
+        InvalidCertificate(_) => theirs("the certificate is not valid"),
+        other => theirs(&format!("the TLS handshake failed: {other}")),
     }
 }
 
 /// Asks the routing table. Connecting a UDP socket sends nothing.
-fn has_route(address: IpAddr) -> bool {
+pub(super) fn has_route(address: IpAddr) -> bool {
     let any = if address.is_ipv4() { "0.0.0.0:0" } else { "[::]:0" };
     UdpSocket::bind(any).and_then(|socket| socket.connect((address, 443))).is_ok()
 }
@@ -137,14 +162,14 @@ pub(super) fn raise_descriptor_limit() {
     }
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use nix::libc;
 
     use super::*;
 
     fn diagnosis(code: i32) -> Trouble {
-        diagnose(&io::Error::other(io::Error::from_raw_os_error(code)), Ipv4Addr::LOCALHOST.into())
+        diagnose(&io::Error::other(io::Error::from_raw_os_error(code)), Ipv4Addr::LOCALHOST.into(), false)
     }
 
     #[test]

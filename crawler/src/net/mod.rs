@@ -3,6 +3,7 @@
 #![cfg_attr(not(feature = "census"), allow(dead_code, reason = "scans and imports use the rest"))]
 
 mod body;
+mod decoding;
 mod dns;
 #[cfg(feature = "census")]
 mod download;
@@ -17,9 +18,12 @@ mod robots;
 mod session;
 mod shared;
 mod signatures;
+mod strikes;
 mod tls;
 mod transport;
 
+#[cfg(feature = "census")]
+pub(crate) use download::DownloadError;
 pub(crate) use exclusions::Exclusions;
 pub use fault::Fault;
 pub(crate) use memory::MemoryPasses;

@@ -15,6 +15,7 @@ use super::fault::{Trouble, separate};
 use super::memory::off_io_threads;
 use super::pacing::AddressSlot;
 use super::robots::Robots;
+use super::strikes::Strikes;
 use super::transport::Transport;
 use super::{Fault, MemoryPasses, Net, retry_after};
 use crate::model::{Failure, FailureKind, Fetch, Plan, Response, Target};
@@ -25,8 +26,6 @@ const ROBOTS_REDIRECTS: usize = 5;
 const SHORT_PAUSE: Duration = Duration::from_secs(2);
 /// How long a 429 that names no time keeps us away.
 const DEFAULT_PAUSE: Duration = Duration::from_secs(5);
-/// Failures in a row after which an origin is not asked again.
-const STRIKES: u32 = 3;
 /// Bounds on what one target can make us do, however many files it lists and however slowly they come.
 const MAX_ORIGINS: usize = 32;
 const MAX_REQUESTS: usize = 10_000;
@@ -37,32 +36,45 @@ pub(crate) struct Session<'a> {
     plan: &'a Plan,
     transport: Transport,
     reader: BodyReader,
-    origins: HashMap<String, Origin>,
+    origins: HashMap<String, OriginState>,
     address_slot: Option<AddressSlot>,
     requests: usize,
     foreign_requests: usize,
     time_on_wire: Duration,
     robots_fetches: Vec<Fetch>,
-    /// Whether any HTTP answer came.
-    pub(crate) answered: bool,
+    /// The URL for which the first HTTP answer came, if any did.
+    pub(crate) first_answered: Option<Url>,
+    /// The first address that was dialled or tried.
+    pub(crate) first_address: Option<IpAddr>,
     /// The longest that a host asked us to wait.
     pub(crate) asked_to_wait: Duration,
 }
 
 #[derive(Default)]
-struct Origin {
+struct OriginState {
     robots: Option<Result<Robots, Failure>>,
     /// Whether we came here by ourselves, and not only by an index entry's link.
     is_own: bool,
     /// Whether it is the target's, or serves the target's index.
     is_home: bool,
-    strikes: u32,
-    last_failure: Option<Failure>,
+    strikes: Strikes,
 }
 
 enum Hop {
     Redirect(u16, Url),
     Answer(Response),
+}
+
+fn root_of(target: &Target) -> Url {
+    let url = target.mcp_endpoint().map_or_else(|| format!("https://{}/", target.authority()), str::to_owned);
+    Url::parse(&url).expect("a target is part of a valid URL")
+}
+
+impl Net {
+    /// Tries to connect to the target, and sends it no request.
+    pub(crate) async fn connect_only(&self, target: &Target) -> Result<Result<(), Failure>, Fault> {
+        separate(Transport::new(self).can_connect(&root_of(target)).await)
+    }
 }
 
 fn origin_of(url: &Url) -> &str {
@@ -73,11 +85,10 @@ impl Fetcher for Session<'_> {
     type Fault = Fault;
 
     async fn fetch(&mut self, ask: Ask) -> Result<Fetch, Fault> {
-        self.follow(ask, false).await
-    }
-
-    async fn has_address(&mut self, url: &Url) -> Result<bool, Fault> {
-        Ok(!separate(self.transport.vet(url).await)?.is_err_and(|failure| failure.kind == FailureKind::DnsNotFound))
+        let is_listed = ask.is_listed;
+        let fetch = self.follow(ask, false).await?;
+        self.note_strike(&fetch, is_listed);
+        Ok(fetch)
     }
 
     fn note_own_origin(&mut self, url: &Url) {
@@ -110,29 +121,34 @@ impl<'a> Session<'a> {
             foreign_requests: 0,
             time_on_wire: Duration::ZERO,
             robots_fetches: Vec::new(),
-            answered: false,
+            first_answered: None,
+            first_address: None,
             asked_to_wait: Duration::ZERO,
         }
     }
 
     /// Counts the target as at work on its address. If too many are already, the inner error is that address.
     pub(crate) async fn take_address_slot(&mut self, target: &Target) -> Result<Result<(), IpAddr>, Fault> {
-        let url = Url::parse(&format!("https://{}/", target.authority())).expect("a target is part of a valid URL");
-        let Ok(addresses) = separate(self.transport.vet(&url).await)? else { return Ok(Ok(())) };
+        let mut found = separate(self.transport.vet(&root_of(target)).await)?;
+        if let Some(www) = found.as_ref().is_err_and(|failure| failure.never_connected).then(|| target.www()).flatten()
+        {
+            found = separate(self.transport.vet(&root_of(&www)).await)?;
+        }
+        let Ok(addresses) = found else { return Ok(Ok(())) };
         self.address_slot = self.net.0.pacer.take_address_slot(addresses[0]);
         Ok(if self.address_slot.is_some() { Ok(()) } else { Err(addresses[0]) })
     }
 
-    /// Closes the connections. The passes must live as long as the bodies do.
-    pub(crate) fn finish(self) -> MemoryPasses {
-        self.reader.memory
+    /// Closes the connections, and gives the addresses that answered. The passes must live as long as the bodies do.
+    pub(crate) fn finish(self) -> (Vec<IpAddr>, MemoryPasses) {
+        (self.transport.answered_from, self.reader.memory)
     }
 
     async fn follow(&mut self, ask: Ask, is_robots: bool) -> Result<Fetch, Fault> {
         let mut route = Route::new(ask, if is_robots { ROBOTS_REDIRECTS } else { self.plan.limits.redirects });
         loop {
             if !is_robots && let Err(failure) = separate(self.admit(route.ask()).await)? {
-                return Ok(route.end(Err(failure)));
+                return Ok(route.end(Err(failure.unsent())));
             }
             let outcome = match separate(self.hop_with_retry(route.ask()).await)? {
                 Ok(Hop::Redirect(status, to)) => match route.follow(status, to) {
@@ -156,7 +172,7 @@ impl<'a> Session<'a> {
             if self.origins.len() >= MAX_ORIGINS {
                 return too_many(format!("{MAX_ORIGINS} origins a target"));
             }
-            self.origins.insert(key.to_owned(), Origin::default());
+            self.origins.insert(key.to_owned(), OriginState::default());
         }
         let origin = self.origins.get_mut(key).expect("just added");
         origin.is_own |= !ask.is_listed;
@@ -209,8 +225,8 @@ impl<'a> Session<'a> {
 
     async fn hop_with_retry(&mut self, ask: &Ask) -> Result<Hop, Trouble> {
         let url = &ask.url;
-        let struck_out = self.origins.get(origin_of(url)).filter(|origin| origin.strikes >= STRIKES);
-        if let Some(failure) = struck_out.and_then(|origin| origin.last_failure.clone()) {
+        if let Some(failure) = self.origins.get(origin_of(url)).and_then(|it| it.strikes.reason_to_stop(ask.is_listed))
+        {
             return Err(failure.into());
         }
         let mut result = self.hop(ask).await;
@@ -224,16 +240,31 @@ impl<'a> Session<'a> {
         if is_worth_retrying {
             result = self.hop(ask).await;
         }
-        if let Some(origin) = self.origins.get_mut(origin_of(url)) {
-            match &result {
-                Err(Trouble::Theirs(failure)) if failure.kind.may_pass() => {
-                    origin.strikes += 1;
-                    origin.last_failure = Some(failure.clone());
+        result
+    }
+
+    /// Counts against the origin that was asked, and also against the one that it sent us to.
+    fn note_strike(&mut self, fetch: &Fetch, is_listed: bool) {
+        let urls = [Some(&*fetch.url), fetch.redirects.last().map(|hop| &*hop.to)];
+        let mut origins =
+            Vec::from_iter(urls.into_iter().flatten().filter_map(|url| Some(&url[..url.match_indices('/').nth(2)?.0])));
+        origins.dedup();
+        let last = origins.pop();
+        for (key, is_last) in origins.into_iter().map(|key| (key, false)).chain(last.map(|key| (key, true))) {
+            let Some(strikes) = self.origins.get_mut(key).map(|origin| &mut origin.strikes) else { continue };
+            match (fetch.failure(), answer(fetch)) {
+                (Some(failure), _) if is_last && failure.is_unsent => {}
+                (Some(failure), _) if is_last => strikes.note_silence(failure),
+                // JSON-RPC has its own use for the statuses below 500.
+                (_, Answer::Unobserved(failure))
+                    if is_listed || fetch.response().is_some_and(|it| it.status >= 500) =>
+                {
+                    strikes
+                        .note_answer(is_listed, Some(failure).filter(|failure| failure.kind != FailureKind::TooLarge));
                 }
-                _ => origin.strikes = 0,
+                _ => strikes.note_answer(is_listed, None),
             }
         }
-        result
     }
 
     async fn hop(&mut self, ask: &Ask) -> Result<Hop, Trouble> {
@@ -241,23 +272,26 @@ impl<'a> Session<'a> {
         let timeout = self.net.options().timeout;
         if self.requests >= MAX_REQUESTS || self.time_on_wire >= timeout * MAX_TIMEOUTS_WORTH {
             let limit = format!("{MAX_REQUESTS} requests, or {MAX_TIMEOUTS_WORTH} times --timeout, a target");
-            return Err(FailureKind::TooLarge.because(format!("it is past our limit of {limit}")).into());
+            return Err(FailureKind::TooLarge.because(format!("it is past our limit of {limit}")).unsent().into());
         }
         if let Some((wait, kind)) = self.net.0.pauses.remaining(url.authority()) {
             if wait > SHORT_PAUSE {
                 self.asked_to_wait = self.asked_to_wait.max(wait);
-                return Err(kind.because("the host asked us to come back later").into());
+                return Err(kind.because("the host asked us to come back later").unsent().into());
             }
             sleep(wait).await;
             self.time_on_wire += wait;
         }
         self.requests += 1;
+        if self.first_address.is_none() {
+            self.first_address = Some(self.transport.vet(url).await?[0]);
+        }
         let sent = self.transport.send(ask).await.inspect_err(|trouble| {
             if matches!(trouble, Trouble::Theirs(Failure { kind: FailureKind::Timeout, .. })) {
                 self.time_on_wire += timeout;
             }
         })?;
-        self.answered = true;
+        self.first_answered.get_or_insert_with(|| url.clone());
         let (began, status) = (sent.deadline - timeout, sent.response.status().as_u16());
         let retry_after = sent.response.headers().get(RETRY_AFTER).cloned();
 

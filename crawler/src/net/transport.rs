@@ -1,23 +1,29 @@
 //! One target's connections: resolve, filter, then dial exactly those addresses.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use reqwest::header::{ACCEPT_ENCODING, HeaderValue};
 use reqwest::{Client, Response};
+use rustls::pki_types::ServerName;
 use skillcensus_verify::probe::Ask;
-use tokio::time::{Instant, timeout_at};
+use tokio::net::TcpStream;
+use tokio::time::{Instant, timeout, timeout_at};
+use tokio_rustls::TlsConnector;
 use url::{Host, Url};
 
-use super::fault::{Trouble, diagnose, separate};
-use super::{Net, guard};
+use super::fault::{Trouble, diagnose, has_route, separate};
+use super::{Fault, Net, guard};
 use crate::model::{Failure, FailureKind};
 
 /// Each further address shortens the time that the others get to connect.
-const ADDRESSES_TRIED: usize = 3;
-const MAX_HEADERS: usize = 256;
+const ADDRESSES_TRIED: usize = 12;
+/// Node takes up to 2,000.
+const MAX_HEADERS: usize = 2048;
+/// Connecting must end a little before the deadline, or we could not tell a host that we never reached from a slow one.
+const SHARE_FOR_CONNECTING: f64 = 0.95;
 
 /// reqwest's pool has no overall bound, so each target gets a client of its own, whose sockets close with it.
 pub(super) struct Transport {
@@ -26,6 +32,10 @@ pub(super) struct Transport {
     client: Option<Client>,
     addresses: HashMap<String, Result<Vec<IpAddr>, Failure>>,
     vetted: Arc<Vetted>,
+    /// Hosts whose IPv6 addresses have been asked for, after their IPv4 ones failed.
+    asked_for_ipv6: HashSet<String>,
+    /// Every address that has answered.
+    pub(super) answered_from: Vec<IpAddr>,
 }
 
 /// The client's resolver. It knows only the addresses that passed the guard for the hop at hand.
@@ -49,7 +59,14 @@ pub(super) struct Sent {
 
 impl Transport {
     pub(super) fn new(net: &Net) -> Self {
-        Self { net: net.clone(), client: None, addresses: HashMap::new(), vetted: Arc::default() }
+        Self {
+            net: net.clone(),
+            client: None,
+            addresses: HashMap::new(),
+            vetted: Arc::default(),
+            asked_for_ipv6: HashSet::new(),
+            answered_from: Vec::new(),
+        }
     }
 
     /// The addresses at which `url` may be dialled: at least one.
@@ -89,16 +106,64 @@ impl Transport {
 
     /// Sends one request, once the limiters allow it. The deadline starts then.
     pub(super) async fn send(&mut self, ask: &Ask) -> Result<Sent, Trouble> {
+        let outcome = self.send_once(ask).await;
+        let is_unreached = match &outcome {
+            Err(Trouble::Theirs(failure)) => {
+                failure.never_connected && matches!(failure.kind, FailureKind::ConnectionFailed | FailureKind::Timeout)
+            }
+            Err(Trouble::Ours(fault)) => *fault == Fault::NoRoute,
+            Ok(_) => false,
+        };
+        if !is_unreached {
+            return outcome;
+        }
+        let Some(ipv4) = Box::pin(self.turn_to_ipv6(&ask.url)).await else { return outcome };
+        Box::pin(self.send_once(ask)).await.or_else(|_| {
+            self.addresses.insert(ask.url.host_str().unwrap_or_default().to_owned(), Ok(ipv4));
+            outcome
+        })
+    }
+
+    /// Replaces a host's IPv4 addresses, which it returns, if the host has IPv6 ones that we may dial. It tries once.
+    async fn turn_to_ipv6(&mut self, url: &Url) -> Option<Vec<IpAddr>> {
+        let host = url.domain().filter(|host| self.asked_for_ipv6.insert((*host).to_owned()))?;
+        let known = self.addresses.get_mut(host)?.as_mut().ok().filter(|known| known[0].is_ipv4())?;
+        let mut others = self.net.0.dns.ipv6_addresses(host).await;
+        others.retain(|address| guard::permits_address(*address, &self.net.options().allow_net) && has_route(*address));
+        (!others.is_empty()).then(|| std::mem::replace(known, others))
+    }
+
+    /// The addresses to dial for `url`, once the limiters allow it.
+    async fn wait_for_turn(&mut self, url: &Url) -> Result<Vec<SocketAddr>, Trouble> {
+        let addresses = self.vet(url).await?;
+        self.net.0.pacer.wait(url.host_str().unwrap_or_default(), addresses[0]).await;
+        let options = self.net.options();
+        let staged = if url.scheme() == "https" { options.https_port } else { options.http_port };
+        let port = url.port().or(staged).or(url.port_or_known_default()).unwrap_or_default();
+        Ok(addresses.into_iter().map(|address| SocketAddr::new(address, port)).collect())
+    }
+
+    /// Whether a connection comes about, TLS included. It sends no request.
+    pub(super) async fn can_connect(&mut self, url: &Url) -> Result<(), Trouble> {
+        let sockets = self.wait_for_turn(url).await?;
+        let connect = async {
+            let stream = TcpStream::connect(&sockets[..]).await?;
+            if url.scheme() == "https" {
+                let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']).to_owned();
+                let name = ServerName::try_from(host).map_err(std::io::Error::other)?;
+                TlsConnector::from(Arc::new(self.net.0.tls.clone())).connect(name, stream).await?;
+            }
+            std::io::Result::Ok(())
+        };
+        let connected = timeout(self.net.options().timeout, connect).await.map_err(|_| late(&self.net))?;
+        connected.map_err(|error| diagnose(&error, sockets[0].ip(), true))
+    }
+
+    async fn send_once(&mut self, ask: &Ask) -> Result<Sent, Trouble> {
         let url = &ask.url;
         let host = url.host_str().unwrap_or_default();
-        let addresses = self.vet(url).await?;
-        let address = addresses[0];
-        self.net.0.pacer.wait(host, address).await;
-
-        let options = self.net.options();
-        let port = if url.scheme() == "https" { options.https_port } else { options.http_port };
-        // Port 0 leaves the choice to the URL.
-        let sockets = addresses.iter().map(|address| SocketAddr::new(*address, port.unwrap_or(0))).collect();
+        let sockets = self.wait_for_turn(url).await?;
+        let address = sockets[0].ip();
         *self.vetted.0.lock().unwrap_or_else(PoisonError::into_inner) = (host.to_owned(), sockets);
 
         let mut request = reqwest::Request::new(ask.method.clone(), url.clone());
@@ -106,16 +171,20 @@ impl Transport {
         request.headers_mut().entry(ACCEPT_ENCODING).or_insert(HeaderValue::from_static("gzip"));
         *request.body_mut() = ask.message.clone().map(Into::into);
         let client = self.client.get_or_insert_with(|| new_client(&self.net, self.vetted.clone()));
-        let deadline = Instant::now() + options.timeout;
+        let deadline = Instant::now() + self.net.options().timeout;
         let response = timeout_at(deadline, client.execute(request)).await.map_err(|_| late(&self.net))?;
-        // The client's own timer, on connecting, may end just before ours.
-        let explain =
-            |error: reqwest::Error| if error.is_timeout() { late(&self.net).into() } else { diagnose(&error, address) };
-        let response = response.map_err(explain)?;
+        let response = response.map_err(|error| match error.is_connect() {
+            true if error.is_timeout() => late(&self.net).in_connecting().into(),
+            is_connecting => diagnose(&error, address, is_connecting),
+        })?;
 
         // Later requests go, and are charged, to the address that answered.
-        if let Some((remote, Ok(known))) = response.remote_addr().zip(self.addresses.get_mut(host)) {
-            known.sort_by_key(|address| *address != remote.ip());
+        let address = response.remote_addr().map_or(address, |remote| remote.ip().to_canonical());
+        if let Some(Ok(known)) = self.addresses.get_mut(host) {
+            known.sort_by_key(|other| *other != address);
+        }
+        if !self.answered_from.contains(&address) {
+            self.answered_from.push(address);
         }
         Ok(Sent { response, address, deadline })
     }
@@ -144,7 +213,7 @@ fn new_client(net: &Net, vetted: Arc<Vetted>) -> Client {
         .http1_ignore_invalid_headers_in_responses(true)
         .http1_allow_obsolete_multiline_headers_in_responses(true)
         .http1_allow_spaces_after_header_name_in_responses(true)
-        .connect_timeout(net.options().timeout)
+        .connect_timeout(net.options().timeout.mul_f64(SHARE_FOR_CONNECTING))
         .pool_idle_timeout(None)
         .pool_max_idle_per_host(1)
         // These would cost system calls on every connection, and the deadline covers what they are for.

@@ -133,6 +133,8 @@ impl Store {
     /// Connects, and brings the schema up to date.
     pub async fn connect(url: &str) -> Result<Self> {
         let options = url.parse::<PgConnectOptions>()?.disable_statement_logging();
+        // PgBouncer refuses this start-up parameter, and every PostgreSQL that we support is exact without it.
+        let options = options.extra_float_digits(None);
         // A pool would retry a refused connection until its deadline, and then report only that it timed out.
         let mut first = PgConnection::connect_with(&options).await?;
         sqlx::migrate!("../migrations").run_direct(None, &mut first, false).await.map_err(StoreError::Migration)?;

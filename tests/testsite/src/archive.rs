@@ -21,6 +21,20 @@ pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
+pub fn zlib(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// A brotli stream that stores 1 to 65,536 bytes as they are.
+pub fn brotli(bytes: &[u8]) -> Vec<u8> {
+    const IS_UNCOMPRESSED: u32 = 1 << 20;
+    const LAST_AND_EMPTY: u8 = 0b11;
+    let header = (bytes.len() as u32 - 1) << 4 | IS_UNCOMPRESSED;
+    [&header.to_le_bytes()[..3], bytes, &[LAST_AND_EMPTY]].concat()
+}
+
 pub fn tar_gz(members: &[(&str, Member)]) -> Vec<u8> {
     gzip(&tar(members, 0))
 }

@@ -28,6 +28,14 @@ pub(crate) struct WellKnown {
     pub(crate) heads: Vec<Fetch>,
     /// The answer for a skill that does not exist.
     pub(crate) made_up: Option<Fetch>,
+    /// For an index that came with no CORS header, the answer when it is asked for with an `Origin`.
+    #[serde(default)]
+    pub(crate) cors_trials: Vec<Fetch>,
+    /// An index at some other address, which the site's AI catalog names.
+    #[serde(default)]
+    pub(crate) cataloged: Option<Fetch>,
+    #[serde(default)]
+    pub(crate) www: WwwFallback,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -37,6 +45,26 @@ pub(crate) struct McpEvidence {
     pub(crate) conversations: Vec<Conversation>,
     /// Whether more documents or endpoints were named than we follow.
     pub(crate) cut_short: bool,
+    /// The indexes that catalogs name.
+    #[serde(default)]
+    pub(crate) named_indexes: Vec<String>,
+    #[serde(default)]
+    pub(crate) www: WwwFallback,
+}
+
+/// What was asked on one channel of the host that is not judged, where both a bare domain and its `www.` were asked.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct WwwFallback {
+    /// If `www.` is judged, the requests to the bare domain. The first shows why that could not serve.
+    pub(crate) bare_domain: Vec<Fetch>,
+    /// If the bare domain is judged after all, the requests to `www.`.
+    pub(crate) in_vain: Vec<Fetch>,
+}
+
+impl WwwFallback {
+    fn fetches(&self) -> impl Iterator<Item = &Fetch> {
+        self.bare_domain.iter().chain(&self.in_vain)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -58,10 +86,15 @@ impl Evidence {
     /// Every request, with its JSON-RPC method if it has one.
     pub(crate) fn fetches(&self) -> impl Iterator<Item = (&Fetch, Option<&str>)> {
         let well_known = self.well_known.iter().flat_map(|seen| {
-            let indexes = seen.superseded.iter().chain([&seen.current, &seen.old]);
-            indexes.chain(seen.artifacts.values()).chain(&seen.heads).chain(&seen.made_up)
+            let indexes = seen.www.fetches().chain(&seen.superseded).chain([&seen.current, &seen.old]);
+            let trials = seen.heads.iter().chain(&seen.made_up).chain(&seen.cors_trials);
+            indexes.chain(&seen.cataloged).chain(seen.artifacts.values()).chain(trials)
         });
-        let plain = self.robots.iter().chain(well_known).chain(self.mcp.iter().flat_map(|mcp| &mcp.documents));
+        let plain = self
+            .robots
+            .iter()
+            .chain(well_known)
+            .chain(self.mcp.iter().flat_map(|mcp| mcp.www.fetches().chain(&mcp.documents)));
         let calls = self.mcp.iter().flat_map(|mcp| &mcp.conversations).flat_map(|conversation| &conversation.calls);
         plain.map(|fetch| (fetch, None)).chain(calls.map(|call| (&call.fetch, Some(&*call.method))))
     }
@@ -73,8 +106,9 @@ impl Evidence {
 
     /// For filling in the bytes of evidence that was read back.
     pub fn bodies_mut(&mut self) -> impl Iterator<Item = &mut Body> {
-        let well_known = (self.well_known.iter_mut())
-            .flat_map(|seen| [&mut seen.current, &mut seen.old].into_iter().chain(seen.artifacts.values_mut()));
+        let well_known = (self.well_known.iter_mut()).flat_map(|seen| {
+            [&mut seen.current, &mut seen.old].into_iter().chain(&mut seen.cataloged).chain(seen.artifacts.values_mut())
+        });
         let mcp = self.mcp.iter_mut().flat_map(|mcp| {
             let calls = mcp.conversations.iter_mut().flat_map(|conversation| &mut conversation.calls);
             mcp.documents.iter_mut().chain(calls.map(|call| &mut call.fetch))

@@ -1,6 +1,7 @@
 //! One request, and how it ended.
 
 use std::collections::BTreeMap;
+use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
@@ -44,6 +45,8 @@ pub(crate) struct Page {
 pub(crate) enum PageKind {
     Ordinary,
     SignIn,
+    /// It says that the site is down for the moment.
+    Maintenance,
     /// With the vendor's name.
     Wall(String),
 }
@@ -54,6 +57,29 @@ pub(crate) enum PageKind {
 pub struct Failure {
     pub kind: FailureKind,
     pub detail: String,
+    /// No connection to the host came about, TLS included.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub never_connected: bool,
+    /// We held the request back, as after a `Retry-After` or for robots.txt.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub is_unsent: bool,
+    /// Other clients may well get through: what is lacking, such as a cipher, is lacking on our side.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub is_our_limit: bool,
+}
+
+impl Failure {
+    pub fn in_connecting(self) -> Self {
+        Self { never_connected: true, ..self }
+    }
+
+    pub fn unsent(self) -> Self {
+        Self { is_unsent: true, ..self }
+    }
+
+    pub fn by_our_limit(self) -> Self {
+        Self { is_our_limit: true, ..self }
+    }
 }
 
 words! {
@@ -78,7 +104,7 @@ words! {
 
 impl FailureKind {
     pub fn because(self, detail: impl Into<String>) -> Failure {
-        Failure { kind: self, detail: detail.into() }
+        Failure { kind: self, detail: detail.into(), never_connected: false, is_unsent: false, is_our_limit: false }
     }
 
     /// Whether someone chose to keep us out, as opposed to something failing.
@@ -87,10 +113,11 @@ impl FailureKind {
         matches!(self, RobotsDisallowed | BotChallenge | AccessDenied | RateLimited | AddressRefused | OptedOut)
     }
 
-    /// Whether trying again later may well give another result.
+    /// Whether trying again later may give another result. A fault of our own resolver or network can look like a
+    /// name that does not exist, or a wrong certificate, so those count too.
     pub fn may_pass(self) -> bool {
         use FailureKind::*;
-        matches!(self, RateLimited | DnsFailed | ConnectionFailed | Timeout | ServerError)
+        matches!(self, RateLimited | DnsNotFound | DnsFailed | ConnectionFailed | TlsFailed | Timeout | ServerError)
     }
 }
 
@@ -101,6 +128,10 @@ impl Fetch {
 
     pub fn response(&self) -> Option<&Response> {
         self.outcome.as_ref().ok()
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        self.outcome.as_ref().err()
     }
 
     pub fn body(&self) -> Option<&Body> {

@@ -139,7 +139,7 @@ pub struct Endpoint {
     pub status: EndpointStatus,
     /// The protocol version spoken.
     pub protocol: Option<String>,
-    /// How it serves skills: `sep-2640`, `fastmcp-manifest` or `draft`. The set may grow.
+    /// How it serves skills: `sep-2640`, `experimental`, `fastmcp-manifest`, `draft` or `plain-resources`. The set may grow.
     pub dialect: Option<String>,
     /// The card or catalog that named it.
     pub found_in: Option<String>,

@@ -111,6 +111,11 @@ impl Target {
         self.host().rsplit('.').next().filter(|_| !self.is_address()).unwrap_or_default()
     }
 
+    /// The `www.` twin of a registrable domain. Under a public suffix that host would be someone else's.
+    pub fn www(&self) -> Option<Self> {
+        self.with_subdomain("www").filter(|www| www.registrable_domain() == self.host())
+    }
+
     /// `label` in front of the host, keeping the port and base path.
     pub fn with_subdomain(&self, label: &str) -> Option<Self> {
         if self.mcp_endpoint().is_some() || self.is_address() {
@@ -226,6 +231,15 @@ mod tests {
         assert_eq!(parts("mcp+https://api.alpha.test/mcp"), ["api.alpha.test", "alpha.test", "test"]);
         assert_eq!(parts("[::1]:8443"), ["[::1]", "[::1]", ""]);
         assert_eq!(parts("[::1]"), ["[::1]", "[::1]", ""]);
+    }
+
+    #[test]
+    fn only_a_registrable_domain_has_a_www_twin() {
+        let www = |text| Target::parse(text).unwrap().www().map(|twin| twin.0);
+        assert_eq!(www("alpha.co.uk:8443/docs").as_deref(), Some("www.alpha.co.uk:8443/docs"));
+        for text in ["docs.alpha.test", "www.alpha.test", "github.io", "127.0.0.1", "mcp+https://alpha.test/mcp"] {
+            assert_eq!(www(text), None, "{text}");
+        }
     }
 
     proptest! {

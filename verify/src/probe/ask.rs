@@ -1,10 +1,10 @@
 //! What a probe asks for.
 
 use bytes::Bytes;
-use http::{HeaderMap, Method};
-use url::Url;
+use http::{HeaderMap, HeaderValue, Method};
+use url::{Origin, Url};
 
-use crate::model::{Failure, FailureKind, Limits};
+use crate::model::{Failure, FailureKind, Limits, Sha256};
 
 /// A limit on a body, on the wire and decoded, with the flag that sets it.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +28,14 @@ impl Cap {
     }
 }
 
+/// What the body should be, which can show that all of it came.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Expected {
+    Lines,
+    Json,
+    File(Option<Sha256>),
+}
+
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Ask {
@@ -40,20 +48,34 @@ pub struct Ask {
     pub is_listed: bool,
     /// A JSON-RPC message. Its reply is kept whatever the status, and ends a stream of events.
     pub message: Option<Bytes>,
+    pub(super) expected: Expected,
+    /// An MCP session's id, and the origin that gave it. No other origin may see it.
+    pub(super) session: Option<(Origin, HeaderValue)>,
 }
 
 impl Ask {
     /// A request whose status is all that matters.
     pub fn new(method: Method, url: Url) -> Self {
-        Self { method, url, headers: HeaderMap::new(), cap: None, is_listed: false, message: None }
+        Self {
+            method,
+            url,
+            headers: HeaderMap::new(),
+            cap: None,
+            is_listed: false,
+            message: None,
+            expected: Expected::Lines,
+            session: None,
+        }
     }
 
+    /// A request for a JSON document.
     pub(crate) fn get(url: Url, cap: Cap) -> Self {
-        Self { cap: Some(cap), ..Self::new(Method::GET, url) }
+        Self { cap: Some(cap), expected: Expected::Json, ..Self::new(Method::GET, url) }
     }
 
-    pub(crate) fn listed(self) -> Self {
-        Self { is_listed: true, ..self }
+    /// The same request for a file that an index lists, with its digest if it has one.
+    pub(crate) fn listed(self, digest: Option<Sha256>) -> Self {
+        Self { is_listed: true, expected: Expected::File(digest), ..self }
     }
 
     /// Whether the body of an answer with this status is evidence. Of an error page, only its kind is kept.

@@ -16,11 +16,6 @@ pub trait Fetcher: Send {
     /// Makes one request and follows its redirects, for which [`super::Route`] keeps the rules.
     fn fetch(&mut self, ask: Ask) -> impl Future<Output = Result<Fetch, Self::Fault>> + Send;
 
-    /// False only if the host of the URL is known to have no address.
-    fn has_address(&mut self, _: &Url) -> impl Future<Output = Result<bool, Self::Fault>> + Send {
-        async { Ok(true) }
-    }
-
     /// Notes that the origin of the URL is the target's own, as opposed to a third party's.
     fn note_own_origin(&mut self, _: &Url) {}
 

@@ -12,15 +12,7 @@ pub async fn gather<F: Fetcher>(
     plan: &Plan,
     only_skill: Option<&str>,
 ) -> Result<Evidence, F::Fault> {
-    let mut home = home_of(target);
-    // A registrable domain with no address may still have one for `www.`.
-    if !fetcher.has_address(&home).await?
-        && target.host() == target.registrable_domain()
-        && let Some(www) = target.with_subdomain("www").as_ref().map(home_of)
-        && fetcher.has_address(&www).await?
-    {
-        home = www;
-    }
+    let home = home_of(target);
     fetcher.note_own_origin(&home);
     let mut visit = Visit { fetcher, target, plan, home, only_skill };
     let is_endpoint = target.mcp_endpoint().is_some();
@@ -30,6 +22,11 @@ pub async fn gather<F: Fetcher>(
     }
     if is_endpoint || plan.channels.contains(&Channel::Mcp) {
         mcp = Some(Box::pin(mcp::probe(&mut visit)).await?);
+    }
+    if let (Some(seen), Some(mcp)) = (&mut well_known, &mcp)
+        && !mcp.named_indexes.is_empty()
+    {
+        Box::pin(well_known::follow_catalog(&mut visit, seen, &mcp.named_indexes)).await?;
     }
     Ok(Evidence { target: target.clone(), limits: plan.limits, robots: fetcher.take_robots_fetches(), well_known, mcp })
 }

@@ -11,6 +11,7 @@ mod response;
 mod route;
 mod visit;
 mod well_known;
+mod www;
 
 pub use ask::{Ask, Cap};
 pub use events::EventStream;

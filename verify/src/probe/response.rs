@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use bytes::Bytes;
 use http::HeaderMap;
+use serde::de::IgnoredAny;
 
+use super::ask::Expected;
 use super::{Ask, EventStream};
-use crate::model::{Body, Failure, Response};
-use crate::rules::read_page;
+use crate::model::{Body, Failure, FailureKind, Response, Sha256};
+use crate::rules::{is_html_document, read_page};
 
 /// Headers whose values the rules read.
 const KEPT: [&str; 7] = [
@@ -48,6 +50,21 @@ impl Ask {
         (self.message.is_some() && is_stream).then(EventStream::default)
     }
 
+    /// What can be relied on of a body that may have been cut short. Half a file must never be judged as the file.
+    pub fn salvage(&self, response: &Response, bytes: Bytes) -> Result<Bytes, Failure> {
+        let is_whole = match self.expected {
+            Expected::Lines => {
+                let end = bytes.iter().rposition(|byte| matches!(byte, b'\n' | b'\r'));
+                return Ok(bytes.slice(..end.unwrap_or(0)));
+            }
+            // A status that says it all needs no body, and the start of a web page shows that it is no JSON.
+            Expected::Json => response.status != 200 || is_whole_json(&bytes) || is_html_document(&bytes),
+            Expected::File(digest) => digest == Some(Sha256::of(&bytes)),
+        };
+        let detail = "the answer ended with no sign that it was complete, and its content does not show that it was";
+        if is_whole { Ok(bytes) } else { Err(FailureKind::ConnectionFailed.because(detail)) }
+    }
+
     /// The outcome of an answer that is at hand as a whole.
     pub(super) fn answered_with(&self, status: u16, headers: &HeaderMap, body: Vec<u8>) -> Result<Response, Failure> {
         let (response, is_wanted) = (Response::new(status, headers), self.wants_body(status));
@@ -61,6 +78,10 @@ impl Ask {
             self.event_stream(&response).and_then(|mut events| events.feed(&body).then(|| events.into_reply())?);
         Ok(response.with_body(reply.unwrap_or(body).into(), is_wanted))
     }
+}
+
+fn is_whole_json(bytes: &[u8]) -> bool {
+    serde_json::from_slice::<IgnoredAny>(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)).is_ok()
 }
 
 fn stable_headers(all: &HeaderMap) -> BTreeMap<String, String> {

@@ -1,7 +1,7 @@
 //! The rules for following redirects, which every fetcher shares.
 
-use http::HeaderMap;
 use http::header::LOCATION;
+use http::{HeaderMap, Method};
 use url::{Position, Url};
 
 use super::Ask;
@@ -21,7 +21,8 @@ pub struct Route {
 }
 
 impl Route {
-    pub fn new(ask: Ask, max_redirects: usize) -> Self {
+    pub fn new(mut ask: Ask, max_redirects: usize) -> Self {
+        ask.show_session_at_its_origin_only();
         Self { ask, first_url: None, redirects: Vec::new(), max_redirects }
     }
 
@@ -43,6 +44,7 @@ impl Route {
         self.redirects.push(Redirect { status, to: to[..Position::AfterPath].to_owned() });
         let from = std::mem::replace(&mut self.ask.url, to);
         self.first_url.get_or_insert(from);
+        self.ask.show_session_at_its_origin_only();
         Ok(())
     }
 
@@ -53,10 +55,19 @@ impl Route {
 }
 
 impl Ask {
+    fn show_session_at_its_origin_only(&mut self) {
+        match &self.session {
+            Some((origin, id)) if *origin == self.url.origin() => self.headers.insert("mcp-session-id", id.clone()),
+            Some(_) => self.headers.remove("mcp-session-id"),
+            None => None,
+        };
+    }
+
     /// Where an answer to this request redirects; `None` if it is no redirect that may be followed.
     pub fn redirect(&self, status: u16, headers: &HeaderMap) -> Option<Result<Url, Failure>> {
-        // Only 307 and 308 promise that a message may be sent again as it is.
-        (matches!(status, 307 | 308) || matches!(status, 301..=303) && self.message.is_none()).then(|| {
+        // Only 307 and 308 promise that a POST or a DELETE may be sent again as it is.
+        let only_reads = matches!(self.method, Method::GET | Method::HEAD);
+        (matches!(status, 307 | 308) || matches!(status, 301..=303) && only_reads).then(|| {
             let location = headers.get(LOCATION).map(|value| String::from_utf8_lossy(value.as_bytes()));
             let url = location.filter(|text| text.len() <= MAX_URL_BYTES).and_then(|text| self.url.join(&text).ok());
             let failure = || FailureKind::RedirectFailed.because("a redirect has no usable Location");

@@ -22,11 +22,11 @@ pub(super) fn home_of(target: &Target) -> Url {
     Url::parse(&home).expect("a target is part of a valid URL")
 }
 
-impl<F: Fetcher> Visit<'_, F> {
-    pub(super) fn below_home(&self, path: &str) -> Url {
-        self.home.join(path).expect("a relative path")
-    }
+pub(super) fn below(home: &Url, path: &str) -> Url {
+    home.join(path).expect("a relative path")
+}
 
+impl<F: Fetcher> Visit<'_, F> {
     /// Drops a body that is no evidence, so that it does not count against the target's memory.
     pub(super) fn forget_body(&mut self, fetch: Fetch) -> Fetch {
         self.fetcher.note_dropped(fetch.body().map_or(0, |body| body.bytes.len() as u64));

@@ -2,18 +2,20 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use http::Method;
+use http::header::ORIGIN;
+use http::{HeaderValue, Method};
 use url::Url;
 
-use super::visit::{INDEXES, Visit};
-use super::{Ask, Cap, Fetcher};
-use crate::model::{Fetch, Source, WellKnown};
+use super::visit::{INDEXES, Visit, below};
+use super::{Ask, Cap, Fetcher, www};
+use crate::model::{Fetch, Source, Target, WellKnown};
 use crate::rules::well_known::{Listed, Published, Role};
 use crate::rules::{Answer, answer};
 
 /// Files asked for on behalf of one index. The rules report the rest as past our limit.
 const MAX_FILES: usize = 4000;
 const MADE_UP_SKILL: &str = "skillcensus-no-such-skill/SKILL.md";
+const MADE_UP_ORIGIN: &str = "https://skillcensus.example";
 
 /// An index's files.
 #[derive(Default)]
@@ -30,31 +32,84 @@ struct Probe<'v, 'a, F> {
 }
 
 pub(super) async fn probe<F: Fetcher>(visit: &mut Visit<'_, F>) -> Result<WellKnown, F::Fault> {
+    let mut bare = probe_at(visit, &visit.home.clone()).await?;
+    let instead = www::home_instead(visit.target, &bare.current).filter(|_| found_at(&bare).is_none());
+    let Some(home) = instead else { return Ok(bare) };
+    visit.fetcher.note_own_origin(&home);
+    let mut at_www = Box::pin(probe_at(visit, &home)).await?;
+    if www::stands(visit.target, &bare.current, &at_www.current, found_at(&at_www)) {
+        at_www.www.bare_domain = vec![bare.current, bare.old];
+        return Ok(at_www);
+    }
+    bare.www.in_vain = [at_www.current, at_www.old].map(|fetch| visit.forget_body(fetch)).into();
+    Ok(bare)
+}
+
+/// Where an index was found. Only an index keeps its body.
+fn found_at(seen: &WellKnown) -> Option<&str> {
+    [&seen.current, &seen.old].into_iter().find(|fetch| fetch.body().is_some()).map(Fetch::final_url)
+}
+
+async fn probe_at<F: Fetcher>(visit: &mut Visit<'_, F>, home: &Url) -> Result<WellKnown, F::Fault> {
+    let makes_trials = F::IS_A_SERVER && visit.only_skill.is_none();
     let mut probe = Probe { visit, artifacts: BTreeMap::new(), superseded: Vec::new() };
+    let [(current_path, current_source), (old_path, old_source)] = INDEXES;
     // What decides the status comes first, so that a host that tires of us cannot change it.
-    let (current, current_files) = probe.index(INDEXES[0]).await?;
-    let (old, old_files) = probe.index(INDEXES[1]).await?;
+    let (current, current_files) = probe.index(below(home, current_path), current_source).await?;
+    let (old, old_files) = probe.index(below(home, old_path), old_source).await?;
+    let (mut heads, mut made_up, mut cors_trials) = (Vec::new(), None, Vec::new());
     let published = current_files.map(|files| (&current, files)).or(old_files.map(|files| (&old, files)));
-    let (heads, made_up) = match published.filter(|_| F::IS_A_SERVER && probe.visit.only_skill.is_none()) {
-        Some((index, wanted)) => Box::pin(probe.trials(index, &wanted)).await?,
-        None => (Vec::new(), None),
-    };
-    Ok(WellKnown { current, old, artifacts: probe.artifacts, superseded: probe.superseded, heads, made_up })
+    if let Some((index, wanted)) = published.filter(|_| makes_trials) {
+        (heads, made_up) = Box::pin(probe.trials(index, &wanted)).await?;
+        cors_trials = Box::pin(probe.cors_trials([&current, &old])).await?;
+    }
+    let Probe { artifacts, superseded, .. } = probe;
+    Ok(WellKnown {
+        current,
+        old,
+        artifacts,
+        superseded,
+        heads,
+        made_up,
+        cors_trials,
+        cataloged: None,
+        www: Default::default(),
+    })
+}
+
+/// For a site with no index at either path, reads the first of its own that its AI catalog names.
+pub(super) async fn follow_catalog<F: Fetcher>(
+    visit: &mut Visit<'_, F>,
+    seen: &mut WellKnown,
+    named: &[String],
+) -> Result<(), F::Fault> {
+    let is_own =
+        |url: &str| Target::parse(url).is_ok_and(|it| it.registrable_domain() == visit.target.registrable_domain());
+    let is_new = |url: &str| [&seen.current, &seen.old].iter().all(|fetch| fetch.url != url);
+    let url = named.iter().find(|url| is_own(url) && is_new(url)).and_then(|url| Url::parse(url).ok());
+    let Some(url) = url.filter(|_| found_at(seen).is_none()) else { return Ok(()) };
+    let mut probe = Probe { visit, artifacts: BTreeMap::new(), superseded: Vec::new() };
+    let (index, _) = probe.index(url, Source::AgentSkills).await?;
+    if F::IS_A_SERVER {
+        seen.cors_trials = probe.cors_trials([&index]).await?;
+    }
+    (seen.cataloged, seen.artifacts, seen.superseded) = (Some(index), probe.artifacts, probe.superseded);
+    Ok(())
 }
 
 impl<F: Fetcher> Probe<'_, '_, F> {
-    async fn index(&mut self, (path, source): (&str, Source)) -> Result<(Fetch, Option<Wanted>), F::Fault> {
-        match self.fetch_index(path, source).await? {
+    async fn index(&mut self, url: Url, source: Source) -> Result<(Fetch, Option<Wanted>), F::Fault> {
+        match self.fetch_index(url, source).await? {
             // Boxed, so that the many sites without an index do not carry this state.
-            (index, Some(wanted)) => Box::pin(self.follow_index(path, source, index, wanted)).await,
+            (index, Some(wanted)) => Box::pin(self.follow_index(source, index, wanted)).await,
             none => Ok(none),
         }
     }
 
-    async fn fetch_index(&mut self, path: &str, source: Source) -> Result<(Fetch, Option<Wanted>), F::Fault> {
+    async fn fetch_index(&mut self, url: Url, source: Source) -> Result<(Fetch, Option<Wanted>), F::Fault> {
         let limits = self.visit.plan.limits;
         let cap = Cap::of_index(limits);
-        let fetch = self.visit.fetcher.fetch(Ask::get(self.visit.below_home(path), cap)).await?;
+        let fetch = self.visit.fetcher.fetch(Ask::get(url, cap)).await?;
         let size = fetch.body().map_or(0, |body| body.bytes.len());
         let only = self.visit.only_skill.map(str::to_owned);
         let read =
@@ -67,7 +122,6 @@ impl<F: Fetcher> Probe<'_, '_, F> {
 
     async fn follow_index(
         &mut self,
-        path: &str,
         source: Source,
         mut index: Fetch,
         mut wanted: Wanted,
@@ -78,7 +132,7 @@ impl<F: Fetcher> Probe<'_, '_, F> {
 
         // A deploy may have been under way, so a mismatch must be seen twice.
         if wanted.files.iter().any(|file| self.fails_digest(file)) {
-            match self.fetch_index(path, source).await? {
+            match self.fetch_index(Url::parse(&index.url).expect("it was asked for"), source).await? {
                 (again, Some(listed)) => {
                     wanted = listed;
                     self.supersede(std::mem::replace(&mut index, again));
@@ -122,7 +176,7 @@ impl<F: Fetcher> Probe<'_, '_, F> {
                     Role::Archive => Cap { bytes: limits.archive_bytes, flag: "--max-archive-size" },
                     Role::File(_) => Cap { bytes: limits.skill_bytes, flag: "--max-skill-size" },
                 };
-                let mut fetch = self.visit.fetcher.fetch(Ask::get(file.url.clone(), cap).listed()).await?;
+                let mut fetch = self.visit.fetcher.fetch(Ask::get(file.url.clone(), cap).listed(file.digest)).await?;
                 if !matches!(answer(&fetch), Answer::Found(_)) {
                     fetch = self.visit.forget_body(fetch);
                 }
@@ -130,6 +184,21 @@ impl<F: Fetcher> Probe<'_, '_, F> {
             }
         }
         Ok(())
+    }
+
+    /// Many servers send their CORS header only to a request that has an `Origin`. Others refuse an origin that they
+    /// do not know, so the index itself is asked for without one.
+    async fn cors_trials<const N: usize>(&mut self, indexes: [&Fetch; N]) -> Result<Vec<Fetch>, F::Fault> {
+        let lacks_header =
+            |index: &Fetch| index.response().is_some_and(|it| it.header("access-control-allow-origin").is_none());
+        let mut trials = Vec::new();
+        for index in indexes.into_iter().filter(|index| index.body().is_some() && lacks_header(index)) {
+            let mut ask = Ask::new(Method::GET, Url::parse(&index.url).expect("it was asked for"));
+            ask.headers.insert(ORIGIN, HeaderValue::from_static(MADE_UP_ORIGIN));
+            let trial = self.visit.fetcher.fetch(ask).await?;
+            trials.push(self.visit.forget_body(trial));
+        }
+        Ok(trials)
     }
 
     /// HEAD for the index and for one artifact beside it, and GET for a skill that does not exist.

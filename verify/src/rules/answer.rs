@@ -27,6 +27,9 @@ pub fn answer(fetch: &Fetch) -> Answer<'_> {
         200 if is_sign_in(fetch, response) => {
             Answer::Unobserved(FailureKind::AccessDenied.because("it answered with a sign-in page"))
         }
+        200 if response.page.as_ref().is_some_and(|page| page.kind == PageKind::Maintenance) => {
+            Answer::Unobserved(FailureKind::ServerError.because("it answered that the site is down for the moment"))
+        }
         200 | 203 | 204 => Answer::Found(response),
         404 | 410 => Answer::Missing(response.status),
         401 | 403 | 407 | 451 => by_status(FailureKind::AccessDenied),

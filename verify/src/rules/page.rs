@@ -1,4 +1,4 @@
-//! Tells sign-in pages and bot walls from ordinary HTML.
+//! Tells sign-in pages, maintenance notices and bot walls from ordinary HTML.
 
 use std::sync::LazyLock;
 
@@ -34,6 +34,25 @@ const SIGN_IN_WORDS: [&str; 11] = [
     "ログイン",
     "登录",
 ];
+/// Whole phrases, because many a firm has "maintenance" in its name.
+const MAINTENANCE_PHRASES: [&str; 16] = [
+    "down for maintenance",
+    "closed for maintenance",
+    "under maintenance",
+    "undergoing maintenance",
+    "maintenance mode",
+    "for scheduled maintenance",
+    "temporarily unavailable",
+    "temporarily down",
+    "be right back",
+    "be back soon",
+    "be back shortly",
+    "wartungsmodus",
+    "site en maintenance",
+    "sitio en mantenimiento",
+    "メンテナンス中",
+    "维护中",
+];
 
 static SIGNS: LazyLock<Selector> = LazyLock::new(|| {
     Selector::parse("title, h1, script[src], iframe[src], link[rel][href], input[type]").expect("valid CSS")
@@ -48,7 +67,7 @@ pub(crate) fn read_page(body: &[u8], response: &Response) -> Option<Page> {
     let text = String::from_utf8_lossy(start);
     let document = Html::parse_document(&text);
     let (mut wall, mut has_password, mut is_titled_sign_in, mut links) = (None, false, false, Vec::new());
-    let (mut is_titled, mut loads_imperva) = (false, false);
+    let (mut is_titled, mut loads_imperva, mut is_down) = (false, false, false);
     for element in document.select(&SIGNS) {
         let attribute = |name| element.attr(name).unwrap_or_default();
         match element.value().name() {
@@ -60,6 +79,8 @@ pub(crate) fn read_page(body: &[u8], response: &Response) -> Option<Page> {
                 let words = element.text().collect::<String>().trim().to_lowercase();
                 is_titled |= !words.is_empty();
                 is_titled_sign_in |= SIGN_IN_WORDS.iter().any(|word| words.contains(word));
+                is_down |= MAINTENANCE_PHRASES.iter().any(|phrase| words.contains(phrase))
+                    || matches!(&*words, "maintenance" | "site maintenance" | "scheduled maintenance");
                 let known = WALL_TITLES.iter().find(|(title, _)| name == "title" && words == *title);
                 wall = wall.or(known.map(|(_, vendor)| *vendor));
             }
@@ -76,6 +97,7 @@ pub(crate) fn read_page(body: &[u8], response: &Response) -> Option<Page> {
         Some(vendor) => PageKind::Wall(vendor.to_owned()),
         // A shop's home page has a password field too, but is not named after it.
         None if has_password && is_titled_sign_in => PageKind::SignIn,
+        None if is_down => PageKind::Maintenance,
         None => PageKind::Ordinary,
     };
     links.truncate(8);
@@ -83,10 +105,17 @@ pub(crate) fn read_page(body: &[u8], response: &Response) -> Option<Page> {
 }
 
 fn is_html(body: &[u8], response: &Response) -> bool {
-    let body = body.strip_prefix(b"\xef\xbb\xbf").unwrap_or(body).trim_ascii_start();
-    let opens_with = |tag: &str| body.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag.as_bytes()));
     let is_labelled = response.header("content-type").is_some_and(|kind| kind.to_ascii_lowercase().contains("html"));
-    opens_with("<!doctype html") || opens_with("<html") || is_labelled && opens_with("<")
+    is_html_document(body) || is_labelled && opens_with(body, "<")
+}
+
+pub(crate) fn is_html_document(body: &[u8]) -> bool {
+    opens_with(body, "<!doctype html") || opens_with(body, "<html")
+}
+
+fn opens_with(body: &[u8], tag: &str) -> bool {
+    let body = body.strip_prefix(b"\xef\xbb\xbf").unwrap_or(body).trim_ascii_start();
+    body.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag.as_bytes()))
 }
 
 pub(super) fn is_skills_relation(relations: &str) -> bool {

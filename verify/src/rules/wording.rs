@@ -48,7 +48,12 @@ impl Failure {
     /// `what` completes "Could not observe".
     pub(crate) fn finding(&self, what: &str) -> Finding {
         let rule = registry::find(self.kind.as_str()).expect("every kind of failure is a rule");
-        rule.finding(format!("Could not observe {what}: {}.", clip(&self.detail, 400)))
+        let finding = rule.finding(format!("Could not observe {what}: {}.", clip(&self.detail, 400)));
+        if self.is_our_limit {
+            finding.with_fix("Nothing is required of the site if other clients reach it.")
+        } else {
+            finding
+        }
     }
 }
 

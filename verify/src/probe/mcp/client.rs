@@ -5,12 +5,13 @@ use base64::prelude::BASE64_STANDARD;
 use http::Method;
 use http::header::{ACCEPT, CONTENT_TYPE, HeaderValue};
 use serde_json::{Value, json};
-use url::Url;
+use url::{Origin, Url};
 
-use crate::model::{Call, Conversation, Fetch};
+use crate::model::{Call, Conversation, FailureKind, Fetch};
+use crate::probe::ask::Expected;
 use crate::probe::visit::Visit;
 use crate::probe::{Ask, Cap, Fetcher};
-use crate::rules::mcp::{LEGACY, MODERN, Reply, reply};
+use crate::rules::mcp::{EXTENSION, LEGACY, MODERN, Reply, reply};
 
 /// Errors that only a server of the stateless protocol sends, so that a handshake would not help.
 const MODERN_ERRORS: [i64; 2] = [-32020, -32021];
@@ -20,7 +21,7 @@ pub(super) struct McpClient<'v, 'a, F> {
     endpoint: Url,
     /// `None` during the handshake.
     protocol: Option<&'static str>,
-    session: Option<HeaderValue>,
+    session: Option<(Origin, HeaderValue)>,
     may_reopen: bool,
     pub(super) conversation: Conversation,
 }
@@ -36,8 +37,14 @@ impl<'v, 'a, F: Fetcher> McpClient<'v, 'a, F> {
         let mut client =
             Self { visit, endpoint, protocol: Some(MODERN), session: None, may_reopen: true, conversation };
         let first = client.call("server/discover", json!({}), 0).await?;
-        let is_settled = matches!(first, Reply::Unobserved(_))
-            || first.error_code().is_some_and(|code| MODERN_ERRORS.contains(&code));
+        let is_settled = match &first {
+            // Older servers often crash on a method that they do not know.
+            Reply::Unobserved(failure) => {
+                let may_be_a_crash = matches!(failure.kind, FailureKind::ServerError | FailureKind::ConnectionFailed);
+                !may_be_a_crash || failure.never_connected || failure.is_unsent
+            }
+            _ => first.error_code().is_some_and(|code| MODERN_ERRORS.contains(&code)),
+        };
         if client.conversation.opening().is_none() && !is_settled {
             client.shake_hands().await?;
         }
@@ -46,9 +53,10 @@ impl<'v, 'a, F: Fetcher> McpClient<'v, 'a, F> {
 
     async fn shake_hands(&mut self) -> Result<(), F::Fault> {
         (self.protocol, self.session) = (None, None);
-        let params = json!({"protocolVersion": LEGACY[0], "capabilities": {}, "clientInfo": identity()});
+        let params = json!({"protocolVersion": LEGACY[0], "capabilities": capabilities(), "clientInfo": identity()});
         let fetch = self.post("initialize", params, 0).await?;
-        self.session = fetch.response().and_then(|response| response.mcp_session.clone());
+        let origin = Url::parse(fetch.final_url()).ok().map(|url| url.origin());
+        self.session = origin.zip(fetch.response().and_then(|response| response.mcp_session.clone()));
         self.record("initialize", None, fetch);
         self.protocol = self.conversation.opening().map(|opening| opening.protocol);
         if self.protocol.is_some() {
@@ -82,7 +90,7 @@ impl<'v, 'a, F: Fetcher> McpClient<'v, 'a, F> {
         let mut ask = self.ask(Method::POST);
         // JSON can spend six bytes on one of a file's.
         let bytes = self.visit.plan.limits.index_bytes.max(size * 6 + (64 << 10));
-        ask.cap = Some(Cap { bytes, flag: "--max-index-size" });
+        (ask.cap, ask.expected) = (Some(Cap { bytes, flag: "--max-index-size" }), Expected::Json);
         ask.headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
         ask.headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
         if self.protocol == Some(MODERN) {
@@ -92,7 +100,7 @@ impl<'v, 'a, F: Fetcher> McpClient<'v, 'a, F> {
             }
             params["_meta"] = json!({
                 "io.modelcontextprotocol/protocolVersion": MODERN,
-                "io.modelcontextprotocol/clientCapabilities": {},
+                "io.modelcontextprotocol/clientCapabilities": capabilities(),
                 "io.modelcontextprotocol/clientInfo": identity(),
             });
         }
@@ -108,7 +116,7 @@ impl<'v, 'a, F: Fetcher> McpClient<'v, 'a, F> {
         let mut ask = Ask::new(method, self.endpoint.clone());
         self.protocol
             .inspect(|version| drop(ask.headers.insert("mcp-protocol-version", HeaderValue::from_static(version))));
-        self.session.as_ref().inspect(|&session| drop(ask.headers.insert("mcp-session-id", session.clone())));
+        ask.session.clone_from(&self.session);
         ask
     }
 
@@ -120,6 +128,11 @@ impl<'v, 'a, F: Fetcher> McpClient<'v, 'a, F> {
         }
         Ok(self.conversation)
     }
+}
+
+/// The extension asks no client to declare it, but some servers hide their skills from one that does not.
+fn capabilities() -> Value {
+    json!({"extensions": {EXTENSION: {}}})
 }
 
 fn identity() -> Value {

@@ -50,10 +50,11 @@ pub(super) async fn converse<F: Fetcher>(
         reread: HashSet::new(),
     };
     if let Some(opening) = interview.client.conversation.opening() {
-        match opening.extension() {
-            Some(settings) => interview.by_extension(settings["directoryRead"] == true).await?,
-            None if !opening.capabilities["resources"].is_null() => interview.by_older_dialect().await?,
-            None => {}
+        if let Some(settings) = opening.extension().or(opening.experimental_extension()) {
+            interview.by_extension(settings["directoryRead"] == true).await?;
+        }
+        if !interview.client.conversation.uses_extension(&opening) && !opening.capabilities["resources"].is_null() {
+            interview.by_older_dialect().await?;
         }
     }
     interview.client.close().await
@@ -82,6 +83,9 @@ impl<F: Fetcher> Interview<'_, '_, F> {
 
     async fn by_older_dialect(&mut self) -> Result<(), F::Fault> {
         self.walk("resources/list", "resources", MAX_RESOURCE_PAGES).await?;
+        for manifest in self.client.conversation.plain_skills().iter().take(self.max_entries) {
+            self.read_all(manifest).await?;
+        }
         for uri in self.client.conversation.older_listings() {
             if !self.take_read() || self.list(Look::First, "resources/read", json!({"uri": uri})).await?.is_none() {
                 break;

@@ -9,7 +9,8 @@ use http::header::{ACCEPT, HeaderValue};
 use serde_json::Value;
 use url::Url;
 
-use super::visit::Visit;
+use super::visit::{Visit, below};
+use super::www;
 use crate::model::{Failure, Fetch, McpEvidence, Target};
 use crate::probe::{Ask, Cap, Fetcher};
 use crate::rules::answer;
@@ -18,6 +19,7 @@ use crate::rules::mcp::{Lead, Reply, leads, parse_json, reply};
 const WELL_KNOWN: [&str; 5] = ["ai-catalog.json", "ard.json", "mcp/server-card.json", "mcp.json", "mcp/server-card"];
 const MAX_DOCUMENTS: usize = 15;
 const MAX_ENDPOINTS: usize = 5;
+const MAX_INDEXES: usize = 16;
 
 struct Candidate {
     endpoint: Url,
@@ -29,7 +31,7 @@ pub(super) async fn probe<F: Fetcher>(visit: &mut Visit<'_, F>) -> Result<McpEvi
     let mut evidence = McpEvidence::default();
     let endpoints = match visit.target.mcp_endpoint() {
         Some(_) => vec![Candidate { endpoint: visit.home.clone(), document: None, is_guess: false }],
-        None => discover(visit, &mut evidence).await?,
+        None => discover_with_fallback(visit, &mut evidence).await?,
     };
     for found in endpoints {
         let conversation = Box::pin(interview::converse(visit, found.endpoint, found.document)).await?;
@@ -44,12 +46,37 @@ pub(super) async fn probe<F: Fetcher>(visit: &mut Visit<'_, F>) -> Result<McpEvi
     Ok(evidence)
 }
 
-async fn discover<F: Fetcher>(
+async fn discover_with_fallback<F: Fetcher>(
     visit: &mut Visit<'_, F>,
     evidence: &mut McpEvidence,
 ) -> Result<Vec<Candidate>, F::Fault> {
+    let found = discover(visit, &visit.home.clone(), evidence).await?;
+    let instead = www::home_instead(visit.target, &evidence.documents[0]).filter(|_| found_at(evidence).is_none());
+    let Some(home) = instead else { return Ok(found) };
+    visit.fetcher.note_own_origin(&home);
+    let mut at_www = McpEvidence::default();
+    let found_at_www = Box::pin(discover(visit, &home, &mut at_www)).await?;
+    if www::stands(visit.target, &evidence.documents[0], &at_www.documents[0], found_at(&at_www)) {
+        at_www.www.bare_domain = std::mem::take(&mut evidence.documents);
+        *evidence = at_www;
+        return Ok(found_at_www);
+    }
+    evidence.www.in_vain = at_www.documents.into_iter().map(|fetch| visit.forget_body(fetch)).collect();
+    Ok(found)
+}
+
+/// Where the first catalog or card was found. Only those keep their bodies.
+fn found_at(evidence: &McpEvidence) -> Option<&str> {
+    evidence.documents.iter().find(|fetch| fetch.body().is_some()).map(Fetch::final_url)
+}
+
+async fn discover<F: Fetcher>(
+    visit: &mut Visit<'_, F>,
+    home: &Url,
+    evidence: &mut McpEvidence,
+) -> Result<Vec<Candidate>, F::Fault> {
     let cap = Cap::of_index(visit.plan.limits);
-    let mut queue = VecDeque::from(WELL_KNOWN.map(|name| (visit.below_home(&format!(".well-known/{name}")), "*/*")));
+    let mut queue = VecDeque::from(WELL_KNOWN.map(|name| (below(home, &format!(".well-known/{name}")), "*/*")));
     let mut found: Vec<Candidate> = Vec::new();
     while let Some((url, accept)) = queue.pop_front() {
         if evidence.documents.iter().any(|fetch| fetch.url == url.as_str()) {
@@ -71,6 +98,10 @@ async fn discover<F: Fetcher>(
             let is_guess = matches!(lead, Lead::Guess(_));
             match lead {
                 Lead::Document(url, accept) => queue.push_back((url, accept)),
+                Lead::Index(url) if evidence.named_indexes.len() < MAX_INDEXES => {
+                    evidence.named_indexes.push(url.into())
+                }
+                Lead::Index(_) => {}
                 Lead::Endpoint(endpoint) | Lead::Guess(endpoint) if found.len() <= MAX_ENDPOINTS => {
                     if !found.iter().any(|earlier| earlier.endpoint == endpoint) {
                         found.push(Candidate { endpoint, document: Some(fetch.url.clone()), is_guess });

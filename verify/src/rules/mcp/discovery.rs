@@ -12,20 +12,25 @@ pub(crate) enum Lead {
     Guess(Url),
     /// A card or a nested catalog to fetch, with the media type to ask for.
     Document(Url, &'static str),
+    /// An index of skills, which is no concern of MCP but stands in the same catalog.
+    Index(Url),
     /// An endpoint that we cannot ask: it has the deprecated SSE transport, or a variable in its URL.
     Unusable,
 }
 
 const CARD: &str = "application/mcp-server-card+json";
 const CATALOG: &str = "application/ai-catalog+json";
+const INDEX: &str = "application/agent-skills+json";
 
 pub(crate) fn leads(document: &Value, base: &Url) -> Vec<Lead> {
     let Some(entries) = document["entries"].as_array() else { return card_leads(document, base) };
     let entry_leads = |entry: &Value| {
         let url = entry["url"].as_str().and_then(|url| locate(url, base));
-        let kind = match entry["type"].as_str().or(entry["mediaType"].as_str()).unwrap_or_default() {
+        let media_type = entry["type"].as_str().or(entry["mediaType"].as_str()).unwrap_or_default();
+        let kind = match &*media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase() {
             CARD | "application/mcp-server+json" => CARD,
             CATALOG => CATALOG,
+            INDEX => return Vec::from_iter(url.map(Lead::Index)),
             _ => {
                 return Vec::from_iter(
                     url.filter(|url| url.path().trim_end_matches('/').ends_with("/mcp")).map(Lead::Endpoint),

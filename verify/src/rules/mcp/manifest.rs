@@ -43,7 +43,7 @@ impl Manifest {
     /// An entry of `skills/list`, or the result of `skills/get`.
     pub(crate) fn of_entry(entry: &Value) -> Self {
         let frontmatter = entry["frontmatter"].as_object().cloned();
-        let name = entry["frontmatter"]["name"].as_str().unwrap_or_default().to_owned();
+        let name = entry["frontmatter"]["name"].as_str().or(entry["name"].as_str()).unwrap_or_default().to_owned();
         let uri = entry["uri"].as_str().unwrap_or_default().to_owned();
         let mut manifest = Self { uri, name, frontmatter, ..Self::default() };
         match (entry["frontmatter"]["name"].as_str(), entry["frontmatter"]["description"].as_str()) {
@@ -97,6 +97,14 @@ impl Manifest {
             manifest.resources[0].digest = Sha256::parse(&text("digest"));
         }
         manifest
+    }
+
+    /// A resource that is a skill's SKILL.md, with nothing to list the skill's other files or their digests.
+    pub(crate) fn of_plain_resource(uri: String) -> Option<Self> {
+        let mut manifest = Self { uri, ..Self::default() };
+        manifest.name = decode(manifest.root()?.rsplit('/').next()?);
+        manifest.make_dynamic();
+        Some(manifest)
     }
 
     /// The skill's folder, if its URI is well-formed.

@@ -15,12 +15,12 @@ pub(crate) use reply::{MAX_JSON_VALUES, Reply, count_values, parse_json, reply};
 use serde_json::Value;
 pub(crate) use skill::disagrees;
 use transcript::{DRAFT_INDEX, Opening};
-pub(crate) use transcript::{LEGACY, MODERN};
+pub(crate) use transcript::{EXTENSION, LEGACY, MODERN};
 
 use super::budget::Budget;
 use super::examined::ExaminedSkill;
 use super::registry::*;
-use super::wording::quote;
+use super::wording::{quote, some_of};
 use super::{Answer, ServedDigest, answer};
 use crate::model::{
     Conversation, Endpoint, EndpointStatus, Failure, FailureKind, Finding, McpEvidence, Report, Source, Status,
@@ -57,7 +57,7 @@ pub(super) fn judge(
     for conversation in &seen.conversations {
         let opening = conversation.opening();
         let mut listing = match &opening {
-            Some(opening) if opening.extension().is_some() => {
+            Some(opening) if conversation.uses_extension(opening) => {
                 list_by_extension(conversation, opening, budget.limits.entries)
             }
             Some(_) => list_by_older_dialect(conversation, budget.limits.entries),
@@ -70,8 +70,14 @@ pub(super) fn judge(
             listing.manifests.truncate(budget.limits.entries);
             listing.failure = Some(too_long());
         }
+        if opening.as_ref().is_some_and(|it| it.extension().is_none() && it.experimental_extension().is_some()) {
+            let finding = MCP_OLDER_DIALECT
+                .finding("It declares the Skills extension under `experimental`, where hosts do not look for it.");
+            listing.findings.push(finding.with_fix(format!("Declare `{EXTENSION}` under `capabilities.extensions`.")));
+        }
+        let names_a_skill = listing.manifests.iter().any(|manifest| !manifest.name.trim().is_empty());
         let status = match &listing.failure {
-            _ if !listing.manifests.is_empty() => EndpointStatus::ServesSkills,
+            _ if names_a_skill => EndpointStatus::ServesSkills,
             None => EndpointStatus::NoSkills,
             Some(failure) if failure.kind == FailureKind::AccessDenied => EndpointStatus::AuthRequired,
             Some(_) => EndpointStatus::Unreachable,
@@ -80,8 +86,8 @@ pub(super) fn judge(
         // An endpoint is no site and has no index, so its status says only whether it answered.
         if report.target.mcp_endpoint().is_some() {
             report.status = match &listing.failure {
-                Some(failure) if listing.manifests.is_empty() && failure.kind.is_refusal() => Status::Blocked,
-                Some(_) if listing.manifests.is_empty() => Status::Unreachable,
+                Some(failure) if !names_a_skill && failure.kind.is_refusal() => Status::Blocked,
+                Some(_) if !names_a_skill => Status::Unreachable,
                 _ => Status::Absent,
             };
         }
@@ -165,7 +171,7 @@ fn list_by_extension(conversation: &Conversation, opening: &Opening, most: usize
     };
     let mut listing = ServerListing {
         manifests: entries.iter().take(most.saturating_add(1)).map(manifest).collect(),
-        dialect: Some("sep-2640"),
+        dialect: Some(if opening.extension().is_some() { "sep-2640" } else { "experimental" }),
         findings: check_protocol(conversation, opening),
         failure: unfinished(conversation, "skills/list", "skills"),
     };
@@ -180,6 +186,13 @@ fn list_by_extension(conversation: &Conversation, opening: &Opening, most: usize
 fn list_by_older_dialect(conversation: &Conversation, most: usize) -> ServerListing {
     let mut listing =
         ServerListing { failure: unfinished(conversation, "resources/list", "resources"), ..ServerListing::default() };
+    let undescribed = conversation.undescribed_resources();
+    if !undescribed.is_empty() {
+        (listing.manifests, listing.dialect) = (conversation.plain_skills(), Some("plain-resources"));
+        let message =
+            format!("It serves plain resources with no listing of skills or digests: {}.", some_of(&undescribed));
+        listing.findings.push(MCP_OLDER_DIALECT.finding(message));
+    }
     for uri in conversation.older_listings() {
         match (conversation.older_manifests(&uri), conversation.latest("resources/read", &uri)) {
             (Some(manifests), _) => listing.manifests.extend(manifests),

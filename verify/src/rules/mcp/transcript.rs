@@ -9,8 +9,9 @@ use super::reply::{Reply, parse_json, reply};
 use crate::model::{Call, Conversation};
 
 pub(crate) const MODERN: &str = "2026-07-28";
-/// The revisions with a handshake and the streamable HTTP transport, newest first.
-pub(crate) const LEGACY: [&str; 3] = ["2025-11-25", "2025-06-18", "2025-03-26"];
+/// The revisions with a handshake, newest first.
+pub(crate) const LEGACY: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
+pub(crate) const EXTENSION: &str = "io.modelcontextprotocol/skills";
 pub(crate) const DRAFT_INDEX: &str = "skill://index.json";
 
 /// What the server said about itself.
@@ -22,7 +23,12 @@ pub(crate) struct Opening {
 impl Opening {
     /// The Skills extension's settings, if it is declared.
     pub(crate) fn extension(&self) -> Option<&Value> {
-        self.capabilities["extensions"].get("io.modelcontextprotocol/skills")
+        self.capabilities["extensions"].get(EXTENSION)
+    }
+
+    /// The same where libraries put it that know no `extensions`. Conforming hosts do not look there.
+    pub(crate) fn experimental_extension(&self) -> Option<&Value> {
+        self.capabilities["experimental"].get(EXTENSION)
     }
 }
 
@@ -49,6 +55,15 @@ impl Conversation {
         })
     }
 
+    /// Whether `skills/list` is what says which skills there are. If not, the server's resources may.
+    pub(crate) fn uses_extension(&self, opening: &Opening) -> bool {
+        let is_implemented = || {
+            self.calls_of("skills/list")
+                .any(|call| matches!(reply(&call.fetch), Reply::Result(_) | Reply::Unobserved(_)))
+        };
+        opening.extension().is_some() || opening.experimental_extension().is_some() && is_implemented()
+    }
+
     /// The items under `key` in every page that `method` gave, without those that a repeated page gave again.
     pub(crate) fn items(&self, method: &str, key: &str) -> Vec<Value> {
         let mut pages: Vec<Vec<Value>> = Vec::new();
@@ -68,6 +83,20 @@ impl Conversation {
         let (resources, mut seen) = (self.items("resources/list", "resources"), HashSet::new());
         let uris = resources.iter().filter_map(|resource| resource["uri"].as_str());
         uris.filter(|uri| (*uri == DRAFT_INDEX || is_manifest(uri)) && seen.insert(*uri)).map(str::to_owned).collect()
+    }
+
+    /// The `skill://` resources in `resources/list`, once each, if no listing describes them.
+    pub(crate) fn undescribed_resources(&self) -> Vec<String> {
+        let (resources, mut seen) = (self.items("resources/list", "resources"), HashSet::new());
+        let uris = resources.iter().filter_map(|resource| resource["uri"].as_str());
+        let uris =
+            Vec::from_iter(uris.filter(|uri| uri.starts_with("skill://") && seen.insert(*uri)).map(str::to_owned));
+        if self.older_listings().is_empty() { uris } else { Vec::new() }
+    }
+
+    /// The skills among [`Self::undescribed_resources`].
+    pub(crate) fn plain_skills(&self) -> Vec<Manifest> {
+        self.undescribed_resources().into_iter().filter_map(Manifest::of_plain_resource).collect()
     }
 
     /// The skills that one of [`Self::older_listings`] describes; `None` if it was not read.

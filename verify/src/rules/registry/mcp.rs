@@ -61,8 +61,9 @@ rules! {
 
     MCP_OLDER_DIALECT = Rule::new("mcp-older-dialect", Info, Level::None, SKILLS_OVER_MCP) {
         summary: "The server offers skills in a form that predates the extension.",
-        explanation: "FastMCP's `_manifest` resources, a `skill://index.json` resource and a listing without sizes all \
-            came before the final text. Hosts that follow the extension do not load them.",
+        explanation: "FastMCP's `_manifest` resources, a `skill://index.json` resource, plain `skill://` resources, a \
+            declaration under `experimental` and a listing without sizes all came before the final text. Hosts that \
+            follow the extension do not load them.",
         fix: "Upgrade the server's library, and declare `io.modelcontextprotocol/skills`.",
     }
 

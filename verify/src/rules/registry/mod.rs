@@ -17,7 +17,7 @@ use crate::model::Severity;
 
 /// Raise this once in each release in which the same evidence could get another report. Scans record it, so that a
 /// change of rules is never mistaken for a change on the web.
-pub const RULESET: i32 = 1;
+pub const RULESET: i32 = 2;
 
 const TOPICS: [&[Rule]; 6] =
     [index::DECLARED, entry::DECLARED, artifact::DECLARED, exposure::DECLARED, mcp::DECLARED, network::DECLARED];

@@ -1,10 +1,24 @@
-//! Reasons why we could not see something. None of them is held against a site.
+//! Where and whether a site can be reached. What we could not see is never held against it.
 
 use super::citations::*;
 use super::rule::{Level, Rule, rules};
 use crate::model::Severity::*;
 
 rules! {
+    WWW_ONLY = Rule::new("www-only", Warning, Level::None, DISCOVERY_INDEX) {
+        summary: "The skills are found only under `www.`, and not at the bare domain.",
+        explanation: "The bare domain has no address, cannot be connected to, or redirects to another path on `www.`. \
+            Clients do not try `www.` by themselves, so one that is given the bare domain finds nothing.",
+        fix: "Make the bare domain answer over HTTPS, and redirect each path to the same path on `www.`.",
+    }
+
+    INDEX_IN_CATALOG = Rule::new("index-in-catalog", Info, Level::None, DISCOVERY_INDEX) {
+        summary: "The site's AI catalog names an index that is at neither well-known path.",
+        explanation: "We examine that index in full. It does not change the status, because an agent that is given the \
+            site's name asks only the well-known path.",
+        fix: "Serve the index at `/.well-known/agent-skills/index.json` too.",
+    }
+
     ROBOTS_DISALLOWED = Rule::new("robots-disallowed", Unobserved, Level::None, ROBOTS) {
         summary: "robots.txt asks us not to fetch this.",
         explanation: "We obey the group for `skillcensus`, or else the one for `*`. On an origin reached only through \
@@ -65,7 +79,9 @@ rules! {
 
     TLS_FAILED = Rule::new("tls-failed", Unobserved, Level::None, HTTP) {
         summary: "No trusted TLS connection could be made.",
-        explanation: "The certificate is expired, for another name or from an unknown issuer, or the handshake failed.",
+        explanation: "The certificate is expired, for another name or from an unknown issuer, or the handshake failed. \
+            We speak only TLS 1.2 and 1.3, with no CBC ciphers and no RSA key exchange. A server that offers nothing \
+            else works for most clients, and the message then says that the limit is ours.",
         fix: "Serve a valid certificate for this name, with its intermediate certificates.",
     }
 
@@ -78,8 +94,9 @@ rules! {
 
     SERVER_ERROR = Rule::new("server-error", Unobserved, Level::None, HTTP) {
         summary: "The server answered with an error.",
-        explanation: "A 5xx, another status that says neither yes nor no, or a reply that cannot be decoded. A \
-            robots.txt that fails this way forbids the whole site, as RFC 9309 demands.",
+        explanation: "A 5xx, another status that says neither yes nor no, a page that says that the site is down for \
+            maintenance, or a reply that cannot be decoded. A robots.txt that fails this way forbids the whole site, \
+            as RFC 9309 demands.",
         fix: "Look for this request in the server's log.",
     }
 

@@ -26,7 +26,7 @@ pub(crate) struct JudgedIndex<'a> {
 
 impl<'a> Published<'a> {
     pub(super) fn judge(self, seen: &WellKnown, earlier: &[ServedDigest], budget: &mut Budget) -> JudgedIndex<'a> {
-        let mut findings = self.check_serving();
+        let mut findings = self.check_serving(seen);
         let mut entries = Vec::new();
         match &self.document {
             Err(unreadable) => findings.push((**unreadable).clone()),
@@ -72,7 +72,7 @@ impl<'a> Published<'a> {
         artifacts
     }
 
-    fn check_serving(&self) -> Vec<Finding> {
+    fn check_serving(&self, seen: &WellKnown) -> Vec<Finding> {
         let mut findings = Vec::new();
         let found = media_type(self.response);
         if found.as_deref() != Some("application/json") {
@@ -89,9 +89,14 @@ impl<'a> Published<'a> {
                 URL_INSECURE.finding("The index is redirected through plain HTTP, where its digests can be replaced.");
             findings.push(finding.with_fix("Redirect to an https:// URL only."));
         }
-        for (header, rule) in [("access-control-allow-origin", CORS_MISSING), ("cache-control", CACHE_CONTROL_MISSING)]
-        {
-            findings.extend(self.response.header(header).is_none().then(|| rule.finding(rule.summary)));
+        // A trial that was not answered leaves it open whether the header would have come.
+        let trial = seen.cors_trials.iter().find(|trial| trial.url == self.fetch.url);
+        let cors_answer = trial.map_or(Some(self.response), |trial| trial.response().filter(|it| it.status < 429));
+        for (response, header, rule) in [
+            (cors_answer, "access-control-allow-origin", CORS_MISSING),
+            (Some(self.response), "cache-control", CACHE_CONTROL_MISSING),
+        ] {
+            findings.extend(response.filter(|it| it.header(header).is_none()).map(|_| rule.finding(rule.summary)));
         }
         findings
     }

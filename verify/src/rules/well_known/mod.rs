@@ -28,7 +28,7 @@ use crate::model::{Failure, Fetch, Finding, Format, Report, Source, Status, Well
 pub(crate) struct JudgedIndexes<'a> {
     pub(crate) current: Option<JudgedIndex<'a>>,
     pub(crate) old: Option<JudgedIndex<'a>>,
-    /// We could not tell whether the current path has an index.
+    /// These say nothing of whether the current path has an index, so none of them decides the status.
     pub(crate) is_current_unobserved: bool,
 }
 
@@ -58,6 +58,27 @@ pub(super) fn judge<'a>(
         (None, None) => Status::Absent,
     };
     JudgedIndexes { current, old, is_current_unobserved }
+}
+
+/// The index that an AI catalog names. It decides no status.
+pub(super) fn judge_cataloged<'a>(
+    seen: &'a WellKnown,
+    earlier: &[ServedDigest],
+    budget: &mut Budget,
+    report: &mut Report,
+) -> JudgedIndexes<'a> {
+    let current = seen.cataloged.as_ref().and_then(|fetch| {
+        let published = Published::read(fetch, Source::AgentSkills, budget.limits);
+        let what = match (&published, answer(fetch)) {
+            (Some(_), _) => "which agents that ask the well-known path do not find".to_owned(),
+            (None, Answer::Unobserved(failure)) => format!("which we could not observe: {}", failure.detail),
+            (None, _) => "but there is none at that address".to_owned(),
+        };
+        let message = format!("The AI catalog names an index at {}, {what}.", fetch.url);
+        report.findings.push(INDEX_IN_CATALOG.finding(message).at(&fetch.url));
+        Some(published?.judge(seen, earlier, budget))
+    });
+    JudgedIndexes { current, old: None, is_current_unobserved: true }
 }
 
 impl JudgedIndexes<'_> {

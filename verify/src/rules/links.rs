@@ -1,0 +1,60 @@
+//! The other targets that a site points at.
+
+use url::Url;
+
+use super::page::is_skills_relation;
+use crate::model::{Evidence, Target};
+
+/// A site cannot send us on more errands than this.
+const MAX_LINKS: usize = 4;
+
+/// Where `rel="agent-skills"` links and AI catalogs point, unless that is an index that was asked for anyway.
+pub(super) fn links(evidence: &Evidence) -> Vec<Target> {
+    let Some(seen) = &evidence.well_known else { return Vec::new() };
+    let mut urls = Vec::new();
+    for fetch in evidence.robots.first().into_iter().chain([&seen.current, &seen.old]) {
+        let Some(response) = fetch.response() else { continue };
+        let in_page = response.page.iter().flat_map(|page| &page.links).map(String::as_str);
+        let references = header_links(response.header("link").unwrap_or_default()).chain(in_page);
+        urls.extend(references.filter_map(|to| Some(String::from(Url::parse(fetch.final_url()).ok()?.join(to).ok()?))));
+    }
+    urls.extend(evidence.mcp.iter().flat_map(|mcp| mcp.named_indexes.iter().cloned()));
+
+    let asked = [&seen.current, &seen.old].into_iter().flat_map(|index| [&*index.url, index.final_url()]);
+    let is_asked = |target: &Target| {
+        *target == evidence.target || asked.clone().any(|url| target_of(url).as_ref() == Some(target))
+    };
+    let mut targets = Vec::new();
+    for target in urls.iter().filter_map(|url| target_of(url)) {
+        if targets.len() < MAX_LINKS && !is_asked(&target) && !targets.contains(&target) {
+            targets.push(target);
+        }
+    }
+    targets
+}
+
+/// A target is a base path, so only an index in a well-known place can be named as one.
+fn target_of(url: &str) -> Option<Target> {
+    Url::parse(url).ok().filter(|url| url.path().contains("/.well-known/"))?.as_str().parse().ok()
+}
+
+fn header_links(header: &str) -> impl Iterator<Item = &str> {
+    header.split('<').filter_map(|link| {
+        let (reference, parameters) = link.split_once('>')?;
+        let mut parameters = parameters.split(';').filter_map(|parameter| parameter.split_once('='));
+        let (_, relations) = parameters.find(|(name, _)| name.trim().eq_ignore_ascii_case("rel"))?;
+        is_skills_relation(relations.trim_matches([' ', '"', ','])).then_some(reference)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_links_with_our_relation_are_taken() {
+        let header =
+            r#"</llms.txt>; rel="llms-txt", </a,b>; type="x"; REL="help agent-skills", </c>;rel=agent-skills-index"#;
+        assert_eq!(Vec::from_iter(header_links(header)), ["/a,b", "/c"]);
+    }
+}
