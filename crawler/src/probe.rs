@@ -30,7 +30,7 @@ pub struct Examination {
     /// The address at which the target was first tried.
     pub(crate) first_address: Option<IpAddr>,
     /// Every address that answered. They vary from visit to visit, so they are in neither the evidence nor the report.
-    pub(crate) addresses: Vec<IpAddr>,
+    pub addresses: Vec<IpAddr>,
     /// Set if part of it went unseen for a reason that may pass: how long to wait before a second try.
     pub(crate) retry_after: Option<Duration>,
     _memory: MemoryPasses,
@@ -106,5 +106,8 @@ pub(crate) async fn judge(evidence: Evidence, earlier: Vec<ServedDigest>) -> (Ju
 
 fn may_improve(report: &Report) -> bool {
     let mut unobserved = report.findings.iter().filter(|finding| finding.severity == Severity::Unobserved);
+    // A bare domain that failed for a moment must not earn its publisher a warning.
+    let is_www_only = report.findings.iter().any(|finding| finding.code == "www-only");
     unobserved.any(|finding| finding.code.parse().is_ok_and(FailureKind::may_pass))
+        || is_www_only && report.requests.iter().any(|request| request.failure.is_some())
 }

@@ -5,7 +5,7 @@ use skillcensus_crawler::store::ScanState;
 
 use crate::census::options::database::DatabaseArgs;
 
-/// End an unfinished scan for good; it will count in no figure or change
+/// End an unfinished or held scan for good; it will count in no figure or change
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  skillcensus cancel 12")]
 pub(crate) struct Args {
@@ -20,7 +20,9 @@ impl Args {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
         let scan = self.scan;
         match self.database.store().await?.cancel_scan(scan).await? {
-            ScanState::Complete => bail!("scan {scan} is complete, so it cannot be cancelled"),
+            state @ (ScanState::Complete | ScanState::Retracted) => {
+                bail!("scan {scan} is {state}, so it cannot be cancelled")
+            }
             ScanState::Cancelled => eprintln!("Scan {scan} was cancelled already."),
             _ => eprintln!("Cancelled scan {scan}."),
         }

@@ -1,5 +1,6 @@
 //! The commands that need the database, one module each. The light build leaves them out.
 
+mod accept;
 mod cancel;
 mod db;
 mod exclude;
@@ -27,6 +28,7 @@ pub(crate) enum CensusCommand {
     Scan(scan::Args),
     Scans(scans::Args),
     Cancel(cancel::Args),
+    Accept(accept::Args),
     Serve(serve::Args),
     Worker(worker::Args),
     Schedule(schedule::Args),
@@ -50,6 +52,7 @@ impl CensusCommand {
             Self::Scan(args) => args.run().await,
             Self::Scans(args) => args.run().await,
             Self::Cancel(args) => args.run().await,
+            Self::Accept(args) => args.run().await,
             Self::Serve(args) => args.run().await,
             Self::Worker(args) => args.run().await,
             Self::Schedule(args) => args.run().await,

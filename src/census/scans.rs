@@ -54,7 +54,9 @@ fn write_table(out: &mut impl Write, scans: &[ScanProgress]) -> std::io::Result<
             scan.done(),
             scan.size,
         )?;
-        if let Some(reason) = &scan.pause_reason {
+        if let Some(reason) =
+            [&scan.pause_reason, &scan.retraction_reason, &scan.hold_reason].into_iter().flatten().next()
+        {
             writeln!(out, "       {}", terminal::plain(reason))?;
         }
     }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use anyhow::Context;
 use clap::builder::BoolishValueParser;
 use ipnet::IpNet;
-use skillcensus_crawler::survey::{Schedule, ScheduleError, keep_schedule};
+use skillcensus_crawler::survey::{Schedule, ScheduleError, Scheduler, Worker};
 use skillcensus_web::Settings;
 use tokio::net::TcpListener;
 use url::Url;
@@ -100,21 +100,25 @@ impl Args {
         let stop = stop_on_signal();
         eprintln!("The dashboard is at http://{}", listener.local_addr()?);
 
+        let worker = (!self.no_worker).then(|| self.work.worker(&store, &net, &self.fetch));
+        let scheduler = |schedule| Scheduler::new(store.clone(), net.clone(), schedule, self.work.spec(&self.fetch));
+        let scheduler = self.schedule.0.clone().map(scheduler);
+        let mut settings = self.settings();
+        settings.pulses = worker.iter().map(Worker::pulse).chain(scheduler.iter().map(Scheduler::pulse)).collect();
+
         // Whichever of these ends, the others stop too, so that a supervisor never sees half a server as healthy.
         let site = async {
             let _others = stop.drop_guard_ref();
-            skillcensus_web::serve(listener, store.clone(), self.settings(), stop.clone()).await
+            skillcensus_web::serve(listener, store.clone(), settings, stop.clone()).await
         };
         let worker = async {
-            if self.no_worker {
-                return Ok(());
-            }
+            let Some(worker) = worker else { return Ok(()) };
             let _others = stop.drop_guard_ref();
-            self.work.worker(&store, &net, &self.fetch).run(stop.clone()).await
+            worker.run(stop.clone()).await
         };
         let schedule = async {
-            if let When(Some(schedule)) = self.schedule.clone() {
-                keep_schedule(store.clone(), net.clone(), schedule, self.work.spec(&self.fetch), stop.clone()).await;
+            if let Some(scheduler) = scheduler {
+                scheduler.run(stop.clone()).await;
             }
         };
         let (served, worked, ()) = tokio::join!(site, worker, schedule);

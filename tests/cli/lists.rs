@@ -119,3 +119,21 @@ fn a_registry_is_followed_to_its_last_page_but_not_in_circles() {
     assert_eq!(endpoints, ",mcp+https://north.test/mcp\n,mcp+https://south.test/mcp\n");
     assert!(dry_run("https://registry.test/circle").failed(1).contains("repeat"));
 }
+
+#[test]
+fn a_download_is_tried_again_after_failures_that_may_pass() {
+    let asked = std::sync::atomic::AtomicUsize::new(0);
+    let flaky = move |_: &_| match asked.fetch_add(1, std::sync::atomic::Ordering::SeqCst) {
+        0 => Reply::status(502),
+        1 => Reply::text("alpha.test\nbeta.test\n").fault(testweb::Fault::Cut),
+        _ => Reply::text("alpha.test\nbeta.test\n"),
+    };
+    let busy = Reply::status(429).header("Retry-After", "3000");
+    let web = TestWeb::with([Site::new("lists.test").handle("/flaky.txt", flaky).route("/busy.txt", busy)]);
+    let import = |name| {
+        run(skillcensus().args(["import", &format!("https://lists.test/{name}"), "--dry-run"]).args(web.flags()))
+    };
+    assert_eq!(import("flaky.txt").ok(), ",alpha.test\n,beta.test\n");
+    assert!(import("gone.txt").failed(1).contains("404") && import("busy.txt").failed(1).contains("429"));
+    assert_eq!(web.request_count(), 5);
+}

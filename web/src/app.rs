@@ -8,6 +8,7 @@ use ipnet::IpNet;
 use skillcensus_crawler::model::Plan;
 use skillcensus_crawler::store::read::Reader;
 use skillcensus_crawler::store::{Store, StoreError};
+use skillcensus_crawler::survey::Pulse;
 use tokio::sync::Semaphore;
 use url::Url;
 
@@ -31,6 +32,8 @@ pub struct Settings {
     pub contact: Option<Url>,
     /// What an on-demand check probes for.
     pub plan: Plan,
+    /// The loops of this process that `/healthz` answers for.
+    pub pulses: Vec<Pulse>,
 }
 
 impl Default for Settings {
@@ -43,6 +46,7 @@ impl Default for Settings {
             data_licence: None,
             contact: None,
             plan: Plan::default(),
+            pulses: Vec::new(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The census's operating decisions, as pure functions. `store` loads their arguments and saves their results.
 
 pub(crate) mod batching;
+pub(crate) mod holding;
 pub(crate) mod opt_outs;
 pub(crate) mod pausing;

@@ -1,4 +1,4 @@
-//! When a scan pauses because nothing answers, and how long it then waits.
+//! When a scan pauses because we may be blind, and how long it then waits.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -15,6 +15,20 @@ const SHORT_LIST: i32 = 20;
 /// The wait doubles with each pause in a row, from half a minute to about an hour.
 pub(crate) fn retry_delay(earlier_pauses: i32) -> Duration {
     Duration::from_secs(30 << earlier_pauses.clamp(0, 7))
+}
+
+/// How many of the first targets that answer a scan are kept as witnesses of what we could reach then.
+pub(crate) const WITNESSES: usize = 32;
+
+/// Whether so many witnesses have fallen silent that the fault must be ours. One site may go down by itself.
+pub(crate) fn is_outage(silent: usize, witnesses: usize) -> bool {
+    silent > 0 && silent >= witnesses.div_ceil(8).max(2).min(witnesses)
+}
+
+/// Whether a batch of first tries went so badly that the witnesses should be asked at once. A batch is a random
+/// sample of its list.
+pub(crate) fn is_suspicious(silent: usize, tried: usize) -> bool {
+    silent >= 10 && silent * 4 >= tried * 3
 }
 
 /// A scan in which no target has answered.
@@ -78,6 +92,19 @@ mod tests {
         }
         let reason = reason(3, false, true, &["dns-failed", "timeout"]).unwrap();
         assert!(reason.contains("(2 timeout, 1 dns-failed)"), "{reason}");
+    }
+
+    #[test]
+    fn an_eighth_of_the_witnesses_make_an_outage_but_never_one_of_several() {
+        for (silent, witnesses, expected) in
+            [(0, 0, false), (1, 1, true), (1, 2, false), (2, 16, true), (3, 32, false), (4, 32, true)]
+        {
+            assert_eq!(is_outage(silent, witnesses), expected, "{silent} of {witnesses}");
+        }
+        assert_eq!(
+            [(9, 9), (14, 20), (15, 20)].map(|(silent, tried)| is_suspicious(silent, tried)),
+            [false, false, true]
+        );
     }
 
     #[test]

@@ -3,6 +3,7 @@
 mod cohorts;
 mod facets;
 mod publishers;
+mod quality;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -12,5 +13,7 @@ pub(crate) use cohorts::{Cohort, group_into_cohorts};
 pub(crate) use facets::facets_of;
 pub use facets::{Band, Facet, Stage, Stratum};
 pub(crate) use publishers::PublisherTally;
-pub(crate) use tally::ScanTally;
+pub use quality::{BlindnessCause, Quality, RefusingNetwork};
+pub(crate) use quality::{LostSight, main_channel};
+pub(crate) use tally::{CohortPair, ScanTally};
 pub use totals::{Funnel, McpTotals, Panel, Rate, SkillTotals, Slice, Totals};

@@ -8,6 +8,9 @@ use super::publishers::PublisherTally;
 use super::totals::{Funnel, McpTotals, Panel, Rate, Slice, Totals};
 use crate::model::{Channel, EndpointStatus, Plan};
 
+/// A cohort's id in an earlier scan, a cohort's id in this one, and how many targets are in both.
+pub(crate) type CohortPair = (Option<i32>, i32, i32);
+
 #[derive(serde::Deserialize)]
 pub(crate) struct ScanTally {
     pub(crate) scan: i32,
@@ -62,8 +65,7 @@ impl ScanTally {
         self.slices(funnels)
     }
 
-    /// Takes rows of a cohort's id in `previous`, a cohort's id in this scan, and how many targets are in both.
-    pub(crate) fn panel(&self, previous: &Self, rows: &[(Option<i32>, i32, i32)]) -> Panel {
+    pub(crate) fn panel(&self, previous: &Self, rows: &[CohortPair]) -> Panel {
         let (mut before, mut now) = (Funnel::default(), Funnel::default());
         for &(old, new, targets) in rows {
             if let (Some(old), Some(new)) = (old.and_then(|old| previous.members(old)), self.members(new))
@@ -84,7 +86,7 @@ impl ScanTally {
     }
 
     /// The cohort with this id, if it consists of the list's own members.
-    fn members(&self, id: i32) -> Option<&Cohort> {
+    pub(super) fn members(&self, id: i32) -> Option<&Cohort> {
         self.cohorts.get(&id).filter(|cohort| cohort.stratum == Stratum::List)
     }
 

@@ -38,6 +38,11 @@ impl Totals {
     pub fn saw_indexes(&self) -> bool {
         self.funnel.conclusive > 0
     }
+
+    /// Whether a rate with this denominator leaves out most of the list, and so says little about it.
+    pub fn is_mostly_unjudged(&self, judged: u32) -> bool {
+        judged < self.funnel.listed.div_ceil(2)
+    }
 }
 
 /// Counts of targets.

@@ -1,8 +1,9 @@
 //! Planning a list's batches, taking one from the queue, and finding its targets.
 
 use std::collections::{HashMap, HashSet};
+use std::time::{Duration, Instant};
 
-use graphile_worker::Job;
+use graphile_worker::{Job, JobFlagFilter};
 use sqlx::PgConnection;
 use sqlx::types::Json;
 
@@ -10,6 +11,7 @@ use super::queue::{complete, scan_flag};
 use super::{Result, Store, Stratum, WorkerLease, column, shard};
 use crate::model::{Plan, Target};
 use crate::policy::batching::batch_count;
+use crate::rules::RULESET;
 
 /// A batch that this worker holds, for now.
 pub(crate) struct Batch {
@@ -20,10 +22,27 @@ pub(crate) struct Batch {
     pub(crate) is_first_round: bool,
     /// How often a worker took it and was not heard from again.
     pub(crate) losses: i32,
+    /// When it became due, which is after every earlier try of its targets.
+    pub(crate) due_since: Instant,
     pub(super) job: Job,
     pub(super) starts: i32,
     edition: i32,
     subdomains: Vec<String>,
+}
+
+#[derive(sqlx::FromRow)]
+struct ClaimedRow {
+    id: i64,
+    scan: i32,
+    plan: Json<Plan>,
+    ruleset: i32,
+    is_first_round: bool,
+    losses: i32,
+    starts: i32,
+    edition: i32,
+    subdomains: Vec<String>,
+    is_queued: bool,
+    seconds_due: f64,
 }
 
 /// A target that has no result yet.
@@ -52,32 +71,56 @@ impl Store {
     /// The next batch that is due, of one scan or of any.
     pub(crate) async fn claim_batch(&self, lease: &WorkerLease, only: Option<i32>) -> Result<Option<Batch>> {
         let flags = Vec::from_iter(only.map(scan_flag));
+        let mut refused = Vec::new();
         loop {
             let mut tx = self.begin_brief().await?;
-            let Some(job) = lease.take(&mut tx, &lease.batches, &flags).await? else { return Ok(None) };
-            type Row = (i64, i32, Json<Plan>, bool, i32, i32, i32, Vec<String>, bool);
-            let row: Option<Row> = sqlx::query_as(
+            let Some(job) = lease.take(&mut tx, &lease.batches, JobFlagFilter::new(&refused, &flags)).await? else {
+                return Ok(None);
+            };
+            let row: Option<ClaimedRow> = sqlx::query_as(
                 "UPDATE batches SET starts = starts + 1, losses = losses + (holder IS NOT NULL)::int, holder = $3
                  FROM scans WHERE batches.id = $1 AND batches.job_id = $2 AND scans.id = batches.scan_id
-                 RETURNING batches.id, scans.id, plan, shards IS NOT NULL, losses, starts, edition_id, subdomains,
-                           state = 'queued'",
+                 RETURNING batches.id, scan_id AS scan, plan, ruleset, shards IS NOT NULL AS is_first_round, losses, starts,
+                           edition_id AS edition, subdomains, state = 'queued' AS is_queued,
+                           greatest(extract(epoch FROM now() - not_before), 0)::float8 AS seconds_due",
             )
             .bind(job.payload()["batch"].as_i64())
             .bind(job.id())
             .bind(&lease.id)
             .fetch_optional(&mut *tx)
             .await?;
-            if row.is_none() {
+            let Some(row) = row else {
                 complete(&mut tx, &job).await?;
+                tx.commit().await?;
+                continue;
+            };
+            if row.ruleset != RULESET {
+                // Rolling back leaves the job to a worker of that ruleset.
+                tx.rollback().await?;
+                refused.push(scan_flag(row.scan));
+                continue;
             }
             tx.commit().await?;
-            if let Some((id, scan, Json(plan), is_first_round, losses, starts, edition, subdomains, is_queued)) = row {
-                if is_queued {
-                    let query = "UPDATE scans SET state = 'running' WHERE id = $1 AND state = 'queued'";
-                    sqlx::query(query).bind(scan).execute(&self.pool).await?;
-                }
-                return Ok(Some(Batch { id, scan, plan, is_first_round, losses, job, starts, edition, subdomains }));
+            let ClaimedRow { id, scan, plan: Json(plan), is_first_round, losses, starts, edition, subdomains, .. } =
+                row;
+            if row.is_queued {
+                let query = "UPDATE scans SET state = 'running' WHERE id = $1 AND state = 'queued'";
+                sqlx::query(query).bind(scan).execute(&self.pool).await?;
             }
+            let now = Instant::now();
+            let due_since = now.checked_sub(Duration::from_secs_f64(row.seconds_due)).unwrap_or(now);
+            return Ok(Some(Batch {
+                id,
+                scan,
+                plan,
+                is_first_round,
+                losses,
+                due_since,
+                job,
+                starts,
+                edition,
+                subdomains,
+            }));
         }
     }
 
@@ -129,7 +172,7 @@ impl Store {
         Ok(targets)
     }
 
-    /// Targets that answered this scan lately.
+    /// The first targets that answered this scan.
     pub(crate) async fn witnesses(&self, scan: i32) -> Result<Vec<Target>> {
         let query = sqlx::query_scalar("SELECT unnest(witnesses) FROM scans WHERE id = $1").bind(scan);
         Ok(query.fetch_all(&self.pool).await?.into_iter().map(Target::from_stored).collect())
@@ -179,4 +222,18 @@ pub(super) async fn target_ids(db: &mut PgConnection, targets: &[Target]) -> Res
     sqlx::query(query).bind(&names).bind(column(targets, Target::top_level_domain)).execute(&mut *db).await?;
     let query = "SELECT wanted, (SELECT id FROM targets WHERE name = wanted) FROM unnest($1::text[]) AS wanted";
     Ok(sqlx::query_as(query).bind(&names).fetch_all(db).await?.into_iter().collect())
+}
+
+/// Forgets everything that a scan found, and plans its first round anew.
+pub(super) async fn start_over(db: &mut PgConnection, scan: i32) -> Result<()> {
+    let query = "
+        WITH no_results AS (DELETE FROM results WHERE scan_id = $1),
+             no_cohorts AS (DELETE FROM cohorts WHERE scan_id = $1),
+             no_counts AS (DELETE FROM facet_counts WHERE scan_id = $1),
+             no_refusals AS (DELETE FROM refusals WHERE scan_id = $1),
+             no_waiting AS (DELETE FROM waiting WHERE scan_id = $1),
+             no_batches AS (DELETE FROM batches WHERE scan_id = $1)
+        UPDATE scans SET links_queued = false WHERE id = $1";
+    sqlx::query(query).bind(scan).execute(&mut *db).await?;
+    plan_first_round(db, scan).await
 }

@@ -1,6 +1,6 @@
 //! On-demand checks on the queue.
 
-use graphile_worker::Job;
+use graphile_worker::{Job, JobFlagFilter};
 use sqlx::types::Json;
 
 use super::queue::complete;
@@ -33,7 +33,9 @@ impl Store {
 
     pub(crate) async fn claim_check(&self, lease: &WorkerLease) -> Result<Option<ClaimedCheck>> {
         let mut tx = self.begin_brief().await?;
-        let Some(job) = lease.take(&mut tx, &lease.checks, &[]).await? else { return Ok(None) };
+        let Some(job) = lease.take(&mut tx, &lease.checks, JobFlagFilter::new(&[], &[])).await? else {
+            return Ok(None);
+        };
         let row: Option<(String, Json<Target>, Json<Plan>, i32)> = sqlx::query_as(
             "UPDATE checks SET state = 'running', starts = starts + 1 WHERE id = $1 AND finished_at IS NULL
              RETURNING id, to_json(target), plan, starts",

@@ -4,12 +4,45 @@ use sqlx::PgConnection;
 use sqlx::types::Json;
 
 use super::Result;
-use crate::statistics::{Panel, PublisherTally, ScanTally};
+use crate::statistics::{CohortPair, LostSight, PublisherTally, ScanTally, main_channel};
 
-pub(super) async fn record(db: &mut PgConnection, scan: i32, publishers: &PublisherTally) -> Result<()> {
-    let tally = tally(db, scan).await?;
-    let totals = tally.totals(publishers, panel(db, &tally).await?);
-    record_tlds(db, &tally).await?;
+/// A scan's counts, beside those of its list's last complete scan of the same channel.
+pub(super) struct ScanFigures {
+    pub(super) tally: ScanTally,
+    previous: Option<(ScanTally, Vec<CohortPair>)>,
+}
+
+impl ScanFigures {
+    pub(super) async fn load(db: &mut PgConnection, scan: i32) -> Result<Self> {
+        let now = tally(db, scan).await?;
+        let Some(previous) = previous_scan(db, &now).await? else { return Ok(Self { tally: now, previous: None }) };
+        let query = "
+            SELECT (SELECT cohort_id FROM results WHERE scan_id = $2 AND target_id = latest.target_id) AS earlier_cohort_id,
+                   cohort_id, count(*)::int
+            FROM results latest WHERE scan_id = $1 GROUP BY earlier_cohort_id, cohort_id";
+        let pairs = sqlx::query_as(query).bind(scan).bind(previous).fetch_all(&mut *db).await?;
+        Ok(Self { tally: now, previous: Some((tally(db, previous).await?, pairs)) })
+    }
+
+    pub(super) fn lost_sight(&self) -> Option<LostSight> {
+        self.previous.as_ref().map(|(previous, pairs)| self.tally.lost_sight(previous, pairs))
+    }
+}
+
+/// The list's last complete scan before this one that probed this one's main channel.
+pub(super) async fn previous_scan(db: &mut PgConnection, now: &ScanTally) -> Result<Option<i32>> {
+    let query = "
+        SELECT max(id) FROM scans
+        WHERE list_id = (SELECT list_id FROM scans WHERE id = $1) AND id < $1 AND state = 'complete'
+          AND plan -> 'channels' ? $2";
+    Ok(sqlx::query_scalar(query).bind(now.scan).bind(main_channel(&now.plan).as_str()).fetch_one(db).await?)
+}
+
+pub(super) async fn record(db: &mut PgConnection, figures: &ScanFigures, publishers: &PublisherTally) -> Result<()> {
+    let (tally, scan) = (&figures.tally, figures.tally.scan);
+    let panel = figures.previous.as_ref().map(|(previous, pairs)| tally.panel(previous, pairs));
+    let totals = tally.totals(publishers, panel);
+    record_tlds(db, tally).await?;
     record_shared_names(db, scan, publishers).await?;
     sqlx::query("UPDATE scans SET totals = $2 WHERE id = $1").bind(scan).bind(Json(totals)).execute(db).await?;
     Ok(())
@@ -47,16 +80,4 @@ async fn record_shared_names(db: &mut PgConnection, scan: i32, publishers: &Publ
         GROUP BY name HAVING min(target_id) < max(target_id) AND count(DISTINCT content) > 1";
     sqlx::query(query).bind(scan).bind(Vec::from_iter(publishers.shared_names())).execute(db).await?;
     Ok(())
-}
-
-async fn panel(db: &mut PgConnection, now: &ScanTally) -> Result<Option<Panel>> {
-    let query =
-        "SELECT max(id) FROM scans WHERE state = 'complete' AND list_id = (SELECT list_id FROM scans WHERE id = $1)";
-    let Some(previous) = sqlx::query_scalar(query).bind(now.scan).fetch_one(&mut *db).await? else { return Ok(None) };
-    let query = "
-        SELECT (SELECT cohort_id FROM results WHERE scan_id = $2 AND target_id = latest.target_id) AS earlier_cohort_id,
-               cohort_id, count(*)::int
-        FROM results latest WHERE scan_id = $1 GROUP BY earlier_cohort_id, cohort_id";
-    let rows = sqlx::query_as(query).bind(now.scan).bind(previous).fetch_all(&mut *db).await?;
-    Ok(Some(now.panel(&tally(db, previous).await?, &rows)))
 }

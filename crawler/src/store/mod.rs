@@ -6,6 +6,7 @@
 
 mod batches;
 mod checks;
+mod completion;
 mod evidence;
 mod exclusions;
 mod export;
@@ -46,7 +47,11 @@ pub use crate::changes::ChangeKind;
 pub use crate::policy::batching::shard;
 pub use crate::policy::opt_outs::{Exclusion, ExclusionError};
 pub use crate::postgres as launcher;
-pub use crate::statistics::{Band, Facet, Funnel, McpTotals, Panel, Rate, SkillTotals, Slice, Stage, Stratum, Totals};
+use crate::rules::RULESET;
+pub use crate::statistics::{
+    Band, BlindnessCause, Facet, Funnel, McpTotals, Panel, Quality, Rate, RefusingNetwork, SkillTotals, Slice, Stage,
+    Stratum, Totals,
+};
 
 const CONNECTIONS: u32 = 10;
 /// None of our queries gains from being compiled. Keep-alives free the locks of a machine that vanished.
@@ -86,9 +91,19 @@ pub enum StoreError {
     NoSuchList(String),
     #[error("there is no scan {0}; `skillcensus scans` shows those that are stored")]
     NoSuchScan(i32),
+    #[error(
+        "scan {scan} was begun under ruleset {ruleset}, but this version of skillcensus judges by ruleset {RULESET}, \
+         and one scan must not mix them. Finish it with the version that began it, or run `skillcensus cancel {scan}`"
+    )]
+    OtherRuleset { scan: i32, ruleset: i32 },
 }
 
 impl StoreError {
+    /// Whether the server's disk or memory is full, which only its operator can mend.
+    pub(crate) fn is_out_of_room(&self) -> bool {
+        matches!(self, Self::Database(sqlx::Error::Database(error)) if matches!(error.code().as_deref(), Some("53100" | "53200")))
+    }
+
     /// Whether the data is at fault rather than the server, so that trying again will not help.
     pub(crate) fn is_bad_data(&self) -> bool {
         match self {

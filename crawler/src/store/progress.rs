@@ -24,6 +24,8 @@ pub struct ScanProgress {
     pub started_at: DateTime<Utc>,
     pub finished_at: Option<DateTime<Utc>>,
     pub pause_reason: Option<String>,
+    pub hold_reason: Option<String>,
+    pub retraction_reason: Option<String>,
     #[serde(flatten)]
     pub spec: ScanSpec,
     pub totals: Option<Totals>,
@@ -51,5 +53,20 @@ impl Store {
 fn progress_of(scan: Scan) -> ScanProgress {
     let Scan { id, list, state, curated, counts, started_at, finished_at, pause_reason, totals, .. } = scan;
     let (size, spec) = (scan.list_size, ScanSpec { plan: scan.plan, subdomains: scan.subdomains });
-    ScanProgress { id, list, state, curated, size, counts, started_at, finished_at, pause_reason, spec, totals }
+    let (hold_reason, retraction_reason) = (scan.hold_reason, scan.retraction_reason);
+    ScanProgress {
+        id,
+        list,
+        state,
+        curated,
+        size,
+        counts,
+        started_at,
+        finished_at,
+        pause_reason,
+        hold_reason,
+        retraction_reason,
+        spec,
+        totals,
+    }
 }

@@ -15,6 +15,7 @@ use graphile_worker::{Job, JobFlagFilter, WorkerUtils};
 use sqlx::PgConnection;
 
 use super::{Result, Store, StoreError};
+use crate::rules::RULESET;
 
 const SCHEMA: &str = "graphile_worker";
 
@@ -75,20 +76,20 @@ impl Store {
 impl WorkerLease {
     async fn renew(&self, db: &mut PgConnection) -> Result<()> {
         let query = "
-            INSERT INTO workers (id, expires_at) VALUES ($1, now() + make_interval(secs => $2))
+            INSERT INTO workers (id, expires_at, ruleset) VALUES ($1, now() + make_interval(secs => $2), $3)
             ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at";
-        sqlx::query(query).bind(&self.id).bind(self.duration.as_secs_f64()).execute(db).await?;
+        sqlx::query(query).bind(&self.id).bind(self.duration.as_secs_f64()).bind(RULESET).execute(db).await?;
         Ok(())
     }
 
-    /// Locks the next job of one kind. If there are `flags`, it must have one of them.
+    /// Locks the next job of one kind whose flags pass the filter.
     pub(super) async fn take(
         &self,
         db: &mut PgConnection,
         kind: &TaskDetails,
-        flags: &[String],
+        flags: JobFlagFilter<'_>,
     ) -> Result<Option<Job>> {
-        let job = get_job_with_filter(&mut *db, kind, SCHEMA, &self.id, JobFlagFilter::new(&[], flags), None).await?;
+        let job = get_job_with_filter(&mut *db, kind, SCHEMA, &self.id, flags, None).await?;
         if job.is_some() {
             // A job must never be held by a worker that has no lease to run out.
             self.renew(db).await?;

@@ -5,15 +5,18 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use ipnet::IpNet;
 use sqlx::PgConnection;
 use sqlx::types::Json;
 
-use super::queue::complete;
+use super::batches::start_over;
+use super::queue::{complete, dequeue_batches, enqueue_batches};
 use super::reports::report_ids;
 use super::scans::lock;
 use super::{Batch, PendingTarget, Result, StorableReport, Store, column, exclusions};
 use crate::model::{Sha256, Target};
 use crate::policy::opt_outs::is_withheld_after_scan;
+use crate::policy::pausing::WITNESSES;
 use crate::statistics::{Cohort, group_into_cohorts};
 
 /// What one examination of a target found.
@@ -44,6 +47,8 @@ pub(crate) struct BatchResults {
     pub(crate) waiting: Vec<(PendingTarget, Deferral)>,
     /// A few targets that answered.
     pub(crate) witnesses: Vec<Target>,
+    /// The network of each member that refused us or never answered.
+    pub(crate) refusals: Vec<IpNet>,
 }
 
 impl Store {
@@ -63,16 +68,39 @@ impl Store {
         }
         hand_on(&mut tx, batch, &found.waiting, &reports).await?;
         store_results(&mut tx, batch.scan, &found.results, &reports).await?;
-        if !found.witnesses.is_empty() {
-            sqlx::query("UPDATE scans SET witnesses = ($2::text[] || witnesses)[1:6], pauses = 0 WHERE id = $1")
-                .bind(batch.scan)
-                .bind(column(&found.witnesses, Target::as_str))
-                .execute(&mut *tx)
-                .await?;
+        count_refusals(&mut tx, batch.scan, &found.refusals).await?;
+        // Until now no witness could show that we saw the web. Every result so far is a failure, and may be ours.
+        if add_witnesses(&mut tx, batch.scan, &found.witnesses).await? && !batch.is_first_round {
+            dequeue_batches(&mut tx, batch.scan).await?;
+            start_over(&mut tx, batch.scan).await?;
+            enqueue_batches(&mut tx, batch.scan).await?;
         }
         tx.commit().await?;
         Ok(true)
     }
+}
+
+/// Says whether they are the scan's first.
+async fn add_witnesses(db: &mut PgConnection, scan: i32, witnesses: &[Target]) -> Result<bool> {
+    if witnesses.is_empty() {
+        return Ok(false);
+    }
+    let query = "
+        UPDATE scans SET witnesses = (scans.witnesses || $2::text[])[1:$3], pauses = 0
+        FROM scans before WHERE scans.id = $1 AND before.id = $1 RETURNING before.witnesses = '{}'";
+    let query = sqlx::query_scalar(query).bind(scan).bind(column(witnesses, Target::as_str));
+    Ok(query.bind(WITNESSES as i32).fetch_one(db).await?)
+}
+
+async fn count_refusals(db: &mut PgConnection, scan: i32, networks: &[IpNet]) -> Result<()> {
+    if !networks.is_empty() {
+        let query = "
+            INSERT INTO refusals (scan_id, network, targets)
+            SELECT $1, network::cidr, count(*) FROM unnest($2::inet[]) AS network GROUP BY network
+            ON CONFLICT (scan_id, network) DO UPDATE SET targets = refusals.targets + excluded.targets";
+        sqlx::query(query).bind(scan).bind(networks).execute(db).await?;
+    }
+    Ok(())
 }
 
 fn first_try(wait: &Deferral) -> Option<&TargetResult> {

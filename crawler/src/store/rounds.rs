@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use sqlx::PgConnection;
 
-use super::batches::{plan_first_round, target_ids};
+use super::batches::{start_over, target_ids};
 use super::queue::enqueue_batches;
 use super::reports::load_report;
-use super::scans::{end, lock, pause};
-use super::{Facet, Result, ScanState, Store, figures, history};
+use super::scans::{lock, pause};
+use super::{Facet, Result, Store, completion, figures};
 use crate::policy::batching::batch_size;
 use crate::policy::pausing::{LONGEST_SILENCE, SilentScan};
+use crate::rules::RULESET;
 
 #[derive(sqlx::FromRow)]
 struct ActiveScan {
@@ -21,7 +22,7 @@ struct ActiveScan {
     has_been_silent_too_long: bool,
 }
 
-/// The scans that are queued or running, or `only` one of them.
+/// This ruleset's scans that are queued or running, or `only` one of them.
 async fn active_scans(db: &mut PgConnection, only: Option<i32>) -> Result<Vec<ActiveScan>> {
     let query = "
         SELECT id, EXISTS (SELECT FROM batches WHERE scan_id = scans.id) AS has_batches, witnesses = '{}' AS is_silent,
@@ -30,8 +31,8 @@ async fn active_scans(db: &mut PgConnection, only: Option<i32>) -> Result<Vec<Ac
                     WHERE scan_id = scans.id AND stratum = 'list' AND NOT 'code:opted-out' = ANY(facets))
                    + (SELECT count(*) FROM waiting WHERE scan_id = scans.id AND stratum = 'list' AND tried) >= $2
                END AS has_been_silent_too_long
-        FROM scans WHERE state IN ('queued', 'running') AND id = coalesce($1, id)";
-    Ok(sqlx::query_as(query).bind(only).bind(LONGEST_SILENCE).fetch_all(db).await?)
+        FROM scans WHERE state IN ('queued', 'running') AND ruleset = $3 AND id = coalesce($1, id)";
+    Ok(sqlx::query_as(query).bind(only).bind(LONGEST_SILENCE).bind(RULESET).fetch_all(db).await?)
 }
 
 impl Store {
@@ -52,11 +53,7 @@ impl Store {
             pause(&mut tx, scan, &reason).await?;
             start_over(&mut tx, scan).await?;
         } else if is_over {
-            let publishers = history::record(&mut tx, scan).await?;
-            figures::record(&mut tx, scan, &publishers).await?;
-            end(&mut tx, scan, ScanState::Complete).await?;
-            tracing::info!(scan, "scan complete");
-            metrics::counter!("skillcensus_scans_completed_total").increment(1);
+            completion::conclude(&mut tx, scan).await?;
         }
         Ok(tx.commit().await?)
     }
@@ -133,17 +130,4 @@ async fn silent_scan(db: &mut PgConnection, scan: i32, is_over: bool) -> Result<
     let (list_size, has_answered_before) = sqlx::query_as(query).bind(scan).fetch_one(&mut *db).await?;
     let cohorts = figures::tally(db, scan).await?.cohorts.into_values().collect();
     Ok(SilentScan { list_size, has_answered_before, is_over, cohorts })
-}
-
-/// Forgets everything that a paused scan found.
-async fn start_over(db: &mut PgConnection, scan: i32) -> Result<()> {
-    let query = "
-        WITH no_results AS (DELETE FROM results WHERE scan_id = $1),
-             no_cohorts AS (DELETE FROM cohorts WHERE scan_id = $1),
-             no_counts AS (DELETE FROM facet_counts WHERE scan_id = $1),
-             no_waiting AS (DELETE FROM waiting WHERE scan_id = $1),
-             no_batches AS (DELETE FROM batches WHERE scan_id = $1)
-        UPDATE scans SET links_queued = false WHERE id = $1";
-    sqlx::query(query).bind(scan).execute(&mut *db).await?;
-    plan_first_round(db, scan).await
 }

@@ -13,20 +13,27 @@ use crate::model::Plan;
 use crate::policy::pausing::retry_delay;
 use crate::rules::RULESET;
 
+/// How many of the networks that refused a scan most are kept and shown.
+pub(super) const NETWORKS_KEPT: i64 = 10;
+
 words! {
     pub enum ScanState {
         Queued = "queued",
         Running = "running",
         /// Stopped by a fault on our side. Workers try it again later.
         Paused = "paused",
+        /// It ended, but saw much less than the scan before. It counts nowhere unless the operator accepts it.
+        Held = "held",
         Complete = "complete",
+        /// The operator took it out of every figure.
+        Retracted = "retracted",
         Cancelled = "cancelled",
     }
 }
 
 impl ScanState {
     pub const fn is_finished(self) -> bool {
-        matches!(self, Self::Complete | Self::Cancelled)
+        !matches!(self, Self::Queued | Self::Running | Self::Paused)
     }
 }
 
@@ -74,11 +81,11 @@ impl Store {
         Ok(started)
     }
 
-    /// Ends an unfinished scan, keeping the results that it has. Returns the state that the scan was in.
+    /// Ends an unfinished or held scan, keeping the results that it has. Returns the state that the scan was in.
     pub async fn cancel_scan(&self, scan: i32) -> Result<ScanState> {
         let mut tx = self.begin_brief().await?;
         let state = lock(&mut tx, scan).await?;
-        if !state.is_finished() {
+        if !state.is_finished() || state == ScanState::Held {
             end(&mut tx, scan, ScanState::Cancelled).await?;
         }
         tx.commit().await?;
@@ -95,8 +102,14 @@ impl Store {
 
     /// Paused scans that have waited long enough.
     pub(crate) async fn scans_to_retry(&self) -> Result<Vec<i32>> {
-        let query = "SELECT id FROM scans WHERE state = 'paused' AND resume_at <= now()";
-        Ok(sqlx::query_scalar(query).fetch_all(&self.pool).await?)
+        let query = "SELECT id FROM scans WHERE state = 'paused' AND resume_at <= now() AND ruleset = $1";
+        Ok(sqlx::query_scalar(query).bind(RULESET).fetch_all(&self.pool).await?)
+    }
+
+    /// The unfinished scans that this version must leave alone, each with its ruleset.
+    pub(crate) async fn scans_of_other_rulesets(&self) -> Result<Vec<(i32, i32)>> {
+        let query = "SELECT id, ruleset FROM scans WHERE state IN ('queued', 'running', 'paused') AND ruleset <> $1";
+        Ok(sqlx::query_as(query).bind(RULESET).fetch_all(&self.pool).await?)
     }
 
     pub(crate) async fn retry_scan(&self, scan: i32) -> Result<()> {
@@ -117,9 +130,11 @@ pub(super) async fn start(
     let found: Option<(i32, i32)> = sqlx::query_as(query).bind(list).fetch_optional(&mut *db).await?;
     let (list_id, edition) = found.ok_or_else(|| StoreError::NoSuchList(list.to_owned()))?;
 
-    let query =
-        "SELECT id FROM scans WHERE list_id = $1 AND state IN ('queued', 'running', 'paused') FOR NO KEY UPDATE";
-    if let Some(id) = sqlx::query_scalar(query).bind(list_id).fetch_optional(&mut *db).await? {
+    let query = "SELECT id, ruleset FROM scans WHERE list_id = $1 AND state IN ('queued', 'running', 'paused') FOR NO KEY UPDATE";
+    if let Some((id, ruleset)) = sqlx::query_as(query).bind(list_id).fetch_optional(&mut *db).await? {
+        if ruleset != RULESET {
+            return Err(StoreError::OtherRuleset { scan: id, ruleset });
+        }
         resume(db, id).await?;
         return Ok(Started { id, resumed: true });
     }
@@ -175,13 +190,16 @@ pub(super) async fn end(db: &mut PgConnection, scan: i32, state: ScanState) -> R
     let query = "
         WITH no_batches AS (DELETE FROM batches WHERE scan_id = $1),
              no_waiting AS (DELETE FROM waiting WHERE scan_id = $1),
+             fewer_refusals AS (
+                 DELETE FROM refusals WHERE scan_id = $1 AND network NOT IN (
+                     SELECT network FROM refusals WHERE scan_id = $1 ORDER BY targets DESC, network LIMIT $3)),
              no_members AS (
                  DELETE FROM members WHERE edition_id = (
                      SELECT scans.edition_id FROM scans JOIN lists ON lists.id = scans.list_id
                      WHERE scans.id = $1 AND lists.edition_id <> scans.edition_id))
-        UPDATE scans SET state = $2, finished_at = clock_timestamp() - backdated, pause_reason = NULL, resume_at = NULL,
-                         witnesses = '{}'
+        UPDATE scans SET state = $2, finished_at = coalesce(finished_at, clock_timestamp() - backdated),
+                         pause_reason = NULL, resume_at = NULL, witnesses = '{}'
         WHERE id = $1";
-    sqlx::query(query).bind(scan).bind(state.as_str()).execute(db).await?;
+    sqlx::query(query).bind(scan).bind(state.as_str()).bind(NETWORKS_KEPT).execute(db).await?;
     Ok(())
 }

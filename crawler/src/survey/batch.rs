@@ -2,20 +2,21 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::time::Instant;
 
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
-use super::examine::{BatchError, Examiner, TargetOutcome};
+use super::examine::{ExaminedTarget, Examiner, TargetOutcome};
 use super::state::{BEAT, WorkerState, joined};
-use crate::policy::opt_outs::has_opted_out;
-use crate::probe;
+use super::vantage::BatchError;
+use crate::policy::pausing::is_suspicious;
 use crate::store::{Batch, BatchResults, Deferral, PendingTarget, Result};
 
 /// A batch that this many workers took and never finished is split into single targets. A single one is given up.
 const MOST_LOSSES: i32 = 3;
-const WITNESSES_A_BATCH: usize = 2;
+const WITNESSES_A_BATCH: usize = 16;
 
 /// `has_room` is dropped once the worker may take another batch.
 pub(super) async fn run(worker: Arc<WorkerState>, batch: Batch, has_room: oneshot::Sender<()>) -> Result<()> {
@@ -45,6 +46,7 @@ pub(super) async fn run(worker: Arc<WorkerState>, batch: Batch, has_room: onesho
         Ok(true) => Ok(()),
         Ok(false) => store.forget_batch(&batch).await,
         Err(error) if error.is_bad_data() => store.blame_batch(&batch).await.and(Err(error)),
+        Err(error) if error.is_out_of_room() => store.pause_scan(batch.scan, &error.to_string()).await.and(Err(error)),
         Err(error) => Err(error),
     }
 }
@@ -71,6 +73,11 @@ async fn gather(
         }
         return Ok(found);
     }
+    let confirm_vantage = |since| worker.vantage.confirm(&worker.store, &worker.net, batch.scan, since);
+    if targets.iter().any(|pending| pending.tried) {
+        confirm_vantage(batch.due_since).await?;
+    }
+    let (mut asked, mut silent, mut last_doubt) = (0, 0, None);
     // No other batch starts beside a lone target that may have killed a worker, so that none shares its blame.
     let is_quarantined = batch.losses > 0 && targets.len() == 1;
     let mut has_room = Some(has_room);
@@ -80,12 +87,13 @@ async fn gather(
         tokio::select! {
             biased;
             Some(ended) = tasks.join_next() => {
-                let (pending, (outcome, answered)): (PendingTarget, _) =
-                    joined(ended)?;
-                if answered && found.witnesses.len() < WITNESSES_A_BATCH {
-                    found.witnesses.push(pending.target.clone());
-                }
-                add(&mut found, pending, outcome);
+                let (pending, examined): (PendingTarget, ExaminedTarget) = joined(ended)?;
+                asked += usize::from(examined.has_answered.is_some());
+                silent += usize::from(examined.has_answered == Some(false));
+                last_doubt = examined.needs_witnesses.then(Instant::now).or(last_doubt);
+                found.witnesses.extend(examined.witness.filter(|_| found.witnesses.len() < WITNESSES_A_BATCH));
+                found.refusals.extend(examined.refusing_network);
+                add(&mut found, pending, examined.outcome);
             }
             slot = worker.slots.clone().acquire_owned(), if queue.len() > 0 => {
                 if let Some(pending) = queue.next() {
@@ -99,31 +107,12 @@ async fn gather(
             }
         }
     }
-    rule_out_outage(worker, batch).await?;
+    // First tries that failed are not stored, so this only spares the rest of the list a wasted round.
+    let is_going_badly = batch.is_first_round && is_suspicious(silent, asked);
+    if let Some(since) = last_doubt.or(is_going_badly.then(Instant::now)) {
+        confirm_vantage(since).await?;
+    }
     Ok(found)
-}
-
-/// After a long silence, asks targets that answered earlier in the scan. If they are silent too, the fault is ours.
-async fn rule_out_outage(worker: &WorkerState, batch: &Batch) -> Result<(), BatchError> {
-    let _one_at_a_time = worker.silence.testing.lock().await;
-    if !worker.silence.is_suspicious() {
-        return Ok(());
-    }
-    // A scan in which nothing has answered has no witnesses. `policy::pausing` decides about that one.
-    let mut is_outage = false;
-    for witness in worker.store.witnesses(batch.scan).await? {
-        let examination = probe::examine(&worker.net, &witness, &batch.plan).await?;
-        if examination.answered {
-            is_outage = false;
-            break;
-        }
-        is_outage |= !has_opted_out(&examination.report, examination.answered);
-    }
-    if is_outage {
-        return Err(BatchError::Outage);
-    }
-    worker.silence.reset();
-    Ok(())
 }
 
 fn add(found: &mut BatchResults, pending: PendingTarget, outcome: TargetOutcome) {

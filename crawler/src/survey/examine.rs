@@ -5,16 +5,19 @@ use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use futures_util::FutureExt;
+use ipnet::IpNet;
 use tokio::time::sleep;
 
 use super::earlier::recognise_earlier_versions;
 use super::state::{BEAT, WorkerState};
+use super::vantage::BatchError;
 use crate::model::{Report, Sha256, Status, Target};
 use crate::net::Fault;
+use crate::policy::holding::refusing_network;
 use crate::policy::opt_outs::has_opted_out;
 use crate::probe::{self, Attempt, Examination};
 use crate::rules::not_examined;
-use crate::store::{Batch, Deferral, PendingTarget, Result, StorableReport, StoreError, Stratum, TargetResult};
+use crate::store::{Batch, Deferral, PendingTarget, Result, StorableReport, Stratum, TargetResult};
 
 /// A report of more bytes than this is stored at once, not held until its batch ends.
 const HEAVY_REPORT: usize = 16 << 10;
@@ -24,19 +27,21 @@ pub(super) enum TargetOutcome {
     Later(Deferral),
 }
 
-/// Why a batch cannot go on.
-#[derive(Debug, thiserror::Error)]
-pub(super) enum BatchError {
-    /// A fault of our own machine or network, which pauses the scan.
-    #[error(transparent)]
-    Fault(#[from] Fault),
-    #[error(
-        "targets have stopped answering, even those that answered earlier in this scan. Check the network, the \
-         resolver and any firewall"
-    )]
-    Outage,
-    #[error(transparent)]
-    Store(#[from] StoreError),
+/// A target's outcome, and what its examination showed about our view of the web.
+pub(super) struct ExaminedTarget {
+    pub(super) outcome: TargetOutcome,
+    pub(super) witness: Option<Target>,
+    /// Whether it answered; `None` if it was not asked, or was not expected to.
+    pub(super) has_answered: Option<bool>,
+    /// Its result rests on a failure that an outage of ours could have caused.
+    pub(super) needs_witnesses: bool,
+    pub(super) refusing_network: Option<IpNet>,
+}
+
+impl From<TargetOutcome> for ExaminedTarget {
+    fn from(outcome: TargetOutcome) -> Self {
+        Self { outcome, witness: None, has_answered: None, needs_witnesses: false, refusing_network: None }
+    }
 }
 
 /// What the targets of one batch share.
@@ -52,8 +57,8 @@ impl Examiner {
         Self { worker, batch, reports: Mutex::default() }
     }
 
-    /// Also tells whether the target answered. A panic, or data that the database refuses, costs only this target.
-    pub(super) async fn examine(&self, pending: &PendingTarget) -> Result<(TargetOutcome, bool), BatchError> {
+    /// A panic, or data that the database refuses, costs only this target.
+    pub(super) async fn examine(&self, pending: &PendingTarget) -> Result<ExaminedTarget, BatchError> {
         let problem = match AssertUnwindSafe(self.try_to_examine(pending)).catch_unwind().await {
             Ok(Err(BatchError::Store(error))) if error.is_bad_data() => error.to_string(),
             Ok(examined) => return examined,
@@ -65,37 +70,40 @@ impl Examiner {
         } else {
             TargetOutcome::Final(self.better_try(pending, self.give_up(pending).await?).await?)
         };
-        Ok((outcome, false))
+        Ok(outcome.into())
     }
 
-    async fn try_to_examine(&self, pending: &PendingTarget) -> Result<(TargetOutcome, bool), BatchError> {
-        let silence = &self.worker.silence;
-        let listening = silence.listen();
+    async fn try_to_examine(&self, pending: &PendingTarget) -> Result<ExaminedTarget, BatchError> {
         let mut is_retry = false;
         let examination = loop {
             match self.attempt(&pending.target).await {
                 Ok(Attempt::Done(examination)) => break examination,
-                Ok(Attempt::Busy(address)) => return Ok((TargetOutcome::Later(Deferral::Busy(address)), false)),
+                Ok(Attempt::Busy(address)) => return Ok(TargetOutcome::Later(Deferral::Busy(address)).into()),
                 Err(fault) if is_retry => return Err(fault.into()),
                 // A moment's shortage should not stop a scan of hours.
                 Err(_) => sleep(BEAT).await,
             }
             is_retry = true;
         };
-        let (answered, retry_after) = (examination.answered, examination.retry_after);
+        let is_member = pending.stratum == Stratum::List;
+        let Examination { answered, retry_after, first_address, .. } = *examination;
+        let witness = examination.witness.clone();
+        let network = first_address.and_then(|address| refusing_network(&examination.report, address));
         let result = self.keep(pending, examination).await?;
-        // Guessed hosts and second tries are expected to be silent, and a site that opted out was not asked.
-        if answered || (pending.stratum == Stratum::List && !pending.tried && !result.opted_out) {
-            silence.note(listening, answered);
-        }
-        let outcome = match retry_after.filter(|_| !pending.tried) {
+        let has_answered = (is_member && !result.opted_out).then_some(answered);
+        let is_judged = |result: &TargetResult| result.report.status.is_conclusive() || result.report.mcp_conclusive;
+        let (outcome, refusing_network) = match retry_after.filter(|_| !pending.tried) {
             Some(after) => {
-                let is_worth_keeping = result.report.status.is_conclusive() || result.report.mcp_conclusive;
-                TargetOutcome::Later(Deferral::SecondTry { after, first: is_worth_keeping.then_some(result) })
+                (TargetOutcome::Later(Deferral::SecondTry { after, first: Some(result).filter(is_judged) }), None)
             }
-            None => TargetOutcome::Final(self.better_try(pending, result).await?),
+            None => {
+                let result = self.better_try(pending, result).await?;
+                let network = network.filter(|_| is_member && !is_judged(&result));
+                (TargetOutcome::Final(result), network)
+            }
         };
-        Ok((outcome, answered))
+        let needs_witnesses = pending.tried && retry_after.is_some();
+        Ok(ExaminedTarget { outcome, witness, has_answered, needs_witnesses, refusing_network })
     }
 
     /// Only the first round sets targets aside: in later ones there is nothing left for them to hold up.

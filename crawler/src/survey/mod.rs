@@ -6,14 +6,16 @@ mod batch;
 mod checks;
 mod earlier;
 mod examine;
+mod pulse;
 mod rejudge;
 mod schedule;
-mod silence;
 mod state;
+mod vantage;
 mod worker;
 
+pub use pulse::Pulse;
 pub use rejudge::{Rejudged, Revision, rejudge};
-pub use schedule::{Schedule, ScheduleError, keep_schedule};
+pub use schedule::{Schedule, ScheduleError, Scheduler, keep_schedule};
 pub use worker::Worker;
 
 pub use crate::store::{ScanProgress, ScanSpec, Started};

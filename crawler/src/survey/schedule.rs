@@ -1,6 +1,7 @@
 //! The schedule. A list is due when a tick has passed since its last scheduled scan, however many ticks that is.
 
 use std::fmt;
+use std::pin::pin;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -9,6 +10,7 @@ use croner::Cron;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
+use super::Pulse;
 use crate::lists;
 use crate::net::Net;
 use crate::store::{ScanSpec, ScheduledList, Store, StoreError};
@@ -63,39 +65,75 @@ impl fmt::Display for Schedule {
     }
 }
 
-/// Queues each scheduled list's scans until `stop`, exactly once however many processes do so.
-///
-/// In a new database it first imports the bundled list, schedules it and queues a scan of it.
+/// As [`Scheduler::run`].
 pub async fn keep_schedule(store: Store, net: Net, schedule: Schedule, spec: ScanSpec, stop: CancellationToken) {
-    let keep = async {
-        loop {
-            if let Err(error) = start_due_scans(&store, &net, &schedule, &spec).await {
-                tracing::warn!(%error, "could not look at the schedule; trying again shortly");
-            }
-            sleep(POLL).await;
-        }
-    };
-    stop.run_until_cancelled(keep).await;
+    Scheduler::new(store, net, schedule, spec).run(stop).await;
 }
 
-async fn start_due_scans(store: &Store, net: &Net, schedule: &Schedule, spec: &ScanSpec) -> Result<(), StoreError> {
-    let Some(_turn) = store.take_schedule_turn().await? else { return Ok(()) };
-    seed(store, spec).await?;
-    for list in store.scheduled_lists().await?.iter().filter(|list| schedule.is_due(list)) {
-        net.set_exclusions(store.exclusions().await?);
-        let problem = match timeout(LONGEST_REFRESH, lists::refresh(store, net, &list.name)).await {
-            Ok(refreshed) => refreshed.err().map(|error| error.to_string()),
-            Err(_) => Some("it took more than an hour".to_owned()),
-        };
-        if let Some(problem) = problem {
-            tracing::warn!(list = list.name, problem, "could not fetch a list again, so its old members are scanned");
-            metrics::counter!("skillcensus_list_refresh_failures_total").increment(1);
-        }
-        if let Some(started) = store.start_scheduled_scan(list, spec).await? {
-            tracing::info!(list = list.name, scan = started.id, "queued a scheduled scan");
-        }
+/// Queues each scheduled list's scans, exactly once however many processes do so.
+pub struct Scheduler {
+    store: Store,
+    net: Net,
+    schedule: Schedule,
+    spec: ScanSpec,
+    pulse: Pulse,
+}
+
+impl Scheduler {
+    pub fn new(store: Store, net: Net, schedule: Schedule, spec: ScanSpec) -> Self {
+        Self { store, net, schedule, spec, pulse: Pulse::new("scheduler") }
     }
-    Ok(())
+
+    pub fn pulse(&self) -> Pulse {
+        self.pulse.clone()
+    }
+
+    /// Works until `stop`. In a new database it first imports the bundled list, schedules it and queues a scan of it.
+    pub async fn run(&self, stop: CancellationToken) {
+        let keep = async {
+            loop {
+                match self.start_due_scans().await {
+                    Ok(()) => self.pulse.beat(),
+                    Err(error) => tracing::warn!(%error, "could not look at the schedule; trying again shortly"),
+                }
+                sleep(POLL).await;
+            }
+        };
+        stop.run_until_cancelled(keep).await;
+    }
+
+    async fn start_due_scans(&self) -> Result<(), StoreError> {
+        let Self { store, net, schedule, spec, .. } = self;
+        let Some(_turn) = store.take_schedule_turn().await? else { return Ok(()) };
+        seed(store, spec).await?;
+        for list in store.scheduled_lists().await?.iter().filter(|list| schedule.is_due(list)) {
+            net.set_exclusions(store.exclusions().await?);
+            if let Err(problem) = self.refresh(&list.name).await {
+                tracing::warn!(
+                    list = list.name,
+                    problem,
+                    "could not fetch a list again, so its old members are scanned"
+                );
+                metrics::counter!("skillcensus_list_refresh_failures_total").increment(1);
+            }
+            if let Some(started) = store.start_scheduled_scan(list, spec).await? {
+                tracing::info!(list = list.name, scan = started.id, "queued a scheduled scan");
+            }
+        }
+        Ok(())
+    }
+
+    /// A long download is work too, so the pulse goes on beating.
+    async fn refresh(&self, list: &str) -> Result<(), String> {
+        let mut refreshing = pin!(lists::refresh(&self.store, &self.net, list));
+        for _ in 0..LONGEST_REFRESH.as_secs() / POLL.as_secs() {
+            match timeout(POLL, &mut refreshing).await {
+                Ok(refreshed) => return refreshed.map(drop).map_err(|error| error.to_string()),
+                Err(_) => self.pulse.beat(),
+            }
+        }
+        Err("it took more than an hour".to_owned())
+    }
 }
 
 async fn seed(store: &Store, spec: &ScanSpec) -> Result<(), StoreError> {

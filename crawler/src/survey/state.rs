@@ -7,7 +7,8 @@ use std::time::Duration;
 use tokio::sync::Semaphore;
 use tokio::task::JoinError;
 
-use super::silence::Silence;
+use super::Pulse;
+use super::vantage::Vantage;
 use crate::net::Net;
 use crate::store::Store;
 
@@ -24,7 +25,8 @@ pub(super) struct WorkerState {
     /// One for each target in flight, whichever batch it belongs to.
     pub(super) slots: Arc<Semaphore>,
     pub(super) writers: Semaphore,
-    pub(super) silence: Silence,
+    pub(super) vantage: Vantage,
+    pub(super) pulse: Pulse,
     /// It has paused a scan, and takes no more batches until its resolver answers.
     pub(super) is_unwell: AtomicBool,
     pub(super) batch_ended: tokio::sync::Notify,

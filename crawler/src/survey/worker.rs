@@ -10,11 +10,11 @@ use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
-use super::silence::Silence;
 use super::state::{BEAT, POLL, WRITERS, WorkerState, joined};
-use super::{batch, checks};
+use super::vantage::Vantage;
+use super::{Pulse, batch, checks};
 use crate::net::Net;
-use crate::store::{Result, ScanProgress, ScanState, Store, WorkerLease};
+use crate::store::{Result, ScanProgress, ScanState, Store, StoreError, WorkerLease};
 
 /// How long `finish` waits for a database that does not answer.
 const PATIENCE: Duration = Duration::from_secs(300);
@@ -31,11 +31,16 @@ impl Worker {
             net,
             slots: Arc::new(Semaphore::new(concurrency.clamp(1, Semaphore::MAX_PERMITS))),
             writers: Semaphore::new(WRITERS),
-            silence: Silence::default(),
+            vantage: Vantage::default(),
+            pulse: Pulse::new("worker"),
             is_unwell: AtomicBool::new(false),
             batch_ended: Notify::new(),
             lease,
         }))
+    }
+
+    pub fn pulse(&self) -> Pulse {
+        self.0.pulse.clone()
     }
 
     /// Works on every scan and check until `stop`, and then gives back what it holds. It outlasts database outages.
@@ -43,10 +48,13 @@ impl Worker {
         self.work(None, &stop).await
     }
 
-    /// Works on one scan until that is complete, paused or cancelled, or until `stop`.
+    /// Works on one scan until that has ended or is paused, or until `stop`.
     pub async fn finish(&self, scan: i32, stop: CancellationToken) -> Result<ScanProgress> {
         let store = &self.0.store;
         store.scan_progress(scan).await?;
+        if let Some(&(scan, ruleset)) = store.scans_of_other_rulesets().await?.iter().find(|(id, _)| *id == scan) {
+            return Err(StoreError::OtherRuleset { scan, ruleset });
+        }
         let done = stop.child_token();
         let watch = async {
             let mut last_heard = Instant::now();
@@ -95,13 +103,14 @@ impl Worker {
             loop {
                 sleep(BEAT.min(self.0.lease / 4)).await;
                 self.beat(lease).await?;
+                self.0.pulse.beat();
             }
         };
         tokio::select! {
             failed = heartbeat => failed,
             failed = self.take_batches(lease, only) => failed,
             failed = self.advance_scans(only) => failed,
-            failed = self.retry_paused_scans(), if only.is_none() => failed,
+            failed = self.watch_idle_scans(), if only.is_none() => failed,
             failed = checks::take_checks(&self.0, lease), if only.is_none() => failed,
         }
     }
@@ -154,7 +163,9 @@ impl Worker {
         loop {
             for scan in store.scans_to_advance(only).await? {
                 match store.advance_scan(scan).await {
-                    Err(error) if error.is_bad_data() => store.pause_scan(scan, &error.to_string()).await?,
+                    Err(error) if error.is_bad_data() || error.is_out_of_room() => {
+                        store.pause_scan(scan, &error.to_string()).await?
+                    }
                     outcome => outcome?,
                 }
             }
@@ -162,9 +173,16 @@ impl Worker {
         }
     }
 
-    async fn retry_paused_scans(&self) -> Result<Infallible> {
+    /// Tries paused scans again when they are due, and says once why it leaves a scan of another ruleset alone.
+    async fn watch_idle_scans(&self) -> Result<Infallible> {
         let WorkerState { store, net, .. } = &*self.0;
+        let mut refused = Vec::new();
         loop {
+            let foreign = store.scans_of_other_rulesets().await?;
+            for &(scan, ruleset) in foreign.iter().filter(|scan| !refused.contains(*scan)) {
+                tracing::warn!("refusing a scan: {}", StoreError::OtherRuleset { scan, ruleset });
+            }
+            refused = foreign;
             let due = store.scans_to_retry().await?;
             if !due.is_empty() && net.check_resolver().await.is_ok() {
                 for scan in due {

@@ -19,7 +19,7 @@ use crate::options::fetch::FetchArgs;
   skillcensus scan --list seeds
   skillcensus scan --list tranco --subdomains docs,developers --detach
 
-Exits 0 when the scan is complete, 1 if it paused or was cancelled, and 130 if it was interrupted.")]
+Exits 0 when the scan is complete, 1 if it is paused, held or cancelled, and 130 if it was interrupted.")]
 pub(crate) struct Args {
     /// The list to scan
     #[arg(long, value_name = "NAME")]
@@ -61,6 +61,11 @@ impl Args {
             match scan.state {
                 ScanState::Complete => {}
                 ScanState::Cancelled => bail!("scan {id} was cancelled"),
+                ScanState::Held => bail!(
+                    "scan {id} is held: {}.\nIt counts nowhere for now. If the web really has changed so, run `skillcensus accept {id}`. \
+                     If the fault was ours, mend it and scan again.",
+                    scan.hold_reason.unwrap_or_default()
+                ),
                 ScanState::Paused => bail!(
                     "scan {id} is paused: {}.\nRun this command again to resume it. Running workers retry it by themselves.",
                     scan.pause_reason.unwrap_or_default()

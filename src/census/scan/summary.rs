@@ -33,6 +33,9 @@ fn write_totals(out: &mut impl Write, totals: &Totals) -> Result<()> {
     if let Some(rate) = &totals.adoption {
         writeln!(out, "Adoption: {}.", describe(rate))?;
     }
+    if totals.saw_indexes() && totals.is_mostly_unjudged(funnel.conclusive) {
+        writeln!(out, "Caution: we could judge less than half of the list, so these figures may not hold for it.")?;
+    }
     if let Some(panel) = &totals.panel {
         writeln!(
             out,

@@ -88,3 +88,38 @@ fn each_rate_limit_spaces_requests_out() {
         }
     }
 }
+
+#[test]
+fn a_site_whose_files_all_fail_is_soon_left_alone() {
+    let skills = Vec::from_iter((0..300).map(|n| Skill::new(&format!("knot-{n}"))));
+    let listing = Reply::json(&index(skills.iter().map(Skill::entry)));
+    let to_store = |request: &testweb::Request| Reply::redirect(&format!("https://store.test{}", request.path));
+    let web =
+        TestWeb::with([Site::new("store.test").otherwise(Reply::status(502)).route("/robots.txt", Reply::not_found())]);
+    for (site, most) in [
+        (Site::new("gateway.test").otherwise(Reply::status(502)), 3),
+        (Site::new("wall.test").otherwise(Reply::status(403).header("cf-mitigated", "challenge")), 3),
+        (Site::new("denied.test").otherwise(Reply::status(403)), 10),
+        (Site::new("front.test").handle_otherwise(to_store), 3),
+    ] {
+        let host = site.host.clone();
+        web.put(site.route("/robots.txt", Reply::not_found()).route(INDEX, listing.clone()));
+        let (report, paths) = (report(&web, &host), paths(&web, &host));
+        assert_eq!(paths.iter().filter(|path| path.contains("/knot-")).count(), most, "{host}");
+        assert!(paths.contains(&OLD_INDEX.to_owned()), "{host}");
+        assert_eq!(
+            (&report["status"], items(&report, "skills").filter(|skill| skill["digest"] == "unchecked").count()),
+            (&"unverified".into(), 300)
+        );
+    }
+}
+
+#[test]
+fn a_report_lists_only_the_requests_that_were_sent() {
+    let web = TestWeb::with([publisher("long.test").route(INDEX, Reply::status(429).header("Retry-After", "3000"))]);
+    let report = report(&web, "long.test");
+    assert_eq!(
+        (gist(&report).as_str(), items(&report, "requests").count(), web.request_count()),
+        ("blocked rate-limited", 2, 2)
+    );
+}

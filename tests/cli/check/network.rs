@@ -79,7 +79,7 @@ fn redirects_are_followed_and_their_base_is_final() {
             Site::new("apex.test").handle_otherwise(|r| Reply::redirect(&format!("https://www.apex.test{}", r.path))),
             "valid [verified]",
         ),
-        (Site::new("nameless.test").network(Network::NoSuchName), "valid [verified]"),
+        (Site::new("nameless.test").network(Network::NoSuchName), "valid www-only [verified]"),
         (moved, "valid redirect-base [verified]"),
         (Site::new("nowhere.test").route(INDEX, Reply::status(302)), "unreachable redirect-failed"),
         (Site::new("file.test").route(INDEX, Reply::redirect("file:///etc/hosts")), "unreachable redirect-failed"),
@@ -127,7 +127,7 @@ fn the_guard_holds_on_every_hop_and_in_every_spelling() {
 #[test]
 fn a_dead_resolver_is_our_fault_and_gives_no_verdict() {
     let web = TestWeb::with([publisher("alpha.test")]);
-    web.set_dns_down(true);
+    web.set_resolver(testweb::Resolver::Down);
     let ran = command(&web, "check", &["alpha.test", "--timeout=0.4", "--format=jsonl"]);
     assert_eq!(ran.stdout, "");
     assert!(ran.failed(3).contains("the DNS resolver does not answer"));
@@ -149,7 +149,7 @@ fn a_digest_covers_the_decoded_body() {
         (serving("decoded.test", Reply::markdown(zipped).header("Content-Encoding", "gzip")), "valid [verified]"),
         (serving("bogus.test", knots().artifact().header("Content-Encoding", "utf-8")), "valid [verified]"),
         (
-            serving("brotli.test", Reply::markdown("??").header("Content-Encoding", "br")),
+            serving("zstd.test", Reply::markdown("??").header("Content-Encoding", "zstd")),
             "unverified server-error [unchecked]",
         ),
     ];

@@ -4,6 +4,7 @@ mod api;
 mod browser;
 mod checks;
 mod pages;
+mod quality;
 mod released;
 mod serving;
 

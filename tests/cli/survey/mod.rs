@@ -1,14 +1,17 @@
 //! Scans, from the queue to their figures.
 
 mod evidence;
+mod faults;
 mod figures;
 mod history;
+mod holding;
 mod monitoring;
 mod opting_out;
 mod pauses;
 mod recovery;
 mod rounds;
 mod schedule;
+mod upgrades;
 
 use std::collections::BTreeMap;
 use std::process::Stdio;

@@ -11,12 +11,12 @@ fn sites(count: usize, network: Network) -> impl Iterator<Item = Site> {
 #[test]
 fn a_dead_resolver_pauses_the_scan_until_a_worker_retries_it() {
     let survey = Survey::of([publisher("alpha.test"), Site::new("beta.test")]);
-    survey.web.set_dns_down(true);
+    survey.web.set_resolver(testweb::Resolver::Down);
     assert!(survey.try_scan(&["--timeout", "1"]).failed(1).contains("resolver"));
     assert_eq!((survey.states(), survey.count("results")), (vec!["paused".to_owned()], 0));
     assert!(survey.census.run(["scans"]).ok().contains("resolver"));
 
-    survey.web.set_dns_down(false);
+    survey.web.set_resolver(testweb::Resolver::Well);
     survey.sql("UPDATE scans SET resume_at = now()");
     let _worker = survey.spawn(&["worker"]);
     wait_for("the retry", || survey.states() == ["complete"]);
@@ -54,5 +54,34 @@ fn a_web_that_falls_silent_midway_pauses_the_scan() {
     wait_for("some results", || survey.count("results") > 0);
     sites(300, Network::WrongCertificate).for_each(|site| survey.web.put(site));
     assert_eq!(scan.exit_code(), Some(1));
+    assert_eq!(survey.count("facet_counts WHERE facet = 'status:unreachable'"), 0);
     assert!(survey.sql("SELECT pause_reason FROM scans")[0].contains("stopped answering"));
+}
+
+#[test]
+fn a_resolver_that_knows_only_addresses_can_finish_a_scan() {
+    let survey = Survey::of(sites(2, Network::ServerFailure).chain([publisher("alpha.test")]));
+    survey.web.set_resolver(testweb::Resolver::AddressesOnly);
+    assert_eq!(survey.scan(&[])["counts"], serde_json::json!({"valid": 1, "unreachable": 2}));
+}
+
+#[test]
+fn failures_from_before_the_first_answer_are_all_taken_again() {
+    // The outage covers the whole first round, and ends while the second is under way.
+    let survey = Survey::of(sites(60, Network::Up));
+    survey.web.set_resolver(testweb::Resolver::DeniesEveryName);
+    survey.sql(
+        "CREATE FUNCTION delay() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+             NEW.not_before = now() + interval '4 seconds' * (NEW.id % 2); RETURN NEW;
+         END $$;
+         CREATE TRIGGER delay BEFORE INSERT ON batches FOR EACH ROW WHEN (NEW.shards IS NULL) EXECUTE FUNCTION delay()",
+    );
+    let scan = survey.spawn(&["scan", "--list", "all"]);
+    wait_for("failures to be stored", || survey.count("results") > 0 || survey.states() == ["paused"]);
+    survey.web.set_resolver(testweb::Resolver::Well);
+    scan.exit_code();
+    if survey.states() == ["paused"] {
+        survey.scan(&[]);
+    }
+    assert_eq!(survey.reports().values().filter(|report| report["status"] == "absent").count(), 60);
 }

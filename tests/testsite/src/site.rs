@@ -33,6 +33,8 @@ pub enum Fault {
     Drop,
     /// Closes the connection halfway through the body.
     Cut,
+    /// Sends no length, and ends the body by hanging up with no TLS close.
+    HangUp,
     /// Follows the body with a space every 100 ms, for a minute.
     Drip,
     /// Follows the body with a gibibyte of spaces.
@@ -116,6 +118,8 @@ pub enum Network {
     NoSuchName,
     ServerFailure,
     Refused,
+    /// Its IPv4 address refuses connections, and its IPv6 one, ::1, serves.
+    OnlyIpv6Works,
     WrongCertificate,
     ExpiredCertificate,
     /// The name resolves to the test web's canary.

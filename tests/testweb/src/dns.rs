@@ -1,23 +1,35 @@
-//! Just enough of a DNS server: one A record a site.
+//! Just enough of a DNS server: one address a site.
 
+use std::net::Ipv6Addr;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use crate::{CANARY, CLOSED, Network, State};
 
 const HEADER_BYTES: usize = 12;
 const TYPE_A: [u8; 2] = [0, 1];
+const TYPE_AAAA: [u8; 2] = [0, 28];
 const SERVER_FAILURE: u8 = 2;
 const NO_SUCH_NAME: u8 = 3;
+
+/// How the resolver behaves.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Resolver {
+    #[default]
+    Well,
+    Down,
+    /// It has lost its uplink, and knows only the names that it has answered for before.
+    CacheOnly,
+    DeniesEveryName,
+    /// It ignores any question that is not for an address.
+    AddressesOnly,
+}
 
 pub(crate) async fn serve(socket: std::net::UdpSocket, state: Arc<State>) {
     socket.set_nonblocking(true).unwrap();
     let socket = tokio::net::UdpSocket::from_std(socket).unwrap();
     let mut query = [0; 1500];
     while let Ok((length, sender)) = socket.recv_from(&mut query).await {
-        if !state.dns_is_down.load(Ordering::SeqCst)
-            && let Some(answer) = answer(&query[..length], &state)
-        {
+        if let Some(answer) = answer(&query[..length], &state) {
             let _ = socket.send_to(&answer, sender).await;
         }
     }
@@ -31,21 +43,30 @@ fn answer(query: &[u8], state: &State) -> Option<Vec<u8>> {
         at += 1 + length;
     }
     let question = query.get(HEADER_BYTES..at + 5)?;
-    let (code, address) = match state.site(&labels.join(".")).map(|site| (site.network, site.address)) {
-        None if labels.is_empty() => (0, None),
-        None | Some((Network::NoSuchName, _)) => (NO_SUCH_NAME, None),
-        Some((Network::ServerFailure, _)) => (SERVER_FAILURE, None),
-        Some((Network::Refused, _)) => (0, Some(CLOSED)),
-        Some((Network::Canary, _)) => (0, Some(CANARY)),
-        Some((_, address)) => (0, address),
+    let (name, kind) = (labels.join("."), &query[at + 1..at + 3]);
+    let site = state.site(&name).map(|site| (site.network, site.address));
+    let resolver = *state.resolver.lock().unwrap();
+    let (code, address) = match (resolver, site) {
+        (Resolver::Down, _) => return None,
+        (Resolver::AddressesOnly, _) if kind != TYPE_A && kind != TYPE_AAAA => return None,
+        (Resolver::CacheOnly, _) if !state.resolved.lock().unwrap().contains(&name) => (SERVER_FAILURE, None),
+        (Resolver::DeniesEveryName, _) | (_, None | Some((Network::NoSuchName, _))) => (NO_SUCH_NAME, None),
+        (_, Some((Network::ServerFailure, _))) => (SERVER_FAILURE, None),
+        (_, Some((Network::OnlyIpv6Works, _))) if kind == TYPE_AAAA => (0, Some(Ipv6Addr::LOCALHOST.octets().to_vec())),
+        _ if kind != TYPE_A => (0, None),
+        (_, Some((Network::Refused | Network::OnlyIpv6Works, _))) => (0, Some(CLOSED.octets().to_vec())),
+        (_, Some((Network::Canary, _))) => (0, Some(CANARY.octets().to_vec())),
+        (_, Some((_, address))) => (0, address.map(|address| address.octets().to_vec())),
     };
-    let address = address.filter(|_| query[at + 1..at + 3] == TYPE_A);
+    if resolver == Resolver::Well && state.generator.get().is_none() {
+        state.resolved.lock().unwrap().insert(name);
+    }
     let mut answer = vec![query[0], query[1], 0x81, 0x80 | code, 0, 1, 0, address.is_some().into(), 0, 0, 0, 0];
     answer.extend(question);
     if let Some(address) = address {
-        // The question's name, A, IN, and no time to live: a test may change the site at any moment.
-        answer.extend([0xc0, 12, 0, 1, 0, 1, 0, 0, 0, 0, 0, 4]);
-        answer.extend(address.octets());
+        // The question's name and type, IN, and no time to live: a test may change the site at any moment.
+        answer.extend([0xc0, 12, kind[0], kind[1], 0, 1, 0, 0, 0, 0, 0, address.len() as u8]);
+        answer.extend(address);
     }
     Some(answer)
 }

@@ -32,6 +32,9 @@ pub(crate) async fn serve(listener: std::net::TcpListener, tls: Option<TlsAccept
     let listener = into_tokio(listener);
     loop {
         let Ok((socket, _)) = listener.accept().await else { continue };
+        if socket.local_addr().is_ok_and(|local| state.lost_addresses.read().unwrap().contains(&local.ip())) {
+            continue;
+        }
         let _ = socket.set_nodelay(true);
         let (tls, state) = (tls.clone(), state.clone());
         tokio::spawn(async move {
@@ -101,7 +104,11 @@ async fn write_reply(stream: &mut impl Stream, request: &Request, reply: &Reply)
         Some(Fault::Endless) => (1 << 16, Duration::ZERO, 1 << 14),
         _ => (0, Duration::ZERO, 0),
     };
-    let length = if times == 0 { format!("Content-Length: {}\r\n", reply.body.len()) } else { String::new() };
+    let length = if times == 0 && reply.fault != Some(Fault::HangUp) {
+        format!("Content-Length: {}\r\n", reply.body.len())
+    } else {
+        String::new()
+    };
     let fields: String = reply.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
     let mut message = format!("HTTP/1.1 {} Simulated\r\n{fields}{length}\r\n", reply.status).into_bytes();
     if request.method != "HEAD" {

@@ -7,11 +7,12 @@ mod http;
 mod tls;
 
 use std::collections::{HashMap, HashSet};
-use std::net::{Ipv4Addr, SocketAddr, TcpListener, UdpSocket};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener, UdpSocket};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
+pub use dns::Resolver;
 pub use testsite::*;
 use tokio::runtime::Runtime;
 
@@ -34,7 +35,10 @@ struct State {
     log: Mutex<Vec<Request>>,
     connections: AtomicUsize,
     canary_hits: AtomicUsize,
-    dns_is_down: AtomicBool,
+    resolver: Mutex<Resolver>,
+    /// The names that the resolver has answered for while it was well.
+    resolved: Mutex<HashSet<String>>,
+    lost_addresses: RwLock<Vec<IpAddr>>,
 }
 
 impl State {
@@ -48,7 +52,7 @@ pub struct TestWeb {
     state: Arc<State>,
     runtime: Option<Runtime>,
     tls: tokio_rustls::TlsAcceptor,
-    listening: Mutex<HashSet<Ipv4Addr>>,
+    listening: Mutex<HashSet<IpAddr>>,
     folder: tempfile::TempDir,
     pub resolver: SocketAddr,
     pub https_port: u16,
@@ -101,10 +105,14 @@ impl TestWeb {
         let in_turn = Ipv4Addr::new(127, 77, 0, (sites.len() % SHARED_ADDRESSES + 1) as u8);
         let address = *site.address.get_or_insert(sites.get(&site.host).and_then(|old| old.address).unwrap_or(in_turn));
         self.listen(address);
+        if site.network == Network::OnlyIpv6Works {
+            self.listen(Ipv6Addr::LOCALHOST);
+        }
         sites.insert(site.host.clone(), Arc::new(site));
     }
 
-    fn listen(&self, address: Ipv4Addr) {
+    fn listen(&self, address: impl Into<IpAddr>) {
+        let address = address.into();
         if self.listening.lock().unwrap().insert(address) {
             for (port, tls) in [(self.https_port, Some(self.tls.clone())), (self.http_port, None)] {
                 let listener = TcpListener::bind((address, port)).unwrap();
@@ -113,9 +121,13 @@ impl TestWeb {
         }
     }
 
-    /// While it is down, the resolver answers nothing.
-    pub fn set_dns_down(&self, is_down: bool) {
-        self.state.dns_is_down.store(is_down, Ordering::SeqCst);
+    pub fn set_resolver(&self, resolver: Resolver) {
+        *self.state.resolver.lock().unwrap() = resolver;
+    }
+
+    /// From now on, every new connection to these addresses, and to no others, is dropped.
+    pub fn lose_addresses(&self, addresses: impl IntoIterator<Item = Ipv4Addr>) {
+        *self.state.lost_addresses.write().unwrap() = addresses.into_iter().map(IpAddr::V4).collect();
     }
 
     pub fn ca_cert(&self) -> PathBuf {
@@ -150,7 +162,9 @@ impl TestWeb {
         self.state.log.lock().unwrap().len()
     }
 
+    /// The resolver forgets its cache too.
     pub fn clear_log(&self) {
+        self.state.resolved.lock().unwrap().clear();
         self.state.log.lock().unwrap().clear();
     }
 

@@ -4,6 +4,7 @@ mod amplification;
 mod archives;
 mod clients;
 mod corrections;
+mod habits;
 mod indexes;
 mod mcp;
 mod walls;

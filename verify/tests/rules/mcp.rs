@@ -41,7 +41,7 @@ fn an_endpoint_is_found_and_asked_in_either_protocol() {
         (changed("handshake.test", |server| server.needs_handshake = true), "absent serves-skills [verified]"),
         (unnamed("guessed.test").handle("/mcp", |request| server().answer(request)), "absent serves-skills [verified]"),
         (unnamed("misguessed.test"), "absent"),
-        (changed("tools.test", |server| server.extension = None), "absent no-skills"),
+        (changed("tools.test", |server| (server.extension, server.files) = Default::default()), "absent no-skills"),
         (answering("sign-in.test", Reply::status(401)), "absent auth-required access-denied"),
         (answering("gone.test", Reply::not_found()), "absent unreachable server-error"),
     ];

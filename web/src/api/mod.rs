@@ -33,6 +33,7 @@ fn documented() -> OpenApiRouter<App> {
         .routes(routes!(scans::list_trend))
         .routes(routes!(scans::list_scans))
         .routes(routes!(scans::get_scan))
+        .routes(routes!(scans::get_quality))
         .routes(routes!(scans::list_results))
         .routes(routes!(scans::list_failures))
         .routes(routes!(scans::list_counts))

@@ -7,7 +7,7 @@ use skillcensus_crawler::rules;
 use skillcensus_crawler::store::read::{
     Change, Count, List, Observation, Page, Rejudged, Rejudgement, Scan, TldRow, TrendPoint, Window,
 };
-use skillcensus_crawler::store::{Facet, Stratum};
+use skillcensus_crawler::store::{Facet, Quality, Stratum};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::app::App;
@@ -75,6 +75,13 @@ pub(super) async fn list_scans(app: App, Query(params): Query<ScanParams>, windo
     responses((status = 200, description = "`counts` is current while it runs.", body = Scan)))]
 pub(super) async fn get_scan(app: App, Path(ScanId { id }): Path<ScanId>) -> Result<Json<Scan>> {
     Ok(Json(find_scan(&app, &id).await?))
+}
+
+/// How much of its list a scan could judge
+#[utoipa::path(get, path = "/api/v1/scans/{id}/quality", tag = "Scans", params(ScanId),
+    responses((status = 200, description = "Current while the scan runs.", body = Quality)))]
+pub(super) async fn get_quality(app: App, Path(ScanId { id }): Path<ScanId>) -> Result<Json<Quality>> {
+    Ok(Json(app.read.quality(&find_scan(&app, &id).await?).await?.0))
 }
 
 /// A scan's reports

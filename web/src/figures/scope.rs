@@ -15,7 +15,7 @@ use crate::params::{HISTORY_SHOWN, ScanParams};
 use crate::problem::{Problem, Result};
 use crate::view::chart::Moment;
 use crate::view::links::{self, Link};
-use crate::view::text::Time;
+use crate::view::text::{self, Time};
 
 const SPANS: [u16; 3] = [4, 13, 52];
 
@@ -130,6 +130,18 @@ impl Scope {
     /// Whether any scan in the history was of a curated list. The charts then show counts for every scan, and no rates.
     pub(super) fn was_ever_curated(&self) -> bool {
         self.history.iter().any(|scan| scan.curated)
+    }
+
+    /// A warning to stand beside any rate over `judged` members, if the scan saw too little for it to be trusted.
+    pub(crate) fn caveat(&self, judged: u32) -> Option<String> {
+        if self.totals.is_mostly_unjudged(judged) {
+            let share = text::percent(text::fraction(judged, self.totals.funnel.listed));
+            return Some(format!("this scan could judge only {share} of the list"));
+        }
+        self.scan
+            .hold_reason
+            .as_ref()
+            .map(|_| "this scan lost sight of many domains that the one before could judge".to_owned())
     }
 
     /// The complete scan before this one.

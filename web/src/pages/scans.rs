@@ -14,6 +14,7 @@ use crate::params::{Paging, ScanParams};
 use crate::view::forms::Filters;
 use crate::view::layout::{Layout, Pager, Shown};
 use crate::view::links::{self, Link};
+use crate::view::quality::QualityPanel;
 use crate::view::scan::{Progress, StatusBar};
 use crate::view::text::{self, Number, Time};
 
@@ -46,6 +47,7 @@ pub(super) async fn list(app: App, here: Link, Query(params): Query<ScanParams>,
 struct ScanPage<'a> {
     scan: &'a Scan,
     progress: Option<Progress<'a>>,
+    quality: QualityPanel,
     figures: Grid,
     rejudgements: Vec<Rejudgement>,
 }
@@ -57,7 +59,8 @@ pub(super) async fn show(app: App, here: Link, Path(id): Path<String>) -> Shown 
     let figures = Grid::of(&app, &scope, &[&["funnel", "statuses"], &["strata"]], false).await?;
     let layout = Layout::new(&app, "/scans", format!("Scan {}", scan.id)).keeping(&scope.link);
     let layout = layout.reloading(progress.as_ref().and_then(Progress::reload_seconds));
-    layout.around(&ScanPage { scan, progress, figures, rejudgements: app.read.rejudgements(scan.id).await? })
+    let quality = QualityPanel::new(app.read.quality(scan).await?);
+    layout.around(&ScanPage { scan, progress, quality, figures, rejudgements: app.read.rejudgements(scan.id).await? })
 }
 
 #[derive(Template)]

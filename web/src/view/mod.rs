@@ -6,6 +6,7 @@ pub(crate) mod forms;
 pub(crate) mod layout;
 pub(crate) mod links;
 pub(crate) mod markdown;
+pub(crate) mod quality;
 pub(crate) mod report;
 pub(crate) mod scan;
 pub(crate) mod table;

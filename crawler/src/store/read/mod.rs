@@ -19,7 +19,7 @@ pub use counts::{Count, TldRow, TrendPoint};
 pub use domains::{Domain, Observation, Rejudged, Rejudgement, Visit};
 pub use paging::{BadCursor, Cursor, Page, Window};
 pub use results::{ResultFilter, ResultRow};
-pub use scans::{List, Scan, ScanFilter};
+pub use scans::{List, ListHealth, Scan, ScanFilter};
 use serde::de::DeserializeOwned;
 pub use skills::{KnownSkill, SkillFilter};
 use sqlx::postgres::PgArguments;

@@ -1,6 +1,7 @@
 //! Lists and their scans.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,8 @@ use utoipa::ToSchema;
 
 use super::{Cursor, Page, Reader, Result, Window, select};
 use crate::model::{Plan, Sha256, Status};
-use crate::store::{ScanState, Totals};
+use crate::store::scans::NETWORKS_KEPT;
+use crate::store::{Quality, ScanState, Totals, figures};
 
 /// A population of targets.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -50,6 +52,10 @@ pub struct Scan {
     pub pause_reason: Option<String>,
     /// While paused: when it will be tried again.
     pub resume_at: Option<DateTime<Utc>>,
+    /// Why it is held, or was until the operator accepted it.
+    pub hold_reason: Option<String>,
+    /// Why the operator retracted it.
+    pub retraction_reason: Option<String>,
     /// Null until the scan is complete.
     pub totals: Option<Totals>,
 }
@@ -58,6 +64,18 @@ impl Scan {
     pub fn count(&self, status: Status) -> u32 {
         self.counts.get(&status).copied().unwrap_or(0)
     }
+}
+
+/// How a scheduled list's scans are going.
+#[derive(Clone, Debug, Deserialize)]
+#[non_exhaustive]
+pub struct ListHealth {
+    pub name: String,
+    pub scheduled_since: DateTime<Utc>,
+    /// When its newest complete scan ended.
+    pub last_success: Option<DateTime<Utc>>,
+    /// Of its newest scan.
+    pub state: Option<ScanState>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -87,7 +105,7 @@ impl Reader {
         let sql = "
             SELECT scans.id, lists.name AS list, state, counts, checked, editions.size AS list_size, editions.curated,
                    'sha256:' || encode(editions.hash, 'hex') AS list_hash, ruleset, plan, subdomains, started_at,
-                   finished_at, pause_reason, resume_at, totals
+                   finished_at, pause_reason, resume_at, hold_reason, retraction_reason, totals
             FROM scans JOIN lists ON lists.id = scans.list_id JOIN editions ON editions.id = scans.edition_id, LATERAL (
                 SELECT coalesce(json_object_agg(split_part(facet, ':', 2), targets), '{}') AS counts,
                        coalesce(sum(targets), 0) AS checked
@@ -103,6 +121,47 @@ impl Reader {
     pub async fn scan(&self, id: i32) -> Result<Option<Scan>> {
         let newest = self.scans(&ScanFilter { up_to: Some(id), ..ScanFilter::default() }, &Window::first(1)).await?;
         Ok(newest.data.into_iter().find(|scan| scan.id == id))
+    }
+
+    /// The quality of a scan and, if there is one, of its list's last complete scan before it.
+    pub async fn quality(&self, scan: &Scan) -> Result<(Quality, Option<Quality>)> {
+        let mut db = self.pool.acquire().await?;
+        let tally = figures::tally(&mut db, scan.id).await?;
+        let previous = match figures::previous_scan(&mut db, &tally).await? {
+            Some(previous) => Some(figures::tally(&mut db, previous).await?),
+            None => None,
+        };
+        drop(db);
+        let sql = "
+            SELECT network, targets AS domains FROM refusals
+            WHERE scan_id = $1 AND NOT EXISTS (SELECT FROM exclusions WHERE range >>= network)
+            ORDER BY targets DESC, network LIMIT $2";
+        let networks = |scan: i32| self.all(select(sql).bind(scan).bind(NETWORKS_KEPT));
+        let previous = match previous {
+            Some(previous) => Some(previous.quality(networks(previous.scan).await?)),
+            None => None,
+        };
+        Ok((tally.quality(networks(scan.id).await?), previous))
+    }
+
+    /// The lists that are on the schedule, by name.
+    pub async fn schedule_health(&self) -> Result<Vec<ListHealth>> {
+        let sql = "
+            SELECT name, scheduled_since,
+                   (SELECT max(finished_at) FROM scans WHERE list_id = lists.id AND state = 'complete') AS last_success,
+                   (SELECT state FROM scans WHERE list_id = lists.id ORDER BY id DESC LIMIT 1) AS state
+            FROM lists WHERE scheduled_since IS NOT NULL ORDER BY name";
+        self.all(select(sql)).await
+    }
+
+    /// Whether a job has been due for this long while no worker is alive to take it.
+    pub async fn is_work_stranded(&self, patience: Duration) -> Result<bool> {
+        let sql = "
+            SELECT NOT EXISTS (SELECT FROM workers WHERE expires_at > now()) AND EXISTS (
+                SELECT FROM batches WHERE job_id IS NOT NULL AND not_before < now() - make_interval(secs => $1)
+                UNION ALL
+                SELECT FROM checks WHERE state IN ('queued', 'running') AND requested_at < now() - make_interval(secs => $1))";
+        Ok(sqlx::query_scalar(sql).bind(patience.as_secs_f64()).fetch_one(&self.pool).await?)
     }
 
     /// Whether any worker is alive to take what is queued.
