@@ -43,7 +43,7 @@ fn a_held_scan_says_why_and_its_rate_carries_a_warning() {
 
     site.survey.census.run(["accept", "2"]).ok();
     for path in ["/", "/adoption", "/cite"] {
-        assert!(site.page(path).contains("this scan could judge only 25"), "{path}");
+        assert!(site.page(path).contains("this scan could judge only 10 of"), "{path}");
     }
 }
 

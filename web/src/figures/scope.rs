@@ -15,7 +15,7 @@ use crate::params::{HISTORY_SHOWN, ScanParams};
 use crate::problem::{Problem, Result};
 use crate::view::chart::Moment;
 use crate::view::links::{self, Link};
-use crate::view::text::{self, Time};
+use crate::view::text::{Number, Time};
 
 const SPANS: [u16; 3] = [4, 13, 52];
 
@@ -135,8 +135,8 @@ impl Scope {
     /// A warning to stand beside any rate over `judged` members, if the scan saw too little for it to be trusted.
     pub(crate) fn caveat(&self, judged: u32) -> Option<String> {
         if self.totals.is_mostly_unjudged(judged) {
-            let share = text::percent(text::fraction(judged, self.totals.funnel.listed));
-            return Some(format!("this scan could judge only {share} of the list"));
+            let listed = self.totals.funnel.listed.grouped();
+            return Some(format!("this scan could judge only {} of the list's {listed} domains", judged.grouped()));
         }
         self.scan
             .hold_reason

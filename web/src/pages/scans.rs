@@ -59,7 +59,7 @@ pub(super) async fn show(app: App, here: Link, Path(id): Path<String>) -> Shown 
     let figures = Grid::of(&app, &scope, &[&["funnel", "statuses"], &["strata"]], false).await?;
     let layout = Layout::new(&app, "/scans", format!("Scan {}", scan.id)).keeping(&scope.link);
     let layout = layout.reloading(progress.as_ref().and_then(Progress::reload_seconds));
-    let quality = QualityPanel::new(app.read.quality(scan).await?);
+    let quality = QualityPanel::new(app.read.quality(scan).await?, scan.curated);
     layout.around(&ScanPage { scan, progress, quality, figures, rejudgements: app.read.rejudgements(scan.id).await? })
 }
 

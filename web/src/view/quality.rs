@@ -12,6 +12,8 @@ use super::text::{self, Number};
 pub(crate) struct QualityPanel {
     /// This scan's, and then that of its list's last complete scan, if it has one.
     scans: Vec<Quality>,
+    /// Pages give no percentage for a curated list, so that none can be taken for a rate.
+    is_curated: bool,
 }
 
 impl askama::filters::HtmlSafe for QualityPanel {}
@@ -20,8 +22,8 @@ impl askama::filters::HtmlSafe for QualityPanel {}
 type QualityRow<'a> = (&'a str, Vec<Option<u32>>);
 
 impl QualityPanel {
-    pub(crate) fn new((this, previous): (Quality, Option<Quality>)) -> Self {
-        Self { scans: [this].into_iter().chain(previous).collect() }
+    pub(crate) fn new((this, previous): (Quality, Option<Quality>), is_curated: bool) -> Self {
+        Self { scans: [this].into_iter().chain(previous).collect(), is_curated }
     }
 
     fn causes(&self) -> Vec<QualityRow<'_>> {
