@@ -21,6 +21,7 @@ pub(crate) struct Cli {
 #[allow(clippy::large_enum_variant, reason = "a process has one")]
 enum Command {
     Check(commands::check::Args),
+    Build(commands::build::Args),
     Explain(commands::explain::Args),
     Pull(commands::pull::Args),
     #[cfg(feature = "census")]
@@ -35,6 +36,7 @@ impl Cli {
         self.logs.start(matches!(&self.command, Command::Census(command) if command.is_service()));
         match self.command {
             Command::Check(args) => args.run().await,
+            Command::Build(args) => args.run(),
             Command::Explain(args) => args.run(),
             Command::Pull(args) => args.run().await,
             #[cfg(feature = "census")]

@@ -1,5 +1,7 @@
 //! Keeps untrusted text from acting on a terminal.
 
+use std::process::ExitCode;
+
 use skillcensus_crawler::model::mark_hidden;
 
 /// `text` on one line, with control, invisible and direction-changing characters written as escapes.
@@ -18,6 +20,12 @@ pub(crate) fn plain(text: &str) -> String {
 /// As [`plain`], but line breaks stay.
 pub(crate) fn paragraphs(text: &str) -> String {
     text.lines().map(plain).collect::<Vec<_>>().join("\n")
+}
+
+/// Reports a fault in the arguments that their parser cannot see, with the parser's exit status.
+pub(crate) fn wrong_call(error: &anyhow::Error) -> ExitCode {
+    eprintln!("error: {}", plain(&error.to_string()));
+    ExitCode::from(2)
 }
 
 #[cfg(test)]

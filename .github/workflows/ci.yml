@@ -29,7 +29,22 @@ jobs:
             ~/.cargo/registry
             target
           key: cargo-${{ env.RUSTUP_TOOLCHAIN }}-${{ hashFiles('Cargo.lock') }}
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.7 && echo "$HOME/go/bin" >> "$GITHUB_PATH"
       - run: .ci/run
+
+  action:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - run: mkdir query-skillcensus && cp web/assets/SKILL.md query-skillcensus
+      - uses: ./
+        with:
+          skills: query-skillcensus
+          fail-on: warning
 
   image:
     runs-on: ubuntu-24.04

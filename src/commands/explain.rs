@@ -17,7 +17,7 @@ pub(crate) struct Args {
     markdown: bool,
 }
 
-fn known_rule(text: &str) -> Result<&'static Rule, String> {
+pub(super) fn known_rule(text: &str) -> Result<&'static Rule, String> {
     let code = text.trim().to_lowercase().replace('_', "-");
     rules::find(&code).ok_or_else(|| {
         let is_near = |rule: &&Rule| rule.code.split('-').any(|word| code.split('-').any(|typed| typed == word));

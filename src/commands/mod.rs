@@ -1,6 +1,8 @@
 //! The commands that need no database. Each module has its arguments and its `run`.
 
+pub(crate) mod build;
 pub(crate) mod check;
 pub(crate) mod completions;
 pub(crate) mod explain;
 pub(crate) mod pull;
+mod skill_folders;

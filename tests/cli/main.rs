@@ -6,6 +6,7 @@ mod export;
 mod installed;
 mod lists;
 mod process;
+mod publish;
 mod site;
 mod support;
 mod survey;

@@ -34,6 +34,7 @@ pub mod changes;
 mod clients;
 pub mod model;
 pub mod probe;
+pub mod publish;
 pub mod rules;
 
 /// Settings for property tests: the same few cases on every run.

@@ -1,45 +1,31 @@
-//! The site's own skill index, with one skill on querying the census.
+//! The site's own skill on querying the census, published by the code behind `skillcensus build`.
 
+use axum::Router;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::IntoResponse;
 use axum::routing::get;
-use axum::{Json, Router};
-use serde_json::json;
-use skillcensus_crawler::model::Sha256;
+use skillcensus_verify::publish::{Layouts, SkillFolder, build};
 
 use crate::app::App;
 
 const SKILL: &str = include_str!("../assets/SKILL.md");
-const SKILL_PATH: &str = "/.well-known/agent-skills/query-skillcensus/SKILL.md";
+const FILES: [(&str, &str); 2] = [
+    (".well-known/agent-skills/index.json", "application/json"),
+    (".well-known/agent-skills/query-skillcensus/SKILL.md", "text/markdown; charset=utf-8"),
+];
 /// The time is short, because a client that has a cached index and a newer skill would see a digest mismatch.
 const CACHE: &str = "public, max-age=60";
 
 pub(crate) fn routes() -> Router<App> {
-    Router::new().route("/.well-known/agent-skills/index.json", get(index)).route(SKILL_PATH, get(skill))
+    FILES.into_iter().fold(Router::new(), |router, (path, media_type)| {
+        router.route(&format!("/{path}"), get(move |app: App| async move { file(&app, path, media_type) }))
+    })
 }
 
-fn skill_text(app: &App) -> String {
-    SKILL.replace("ORIGIN", app.public_url().unwrap_or("the origin that this skill was installed from"))
-}
-
-fn frontmatter(key: &str) -> Option<&'static str> {
-    SKILL.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(": "))
-}
-
-async fn index(app: App) -> impl IntoResponse {
-    let index = json!({
-        "$schema": "https://schemas.agentskills.io/discovery/0.2.0/schema.json",
-        "skills": [{
-            "name": frontmatter("name"),
-            "type": "skill-md",
-            "description": frontmatter("description"),
-            "url": SKILL_PATH,
-            "digest": Sha256::of(skill_text(&app)),
-        }],
-    });
-    ([(CACHE_CONTROL, CACHE)], Json(index))
-}
-
-async fn skill(app: App) -> impl IntoResponse {
-    ([(CONTENT_TYPE, "text/markdown; charset=utf-8"), (CACHE_CONTROL, CACHE)], skill_text(&app))
+fn file(app: &App, path: &str, media_type: &'static str) -> impl IntoResponse + use<> {
+    let origin = app.public_url().unwrap_or("the origin that this skill was installed from");
+    let mut skill = SkillFolder::new("query-skillcensus");
+    skill.add("SKILL.md", SKILL.replace("ORIGIN", origin), false);
+    let bytes = build(&[skill], Layouts::Current).tree.and_then(|mut tree| tree.remove(path));
+    ([(CONTENT_TYPE, media_type), (CACHE_CONTROL, CACHE)], bytes.expect("the site's own skill has no error"))
 }

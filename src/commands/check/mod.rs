@@ -1,17 +1,27 @@
+mod outcome;
 mod sarif;
-mod text;
+mod subject;
+pub(super) mod text;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
 use futures_util::{StreamExt, stream};
-use skillcensus_crawler::model::{Report, Severity, Source, Status, Target, displayable_json};
+use outcome::{FailOn, Outcome};
+use skillcensus_crawler::net::Net;
 use skillcensus_crawler::probe;
+use skillcensus_verify::model::{Report, Status, Target, displayable_json};
+use skillcensus_verify::probe::without_stand_in;
+use skillcensus_verify::publish::{self, Layouts};
+use skillcensus_verify::rules::Rule;
+use subject::Subject;
 
+use super::explain::known_rule;
+use super::skill_folders;
 use crate::options::fetch::FetchArgs;
-use crate::terminal;
+use crate::terminal::wrong_call;
 
 const AFTER_HELP: &str = "Exit status: 0 if every target is valid, or serves skills over MCP with no error; 1 if any \
 falls short; 3 if we merely could not tell; 2 for a wrong call.
@@ -19,31 +29,41 @@ falls short; 3 if we merely could not tell; 2 for a wrong call.
 Examples:
   skillcensus check example.org example.org/docs
   skillcensus check mcp+https://example.org/mcp --format json
-  skillcensus check --dir ./public example.org --format sarif --fail-on warning";
+  skillcensus check --dir ./public example.org --format sarif --fail-on warning
+  skillcensus check --skills ./skills --ignore frontmatter-rule";
 
 /// Probe sites and report what is wrong and how to fix it. Needs no database
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Args {
     /// A host with an optional port and base path, or mcp+https://HOST/PATH
-    #[arg(value_name = "TARGET", required_unless_present = "dir")]
+    #[arg(value_name = "TARGET", required_unless_present_any = ["dir", "skills"])]
     targets: Vec<Target>,
     /// Check a built site in this folder, as if it were deployed at TARGET
     #[arg(long, value_name = "FOLDER")]
     dir: Option<PathBuf>,
+    /// Check one skill's folder, or a folder of them, with no index and no network
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["targets", "dir", "write_fix"])]
+    skills: Option<PathBuf>,
     /// How to print the reports. `json` is one object for one target, and an array for several
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
     /// The least severity that makes the exit status 1
     #[arg(long, value_enum, default_value_t = FailOn::Error)]
     fail_on: FailOn,
+    /// Leave findings with this code out of the report and the exit status. Repeat it, or separate codes with commas
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = known_rule)]
+    ignore: Vec<&'static Rule>,
     /// Write the corrected index.json to this file, if one can be derived
     #[arg(long, value_name = "FILE")]
     write_fix: Option<PathBuf>,
     /// Do not read robots.txt. For a site of your own
     #[arg(long)]
     ignore_robots: bool,
-    /// Also list every request, and every client's reason
+    /// If a site has no index, do not look for one on its home page and under similar names
+    #[arg(long)]
+    no_nearby: bool,
+    /// Shorten no list, and also give every request and every client's reason
     #[arg(long, short)]
     verbose: bool,
     #[command(flatten)]
@@ -58,31 +78,57 @@ enum Format {
     Sarif,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum FailOn {
-    Error,
-    Warning,
-}
-
-/// The worst over all targets decides the exit status.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Outcome {
-    Passed,
-    CouldNotTell,
-    FellShort,
+/// What the reports so far come to.
+struct Progress {
+    outcome: Outcome,
+    /// For the formats that are one document.
+    held: Vec<(Report, Subject)>,
 }
 
 impl Args {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
-        let net = match self.validate().and_then(|()| self.fetch.net()) {
-            Ok(net) => net,
-            Err(error) => {
-                eprintln!("error: {}", terminal::plain(&error.to_string()));
-                return Ok(ExitCode::from(2));
-            }
-        };
+        if let Err(error) = self.validate() {
+            return Ok(wrong_call(&error));
+        }
+        let mut progress = Progress { outcome: Outcome::Passed, held: Vec::new() };
+        match &self.skills {
+            Some(folder) => self.take(self.judge_skills(folder)?, Subject::Skills, &mut progress)?,
+            None => match self.fetch.net() {
+                Ok(net) => self.examine_sites(&net, &mut progress).await?,
+                Err(error) => return Ok(wrong_call(&error)),
+            },
+        }
+        let reports = Vec::from_iter(progress.held.iter().map(|(report, _)| report));
+        match (self.format, &reports[..]) {
+            (Format::Json, [report]) if self.targets.len() <= 1 => print_json(&serde_json::to_string_pretty(report)?)?,
+            (Format::Json, _) if self.targets.len() > 1 => print_json(&serde_json::to_string_pretty(&reports)?)?,
+            (Format::Sarif, _) => print_json(&format!("{:#}", sarif::log(&progress.held)))?,
+            _ => {}
+        }
+        Ok(progress.outcome.into())
+    }
+
+    fn validate(&self) -> anyhow::Result<()> {
+        let takes_one_target = self.dir.is_some() || self.write_fix.is_some();
+        anyhow::ensure!(!takes_one_target || self.targets.len() <= 1, "--dir and --write-fix take one target at most");
+        if let Some(dir) = self.dir.as_ref().or(self.skills.as_ref()) {
+            anyhow::ensure!(dir.is_dir(), "{} is not a folder", dir.display());
+            anyhow::ensure!(
+                self.targets.iter().all(|target| target.mcp_endpoint().is_none()),
+                "a folder is no MCP endpoint"
+            );
+        }
+        Ok(())
+    }
+
+    fn judge_skills(&self, folder: &Path) -> anyhow::Result<Report> {
+        let skills = skill_folders::read(folder, &[], self.fetch.plan().limits)?;
+        Ok(publish::build(&skills, Layouts::Current).report(&folder.to_string_lossy()))
+    }
+
+    async fn examine_sites(&self, net: &Net, progress: &mut Progress) -> anyhow::Result<()> {
         let mut plan = self.fetch.plan();
-        plan.obey_robots = !self.ignore_robots;
+        (plan.obey_robots, plan.looks_nearby) = (!self.ignore_robots, !self.no_nearby);
         let targets =
             if self.targets.is_empty() { vec![None] } else { self.targets.iter().cloned().map(Some).collect() };
         let examine = |target: Option<Target>| {
@@ -96,74 +142,42 @@ impl Args {
             })
         };
         let mut results = stream::iter(targets).map(examine).buffered(self.fetch.concurrency);
-
-        let (mut outcome, mut held) = (Outcome::Passed, Vec::new());
         while let Some(result) = results.next().await {
-            match result? {
-                Ok(report) => {
-                    outcome = outcome.max(self.outcome_of(&report));
-                    self.write_fix(&report)?;
-                    if let Some(dir) = self.dir.as_ref().filter(|_| report.status == Status::Absent) {
+            match (result?, &self.dir) {
+                (Ok(report), None) => self.take(report, Subject::Live, progress)?,
+                (Ok(report), Some(dir)) => {
+                    if report.status == Status::Absent {
                         let index = dir.join(".well-known/agent-skills/index.json");
                         eprintln!("No index at {}. Does the build leave out dot-folders?", index.display());
                     }
-                    match self.format {
-                        Format::Text => {
-                            text::write(&mut anstream::stdout().lock(), &report, self.dir.as_deref(), self.verbose)?
-                        }
-                        Format::Jsonl => print_json(&serde_json::to_string(&report)?)?,
-                        Format::Json | Format::Sarif => held.push(report),
-                    }
+                    let subject = Subject::Site(dir.clone(), report.target.clone());
+                    self.take(without_stand_in(report, dir), subject, progress)?;
                 }
-                Err((target, fault)) => {
-                    outcome = outcome.max(Outcome::CouldNotTell);
-                    eprintln!(
-                        "error: no verdict on {}, because {fault}",
-                        target.as_ref().map_or("the folder", Target::as_str)
-                    );
+                (Err((target, fault)), _) => {
+                    progress.outcome = progress.outcome.max(Outcome::CouldNotTell);
+                    let target = target.as_ref().map_or("the folder", Target::as_str);
+                    eprintln!("error: no verdict on {target}, because {fault}");
                 }
             }
-        }
-        match (self.format, &held[..]) {
-            (Format::Json, [report]) if self.targets.len() <= 1 => print_json(&serde_json::to_string_pretty(report)?)?,
-            (Format::Json, _) if self.targets.len() > 1 => print_json(&serde_json::to_string_pretty(&held)?)?,
-            (Format::Sarif, _) => print_json(&format!("{:#}", sarif::log(&held, self.dir.as_deref())))?,
-            _ => {}
-        }
-        Ok(ExitCode::from(match outcome {
-            Outcome::Passed => 0,
-            Outcome::FellShort => 1,
-            Outcome::CouldNotTell => 3,
-        }))
-    }
-
-    fn validate(&self) -> anyhow::Result<()> {
-        let takes_one_target = self.dir.is_some() || self.write_fix.is_some();
-        anyhow::ensure!(!takes_one_target || self.targets.len() <= 1, "--dir and --write-fix take one target at most");
-        if let Some(dir) = &self.dir {
-            anyhow::ensure!(dir.is_dir(), "{} is not a folder", dir.display());
-            anyhow::ensure!(
-                self.targets.iter().all(|target| target.mcp_endpoint().is_none()),
-                "a folder is no MCP endpoint"
-            );
         }
         Ok(())
     }
 
-    fn outcome_of(&self, report: &Report) -> Outcome {
-        let has_mcp_error = report.findings.iter().any(|f| f.source == Source::Mcp && f.severity == Severity::Error);
-        match report.status {
-            _ if self.fail_on == FailOn::Warning && (report.has(Severity::Warning) || report.has(Severity::Error)) => {
-                Outcome::FellShort
+    fn take(&self, mut report: Report, subject: Subject, progress: &mut Progress) -> anyhow::Result<()> {
+        let found = report.findings.len();
+        report.findings.retain(|finding| self.ignore.iter().all(|rule| rule.code != finding.code));
+        progress.outcome = progress.outcome.max(Outcome::of(&report, self.fail_on));
+        self.write_fix(&report)?;
+        match self.format {
+            Format::Text => {
+                let (fix_file, ignored) = (self.write_fix.as_deref(), found - report.findings.len());
+                let options = text::Options { subject: &subject, is_verbose: self.verbose, fix_file, ignored };
+                text::write(&mut anstream::stdout().lock(), &report, options)?;
             }
-            Status::Valid => Outcome::Passed,
-            Status::Absent | Status::NotProbed if has_mcp_error => Outcome::FellShort,
-            Status::Absent | Status::NotProbed if report.serves_mcp_skills() => Outcome::Passed,
-            Status::Absent if report.mcp_conclusive == Some(false) => Outcome::CouldNotTell,
-            Status::NotProbed if report.mcp_conclusive == Some(true) => Outcome::FellShort,
-            Status::Absent | Status::Broken | Status::Legacy | Status::Empty => Outcome::FellShort,
-            _ => Outcome::CouldNotTell,
+            Format::Jsonl => print_json(&serde_json::to_string(&report)?)?,
+            Format::Json | Format::Sarif => progress.held.push((report, subject)),
         }
+        Ok(())
     }
 
     fn write_fix(&self, report: &Report) -> anyhow::Result<()> {
@@ -171,7 +185,11 @@ impl Args {
             (Some(path), Some(correction)) => {
                 std::fs::write(path, &correction.index_json)
                     .with_context(|| format!("cannot write {}", path.display()))?;
-                eprintln!("Wrote the corrected index to {}.", path.display());
+                let left = match correction.needs_a_person.len() {
+                    0 => String::new(),
+                    count => format!(" The report has {count} note(s) on what still needs a person."),
+                };
+                eprintln!("Wrote the corrected index to {}.{left}", path.display());
             }
             (Some(path), None) => eprintln!("No corrected index was derived, so {} was not written.", path.display()),
             (None, _) => {}

@@ -19,7 +19,8 @@ fn command(web: &TestWeb, name: &str, args: &[&str]) -> Ran {
 }
 
 fn reports(web: &TestWeb, args: &[&str]) -> Vec<Value> {
-    let ran = command(web, "check", &[args, &["--format=jsonl"]].concat());
+    // Without the look for a mislaid index, the report and the requests are those of a scan.
+    let ran = command(web, "check", &[args, &["--format=jsonl", "--no-nearby"]].concat());
     assert_eq!(ran.stderr, "");
     ran.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }

@@ -88,7 +88,10 @@ fn a_folder_is_checked_fixed_and_checked_again_without_the_network() {
     );
     let result = &serde_json::from_str::<Value>(&ran.stdout).unwrap()["runs"][0]["results"][0];
     assert_eq!((ran.code, &result["ruleId"], &result["level"]), (Some(1), &json!("digest-mismatch"), &json!("error")));
-    assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], json!(file(&knots().path())));
+    assert_eq!(
+        result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+        format!("file://{}", file(&knots().path()).display())
+    );
 
     command(&web, "check", &["--dir", dir, "--fail-on=warning"]).ok();
     assert_eq!(gist(&reports(&web, &["--dir", dir])[0]), "valid [verified]");

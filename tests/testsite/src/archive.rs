@@ -81,3 +81,14 @@ pub fn zip(members: &[(&str, Member)]) -> Vec<u8> {
     }
     archive.finish().unwrap().into_inner()
 }
+
+/// An uncompressed tar whose long paths are split over ustar's two fields, or else put in GNU's extra members.
+pub fn long_name_tar(files: &[(&str, &[u8])], is_ustar: bool) -> Vec<u8> {
+    let mut archive = tar::Builder::new(Vec::new());
+    for (path, data) in files {
+        let mut header = if is_ustar { tar::Header::new_ustar() } else { tar::Header::new_gnu() };
+        header.set_size(data.len() as u64);
+        archive.append_data(&mut header, path, *data).unwrap();
+    }
+    archive.into_inner().unwrap()
+}

@@ -26,9 +26,7 @@ fn upload(examined: &ExaminedSkill) -> Ruling {
     match &examined.frontmatter {
         None if has_nothing => rejects("There is no SKILL.md to upload."),
         None => uncertain("Its SKILL.md was not examined."),
-        Some(Err(Unusable::Missing(_) | Unusable::Unclosed)) => {
-            rejects("Would be refused: SKILL.md has no frontmatter.")
-        }
+        Some(Err(Unusable::Missing | Unusable::Unclosed)) => rejects("Would be refused: SKILL.md has no frontmatter."),
         Some(Err(Unusable::Lacks(key))) => rejects(format!("Would be refused: the frontmatter has no `{key}`.")),
         Some(Err(Unusable::Yaml { .. })) => {
             uncertain("Its YAML is invalid, and whether uploads are repaired is undocumented.")

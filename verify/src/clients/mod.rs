@@ -1,6 +1,7 @@
 //! What real programs would do with each skill. docs/clients.md says what is modelled, and from which sources.
 
 mod claude_api;
+mod hermes;
 mod model;
 mod opencode;
 mod rulings;

@@ -1,6 +1,6 @@
 //! What the model of a client must give, and the helpers that models share.
 
-use crate::model::{Acceptance, Finding, Format, Severity, Source};
+use crate::model::{Acceptance, Source};
 use crate::rules::examined::ExaminedSkill;
 use crate::rules::well_known::{Document, JudgedEntry, Listed};
 
@@ -15,6 +15,7 @@ pub(super) struct ClientModel {
 
 /// One index, as a client meets it.
 pub(super) struct Offer<'a> {
+    pub(super) source: Source,
     pub(super) document: &'a Document<'a>,
     /// In the order of the document's entries.
     pub(super) entries: &'a [JudgedEntry],
@@ -24,30 +25,39 @@ pub(super) struct Offer<'a> {
 
 /// A verdict on one skill, with its reason.
 #[derive(Clone)]
-pub(super) struct Ruling(pub(super) Acceptance, pub(super) String);
+pub(super) struct Ruling {
+    pub(super) verdict: Acceptance,
+    pub(super) reason: String,
+    /// What would get the skill installed whole, where no rule of a specification asks for it.
+    pub(super) remedy: Option<String>,
+    /// Whether the reason lies in the index as a whole, and so is the same for every entry.
+    pub(super) is_about_index: bool,
+}
+
+impl Ruling {
+    fn new(verdict: Acceptance, reason: impl Into<String>) -> Self {
+        Self { verdict, reason: reason.into(), remedy: None, is_about_index: false }
+    }
+
+    pub(super) fn mended_by(self, remedy: impl Into<String>) -> Self {
+        Self { remedy: Some(remedy.into()), ..self }
+    }
+}
 
 pub(super) fn accepts(reason: impl Into<String>) -> Ruling {
-    Ruling(Acceptance::Accepts, reason.into())
+    Ruling::new(Acceptance::Accepts, reason)
 }
 
 pub(super) fn rejects(reason: impl Into<String>) -> Ruling {
-    Ruling(Acceptance::Rejects, reason.into())
+    Ruling::new(Acceptance::Rejects, reason)
 }
 
 pub(super) fn uncertain(reason: impl Into<String>) -> Ruling {
-    Ruling(Acceptance::Uncertain, reason.into())
+    Ruling::new(Acceptance::Uncertain, reason)
 }
 
 pub(super) fn has_no_mcp(_: &ExaminedSkill) -> Ruling {
     rejects("It does not read skills over MCP.")
-}
-
-/// The first finding of `severity` that would stop a client. Legacy clients need only SKILL.md.
-pub(super) fn first_that_matters(judged: &JudgedEntry, format: Format, severity: Severity) -> Option<&Finding> {
-    let is_about_skill_md =
-        |finding: &Finding| finding.url.as_deref() == judged.files.first().map(|file| file.url.as_str());
-    let mut findings = judged.examined.findings.iter();
-    findings.find(|finding| finding.severity == severity && (format != Format::Legacy || is_about_skill_md(finding)))
 }
 
 pub(super) fn lists_skill_md(judged: &JudgedEntry) -> bool {

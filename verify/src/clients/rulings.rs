@@ -2,11 +2,11 @@
 
 use super::Client;
 use super::model::{Offer, Ruling};
-use crate::model::{Acceptance, Format};
+use crate::model::{Acceptance, Finding, Format, Severity};
 use crate::rules::clip;
 use crate::rules::examined::ExaminedSkill;
-use crate::rules::registry::UNVERIFIED_FALLBACK;
-use crate::rules::well_known::{JudgedIndex, JudgedIndexes};
+use crate::rules::registry::{CLIENT_REJECTS, UNVERIFIED_FALLBACK};
+use crate::rules::well_known::{JudgedEntry, JudgedIndex, JudgedIndexes};
 
 pub(crate) fn rule_on_indexes(indexes: &mut JudgedIndexes) {
     for &client in Client::ALL {
@@ -34,16 +34,42 @@ pub(crate) fn rule_on_mcp_skill(skill: &mut ExaminedSkill) {
 /// Returns the best of the verdicts.
 fn rule_on_index(client: Client, judged: &mut JudgedIndex, at_current_path: Acceptance) -> Acceptance {
     let Ok(document) = &judged.index.document else { return Acceptance::Rejects };
-    let rulings = (client.model().on_index)(&Offer { document, entries: &judged.entries, at_current_path });
-    let is_given = |verdict: &Acceptance| rulings.iter().any(|ruling| ruling.0 == *verdict);
+    let offer = Offer { source: judged.index.source, document, entries: &judged.entries, at_current_path };
+    let rulings = (client.model().on_index)(&offer);
+    let is_given = |verdict: &Acceptance| rulings.iter().any(|ruling| ruling.verdict == *verdict);
     let best = [Acceptance::Accepts, Acceptance::Uncertain].into_iter().find(is_given);
+    if client == Client::SkillsCli {
+        report_surprises(client, judged, &rulings);
+    }
     for (ruling, entry) in rulings.into_iter().zip(&mut judged.entries) {
         record(client, ruling, &mut entry.examined);
     }
     best.unwrap_or(Acceptance::Rejects)
 }
 
-fn record(client: Client, Ruling(verdict, reason): Ruling, examined: &mut ExaminedSkill) {
+/// Reports what the client refuses or damages although no finding says that anything is wrong with it.
+fn report_surprises(client: Client, judged: &mut JudgedIndex, rulings: &[Ruling]) {
+    let finding = |ruling: &Ruling| {
+        let how = if ruling.verdict == Acceptance::Accepts { "damages" } else { "does not install" };
+        let what = if ruling.is_about_index { "any of these skills" } else { "this skill" };
+        let message = format!("{} {how} {what}. {}", client.title(), ruling.reason);
+        Some(CLIENT_REJECTS.finding(message).with_fix(ruling.remedy.as_ref()?))
+    };
+    let is_error = |finding: &Finding| finding.severity == Severity::Error;
+    if let Some(ruling) = rulings.first().filter(|ruling| ruling.is_about_index) {
+        // What is wrong with the files cannot explain why the index is dropped.
+        let is_explained = judged.all_findings().any(|finding| is_error(finding) && judged.is_at_fault_in(finding));
+        finding(ruling).filter(|_| !is_explained).into_iter().for_each(|finding| judged.report(finding.on_line(1)));
+        return;
+    }
+    for (ruling, JudgedEntry { examined, .. }) in rulings.iter().zip(&mut judged.entries) {
+        if let Some(finding) = finding(ruling).filter(|_| !examined.findings.iter().any(is_error)) {
+            examined.report(Finding { url: examined.skill.url.clone(), ..finding });
+        }
+    }
+}
+
+fn record(client: Client, Ruling { verdict, reason, .. }: Ruling, examined: &mut ExaminedSkill) {
     examined.skill.clients.insert(client, verdict);
     examined.skill.client_reasons.insert(client, clip(&reason, 500));
 }

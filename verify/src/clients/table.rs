@@ -1,7 +1,7 @@
 //! The one list of clients. Reports, exports, filters and pages all follow it.
 
 use super::model::ClientModel;
-use super::{claude_api, opencode, skills_cli};
+use super::{claude_api, hermes, opencode, skills_cli};
 use crate::model::{Source, words};
 
 macro_rules! clients {
@@ -20,6 +20,7 @@ clients! {
     SkillsCli = "skills-cli" => skills_cli::MODEL,
     OpenCode = "opencode" => opencode::MODEL,
     ClaudeApi = "claude-api" => claude_api::MODEL,
+    Hermes = "hermes" => hermes::MODEL,
 }
 
 impl Client {

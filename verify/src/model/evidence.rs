@@ -15,6 +15,19 @@ pub struct Evidence {
     pub(crate) robots: Vec<Fetch>,
     pub(crate) well_known: Option<WellKnown>,
     pub(crate) mcp: Option<McpEvidence>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) nearby: Option<Nearby>,
+}
+
+/// What was seen in looking for an index that is not where it should be.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Nearby {
+    /// Without their bodies.
+    pub(crate) asked: Vec<Fetch>,
+    /// The indexes that the home page links to.
+    pub(crate) links: Vec<String>,
+    /// The URL at which an index was found.
+    pub(crate) index: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -95,6 +108,7 @@ impl Evidence {
             .iter()
             .chain(well_known)
             .chain(self.mcp.iter().flat_map(|mcp| mcp.www.fetches().chain(&mcp.documents)));
+        let plain = plain.chain(self.nearby.iter().flat_map(|nearby| &nearby.asked));
         let calls = self.mcp.iter().flat_map(|mcp| &mcp.conversations).flat_map(|conversation| &conversation.calls);
         plain.map(|fetch| (fetch, None)).chain(calls.map(|call| (&call.fetch, Some(&*call.method))))
     }

@@ -14,7 +14,7 @@ mod words;
 
 pub use digest::{Body, Sha256};
 pub use evidence::Evidence;
-pub(crate) use evidence::{Call, Conversation, McpEvidence, WellKnown};
+pub(crate) use evidence::{Call, Conversation, McpEvidence, Nearby, WellKnown};
 pub use fetch::{Failure, FailureKind, Fetch, Response};
 pub(crate) use fetch::{Page, PageKind};
 pub use finding::{Cause, Finding, Severity, Source};

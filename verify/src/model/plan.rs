@@ -22,11 +22,14 @@ pub struct Plan {
     pub channels: Vec<Channel>,
     pub limits: Limits,
     pub obey_robots: bool,
+    /// Whether to look near the well-known paths when they have no index. It costs a dozen requests, so no scan does.
+    #[serde(skip)]
+    pub looks_nearby: bool,
 }
 
 impl Default for Plan {
     fn default() -> Self {
-        Self { channels: Channel::ALL.to_vec(), limits: Limits::default(), obey_robots: true }
+        Self { channels: Channel::ALL.to_vec(), limits: Limits::default(), obey_robots: true, looks_nearby: false }
     }
 }
 

@@ -11,9 +11,12 @@ use url::Url;
 
 use super::visit::{INDEXES, home_of};
 use super::{Ask, Cap, Fetcher, Route};
-use crate::model::{FailureKind, Fetch, Limits, Target};
+use crate::model::{FailureKind, Fetch, Limits, Report, Target};
 use crate::rules::Container;
 use crate::rules::well_known::Published;
+
+/// The host of a folder whose index names none.
+const STAND_IN: &str = "local.invalid";
 
 /// Answers from a folder as if it were deployed, and leaves other origins to the fetcher `F`.
 pub struct Folder<'a, F> {
@@ -58,12 +61,28 @@ impl<F: Fetcher> Fetcher for Folder<'_, F> {
 
 /// The file in `folder` that stands for `url`, given that the folder is deployed at `target`.
 pub fn local_file(folder: &Path, target: &Target, url: &str) -> Option<PathBuf> {
-    let (deployment, url) = (Deployment::new(folder, target), Url::parse(url).ok()?);
+    let deployment = Deployment::new(folder, target);
+    let url = deployment.home.join(url).ok()?;
     deployment.file_of(&url).filter(|_| deployment.serves(&url))
 }
 
+/// Takes the made-up host out of the report on a `folder` whose own is unknown. Its URLs become paths from the site's
+/// root, and its target the folder's path.
+pub fn without_stand_in(report: Report, folder: &Path) -> Report {
+    if report.target.as_str() != STAND_IN {
+        return report;
+    }
+    let json = serde_json::to_string(&report).expect("a report is JSON").replace(&format!("https://{STAND_IN}"), "");
+    let mut report: Report = serde_json::from_str(&json).expect("only the inside of strings has changed");
+    for finding in &mut report.findings {
+        finding.fix = finding.fix.replace(STAND_IN, "YOUR-DOMAIN");
+    }
+    report.links.retain(|link| link.host() != STAND_IN);
+    Report { target: Target::from_stored(folder.display().to_string()), ..report }
+}
+
 fn likely_target(root: &Path, limits: Limits) -> Target {
-    let stand_in = Target::parse("local.invalid").expect("a host name");
+    let stand_in = Target::parse(STAND_IN).expect("a host name");
     let deployment = Deployment::new(root, &stand_in);
     let seems_own = |url: &Url| {
         let is_there = deployment.file_of(url).is_some_and(|file| file.is_file());
@@ -124,7 +143,7 @@ impl Deployment {
 }
 
 /// Headers are the host's to set, so a folder is given the right ones.
-fn ideal_headers(url: &Url, bytes: &[u8]) -> HeaderMap {
+pub(crate) fn ideal_headers(url: &Url, bytes: &[u8]) -> HeaderMap {
     let text_type = if url.path().ends_with("/index.json") { "application/json" } else { "text/markdown" };
     let media_type = Container::of(bytes).map_or(text_type, Container::media_type);
     let headers = [(CONTENT_TYPE, media_type), (CACHE_CONTROL, "no-cache"), (ACCESS_CONTROL_ALLOW_ORIGIN, "*")];

@@ -1,7 +1,7 @@
 //! One whole visit to a target.
 
 use super::visit::{Visit, home_of};
-use super::{Fetcher, mcp, well_known};
+use super::{Fetcher, mcp, nearby, well_known};
 use crate::model::{Channel, Evidence, Plan, Target};
 
 /// Fetches all that the rules need to judge `target`. With `only_skill` it fetches the files of no other skill, and a
@@ -28,5 +28,16 @@ pub async fn gather<F: Fetcher>(
     {
         Box::pin(well_known::follow_catalog(&mut visit, seen, &mcp.named_indexes)).await?;
     }
-    Ok(Evidence { target: target.clone(), limits: plan.limits, robots: fetcher.take_robots_fetches(), well_known, mcp })
+    let nearby = match well_known.as_ref().filter(|_| plan.looks_nearby) {
+        Some(seen) => Box::pin(nearby::probe(&mut visit, seen)).await?,
+        None => None,
+    };
+    Ok(Evidence {
+        target: target.clone(),
+        limits: plan.limits,
+        robots: fetcher.take_robots_fetches(),
+        well_known,
+        mcp,
+        nearby,
+    })
 }

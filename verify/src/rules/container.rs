@@ -27,9 +27,5 @@ impl Container {
 /// Details that the specification allows and some clients do not.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Packing {
-    pub(crate) container: Container,
-    pub(crate) has_dot_slash: bool,
     pub(crate) has_links: bool,
-    /// With the by-products of archiving on macOS.
-    pub(crate) file_count: usize,
 }

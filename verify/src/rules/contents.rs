@@ -3,6 +3,7 @@
 use bytes::Bytes;
 
 use super::container::Packing;
+use super::encoding::{Damage, damage};
 use super::sightings::Sightings;
 use super::wording::clip;
 use crate::model::{Body, SkillFile, is_text};
@@ -25,6 +26,9 @@ pub(crate) struct Contents {
     pub(crate) is_complete: bool,
     pub(crate) skill_md: Option<Bytes>,
     pub(super) sightings: Sightings,
+    pub(super) damaged: Vec<(String, Damage)>,
+    /// Of the files that were served by themselves, those that are not UTF-8.
+    pub(crate) binaries: Vec<String>,
     pub(crate) packing: Option<Packing>,
 }
 
@@ -36,6 +40,8 @@ impl Contents {
         }
         let is_text = path == SKILL_MD || is_text(&body.bytes);
         self.sightings.look_at(path, is_script(path, false, &body.bytes), is_text.then_some(&body.bytes));
+        self.damaged.extend(damage(path, &body.bytes, body.bytes.len() as u64).map(|damage| (path.to_owned(), damage)));
+        self.binaries.extend(str::from_utf8(&body.bytes).is_err().then(|| path.to_owned()));
         self.files.push(plain_file(path, body));
     }
 

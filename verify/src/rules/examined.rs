@@ -44,7 +44,7 @@ impl ExaminedSkill {
         Self { skill, findings: Vec::new(), contents, frontmatter: None, serves_wrong_file: false, served }
     }
 
-    pub(super) fn report(&mut self, finding: Finding) {
+    pub(crate) fn report(&mut self, finding: Finding) {
         let skill = Some(self.skill.name.clone()).filter(|name| !name.is_empty());
         self.findings.push(Finding { skill, ..finding.within(self.skill.source) });
     }
@@ -81,7 +81,7 @@ impl ExaminedSkill {
                 Ok(frontmatter) => self.frontmatter = Some(Ok(frontmatter)),
                 Err(problem) => {
                     let description = self.skill.description.as_deref().unwrap_or_default();
-                    self.report(problem.finding(&self.skill.name, description).at(url));
+                    self.report(problem.finding(&skill_md, &self.skill.name, description).at(url));
                     self.frontmatter = Some(Err(problem));
                 }
             }

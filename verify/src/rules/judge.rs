@@ -2,9 +2,9 @@
 
 use super::budget::Budget;
 use super::links::links;
-use super::registry::NOT_EXAMINED;
+use super::registry::{INDEX_ELSEWHERE, NOT_EXAMINED};
 use super::wording::clip;
-use super::{Answer, ServedDigest, answer, mcp, well_known, www};
+use super::{Answer, ServedDigest, answer, mcp, nearby, well_known, www};
 use crate::clients;
 use crate::model::{Channel, Evidence, Fetch, Plan, Report, Request, Snapshot, Status, Target};
 
@@ -16,7 +16,7 @@ pub struct Judgement {
     pub snapshots: Vec<Snapshot>,
 }
 
-fn blank(target: &Target) -> Report {
+pub(crate) fn blank_report(target: &Target) -> Report {
     Report {
         target: target.clone(),
         status: Status::NotProbed,
@@ -38,7 +38,7 @@ pub fn not_examined(target: &Target, plan: &Plan) -> Report {
         status: if plan.channels.contains(&Channel::WellKnown) { Status::Unreachable } else { Status::NotProbed },
         findings: vec![NOT_EXAMINED.finding(NOT_EXAMINED.summary)],
         mcp_conclusive: plan.channels.contains(&Channel::Mcp).then_some(false),
-        ..blank(target)
+        ..blank_report(target)
     }
 }
 
@@ -46,11 +46,11 @@ pub fn not_examined(target: &Target, plan: &Plan) -> Report {
 pub fn judge(evidence: &Evidence, earlier: &[ServedDigest]) -> Judgement {
     let requests =
         evidence.fetches().filter(|(fetch, _)| was_sent(fetch)).map(|(fetch, rpc)| request(fetch, rpc)).collect();
-    let mut report = Report { links: links(evidence), requests, ..blank(&evidence.target) };
+    let mut report = Report { links: links(evidence), requests, ..blank_report(&evidence.target) };
     let mut budget = Budget::new(evidence.limits);
     let mut entries = Vec::new();
     if let Some(seen) = &evidence.well_known {
-        let at_the_paths = well_known::judge(seen, earlier, &mut budget, &mut report);
+        let at_the_paths = well_known::judge(seen, evidence.robots.first(), earlier, &mut budget, &mut report);
         for mut indexes in [at_the_paths, well_known::judge_cataloged(seen, earlier, &mut budget, &mut report)] {
             clients::rule_on_indexes(&mut indexes);
             entries.extend(indexes.finish(&mut report));
@@ -60,6 +60,12 @@ pub fn judge(evidence: &Evidence, earlier: &[ServedDigest]) -> Judgement {
         let mut skills = mcp::judge(seen, earlier, &mut budget, &mut report);
         skills.iter_mut().for_each(clients::rule_on_mcp_skill);
         entries.extend(skills);
+    }
+
+    if let Some((near, seen)) = evidence.nearby.as_ref().zip(evidence.well_known.as_ref()) {
+        // A site that serves its skills another way has mislaid nothing, unless an index turned up.
+        let finding = nearby::explain(near, seen).filter(|finding| entries.is_empty() || finding.is(&INDEX_ELSEWHERE));
+        report.findings.extend(finding);
     }
 
     let mut snapshots = Vec::new();

@@ -38,7 +38,7 @@ fn target_of(url: &str) -> Option<Target> {
     Url::parse(url).ok().filter(|url| url.path().contains("/.well-known/"))?.as_str().parse().ok()
 }
 
-fn header_links(header: &str) -> impl Iterator<Item = &str> {
+pub(super) fn header_links(header: &str) -> impl Iterator<Item = &str> {
     header.split('<').filter_map(|link| {
         let (reference, parameters) = link.split_once('>')?;
         let mut parameters = parameters.split(';').filter_map(|parameter| parameter.split_once('='));

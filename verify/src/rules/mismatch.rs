@@ -1,9 +1,14 @@
 //! Explains why bytes do not match their digest.
 
+use super::Container;
+use super::frontmatter::{self, Unusable};
 use super::registry::{DIGEST_MISMATCH, explain_cause};
 use crate::model::{Body, Cause, Finding, Report, Response, Sha256};
 
 const BOM: &str = "\u{feff}";
+const FIX_FOR_LOST_FRONTMATTER: &str = "The file served does not start with frontmatter, so a new digest would not make \
+    it a skill. A site generator strips the frontmatter from Markdown that it renders: have it copy SKILL.md unchanged, \
+    as it does other static files. If your own file has none either, add it, and only then update the digest.";
 
 pub(super) struct Mismatch<'a> {
     pub(super) declared: Sha256,
@@ -16,6 +21,7 @@ pub(super) struct Mismatch<'a> {
     pub(super) was_served_earlier: bool,
     /// What the bytes are, if they are plainly not this skill.
     pub(super) stranger: Option<String>,
+    pub(super) is_skill_md: bool,
 }
 
 impl Mismatch<'_> {
@@ -27,6 +33,7 @@ impl Mismatch<'_> {
         let fix = match &self.stranger {
             _ if self.is_garbled(cause) => advice.to_owned(),
             Some(stranger) => fix_for_stranger(stranger),
+            None if self.has_lost_frontmatter(cause) => FIX_FOR_LOST_FRONTMATTER.to_owned(),
             None => format!("If the file served is the intended one, write \"digest\": \"{actual}\". {advice}"),
         };
         let finding = DIGEST_MISMATCH.finding(format!("{message} {meaning}")).expecting(&declared).but_found(&actual);
@@ -35,7 +42,16 @@ impl Mismatch<'_> {
 
     /// Whether the served file may be the intended one, so that the fix is to publish its digest.
     pub(super) fn is_mended_by_new_digest(&self) -> bool {
-        self.stranger.is_none() && !self.is_garbled(self.cause())
+        let cause = self.cause();
+        self.stranger.is_none() && !self.is_garbled(cause) && !self.has_lost_frontmatter(cause)
+    }
+
+    /// The other causes show that the hashed file was this one, or no file at all.
+    fn has_lost_frontmatter(&self, cause: Cause) -> bool {
+        self.is_skill_md
+            && matches!(cause, Cause::Unknown | Cause::EarlierVersion)
+            && Container::of(&self.body.bytes).is_none()
+            && matches!(frontmatter::read(&self.body.bytes), Err(Unusable::Missing))
     }
 
     fn is_garbled(&self, cause: Cause) -> bool {
@@ -114,6 +130,7 @@ mod tests {
             is_siblings: false,
             was_served_earlier: false,
             stranger: None,
+            is_skill_md: false,
         }
         .finding("it")
     }

@@ -4,14 +4,35 @@ use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
-use serde_saphyr::Error;
+use serde_saphyr::{Error, MergeKeyPolicy, Options};
 
 /// Far more than real frontmatter repeats through aliases, and quick to reach for a file built to expand.
 const MAX_ALIASED_EVENTS: usize = 20_000;
 const MAX_ALIASED_BYTES: usize = 1 << 20;
 
-pub(super) fn parse(yaml: &str) -> Result<Value, Box<Error>> {
-    let mut options = serde_saphyr::Options::default();
+/// The parser's own words are meant for programmers, so only the kind of its error is kept.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum YamlFault {
+    Syntax,
+    RepeatedKey,
+    /// Aliases or nesting go past our limits.
+    Runaway,
+}
+
+/// The error has its line, from 1.
+pub(crate) fn parse(yaml: &str) -> Result<Value, (YamlFault, u32)> {
+    parse_with(yaml, Options::default())
+}
+
+/// As [`parse`], but with nothing that YAML 1.2 dropped or forbids: `<<` is a key like any other, and what is in
+/// brackets must be indented.
+pub(crate) fn parse_strictly(yaml: &str) -> Result<Value, (YamlFault, u32)> {
+    let mut options = Options::default();
+    (options.merge_keys, options.strict_indentation) = (MergeKeyPolicy::AsOrdinary, true);
+    parse_with(yaml, options)
+}
+
+fn parse_with(yaml: &str, mut options: Options) -> Result<Value, (YamlFault, u32)> {
     // YAML 1.2: `no` and `1_000` are text.
     (options.strict_booleans, options.allow_numeric_underscores) = (true, false);
     options.non_finite_float_policy = serde_saphyr::options::NonFiniteFloatPolicy::AsString;
@@ -22,13 +43,26 @@ pub(super) fn parse(yaml: &str) -> Result<Value, Box<Error>> {
         // An escape can stand for more bytes than it takes.
         budget.max_total_scalar_bytes = 2 * yaml.len() + MAX_ALIASED_BYTES;
     }
-    match serde_saphyr::from_str_with_options(yaml, options) {
+    match serde_saphyr::from_str_with_options(yaml, options.clone()) {
         Ok(Loose(value)) => Ok(value),
         // The parser gives a timestamp only to a caller that expects one there.
         Err(Error::TaggedScalarCannotDeserializeIntoString { .. }) if yaml.contains("!!timestamp") => {
-            parse(&yaml.replace("!!timestamp", "!!str"))
+            parse_with(&yaml.replace("!!timestamp", "!!str"), options)
         }
-        Err(error) => Err(error.into()),
+        Err(error) => Err((fault_of(&error), error.location().map_or(1, |location| location.line() as u32))),
+    }
+}
+
+fn fault_of(error: &Error) -> YamlFault {
+    match error {
+        Error::DuplicateMappingKey { .. } => YamlFault::RepeatedKey,
+        Error::Budget { .. }
+        | Error::AliasError { .. }
+        | Error::AliasReplayLimitExceeded { .. }
+        | Error::AliasExpansionLimitExceeded { .. }
+        | Error::AliasReplayStackDepthExceeded { .. }
+        | Error::RecursiveReferencesRequireWeakTypes { .. } => YamlFault::Runaway,
+        _ => YamlFault::Syntax,
     }
 }
 

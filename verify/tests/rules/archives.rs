@@ -25,7 +25,7 @@ fn archives_are_judged_by_what_unpacking_would_do() {
         (beside("mac.test", ("scripts/._x", File(b"\0"))), "valid [verified]"),
         (
             gzipped("linked.test", tar_gz(&[("v2/SKILL.md", File(&text)), ("SKILL.md", Symlink("v2/SKILL.md"))])),
-            "valid [verified]",
+            "valid client-rejects [verified]",
         ),
         (gzipped("padded.test", [whole.clone(), vec![0; 64]].concat()), "valid [verified]"),
         (gzipped("split.test", [gzip(&plain[..600]), gzip(&plain[600..])].concat()), "valid [verified]"),
@@ -42,7 +42,7 @@ fn archives_are_judged_by_what_unpacking_would_do() {
         (beside("device.test", ("x", Device)), "broken archive-unsafe [verified]"),
         (zipped("soft.test", &[root, ("x", Symlink("../y"))]), "broken archive-unsafe [verified]"),
     ];
-    assert_gists(cases);
+    assert_vectors("archives", cases);
 }
 
 #[test]

@@ -111,3 +111,68 @@ fn the_publishers_own_values_stay_as_written() {
     assert!(index.contains(&own) && index.contains(r#""version": "7""#), "{index}");
     assert_eq!(correction["needs_a_person"], json!(["\"bends\": write an entry for it, with all five fields."]));
 }
+
+#[test]
+fn a_hash_that_contradicts_the_digest_is_not_kept() {
+    let site = with_entry("alpha.test", |entry| {
+        (entry["digest"], entry["sha256"], entry["hash"]) =
+            (digest("old").into(), digest("old")[7..].into(), "ours".into())
+    });
+    let corrected = report_of(site)["correction"]["index_json"].to_string();
+    assert!(!corrected.contains(&digest("old")[7..]) && corrected.contains("ours"), "{corrected}");
+}
+
+#[test]
+fn two_skills_are_never_given_one_name() {
+    let twin = knots().body("The other one.").skill_md();
+    for names in [["Knots", "KNOTS"], ["knots-a", "knots-b"], ["knots", "knots"]] {
+        let [mut first, mut second] = [knots().entry(), knots().entry()];
+        (first["name"], second["name"]) = (names[0].into(), names[1].into());
+        (second["url"], second["digest"]) = ("/twin.md".into(), digest(&twin).into());
+        let listed = Reply::json(&json!({"skills": [first, second]}));
+        let (gist, notes) =
+            corrected(publisher("alpha.test").route("/twin.md", Reply::markdown(twin.clone())).route(INDEX, listed));
+        assert!(
+            gist == "valid name-differs [verified] [verified]" && notes.contains("gives the name as"),
+            "{names:?}: {gist} {notes}"
+        );
+    }
+}
+
+#[test]
+fn a_correction_is_valid_or_says_what_is_left() {
+    let text = |text: &str| Reply::markdown(text.to_owned());
+    let artifacts = [
+        knots().artifact(),
+        knots().body("See [a](references/a.md).").artifact(),
+        knots().file("../a.md", "").artifact(),
+        text("---\nname: knots\ndescription: a: b\n---\n"),
+        text("# Stripped\n"),
+        Reply::not_found(),
+        Reply::status(503),
+    ];
+    let slips = [
+        ("name", json!("A B")),
+        ("type", json!("archive")),
+        ("description", json!("")),
+        ("url", Value::Null),
+        ("digest", json!("1")),
+    ];
+    for artifact in artifacts {
+        for chosen in 0..1 << slips.len() {
+            let mut entry = knots().entry();
+            let made = slips.iter().enumerate().filter(|(bit, _)| chosen >> bit & 1 == 1);
+            made.for_each(|(_, (key, value))| entry[key] = value.clone());
+            let site = Site::new("alpha.test")
+                .route(&knots().path(), artifact.clone())
+                .route(INDEX, Reply::json(&json!({"skills": [entry]})));
+            let correction = report_of(site.clone())["correction"].take();
+            let again =
+                report_of(site.route(INDEX, Reply::ok("application/json", correction["index_json"].as_str().unwrap())));
+            for left in items(&again, "findings").filter(|found| found["severity"] != "info") {
+                let is_said = |note: &Value| note.as_str().unwrap().contains(left["message"].as_str().unwrap());
+                assert!(items(&correction, "needs_a_person").any(is_said), "{entry}: {left}");
+            }
+        }
+    }
+}

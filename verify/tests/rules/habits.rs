@@ -25,7 +25,10 @@ fn www_is_asked_when_a_redirect_there_loses_the_path() {
     web.assert_gists(vec![
         (to_home("root.test", "www.root.test"), "valid www-only [verified]"),
         (to_home("none.test", "www.none.test"), "absent"),
-        (to_home("old.test", "www.old.test").publishing_legacy(&[knots()]), "legacy legacy-format missing-404 soft-404 [none]"),
+        (
+            to_home("old.test", "www.old.test").publishing_legacy(&[knots()]),
+            "legacy legacy-format missing-404 soft-404 [none]",
+        ),
         (to_home("moved.test", "www.other.test"), "absent soft-404"),
         (to_home("sold.test", "www.sold.test"), "absent soft-404"),
         (to_home("card.test", "www.card.test").serving_mcp(Server::new(&[knots()])), "absent serves-skills [verified]"),

@@ -82,7 +82,7 @@ fn the_index_decides_the_status() {
             "valid head-unsupported [verified]",
         ),
     ];
-    assert_gists(cases);
+    assert_vectors("indexes", cases);
 }
 
 #[test]
@@ -122,12 +122,12 @@ fn each_field_is_checked_and_the_artifact_still_examined() {
             "valid artifact-media-type [verified]",
         ),
         (
-            Site::new("tools.test").publishing(&[knots().frontmatter_line("allowed-tools: [Read]")]),
+            Site::new("tools.test").publishing(&[knots().frontmatter_line("allowed-tools: Read")]),
             "valid allowed-tools [verified]",
         ),
         (Site::new("bidi.test").publishing(&[knots().body("a\u{202e}b")]), "valid hidden-unicode [verified]"),
     ];
-    assert_gists(cases);
+    assert_vectors("entries", cases);
 }
 
 #[test]
@@ -160,6 +160,20 @@ fn a_mismatch_is_seen_twice_and_explained_once() {
 }
 
 #[test]
+fn a_digest_is_of_the_exact_bytes() {
+    let text = String::from_utf8(knots().skill_md()).unwrap();
+    let serving = |host, text: String| publisher(host).route(&knots().path(), Reply::markdown(text));
+    let cases = vec![
+        (serving("edited.test", format!("{text}More.\n")), "broken digest-mismatch:unknown [mismatch]"),
+        (serving("crlf.test", text.replace('\n', "\r\n")), "broken digest-mismatch:line-endings [mismatch]"),
+        (serving("trimmed.test", text.trim_end().into()), "broken digest-mismatch:trailing-newline [mismatch]"),
+        (serving("marked.test", format!("\u{feff}{text}")), "broken digest-mismatch:byte-order-mark [mismatch]"),
+        (with_entry("upper.test", set("digest", digest(&text).to_uppercase())), "broken digest-malformed [none]"),
+    ];
+    assert_vectors("digests", cases);
+}
+
+#[test]
 fn the_february_drafts_digests_are_verified() {
     let draft = |host, file_digest: String, listed_digest: &str| {
         let mut entry = knots().legacy_entry();
@@ -175,7 +189,7 @@ fn the_february_drafts_digests_are_verified() {
         (draft("file.test", wrong.clone(), &wrong), "broken digest-mismatch:unknown draft-format [mismatch]"),
         (draft("list.test", right, &wrong), "broken digest-mismatch:unknown draft-format [mismatch]"),
     ];
-    assert_gists(cases);
+    assert_vectors("draft", cases);
 }
 
 #[test]

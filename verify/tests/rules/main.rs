@@ -1,5 +1,6 @@
 //! The rules, on sites in memory.
 
+mod advice;
 mod amplification;
 mod archives;
 mod clients;
@@ -7,14 +8,19 @@ mod corrections;
 mod habits;
 mod indexes;
 mod mcp;
+mod publish;
+mod schema;
+mod skills;
+mod vectors;
 mod walls;
 mod web;
 
 use serde_json::Value;
-use skillcensus_verify::model::Plan;
+use skillcensus_verify::model::{Channel, Plan};
 use testsite::build::{INDEX, Skill, digest, index};
 use testsite::samples::*;
 use testsite::{Reply, Site};
+use vectors::assert_vectors;
 use web::Web;
 
 /// The default plan, altered by `change`.

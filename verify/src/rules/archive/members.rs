@@ -5,6 +5,7 @@ use std::io::{self, Cursor, Read};
 
 use flate2::bufread::GzDecoder;
 use tar::EntryType;
+use zip::result::ZipError;
 
 use crate::model::{Failure, FailureKind};
 use crate::rules::Container;
@@ -38,9 +39,23 @@ pub(super) enum WalkError {
     Limit(Failure),
 }
 
-impl<E: std::error::Error> From<E> for WalkError {
-    fn from(error: E) -> Self {
-        Self::Damaged(error.to_string())
+// The libraries' own words are meant for programmers.
+impl From<io::Error> for WalkError {
+    fn from(error: io::Error) -> Self {
+        Self::Damaged(match error.kind() {
+            io::ErrorKind::UnexpectedEof => "it ends too early, as after an upload that was cut short".to_owned(),
+            _ => "its bytes are damaged, or what was compressed is no archive".to_owned(),
+        })
+    }
+}
+
+impl From<ZipError> for WalkError {
+    fn from(error: ZipError) -> Self {
+        match error {
+            ZipError::Io(error) => error.into(),
+            ZipError::InvalidArchive(_) => Self::Damaged("the zip's list of files is damaged or cut off".to_owned()),
+            _ => Self::Damaged("the zip is encrypted, or compressed by another method than deflate".to_owned()),
+        }
     }
 }
 

@@ -15,6 +15,7 @@ use sha2::Digest;
 use super::budget::Budget;
 use super::container::{Container, Packing};
 use super::contents::{Contents, MAX_TEXT_BYTES, SKILL_MD, is_script};
+use super::encoding::{Damage, damage};
 use super::registry::{ARCHIVE_NO_SKILL_MD, ARCHIVE_UNREADABLE, ARCHIVE_UNSAFE};
 use super::sightings::Sightings;
 use super::wording::{clip, quote, some_of};
@@ -33,6 +34,7 @@ struct Inspection<'a> {
     /// A later member replaces an earlier one of the same path, as it does when unpacked.
     files: BTreeMap<String, SkillFile>,
     sightings: Sightings,
+    damaged: Vec<(String, Damage)>,
     links: links::Links,
     dangers: Vec<String>,
 }
@@ -44,13 +46,14 @@ pub(super) fn inspect(body: &Body, budget: &mut Budget) -> (Contents, Vec<Findin
     let max_members = budget.limits.archive_members;
     let mut inspection = Inspection {
         budget,
-        packing: Packing { container, has_dot_slash: false, has_links: false, file_count: 0 },
+        packing: Packing { has_links: false },
         members: 0,
         unpacked: 0,
         files: BTreeMap::new(),
         sightings: Sightings::default(),
         links: links::Links::default(),
         dangers: Vec::new(),
+        damaged: Vec::new(),
     };
     let walked = members::walk(container, &body.bytes, max_members, |member| inspection.visit(member));
     let checked = inspection.links.escaping().map(|links| inspection.dangers.extend(links));
@@ -117,7 +120,6 @@ impl Inspection<'_> {
             return Err(over(limits.unpacked_bytes, "bytes unpacked (--max-unpacked-size)"));
         }
         self.budget.spend(member.size).map_err(WalkError::Limit)?;
-        self.packing.has_dot_slash |= member.path.starts_with("./") && member.kind != MemberKind::Folder;
         match &member.kind {
             MemberKind::Folder => {}
             MemberKind::Special => self.dangers.push(format!("{} is a device or a pipe", quote(&member.path))),
@@ -133,7 +135,6 @@ impl Inspection<'_> {
     }
 
     fn read_file(&mut self, path: String, member: Member) -> Result<(), WalkError> {
-        self.packing.file_count += 1;
         let may_be_kept = member.size <= if path == SKILL_MD { self.budget.limits.skill_bytes } else { MAX_TEXT_BYTES };
         let (mut hasher, mut start, mut size) = (sha2::Sha256::new(), Vec::new(), 0);
         let (mut reader, mut buffer) = (member.content.take(member.size + 1), [0; 16 << 10]);
@@ -153,6 +154,7 @@ impl Inspection<'_> {
         if is_macos_by_product(&path, member.is_executable, &start) {
             return Ok(());
         }
+        self.damaged.extend(damage(&path, &start, size).map(|damage| (path.clone(), damage)));
         let is_text = path == SKILL_MD || is_text(&start);
         self.sightings.look_at(&path, is_script(&path, member.is_executable, &start), is_text.then_some(&start));
         let is_kept = may_be_kept
@@ -187,7 +189,7 @@ impl Inspection<'_> {
                 contents.is_complete = findings.is_empty();
                 contents.skill_md = skill_md;
                 contents.files = self.files.into_values().collect();
-                contents.sightings = self.sightings;
+                (contents.sightings, contents.damaged) = (self.sightings, self.damaged);
             }
         }
         (contents, findings)

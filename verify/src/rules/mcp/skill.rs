@@ -14,7 +14,7 @@ use crate::rules::mismatch::{Mismatch, ServedDigest};
 use crate::rules::registry::*;
 use crate::rules::wording::{clip, some_of};
 use crate::rules::yaml::is_same_but_for_type;
-use crate::rules::{exposure, frontmatter};
+use crate::rules::{exposure, frontmatter, inside};
 
 /// "No such resource": in 2026-07-28, and before it.
 const NOT_FOUND: [i64; 2] = [-32602, -32002];
@@ -65,6 +65,7 @@ pub(super) fn judge(
     findings.into_iter().for_each(|finding| examined.report(finding.at(&manifest.uri)));
 
     examined.take(contents, &manifest.uri, budget);
+    inside::check(&mut examined, &manifest.uri, "List the files among the skill's resources, and serve them.");
     match (examined.usable_frontmatter().cloned(), &manifest.frontmatter) {
         (Some(own), Some(listed)) => {
             compare(listed, &own.fields).into_iter().for_each(|f| examined.report(f.at(&manifest.uri)))
@@ -130,7 +131,16 @@ fn discrepancy(resource: &Resource, body: &Body, manifest: &Manifest, earlier: &
             manifest.resources.iter().any(|other| other.digest == Some(declared) && other.uri != resource.uri);
         let was_served_earlier = earlier.contains(&(manifest.name.clone(), declared));
         return Some(
-            Mismatch { declared, body, response: None, is_siblings, was_served_earlier, stranger: None }.finding(&what),
+            Mismatch {
+                declared,
+                body,
+                response: None,
+                is_siblings,
+                was_served_earlier,
+                stranger: None,
+                is_skill_md: resource.path == SKILL_MD,
+            }
+            .finding(&what),
         );
     }
     let declared = resource.size.filter(|declared| *declared != size)?;

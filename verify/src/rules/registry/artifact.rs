@@ -31,7 +31,7 @@ rules! {
         explanation: "It must be a YAML mapping, closed by a `---` line, whose `name` and `description` are text. An \
             unquoted value that holds `: ` is the usual fault. Aliases that expand without bound are refused too.",
         fix: "Mend the YAML at the line given. Put a value in double quotes if it holds `: ` or starts with \
-            punctuation.",
+            punctuation, and write each `\"` inside it as `\\\"`.",
     }
 
     ARCHIVE_UNREADABLE = Rule::new("archive-unreadable", Error, Level::Must, ARCHIVES) {
@@ -72,6 +72,65 @@ rules! {
         explanation: "A skill's name must equal its folder's. Clients disagree about which of the two to install it \
             under.",
         fix: "Use one name in both places.",
+    }
+
+    REFERENCE_MISSING = Rule::new("reference-missing", Warning, Level::Should, SKILL_CONTENTS) {
+        summary: "SKILL.md refers to a file that the skill does not ship.",
+        explanation: "An agent that follows the reference finds nothing. We count Markdown links and images, and a \
+            path in backticks under `references/`, `scripts/` or `assets/` whose sentence treats it as the skill's \
+            own. We do not count code blocks, URLs, anchors, patterns, or files that the skill is to write.",
+        fix: "Ship the file with the skill, which `skillcensus build` does, or link to a full URL.",
+    }
+
+    FRONTMATTER_RULE = Rule::new("frontmatter-rule", Warning, Level::Must, SKILL_FORMAT) {
+        summary: "A field of the frontmatter breaks the skill format's rules.",
+        explanation: "`name` has 1 to 64 of `a-z`, `0-9` and single inner hyphens. `description` has at most 1,024 \
+            characters, and `compatibility` 1 to 500. `metadata` maps text to text, and `allowed-tools` is one text. \
+            We let `metadata.internal` be true or false, because npm `skills` reads it only so.",
+        fix: "Change the field as the finding says, and update the digest if there is one.",
+    }
+
+    FRONTMATTER_MISREAD = Rule::new("frontmatter-misread", Warning, Level::None, SKILL_FORMAT) {
+        summary: "YAML reads a value otherwise than its author meant.",
+        explanation: "Without quotes, a space and `#` start a comment that cuts the value short, `[a, b]` is a list, \
+            and `1.10` is the number 1.1. The file is valid, so nothing else warns of it.",
+        fix: "Put the value in double quotes, and update the digest if there is one.",
+    }
+
+    NOT_UTF8 = Rule::new("not-utf8", Warning, Level::None, SKILL_FORMAT) {
+        summary: "SKILL.md, or another text file of the skill, is not UTF-8.",
+        explanation: "Some clients fail on such a file, and others replace each character that they cannot read. \
+            Beside SKILL.md we look at Markdown, plain text, JSON, YAML, TOML, and shell, Python and JavaScript \
+            files.",
+        fix: "Save the file as UTF-8, and update the digest if there is one.",
+    }
+
+    CLIENT_REJECTS = Rule::new("client-rejects", Warning, Level::None, DISCOVERY_INDEX) {
+        summary: "The skill conforms, but npm `skills` refuses it or installs it damaged.",
+        explanation: "Most people install skills with that command, and it does not say why it skips one. This is \
+            reported only where no other finding gives the reason.",
+        fix: "Follow the finding's own advice, or have `skillcensus build` write the files.",
+    }
+
+    REFERENCE_OUTSIDE = Rule::new("reference-outside", Info, Level::None, SKILL_FORMAT) {
+        summary: "SKILL.md links to a path outside the skill's folder.",
+        explanation: "The link works in the publisher's repository, but only the folder is installed. A link to \
+            another skill works only for those who install that one beside it.",
+        fix: "Copy the file into the skill's folder, or link to a full URL. Refer to another skill by its name.",
+    }
+
+    SCRIPT_NOT_EXECUTABLE = Rule::new("script-not-executable", Info, Level::None, ARCHIVES) {
+        summary: "SKILL.md runs a script directly, and the script has no executable bit.",
+        explanation: "The command fails with \"Permission denied\". Only an archive can carry the bit, and npm \
+            `skills` drops it even then.",
+        fix: "Name the interpreter in SKILL.md, as in `bash scripts/run.sh`.",
+    }
+
+    BINARY_AS_TEXT = Rule::new("binary-as-text", Info, Level::None, ARCHIVES) {
+        summary: "An image or other binary file was packed as text.",
+        explanation: "A script that reads each file as a string replaces the bytes that are not UTF-8. The digest \
+            matches, and the file no longer opens. Base64 and a Git LFS pointer in a binary file's place count too.",
+        fix: "Copy files as bytes, with no text encoding, and pack the skill again.",
     }
 
     DESCRIPTION_DIFFERS = Rule::new("description-differs", Warning, Level::Should, INDEX_FORMAT) {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::hosting;
 use super::listing::{Listed, Role};
 use crate::model::{Body, DigestVerdict, Failure, FailureKind, Fetch, Finding, Response, Severity, Sha256};
 use crate::rules::answer::media_type;
@@ -121,7 +122,8 @@ impl<'a> Artifacts<'a> {
             Answer::Unobserved(failure) => return Err(failure.finding(&what).into()),
             Answer::Missing(status) => {
                 let message = format!("{} answers {status}.", clip(file.url.as_str(), 300));
-                return Err(ARTIFACT_MISSING.finding(message).expecting("200").but_found(&status.to_string()).into());
+                let finding = ARTIFACT_MISSING.finding(message).expecting("200").but_found(&status.to_string());
+                return Err(hosting::explain_missing(finding, file).into());
             }
         };
         let body = response.body.as_ref().ok_or_else(not_asked)?;
@@ -139,6 +141,7 @@ impl<'a> Artifacts<'a> {
                     response: Some(response),
                     is_siblings: self.sibling_digests.contains(&declared),
                     was_served_earlier: self.earlier.contains(&(examined.skill.name.clone(), declared)),
+                    is_skill_md: file.is_skill_md(),
                     stranger: self.stranger(file, &examined.skill.name),
                 };
                 examined.serves_wrong_file |= !mismatch.is_mended_by_new_digest();
@@ -146,7 +149,7 @@ impl<'a> Artifacts<'a> {
             }
             None if is_catch_all_page(file, response) => {
                 let message = format!("{} answers with a web page, not with the file.", clip(file.url.as_str(), 300));
-                Err(ARTIFACT_MISSING.finding(message).into())
+                Err(hosting::explain_missing(ARTIFACT_MISSING.finding(message), file).into())
             }
             _ => Ok((response, body)),
         }

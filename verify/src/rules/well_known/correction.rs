@@ -1,18 +1,22 @@
 //! Derives the `index.json` that a publisher should serve, and lists what no index can mend.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 use url::{Position, Url};
 
-use super::document::Entry;
+use super::document::{Entry, OTHER_DIGEST_KEYS};
 use super::entry::JudgedEntry;
 use super::fields::declared_loosely;
 use super::index::JudgedIndex;
 use super::json::Object;
 use super::listing::{Role, resolve};
+use super::published::Published;
 use super::recognition::SCHEMA;
-use crate::model::{Correction, Fetch, Finding, Format, Severity, Sha256, Source};
+use crate::model::{Body, Correction, Fetch, Finding, Format, Response, Severity, Sha256, Source, WellKnown};
+use crate::rules::budget::Budget;
+use crate::rules::name::name_problem;
 use crate::rules::registry::*;
 use crate::rules::wording::{clip, quote};
 
@@ -29,21 +33,32 @@ struct Draft<'a> {
     /// Where the index is now, and where the correction goes.
     base: &'a Url,
     home: Url,
+    /// Each name that is in use, with the URL of the skill that has it.
+    names: HashMap<String, Option<Url>>,
     changes: Vec<String>,
     needs_a_person: Vec<String>,
 }
 
 /// `None` if there is nothing to change, or the index was not read in full.
-pub(super) fn derive(judged_index: &JudgedIndex, current: &Fetch) -> Option<Correction> {
-    let document =
-        judged_index.index.document.as_ref().ok().filter(|document| document.listed == document.entries.len())?;
+pub(super) fn derive(judged_index: &JudgedIndex, seen: &WellKnown) -> Option<Correction> {
+    let document = judged_index.index.document.as_ref().ok().filter(|document| document.is_read_whole())?;
     if judged_index.entries.iter().any(|entry| entry.is_cut_short) {
         return None;
     }
     let base = &judged_index.index.base;
-    let home =
-        if judged_index.index.source == Source::AgentSkills { base.clone() } else { Url::parse(&current.url).ok()? };
-    let mut draft = Draft { format: document.format, base, home, changes: Vec::new(), needs_a_person: Vec::new() };
+    let home = if judged_index.index.source == Source::AgentSkills {
+        base.clone()
+    } else {
+        Url::parse(&seen.current.url).ok()?
+    };
+    let mut draft = Draft {
+        format: document.format,
+        base,
+        home,
+        names: HashMap::new(),
+        changes: Vec::new(),
+        needs_a_person: Vec::new(),
+    };
     match document.format {
         _ if document.has_known_schema() => {}
         Format::Current => draft.changes.push("Set `$schema` to the v0.2.0 value.".to_owned()),
@@ -51,6 +66,11 @@ pub(super) fn derive(judged_index: &JudgedIndex, current: &Fetch) -> Option<Corr
     }
     if draft.home != *base {
         draft.changes.push(format!("Moved the index to {}.", draft.home));
+    }
+    if document.format == Format::Legacy && draft.home == *base && seen.old.body().is_none() {
+        let note = "This file replaces the v0.1.0 index. For clients that read nothing else, first copy that index and \
+            its skills' folders to /.well-known/skills/.";
+        draft.needs_a_person.push(note.to_owned());
     }
     for finding in judged_index.findings.iter().filter(|finding| is_fault(finding)) {
         if finding.is(&BYTE_ORDER_MARK) {
@@ -60,7 +80,7 @@ pub(super) fn derive(judged_index: &JudgedIndex, current: &Fetch) -> Option<Corr
         }
     }
 
-    let (mut entries, mut texts, mut names) = (Vec::new(), HashSet::new(), HashSet::new());
+    let (mut entries, mut texts) = (Vec::new(), HashSet::new());
     for (entry, judged) in document.entries.iter().zip(&judged_index.entries) {
         if entry.fields.is_empty() {
             let (line, written) = (document.line_of(entry.json), clip(entry.json.source(), 100));
@@ -77,9 +97,6 @@ pub(super) fn derive(judged_index: &JudgedIndex, current: &Fetch) -> Option<Corr
             draft.changes.push(format!("Removed a repeat of {}.", name.unwrap_or_else(|| "an entry".to_owned())));
             continue;
         }
-        if let Some(name) = name.filter(|name| !names.insert(name.clone())) {
-            draft.needs_a_person.push(format!("Two skills are named {name}. Rename one."));
-        }
         entries.push(text);
     }
     let skills = if entries.is_empty() { "[]".to_owned() } else { format!("[\n    {}\n  ]", entries.join(",\n    ")) };
@@ -89,13 +106,40 @@ pub(super) fn derive(judged_index: &JudgedIndex, current: &Fetch) -> Option<Corr
         _ => &["$schema", "skills"],
     };
     index.extend(others(&document.top, replaced));
-    let Draft { home, changes, needs_a_person, .. } = draft;
-    (!changes.is_empty()).then(|| Correction {
-        url: home.into(),
-        index_json: object_text(&index, "") + "\n",
-        changes,
-        needs_a_person,
+    let Draft { home, changes, mut needs_a_person, .. } = draft;
+    (!changes.is_empty()).then(|| {
+        let index_json = object_text(&index, "") + "\n";
+        needs_a_person.extend(what_is_left(&index_json, &home, &judged_index.index, seen));
+        Correction { url: home.into(), index_json, changes, needs_a_person }
     })
+}
+
+/// Judges the corrected index against the files that were fetched, and gives each fault that its entries still have.
+fn what_is_left(index_json: &str, home: &Url, original: &Published, seen: &WellKnown) -> Vec<String> {
+    let response = Response { body: Some(Body::new(index_json.to_owned())), ..original.response.clone() };
+    let fetch = Fetch { url: home.to_string(), redirects: Vec::new(), outcome: Ok(response), ..original.fetch.clone() };
+    let Some(corrected) = Published::read(&fetch, Source::AgentSkills, original.limits) else { return Vec::new() };
+    let entries = corrected.judge(seen, &[], &mut Budget::new(original.limits)).entries;
+    if entries.is_empty() {
+        return vec!["The index lists no skill. Add an entry.".to_owned()];
+    }
+    let note = |finding: &Finding| {
+        let label = finding.skill.as_deref().map_or("An entry with no name".to_owned(), quote);
+        format!("{label}: {}", clip(&format!("{} {}", finding.message, finding.fix), 1500))
+    };
+    let findings = entries.iter().flat_map(|entry| &entry.examined.findings);
+    findings.filter(|finding| finding.severity != Severity::Info).map(note).collect()
+}
+
+/// Whether `key` holds a SHA-256, in hex or in Base64, that is not `digest`.
+fn contradicts(entry: &Entry, key: &str, digest: Option<Sha256>) -> bool {
+    let (Some(text), Some(digest)) = (entry.text(key), digest) else { return false };
+    let hash = text.trim().trim_start_matches("sha256").trim_start_matches([':', '-', '=']);
+    match Sha256::from_hex(hash) {
+        Some(given) => given != digest,
+        None if key == "sha256" || text.starts_with("sha256") => BASE64_STANDARD.encode(digest.as_bytes()) != hash,
+        None => false,
+    }
 }
 
 fn is_fault(finding: &Finding) -> bool {
@@ -115,7 +159,6 @@ fn object_text(members: &Members, indent: &str) -> String {
 
 impl Draft<'_> {
     fn entry(&mut self, entry: &Entry, judged: &JudgedEntry) -> Members {
-        let findings = &judged.examined.findings;
         let label = quote(&judged.remedy.name.clone().unwrap_or_else(|| judged.examined.skill.name.clone()));
         let keeps_digest = judged.examined.serves_wrong_file;
         let mut fields = Members::new();
@@ -129,15 +172,21 @@ impl Draft<'_> {
                 "description" => {
                     judged.remedy.value(key).filter(|right| listed.as_deref().map(str::trim) != Some(right))
                 }
+                "name" => self.name(entry, judged),
                 _ => judged.remedy.value(key),
             };
             if right.is_some() && right != listed && self.format == Format::Current {
                 self.changes.push(format!("{label}: set `{key}`."));
             }
             replaced.extend(entry.misspelling(key).filter(|_| listed.is_none() && right.is_some()));
-            match right.or(listed) {
-                Some(value) => fields.push((key.to_owned(), Value::from(value).to_string())),
-                None => self.needs_a_person.push(format!("{label}: add `{key}`, which we could not work out.")),
+            fields.extend(right.or(listed).map(|value| (key.to_owned(), Value::from(value).to_string())));
+        }
+        for key in
+            OTHER_DIGEST_KEYS.into_iter().filter(|key| !keeps_digest && contradicts(entry, key, judged.remedy.digest))
+        {
+            if !replaced.contains(&key) {
+                self.changes.push(format!("{label}: removed `{key}`, which is not the hash of the file."));
+                replaced.push(key);
             }
         }
 
@@ -151,16 +200,28 @@ impl Draft<'_> {
         let side_files = judged.files.iter().skip(1).filter(|file| file.role != Role::Archive).count();
         if side_files > 0 {
             notes.push(format!(
-                "The entry covers SKILL.md alone. To include the other {side_files} file(s), pack the folder with \
-                 `tar -czf ../NAME.tar.gz *` and list that with \"type\": \"archive\"."
+                "The entry covers SKILL.md alone. To include the other {side_files} file(s), publish the folder as an \
+                 archive, as `skillcensus build` does."
             ));
         }
-        let remaining = findings.iter().filter(|finding| is_fault(finding) && !is_mended(finding, entry, judged));
-        notes.extend(remaining.map(|finding| format!("{} {}", finding.message, finding.fix)));
         self.needs_a_person.extend(notes.iter().map(|note| format!("{label}: {}", clip(note, 1500))));
 
         fields.extend(others(&entry.fields, &[&FIELDS[..], &replaced].concat()));
         fields
+    }
+
+    /// The right name, unless that would give two skills the same one.
+    fn name(&mut self, entry: &Entry, judged: &JudgedEntry) -> Option<String> {
+        let url = judged.files.first().map(|file| file.url.clone());
+        let listed = entry.text("name").filter(|name| name_problem(name).is_none());
+        let right = judged.remedy.name.clone();
+        let numbered = right.iter().flat_map(|right| {
+            (2..).map(|number| format!("{}-{number}", right[..right.len().min(58)].trim_end_matches('-')))
+        });
+        let is_free = |name: &String| self.names.get(name).is_none_or(|owner| *owner == url);
+        let name = right.clone().into_iter().chain(listed).chain(numbered).find(is_free)?;
+        self.names.insert(name.clone(), url);
+        Some(name)
     }
 
     /// A reference that means the same wherever the correction is served, and to every client.
@@ -174,28 +235,5 @@ impl Draft<'_> {
         let still_works = written.filter(|written| resolve(written, &self.home).is_ok_and(|resolved| resolved == url));
         let start = if url.origin() == self.home.origin() { Position::BeforePath } else { Position::BeforeScheme };
         Some(still_works.unwrap_or_else(|| url[start..].to_owned()))
-    }
-}
-
-fn is_mended(finding: &Finding, entry: &Entry, judged: &JudgedEntry) -> bool {
-    let (remedy, frontmatter) = (&judged.remedy, judged.examined.usable_frontmatter());
-    match &*finding.code {
-        code if code == DIGEST_MISMATCH.code => !judged.examined.serves_wrong_file,
-        code if code == NAME_INVALID.code || code == NAME_DIFFERS.code => {
-            frontmatter.is_some_and(|front| Some(&front.name) == remedy.name.as_ref())
-        }
-        code if code == DESCRIPTION_INVALID.code || code == DESCRIPTION_DIFFERS.code => {
-            remedy.description.is_some()
-                && frontmatter.is_none_or(|front| Some(front.description.trim()) == remedy.description.as_deref())
-        }
-        code if code == TYPE_UNKNOWN.code => remedy.kind.is_some(),
-        code if code == DIGEST_MALFORMED.code => remedy.digest.or(declared_loosely(entry)).is_some(),
-        // These two are mended where the only fault was that `type` named the other kind.
-        code if code == ARCHIVE_UNREADABLE.code || code == FRONTMATTER_MISSING.code => {
-            let is_archive = judged.files.first().is_some_and(|file| file.role == Role::Archive);
-            remedy.kind == Some(if is_archive { "skill-md" } else { "archive" })
-        }
-        // A missing field that cannot be derived, and a repeated name, get notes of their own.
-        code => [FIELD_MISSING, FILES_INVALID, REDIRECT_BASE, NAME_DUPLICATE].iter().any(|rule| rule.code == code),
     }
 }

@@ -2,16 +2,15 @@
 
 use super::json::{Json, Object};
 use super::recognition::{SCHEMA, is_gzipped_index, is_index, looks_like_an_index, misplaced_index};
+use super::syntax::syntax_fault;
 use crate::model::{Finding, Format, Source};
 use crate::rules::registry::{INDEX_NOT_JSON, INDEX_SHAPE};
 use crate::rules::wording::{clip, some_of};
 
+pub(super) const OTHER_DIGEST_KEYS: [&str; 4] = ["sha256", "hash", "checksum", "integrity"];
 /// What publishers write instead of each field.
-const MISSPELLINGS: [(&str, &[&str]); 3] = [
-    ("digest", &["sha256", "hash", "checksum", "integrity"]),
-    ("url", &["href", "uri", "path", "location"]),
-    ("name", &["id", "slug"]),
-];
+const MISSPELLINGS: [(&str, &[&str]); 3] =
+    [("digest", &OTHER_DIGEST_KEYS), ("url", &["href", "uri", "path", "location"]), ("name", &["id", "slug"])];
 
 pub(crate) struct Entry<'a> {
     pub(super) json: Json<'a>,
@@ -22,6 +21,16 @@ pub(crate) struct Entry<'a> {
 impl Entry<'_> {
     pub(crate) fn text(&self, key: &str) -> Option<String> {
         self.fields.get(key)?.text()
+    }
+
+    /// Whether it has this key, even with null for its value.
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.json.has(key)
+    }
+
+    /// `files`, if it is an array of nothing but strings.
+    pub(crate) fn paths(&self) -> Option<Vec<String>> {
+        self.fields.get("files")?.array()?.into_iter().map(Json::text).collect()
     }
 
     /// The field that seems to have been meant as `key`.
@@ -41,6 +50,8 @@ pub(crate) struct Document<'a> {
     body: &'a [u8],
     line_breaks: Vec<usize>,
     pub(crate) top: Object<'a>,
+    /// `top` leaves out a null, which not every client takes for no `$schema`.
+    pub(crate) has_null_schema: bool,
     pub(crate) format: Format,
     /// Up to our limit.
     pub(crate) entries: Vec<Entry<'a>>,
@@ -81,7 +92,8 @@ pub(super) fn read(body: &[u8], source: Source, max_entries: usize) -> Reading<'
     let entries = Vec::from_iter(entries);
     let line_breaks = body.iter().enumerate().filter(|(_, byte)| **byte == b'\n').map(|(at, _)| at).collect();
     let format = format_of(&top, &entries, source);
-    Reading::Index(Document { body, line_breaks, top, format, entries, listed: items.len() })
+    let has_null_schema = !top.contains_key("$schema") && root.has("$schema");
+    Reading::Index(Document { body, line_breaks, top, has_null_schema, format, entries, listed: items.len() })
 }
 
 /// The document gives the format, not the path.
@@ -103,16 +115,22 @@ fn not_json(body: &[u8], error: &serde_json::Error) -> Finding {
     }
     let line = body.split(|byte| *byte == b'\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
     let near = &line[error.column().saturating_sub(60).min(line.len())..];
+    let (what, fix) = syntax_fault(body, error);
     INDEX_NOT_JSON
-        .finding(format!("The index is not valid JSON: {error}."))
+        .finding(format!("The index is not valid JSON: line {} {what}.", error.line()))
         .but_found(&clip(String::from_utf8_lossy(near).trim(), 100))
         .on_line(error.line() as u32)
+        .with_fix(format!("{fix} Better, have a JSON serialiser write the file."))
 }
 
 impl Document<'_> {
     pub(super) fn line_of(&self, json: Json) -> u32 {
         let offset = json.source().as_ptr().addr() - self.body.as_ptr().addr();
         self.line_breaks.partition_point(|at| *at < offset) as u32 + 1
+    }
+
+    pub(crate) fn is_read_whole(&self) -> bool {
+        self.listed == self.entries.len()
     }
 
     pub(crate) fn has_known_schema(&self) -> bool {

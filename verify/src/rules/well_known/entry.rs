@@ -6,9 +6,10 @@ use url::Url;
 use super::artifacts::Artifacts;
 use super::document::{Document, Entry};
 use super::fields::{self, Remedy};
-use super::listing::{Listed, Located, digest_in, files_of};
+use super::hosting;
+use super::listing::{Listed, Located, Role, digest_in, files_of};
 use super::published::Published;
-use crate::model::{DigestVerdict, FailureKind, Finding, Format, Severity, Sha256};
+use crate::model::{Body, DigestVerdict, FailureKind, Finding, Format, Severity, Sha256};
 use crate::rules::Container;
 use crate::rules::budget::Budget;
 use crate::rules::examined::ExaminedSkill;
@@ -16,11 +17,13 @@ use crate::rules::mismatch::fix_for_stranger;
 use crate::rules::name::{description_problem, name_problem, nearest_name};
 use crate::rules::registry::*;
 use crate::rules::wording::{clip, quote};
-use crate::rules::{Answer, answer, exposure};
+use crate::rules::{Answer, answer, exposure, frontmatter, inside};
 
 pub(crate) struct JudgedEntry {
     pub(crate) examined: ExaminedSkill,
     pub(crate) files: Vec<Listed>,
+    /// The bytes of the first of `files`, if they came.
+    pub(crate) artifact: Option<Body>,
     /// The entry lists more than `files`, past our limits.
     pub(super) is_cut_short: bool,
     pub(super) remedy: Remedy,
@@ -51,6 +54,9 @@ pub(super) fn judge(
             examined.skill.digest = DigestVerdict::Unchecked;
         }
     }
+    if let Some(first) = files.first() {
+        inside::check(&mut examined, first.url.as_str(), how_to_ship(first, document.format));
+    }
     let remedy = remedy(entry, &examined, files.first(), artifacts);
     // A hash under the wrong name or in the wrong form still says that these are not the publisher's bytes.
     let meant = fields::declared_loosely(entry).filter(|_| document.format == Format::Current);
@@ -60,7 +66,9 @@ pub(super) fn judge(
     let line = |key| document.line_of(*entry.fields.get(key).unwrap_or(&entry.json));
     if let Some(frontmatter) = examined.usable_frontmatter() {
         let name = name.filter(|name| name_problem(name).is_none());
-        let description = description.filter(|description| description_problem(description).is_none());
+        // A description that YAML cuts short is reported as that.
+        let description =
+            description.filter(|listed| description_problem(listed).is_none() && !is_cut(&examined, listed));
         findings
             .extend(differs(&NAME_DIFFERS, "name", name, &frontmatter.name, &remedy).map(|f| f.on_line(line("name"))));
         let finding = differs(&DESCRIPTION_DIFFERS, "description", description, &frontmatter.description, &remedy);
@@ -86,8 +94,32 @@ pub(super) fn judge(
     // What is wrong with the entry itself reads best before what is wrong with its files.
     let about_files = std::mem::take(&mut examined.findings);
     findings.into_iter().for_each(|finding| examined.report(finding.at(index.base.as_str())));
-    examined.findings.extend(about_files);
-    JudgedEntry { examined, files, is_cut_short, remedy }
+    let explained = |finding: Finding| match finding.url.as_ref().and_then(|url| artifacts.fetched.get(url)) {
+        Some(fetch) if matches!(finding.severity, Severity::Error | Severity::Unobserved) => {
+            hosting::explain(finding, fetch)
+        }
+        _ => finding,
+    };
+    examined.findings.extend(about_files.into_iter().map(explained));
+    let artifact = files.first().and_then(|file| artifacts.body_of(file)).cloned();
+    JudgedEntry { examined, artifact, files, is_cut_short, remedy }
+}
+
+fn how_to_ship(first: &Listed, format: Format) -> &'static str {
+    match first.role {
+        Role::Archive => "Add the files to the archive, and update its digest.",
+        _ if format == Format::Current => {
+            "A \"skill-md\" entry installs SKILL.md alone, whatever lies beside it. Publish the folder as an archive, as \
+             `skillcensus build` does."
+        }
+        _ => "Add the files to the entry's `files`, and serve them in the skill's folder.",
+    }
+}
+
+/// Whether the frontmatter's description is the `listed` one, cut short by YAML.
+fn is_cut(examined: &ExaminedSkill, listed: &str) -> bool {
+    examined.finding_of(&FRONTMATTER_MISREAD).is_some()
+        && examined.usable_frontmatter().is_some_and(|own| frontmatter::is_cut_at_hash(&own.description, listed))
 }
 
 fn remedy(entry: &Entry, examined: &ExaminedSkill, first: Option<&Listed>, artifacts: &Artifacts) -> Remedy {
@@ -100,10 +132,14 @@ fn remedy(entry: &Entry, examined: &ExaminedSkill, first: Option<&Listed>, artif
     let frontmatter = examined.usable_frontmatter().filter(|_| stranger.is_none());
     let body =
         first.and_then(|file| artifacts.body_of(file)).filter(|body| stranger.is_none() && !body.bytes.is_empty());
-    let descriptions = [frontmatter.map(|front| front.description.trim().to_owned()), entry.text("description")];
+    let listed = entry.text("description");
+    let uncut = frontmatter.filter(|_| !listed.as_ref().is_some_and(|listed| is_cut(examined, listed)));
+    let descriptions = [uncut.map(|front| front.description.trim().to_owned()), listed];
+    let is_free = |name: &String| *name == examined.skill.name || !artifacts.names.contains(name);
     Remedy {
         name: (frontmatter.map(|front| front.name.clone()).filter(|name| name_problem(name).is_none()))
-            .or_else(|| nearest_name(&entry.text_meant_as("name")?)),
+            .or_else(|| nearest_name(&entry.text_meant_as("name")?))
+            .filter(is_free),
         kind: body.and_then(|body| match Container::of(&body.bytes) {
             Some(_) => Some("archive"),
             None => str::from_utf8(&body.bytes).ok().filter(|text| !text.contains('\0')).map(|_| "skill-md"),
@@ -127,7 +163,9 @@ fn differs(rule: &Rule, key: &str, listed: Option<String>, own: &str, remedy: &R
         (Some(stranger), _) => fix_for_stranger(stranger),
         (None, Some(right)) => format!("Write \"{key}\": {}, or change SKILL.md and its digest.", Value::from(right)),
         (None, None) => {
-            format!("The {key} in SKILL.md is not a valid one. Give it the index's, and update its digest.")
+            format!(
+                "The {key} in SKILL.md is not valid, or is another entry's. Give it the index's, and update its digest."
+            )
         }
     };
     Some(rule.finding(message).expecting(own).but_found(&listed).with_fix(fix))

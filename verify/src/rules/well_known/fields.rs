@@ -4,7 +4,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::document::{Document, Entry};
-use super::listing::{digest_in, files_of, path_problem, resolve};
+use super::listing::{digest_in, files_of, path_problem, repeated_folder, resolve};
 use crate::model::{Finding, Format, Sha256};
 use crate::rules::contents::SKILL_MD;
 use crate::rules::mismatch::fix_for_stranger;
@@ -125,10 +125,48 @@ fn files_problem(entry: &Entry) -> Option<Finding> {
         None => Some("an item is no path".to_owned()),
     };
     let mut problems = Vec::from_iter(files.iter().filter_map(describe));
-    if !files.iter().flatten().any(|(path, _)| path == SKILL_MD) {
-        problems.insert(0, "it is not an array that includes \"SKILL.md\"".to_owned());
+    let lacks_skill_md = !files.iter().flatten().any(|(path, _)| path == SKILL_MD);
+    match repeated_folder(entry) {
+        Some(folder) if path_problem(&format!("{folder}{SKILL_MD}")).is_none() => problems.insert(
+            0,
+            format!(
+                "its paths start with {}, but clients put the skill's folder before each path themselves",
+                quote(&folder)
+            ),
+        ),
+        None if lacks_skill_md => problems.insert(0, "it is not an array that includes \"SKILL.md\"".to_owned()),
+        _ => {}
     }
-    (!problems.is_empty()).then(|| FILES_INVALID.finding(format!("`files` cannot be used: {}.", some_of(&problems))))
+    let finding = FILES_INVALID.finding(format!("`files` cannot be used: {}.", some_of(&problems)));
+    (!problems.is_empty()).then(|| match mended_files(entry) {
+        Some(fix) => finding.with_fix(fix),
+        None => finding,
+    })
+}
+
+/// The list to write instead, if each path can be traced to one inside the skill's folder.
+fn mended_files(entry: &Entry) -> Option<String> {
+    let (folder, listed) = (format!("/{}/", entry.text("name")?), entry.paths().filter(|paths| paths.len() <= 50)?);
+    let is_repeated = repeated_folder(entry).is_some();
+    let (mut paths, mut folders) = (vec![SKILL_MD.to_owned()], Vec::new());
+    for path in &listed {
+        let rooted = format!("/{}", path.replace('\\', "/"));
+        let is_too_long = is_repeated || path.starts_with('/') || path.contains("://");
+        let inside = rooted.split_once(&folder).filter(|_| is_too_long).map_or(&rooted[1..], |(_, inside)| inside);
+        let inside = inside.trim_start_matches("./").trim_start_matches('/');
+        match inside {
+            _ if inside.is_empty() || inside.ends_with('/') => folders.push(quote(path)),
+            _ if path_problem(inside).is_some() || inside.len() > 200 => return None,
+            _ if inside.eq_ignore_ascii_case(SKILL_MD) => {}
+            _ => paths.push(inside.to_owned()),
+        }
+    }
+    let each_file =
+        if folders.is_empty() { String::new() } else { format!(" Then add each file in {}.", some_of(&folders)) };
+    Some(format!(
+        "Write \"files\": {}. Each path is relative to the skill's own folder.{each_file}",
+        Value::from(paths)
+    ))
 }
 
 /// The hash that the publisher meant to declare, under whatever name and spelling.

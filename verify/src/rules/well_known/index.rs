@@ -140,7 +140,12 @@ impl JudgedIndex<'_> {
         Some(self.index.document.as_ref().ok()?.format)
     }
 
-    pub(super) fn all_findings(&self) -> impl Iterator<Item = &Finding> {
+    /// Whether the finding is about the index's own text, and not about a file that it lists.
+    pub(crate) fn is_at_fault_in(&self, finding: &Finding) -> bool {
+        finding.url.as_deref() == Some(self.index.base.as_str())
+    }
+
+    pub(crate) fn all_findings(&self) -> impl Iterator<Item = &Finding> {
         self.findings.iter().chain(self.entries.iter().flat_map(|entry| &entry.examined.findings))
     }
 

@@ -49,6 +49,12 @@ impl<'a> Json<'a> {
         Some(members.into_iter().filter(|(_, raw)| raw.get() != "null").map(|(key, raw)| (key, Self(raw))).collect())
     }
 
+    /// Whether it is an object with this key, even if the value is null.
+    pub(super) fn has(self, key: &str) -> bool {
+        serde_json::from_str::<BTreeMap<String, &RawValue>>(self.source())
+            .is_ok_and(|members| members.contains_key(key))
+    }
+
     pub(super) fn kind(self) -> &'static str {
         match self.source().as_bytes()[0] {
             b'{' => "an object",

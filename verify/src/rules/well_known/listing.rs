@@ -59,6 +59,10 @@ pub(super) fn locate(entry: &Entry, format: Format, base: &Url, most: usize) -> 
     let listed = files_of(entry);
     let count = listed.len();
     let mut valid = Vec::from_iter(listed.into_iter().flatten().filter(|(path, _)| path_problem(path).is_none()));
+    // Paths that all start one folder too high lead nowhere, which `files-invalid` says once.
+    if repeated_folder(entry).is_some() {
+        valid.clear();
+    }
     valid.sort_by(|(a, _), (b, _)| (a != SKILL_MD, a).cmp(&(b != SKILL_MD, b)));
     let valid_count = valid.len();
     let in_folder = |(path, digest): (String, _)| {
@@ -97,6 +101,15 @@ pub(crate) fn files_of(entry: &Entry) -> Vec<Option<(String, Option<Sha256>)>> {
     items.into_iter().map(file).collect()
 }
 
+/// The folder that `files` puts before SKILL.md, where that ends in the skill's own name.
+pub(super) fn repeated_folder(entry: &Entry) -> Option<String> {
+    let (name, paths) = (entry.text("name")?, entry.paths().filter(|paths| paths.iter().all(|path| path != SKILL_MD))?);
+    let mut folders = paths.iter().filter_map(|path| path.strip_suffix(SKILL_MD));
+    folders
+        .find(|folder| folder.strip_suffix('/').and_then(|folder| folder.rsplit('/').next()) == Some(&name))
+        .map(str::to_owned)
+}
+
 pub(super) fn digest_in(json: Option<&Json>) -> Option<Sha256> {
     Sha256::parse(&json?.text()?)
 }
@@ -106,7 +119,7 @@ pub(super) fn resolve(reference: &str, base: &Url) -> Result<Url, String> {
     if reference.trim().is_empty() {
         return Err("is empty".to_owned());
     }
-    let mut url = base.join(reference).map_err(|error| format!("cannot be resolved ({error})"))?;
+    let mut url = base.join(reference).map_err(|_| "has no valid host or port".to_owned())?;
     url.set_fragment(None);
     if is_fetchable(&url) { Ok(url) } else { Err("is not a plain HTTP or HTTPS address".to_owned()) }
 }
@@ -123,8 +136,12 @@ fn role(entry: &Entry, url: &Url) -> Role {
 }
 
 pub(super) fn path_problem(path: &str) -> Option<&'static str> {
-    if path.is_empty() || path.starts_with('/') {
+    if path.contains("://") {
+        Some("is a URL, not a relative path")
+    } else if path.is_empty() || path.starts_with('/') {
         Some("is not a relative path")
+    } else if path.ends_with('/') {
+        Some("is a folder, not a file")
     } else if path.split('/').any(|segment| segment == "..") {
         Some("has a .. segment")
     } else {

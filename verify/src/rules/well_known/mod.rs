@@ -5,18 +5,22 @@ mod correction;
 mod document;
 mod entry;
 mod fields;
+mod hosting;
 mod index;
 mod json;
 mod listing;
 mod platform;
 mod published;
 mod recognition;
+mod syntax;
 
 pub(crate) use document::{Document, Entry};
 pub(crate) use entry::JudgedEntry;
+pub(crate) use hosting::{KEEP_DOT_FOLDERS, gained_a_slash};
 pub(crate) use index::JudgedIndex;
 pub(crate) use listing::{Listed, Role, files_of};
 pub(crate) use published::Published;
+pub(crate) use recognition::SCHEMA;
 
 use super::answer::wall;
 use super::budget::Budget;
@@ -35,6 +39,7 @@ pub(crate) struct JudgedIndexes<'a> {
 /// Fills in the status, platform, correction and site-wide findings.
 pub(super) fn judge<'a>(
     seen: &'a WellKnown,
+    robots: Option<&Fetch>,
     earlier: &[ServedDigest],
     budget: &mut Budget,
     report: &mut Report,
@@ -42,7 +47,7 @@ pub(super) fn judge<'a>(
     let [mut current, mut old] = [(&seen.current, Source::AgentSkills), (&seen.old, Source::Skills)]
         .map(|(fetch, source)| Some(Published::read(fetch, source, budget.limits)?.judge(seen, earlier, budget)));
     let [current_failure, old_failure] = [&seen.current, &seen.old].map(failure_of);
-    report.findings.extend(explain_absences(seen, [current.is_some(), old.is_some()]));
+    report.findings.extend(explain_absences(seen, robots, [current.is_some(), old.is_some()]));
 
     let is_current_unobserved = current_failure.is_some();
     let deciding = current.as_mut().or(old.as_mut().filter(|_| !is_current_unobserved));
@@ -50,7 +55,7 @@ pub(super) fn judge<'a>(
         (Some(judged), _) => {
             check_as_deciding(judged, seen);
             report.platform = platform::of(judged).map(str::to_owned);
-            report.correction = correction::derive(judged, &seen.current);
+            report.correction = correction::derive(judged, seen);
             judged.status()
         }
         (None, Some(failure)) if failure.kind.is_refusal() => Status::Blocked,
@@ -99,7 +104,8 @@ fn failure_of(fetch: &Fetch) -> Option<Failure> {
 }
 
 /// Why a path gave no index, unless it plainly has none. One cause for both paths is reported once.
-fn explain_absences(seen: &WellKnown, is_index: [bool; 2]) -> Vec<Finding> {
+fn explain_absences(seen: &WellKnown, robots: Option<&Fetch>, is_index: [bool; 2]) -> Vec<Finding> {
+    let is_index_nowhere = is_index == [false; 2];
     let explain = |fetch: &Fetch, what: &str, is_index: bool| match answer(fetch) {
         Answer::Unobserved(failure) => Some(failure.finding(what).at(&fetch.url)),
         Answer::Found(response) if !is_index => {
@@ -110,10 +116,17 @@ fn explain_absences(seen: &WellKnown, is_index: [bool; 2]) -> Vec<Finding> {
                     .at(&fetch.url),
             )
         }
+        Answer::Missing(status) if gained_a_slash(fetch) && is_index_nowhere => {
+            Some(INDEX_NOT_FOUND.finding(format!("Asked for {what}, the site answers {status}.")).at(&fetch.url))
+        }
         _ => None,
     };
+    let explain =
+        |fetch, what, is_index| explain(fetch, what, is_index).map(|finding| hosting::explain(finding, fetch));
     match (explain(&seen.current, "the index", is_index[0]), explain(&seen.old, "the legacy index", is_index[1])) {
-        (Some(current), Some(old)) if current.code == old.code => vec![current],
+        (Some(current), Some(old)) if current.code == old.code => {
+            vec![hosting::explain_refusal(current, &seen.current, robots)]
+        }
         (current, old) => {
             let current = current.map(|finding| finding.within(Source::AgentSkills));
             current.into_iter().chain(old.map(|finding| finding.within(Source::Skills))).collect()
@@ -124,6 +137,14 @@ fn explain_absences(seen: &WellKnown, is_index: [bool; 2]) -> Vec<Finding> {
 /// What matters only for the index that decides the status.
 fn check_as_deciding(judged: &mut JudgedIndex, seen: &WellKnown) {
     match (judged.format(), judged.index.source) {
+        (Some(Format::Legacy), Source::AgentSkills) => {
+            let finding =
+                LEGACY_FORMAT.finding("The index is v0.1.0, which has no digests, but it is at the path of v0.2.0.");
+            judged.report(finding.with_fix(
+                "Move it, with a copy of its skills' folders, to /.well-known/skills/, where v0.1.0 clients look. Then \
+                 serve a v0.2.0 index in its place.",
+            ));
+        }
         (Some(Format::Legacy), _) => judged.report(LEGACY_FORMAT.finding("The index is v0.1.0, which has no digests.")),
         (Some(Format::Current), Source::Skills) => {
             let finding = INDEX_WRONG_PATH.finding(INDEX_WRONG_PATH.summary).but_found(&seen.old.url);

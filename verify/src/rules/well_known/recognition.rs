@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::json::{Json, Object};
 
-pub(super) const SCHEMA: &str = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
+pub(crate) const SCHEMA: &str = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
 /// Keys of an A2A agent card, which has `skills` too, and which some servers give for every well-known path.
 const AGENT_CARD_KEYS: [&str; 3] = ["defaultinputmodes", "protocolversion", "supportedinterfaces"];
 

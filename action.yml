@@ -1,0 +1,63 @@
+name: skillcensus
+description: Check Agent Skills in a folder, in a built site or on a live site, and show each finding on its line.
+
+inputs:
+  skills:
+    description: One skill's folder, or a folder of them. Give this, or `dir` or `target` or both.
+  dir:
+    description: The folder of a built site.
+  target:
+    description: A live site, such as example.org. With `dir`, where that folder will be deployed.
+  fail-on:
+    description: The least severity that fails the step, `error` or `warning`.
+    default: error
+  ignore:
+    description: Finding codes to leave out, separated by commas or white space.
+  sarif-file:
+    description: Where to write the findings as SARIF.
+    default: skillcensus.sarif
+  upload:
+    description: "Whether to upload that file to code scanning. The job then needs `security-events: write`."
+    default: "false"
+  category:
+    description: Tells uploads apart, if one workflow uses this action more than once.
+    default: skillcensus
+
+runs:
+  using: composite
+  steps:
+    - name: Find the version
+      id: source
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        hash=$(find Cargo.* src verify crawler -type f | LC_ALL=C sort | git hash-object --stdin-paths | git hash-object --stdin)
+        echo "hash=$hash" >>"$GITHUB_OUTPUT"
+    - id: cache
+      uses: actions/cache@v4
+      with:
+        path: ${{ runner.temp }}/skillcensus
+        key: skillcensus-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
+    - name: Build the light binary
+      if: steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      run: |
+        rustup toolchain install 1.95 --profile minimal --no-self-update
+        cargo +1.95 install --locked --no-default-features --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/skillcensus"
+    - name: Check
+      shell: bash
+      # Inputs reach the script as variables, so that none is ever read as shell code.
+      env:
+        BINARY: ${{ runner.temp }}/skillcensus/bin/skillcensus
+        SKILLS: ${{ inputs.skills }}
+        DIR: ${{ inputs.dir }}
+        TARGET: ${{ inputs.target }}
+        FAIL_ON: ${{ inputs.fail-on }}
+        IGNORE: ${{ inputs.ignore }}
+        SARIF_FILE: ${{ inputs.sarif-file }}
+      run: '"$GITHUB_ACTION_PATH/.ci/action"'
+    - if: ${{ !cancelled() && inputs.upload == 'true' && hashFiles(inputs.sarif-file) != '' }}
+      uses: github/codeql-action/upload-sarif@v4
+      with:
+        sarif_file: ${{ inputs.sarif-file }}
+        category: ${{ inputs.category }}

@@ -1,0 +1,110 @@
+//! Works out what must change in a site's folder, given the record of what earlier builds wrote there.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use anyhow::Context;
+use serde::{Deserialize, Serialize};
+use skillcensus_verify::publish::{CURRENT_FOLDER, LEGACY_FOLDER, Tree};
+
+use super::swap;
+
+/// No skill's name has a dot, so nothing else can have this path.
+const RECORD: &str = ".well-known/agent-skills/skillcensus-build.json";
+const STEPS_SHOWN: usize = 20;
+
+/// The files that a build may replace and remove.
+#[derive(Default, Serialize, Deserialize)]
+struct Record {
+    written: BTreeSet<String>,
+}
+
+pub(super) struct Update<'a> {
+    out: &'a Path,
+    to_write: BTreeMap<String, Vec<u8>>,
+    to_remove: Vec<String>,
+    /// Of `to_write`, those where someone else's file lies.
+    in_the_way: Vec<String>,
+}
+
+impl<'a> Update<'a> {
+    pub(super) fn plan(out: &'a Path, tree: &Tree) -> anyhow::Result<Self> {
+        let earlier = read_record(out)?.written;
+        let record = serde_json::to_string_pretty(&Record { written: tree.keys().cloned().collect() })? + "\n";
+        let files = tree.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])).chain([(RECORD, record.as_bytes())]);
+        let is_there = |path: &str, bytes: &[u8]| {
+            let file = out.join(path);
+            file.metadata().is_ok_and(|found| found.is_file() && found.len() == bytes.len() as u64)
+                && fs::read(file).is_ok_and(|found| found == bytes)
+        };
+        let changed = files.filter(|(path, bytes)| !is_there(path, bytes));
+        let to_write = BTreeMap::from_iter(changed.map(|(path, bytes)| (path.to_owned(), bytes.to_vec())));
+        let is_file = |path: &&String| out.join(path).symlink_metadata().is_ok_and(|found| !found.is_dir());
+        let is_foreign = |path: &&String| *path != RECORD && !earlier.contains(*path);
+        let in_the_way = to_write.keys().filter(is_file).filter(is_foreign).cloned().collect();
+        let to_remove =
+            Vec::from_iter(earlier.iter().filter(|path| !tree.contains_key(*path)).filter(is_file).cloned());
+        to_write.keys().chain(&to_remove).try_for_each(|path| refuse_links(out, path))?;
+        Ok(Self { out, to_write, to_remove, in_the_way })
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.to_write.is_empty() && self.to_remove.is_empty()
+    }
+
+    pub(super) fn steps(&self) -> Vec<String> {
+        let removals = self.to_remove.iter().map(|path| format!("remove {path}"));
+        let mut steps = Vec::from_iter(self.to_write.keys().map(|path| format!("write {path}")).chain(removals));
+        if steps.len() > STEPS_SHOWN {
+            let more = steps.split_off(STEPS_SHOWN).len();
+            steps.push(format!("and change {more} more"));
+        }
+        steps
+    }
+
+    pub(super) fn apply(&self, may_replace_anything: bool) -> anyhow::Result<()> {
+        if let [first, others @ ..] = &self.in_the_way[..]
+            && !may_replace_anything
+        {
+            let others = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+            anyhow::bail!(
+                "nothing was written, because no earlier build wrote {}{others}. Move what is in the way, or give --force to replace it",
+                self.out.join(first).display()
+            );
+        }
+        // An index comes after the files that it lists, for a server that reads the folder meanwhile.
+        let mut to_write = Vec::from_iter(self.to_write.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])));
+        to_write.sort_by_key(|(path, _)| (path.ends_with("/index.json"), *path == RECORD));
+        swap::all_or_nothing(self.out, &to_write, &self.to_remove)
+    }
+}
+
+fn read_record(out: &Path) -> anyhow::Result<Record> {
+    let file = out.join(RECORD);
+    let record: Record = match fs::read(&file) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Record::default(),
+        read => serde_json::from_slice(&read.with_context(|| format!("cannot read {}", file.display()))?)
+            .map_err(|_| anyhow::anyhow!("{} is damaged. Remove it, and build with --force", file.display()))?,
+    };
+    let is_ours = |path: &&String| {
+        [CURRENT_FOLDER, LEGACY_FOLDER].iter().any(|folder| Path::new(path).starts_with(folder))
+            && path.split(['/', '\\']).all(|segment| segment != "..")
+    };
+    match record.written.iter().find(|path| !is_ours(path)) {
+        Some(path) => anyhow::bail!("{} lists {path}, which no build writes. Remove that line", file.display()),
+        None => Ok(record),
+    }
+}
+
+/// A linked folder in the output often leads to the skills themselves, which a build must never change.
+fn refuse_links(out: &Path, path: &str) -> anyhow::Result<()> {
+    let folders = Path::new(path).ancestors().skip(1).take_while(|folder| *folder != Path::new(".well-known"));
+    match folders.map(|folder| out.join(folder)).find(|folder| folder.is_symlink()) {
+        Some(link) => {
+            anyhow::bail!("{} is a link, and the build writes only to real folders. Remove it", link.display())
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,55 @@
+//! The table of skills, with the reason for each verdict but "accepts".
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use anstyle::Style;
+use skillcensus_verify::model::{Acceptance, Client, DigestVerdict, Skill};
+
+use super::style::*;
+use crate::terminal::plain;
+
+/// Without `--verbose`: how many kinds of row are shown, and how many rows of each kind.
+const KINDS_SHOWN: usize = 15;
+const ROWS_SHOWN: usize = 10;
+
+pub(super) fn write(out: &mut impl Write, skills: &[Skill], is_verbose: bool) -> io::Result<()> {
+    let Some(width) = skills.iter().map(|skill| plain(&skill.name).chars().count().clamp(5, 40)).max() else {
+        return Ok(());
+    };
+    let clients: String = Client::ALL.iter().map(|client| format!("{client:12}")).collect();
+    writeln!(out, "\n{BOLD}{:width$}  {:14}{:11}{}{BOLD:#}", "skill", "source", "digest", clients.trim_end())?;
+    let kinds = grouped(skills, |skill| (skill.source, skill.digest, &skill.clients, &skill.client_reasons));
+    let (shown, rest) = shortened(&kinds, KINDS_SHOWN, is_verbose);
+    // That a client does not read a whole source is the same for each of its skills.
+    let mut said_once = BTreeSet::new();
+    for alike in shown {
+        let (rows, more) = shortened(alike, ROWS_SHOWN, is_verbose);
+        rows.iter().try_for_each(|skill| row(out, skill, width))?;
+        if !more.is_empty() {
+            writeln!(out, "{}", and_more(more.len()))?;
+        }
+        let skill = alike[0];
+        for (client, reason) in &skill.client_reasons {
+            let is_news = client.is_meant_for(skill.source) || said_once.insert((client, skill.source, reason));
+            if is_verbose || is_news && skill.clients[client] != Acceptance::Accepts {
+                writeln!(out, "  {DIM}{} {}: {}{DIM:#}", client.title(), skill.clients[client], plain(reason))?;
+            }
+        }
+    }
+    if !rest.is_empty() {
+        writeln!(out, "{}", and_more(rest.iter().map(Vec::len).sum()))?;
+    }
+    Ok(())
+}
+
+fn row(out: &mut impl Write, skill: &Skill, width: usize) -> io::Result<()> {
+    let style = match skill.digest {
+        DigestVerdict::Verified => GREEN,
+        DigestVerdict::Mismatch => RED,
+        _ => Style::new(),
+    };
+    let verdicts: String = skill.clients.values().map(|verdict| format!("{verdict:12}")).collect();
+    let name = plain(&skill.name);
+    writeln!(out, "{name:width$}  {:14}{style}{:11}{style:#}{}", skill.source, skill.digest, verdicts.trim_end())
+}

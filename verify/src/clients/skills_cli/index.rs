@@ -1,0 +1,150 @@
+//! Which indexes and entries it takes.
+
+use super::{archive, skill_md};
+use crate::clients::model::*;
+use crate::model::{Acceptance, Format, Severity, Sha256, Source};
+use crate::rules::contents::SKILL_MD;
+use crate::rules::name::{MAX_DESCRIPTION, name_problem};
+use crate::rules::registry::{ARCHIVE_UNREADABLE, ARTIFACT_MISSING, DIGEST_MISMATCH, REDIRECT_BASE};
+use crate::rules::well_known::{Document, Entry, JudgedEntry, files_of};
+use crate::rules::wording::quote;
+
+pub(in crate::clients) const MODEL: ClientModel = ClientModel {
+    title: "npm skills 1.7.4",
+    sources: &[Source::AgentSkills, Source::Skills],
+    on_index,
+    on_mcp: has_no_mcp,
+};
+
+fn on_index(Offer { document, entries, at_current_path, .. }: &Offer) -> Vec<Ruling> {
+    let dropped = why_dropped(document);
+    let is_legacy = !document.has_known_schema();
+    let ruling = |(entry, judged)| {
+        let ruling = match &dropped {
+            Some(dropped) => dropped.clone(),
+            None if is_legacy => on_legacy_entry(document, judged),
+            None => on_entry(entry, judged),
+        };
+        // It turns to the old path only when the current one gives it nothing.
+        match (ruling.verdict, at_current_path) {
+            (Acceptance::Accepts, Acceptance::Accepts) => {
+                rejects("It installs from the current index, and never reaches this one.")
+            }
+            (Acceptance::Accepts, Acceptance::Uncertain) => {
+                uncertain("It reads this index only if the current one gives it nothing, which we could not tell.")
+            }
+            (_, Acceptance::Accepts) => Ruling { remedy: None, ..ruling },
+            _ => ruling,
+        }
+    };
+    document.entries.iter().zip(*entries).map(ruling).collect()
+}
+
+fn why_dropped(document: &Document) -> Option<Ruling> {
+    let ruling = match document.format {
+        _ if document.has_known_schema() => return None,
+        _ if document.top.contains_key("$schema") => rejects("It drops an index whose $schema it does not know."),
+        _ if document.has_null_schema => rejects("It drops an index whose $schema is null.")
+            .mended_by("Remove `$schema`: a v0.1.0 index has no such key."),
+        Format::Legacy => {
+            let (entry, problem) = document.entries.iter().find_map(|entry| Some((entry, legacy_problem(entry)?)))?;
+            let name = entry.text("name").map_or("one".to_owned(), |name| quote(&name));
+            rejects(format!("It drops a whole v0.1.0 index for one bad entry, and {name} {problem}."))
+                .mended_by("Rename the file so that its path has no two dots in a row.")
+        }
+        _ => rejects("It reads an index without $schema as v0.1.0, which this one is not."),
+    };
+    Some(Ruling { is_about_index: true, ..ruling })
+}
+
+fn has_valid_name(entry: &Entry) -> bool {
+    entry.text("name").is_some_and(|name| name_problem(&name).is_none())
+}
+
+/// Its test is not the specification's: any length of description passes, and `..` fails even inside a name.
+fn legacy_problem(entry: &Entry) -> Option<String> {
+    let paths = files_of(entry);
+    let is_unsafe =
+        |path: &str| path.is_empty() || path.starts_with(['/', '\\']) || path.contains("..") || path.contains('\0');
+    if !has_valid_name(entry) {
+        Some("has no valid name".to_owned())
+    } else if entry.text("description").is_none_or(|description| description.is_empty()) {
+        Some("has no description".to_owned())
+    } else if let Some((path, _)) = paths.iter().flatten().find(|(path, _)| is_unsafe(path)) {
+        Some(format!("lists {}", quote(path)))
+    } else {
+        let lists_it = paths.iter().flatten().any(|(path, _)| path.eq_ignore_ascii_case(SKILL_MD));
+        (!lists_it || paths.contains(&None)).then(|| "has no list of paths with SKILL.md in it".to_owned())
+    }
+}
+
+fn on_legacy_entry(document: &Document, judged: &JudgedEntry) -> Ruling {
+    if !lists_skill_md(judged) {
+        return uncertain("It asks for SKILL.md however `files` spells it, and we did not.");
+    }
+    if let Some(ruling) = download_trouble(judged) {
+        return ruling;
+    }
+    match judged.artifact.as_ref().and_then(|body| skill_md::objection(&body.bytes)) {
+        Some(ruling) => ruling,
+        None if !document.is_read_whole() => {
+            uncertain("One bad entry makes it drop the index, and we did not read them all.")
+        }
+        None => accepts("It installs the files, with no digest to verify them by."),
+    }
+}
+
+fn on_entry(entry: &Entry, judged: &JudgedEntry) -> Ruling {
+    let text = |key| entry.text(key).unwrap_or_default();
+    let fields = [
+        ("name", has_valid_name(entry)),
+        ("description", !text("description").is_empty()),
+        ("type", matches!(&*text("type"), "skill-md" | "archive")),
+        ("url", !text("url").is_empty()),
+        ("digest", Sha256::parse(&text("digest")).is_some()),
+    ];
+    if let Some((key, _)) = fields.iter().find(|(_, is_valid)| !is_valid) {
+        return rejects(format!("It skips an entry with no valid `{key}`, and does not say why."));
+    }
+    if text("description").encode_utf16().count() > MAX_DESCRIPTION {
+        return rejects("It counts a description in UTF-16 units, and this one has more than 1,024.")
+            .mended_by("Shorten the description, in the index and in SKILL.md. Most emoji count as two units.");
+    }
+    if judged.files.is_empty() {
+        return match text("url").trim_start().get(..5).is_some_and(|start| start.eq_ignore_ascii_case("data:")) {
+            true => uncertain("It reads a data: URL, and we did not."),
+            false => rejects("It cannot fetch the url."),
+        };
+    }
+    if let Some(ruling) = download_trouble(judged) {
+        return ruling;
+    }
+    let installed = accepts("It verifies the digest, and installs the skill.");
+    match (&judged.artifact, judged.examined.finding_of(&ARCHIVE_UNREADABLE)) {
+        (None, _) => uncertain("Its artifact was not examined."),
+        (Some(body), _) if text("type") == "skill-md" => skill_md::objection(&body.bytes).unwrap_or(installed),
+        (_, Some(unreadable)) => rejects(&unreadable.message),
+        (Some(body), None) => archive::objection(&body.bytes, &judged.examined).unwrap_or(installed),
+    }
+}
+
+/// What stops it, or us, from getting SKILL.md or the archive. It goes on without a legacy skill's other files.
+fn download_trouble(judged: &JudgedEntry) -> Option<Ruling> {
+    let url = judged.files.first()?.url.as_str();
+    let about_it = || judged.examined.findings.iter().filter(|finding| finding.url.as_deref() == Some(url));
+    let failure = about_it().find(|finding| finding.is(&ARTIFACT_MISSING) || finding.is(&DIGEST_MISMATCH));
+    let unobserved = about_it().find(|finding| finding.severity == Severity::Unobserved);
+    match (judged.examined.finding_of(&REDIRECT_BASE), failure) {
+        (Some(finding), None) => {
+            Some(rejects(format!("It resolves a url before the index's redirect. {}", finding.message)))
+        }
+        (Some(_), Some(_)) => {
+            Some(uncertain("It resolves a url before the index's redirect, and we did not examine the file there."))
+        }
+        (None, Some(failure)) if failure.is(&DIGEST_MISMATCH) => {
+            Some(rejects("It skips a skill that fails its digest, and does not say why."))
+        }
+        (None, Some(_)) => Some(rejects("It skips a skill whose file is not there, and does not say why.")),
+        (None, None) => unobserved.map(|finding| uncertain(&finding.message)),
+    }
+}

@@ -1,0 +1,19 @@
+//! Skills' files in, the files of a well-known tree out. The same input gives the same bytes on any machine.
+//!
+//! ```
+//! use skillcensus_verify::publish::{Layouts, SkillFolder, build};
+//!
+//! let mut tides = SkillFolder::new("tides");
+//! tides.add("SKILL.md", "---\nname: tides\ndescription: Reads tide tables.\n---\n", false);
+//! let tree = build(&[tides], Layouts::Current).tree.expect("no skill has an error");
+//! assert!(tree.contains_key(".well-known/agent-skills/index.json"));
+//! ```
+
+mod folder;
+mod pack;
+mod review;
+mod tree;
+
+pub use folder::{SkillFolder, is_litter};
+pub use review::{Built, build};
+pub use tree::{CURRENT_FOLDER, LEGACY_FOLDER, Layouts, Tree};

@@ -1,0 +1,131 @@
+//! Judges each skill as it would be published, by the same rules as a live site.
+
+use percent_encoding::percent_decode_str;
+
+use super::folder::SkillFolder;
+use super::pack::pack;
+use super::tree::{Layouts, Packed, Tree, lay_out};
+use crate::model::{Channel, Finding, Plan, Report, Severity, Skill, Source, Status, Target};
+use crate::probe::{Ask, InMemory, ideal_headers};
+use crate::rules::contents::SKILL_MD;
+use crate::rules::name::{description_problem, name_problem, nearest_name};
+use crate::rules::registry::*;
+use crate::rules::wording::quote;
+use crate::rules::{blank_report, frontmatter, judge};
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Built {
+    /// The most severe first. Each `url` is the path of a SKILL.md.
+    pub findings: Vec<Finding>,
+    /// As the v0.2.0 index lists them, in the order of their names.
+    pub skills: Vec<Skill>,
+    /// `None` if a skill has an error, or is past our limits.
+    pub tree: Option<Tree>,
+}
+
+impl Built {
+    /// The verdict as a report, whose target is the `folder` that the skills came from.
+    pub fn report(&self, folder: &str) -> Report {
+        let has_error = self.findings.iter().any(|finding| finding.severity == Severity::Error);
+        let status = match self.tree {
+            _ if has_error => Status::Broken,
+            None => Status::Unverified,
+            Some(_) if self.skills.is_empty() => Status::Empty,
+            Some(_) => Status::Valid,
+        };
+        let blank = blank_report(&Target::from_stored(folder.to_owned()));
+        Report { status, findings: self.findings.clone(), skills: self.skills.clone(), ..blank }
+    }
+}
+
+pub fn build(folders: &[SkillFolder], layouts: Layouts) -> Built {
+    let mut packed = Vec::from_iter(folders.iter().map(packed));
+    packed.sort_by(|a, b| (&a.name, &a.folder.path).cmp(&(&b.name, &b.folder.path)));
+    let (mut findings, mut skills) = (Vec::new(), Vec::new());
+    for (position, skill) in packed.iter().enumerate() {
+        let report = judged_alone(skill, layouts);
+        let namesake = packed[..position].last().filter(|earlier| earlier.name == skill.name);
+        let found =
+            own_findings(skill, namesake).into_iter().chain(report.findings.into_iter().filter_map(in_folder_terms));
+        let url = Some(format!("{}/{SKILL_MD}", skill.folder.path));
+        findings.extend(found.map(|finding| Finding {
+            skill: Some(skill.name.clone()),
+            url: url.clone(),
+            ..finding.within(Source::AgentSkills)
+        }));
+        skills.extend(report.skills.into_iter().next().map(|listed| Skill { url, ..listed }));
+    }
+    findings.sort_by_key(|finding| finding.severity);
+    let is_sound = findings.iter().all(|finding| matches!(finding.severity, Severity::Warning | Severity::Info));
+    Built { findings, skills, tree: is_sound.then(|| lay_out(&packed, layouts)) }
+}
+
+/// A name or description that no index could list gets a stand-in, so that the rest can still be judged.
+fn packed(folder: &SkillFolder) -> Packed<'_> {
+    let frontmatter = folder.skill_md().and_then(|skill_md| frontmatter::read(skill_md).ok());
+    let (name, description) = frontmatter.map(|front| (front.name, front.description.trim().to_owned())).unzip();
+    Packed {
+        folder,
+        name: (name.filter(|name| name_problem(name).is_none()).or_else(|| nearest_name(&folder.name)))
+            .unwrap_or_else(|| "my-skill".to_owned()),
+        description: (description.filter(|description| description_problem(description).is_none()))
+            .unwrap_or_else(|| "What it does, and when to use it.".to_owned()),
+        artifact: pack(folder),
+    }
+}
+
+/// The report on a site that publishes only this skill.
+fn judged_alone(skill: &Packed, layouts: Layouts) -> Report {
+    let tree = lay_out(std::slice::from_ref(skill), layouts);
+    let serve = |ask: &Ask| {
+        let file = tree.get(&*percent_decode_str(&ask.url.path()[1..]).decode_utf8_lossy());
+        let mut response = http::Response::new(file.map(|bytes| bytes.to_vec()).unwrap_or_default());
+        match file {
+            Some(bytes) => *response.headers_mut() = ideal_headers(&ask.url, bytes),
+            None => *response.status_mut() = http::StatusCode::NOT_FOUND,
+        }
+        response
+    };
+    let plan = Plan { channels: vec![Channel::WellKnown], ..Plan::default() };
+    judge(&InMemory::new(serve).gather(&Target::from_stored("example.org".to_owned()), &plan), &[]).report
+}
+
+/// What follows from there being a folder, and no index yet.
+fn own_findings(skill: &Packed, namesake: Option<&Packed>) -> Vec<Finding> {
+    let mut findings = Vec::from_iter(namesake.map(|earlier| {
+        let message = format!("The skill in {} is named {} too.", quote(&earlier.folder.path), quote(&skill.name));
+        // Clients can bear a repeated name in an index, but two files cannot share one path.
+        Finding { severity: Severity::Error, ..NAME_DUPLICATE.finding(message).with_fix("Rename one of the two.") }
+    }));
+    let Some(Ok(own)) = skill.folder.skill_md().map(|skill_md| frontmatter::read(skill_md)) else { return findings };
+    if name_problem(&own.name).is_some() {
+        let finding = NAME_INVALID.finding(format!("No index can list a skill named {}.", quote(&own.name)));
+        findings.push(finding.with_fix(format!("Name it {} in SKILL.md.", quote(&skill.name))));
+    } else if own.name != skill.folder.name {
+        let message =
+            format!("The folder is named {}, and the skill in it {}.", quote(&skill.folder.name), quote(&own.name));
+        findings.push(NAME_DIFFERS.finding(message).with_fix("Give the folder and the skill one name."));
+    }
+    if let Some(problem) = description_problem(own.description.trim()) {
+        findings.push(DESCRIPTION_INVALID.finding(format!("No index can list the description, which {problem}.")));
+    }
+    findings
+}
+
+/// `None` for a finding that is about a stand-in, or that the legacy layout only repeats.
+fn in_folder_terms(finding: Finding) -> Option<Finding> {
+    if finding.source == Source::Skills {
+        let fix = "Rename the file, or do without the legacy layout.";
+        return finding.is(&FILES_INVALID).then(|| Finding { line: None, ..finding.with_fix(fix) });
+    }
+    if finding.is(&ARCHIVE_NO_SKILL_MD) {
+        let near = finding.found.as_deref().map(|near| format!(", only {}", quote(near))).unwrap_or_default();
+        let message = format!("The folder has no SKILL.md{near}.");
+        return Some(Finding {
+            message,
+            ..finding.with_fix("Name the skill's main file SKILL.md, in just that letter case.")
+        });
+    }
+    (!finding.is(&NAME_DIFFERS) && !finding.is(&DESCRIPTION_DIFFERS)).then_some(finding)
+}

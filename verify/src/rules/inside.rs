@@ -1,0 +1,41 @@
+//! The rules on what is inside a skill, which are the same on every channel.
+
+use super::contents::SKILL_MD;
+use super::encoding::{self, Damage};
+use super::examined::ExaminedSkill;
+use super::frontmatter::{Unusable, between_fences, broken_rules, misread_values, text_of};
+use super::references;
+use super::registry::NOT_UTF8;
+use crate::model::Finding;
+
+/// `url` is where SKILL.md came from. `how_to_ship` says how to add a file to a skill that is published this way.
+pub(super) fn check(examined: &mut ExaminedSkill, url: &str, how_to_ship: &str) {
+    for finding in findings(examined, how_to_ship) {
+        examined.report(finding.at(url));
+    }
+}
+
+fn findings(examined: &ExaminedSkill, how_to_ship: &str) -> Vec<Finding> {
+    let contents = &examined.contents;
+    let side_files = Vec::from_iter(contents.damaged.iter().filter(|(path, _)| path != SKILL_MD).cloned());
+    let mut findings = encoding::findings(&side_files);
+    let Some(skill_md) =
+        contents.skill_md.as_ref().filter(|_| !matches!(examined.frontmatter, Some(Err(Unusable::Utf16))))
+    else {
+        return findings;
+    };
+    if let Some(Damage::NotUtf8(line)) = encoding::damage(SKILL_MD, skill_md, skill_md.len() as u64) {
+        findings.insert(0, NOT_UTF8.finding(format!("SKILL.md is not UTF-8, first on line {line}.")).on_line(line));
+    }
+    let text = text_of(skill_md);
+    let (yaml, body) = between_fences(&text).unwrap_or(("", &text));
+    if let Some(frontmatter) = examined.usable_frontmatter() {
+        findings.extend(broken_rules(frontmatter, yaml, &examined.skill.name));
+        findings.extend(misread_values(yaml, examined.skill.description.as_deref().unwrap_or_default()));
+    }
+    // A file that is listed, but was not seen, has a finding of its own.
+    if contents.is_complete {
+        findings.extend(references::check(&text, body, contents, how_to_ship));
+    }
+    findings
+}

@@ -1,0 +1,7 @@
+//! Whether the files that SKILL.md sends an agent to will be there once the skill is installed.
+
+mod check;
+mod mentions;
+mod prose;
+
+pub(super) use check::check;
