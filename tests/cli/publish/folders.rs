@@ -70,7 +70,7 @@ fn a_large_collection_gets_a_short_report_with_each_reason() {
         project.write(&format!("public{}", skill.path()), skill.clone().body("Edited.").skill_md());
     }
     let said = project.run("check --dir public").stdout;
-    assert!(said.lines().count() < 100 && said.contains("and 192 more"), "{said}");
+    assert!(said.lines().count() < 120 && said.contains("and 192 more"), "{said}");
     for reason in
         ["1.7.4 rejects: It skips a skill that fails its digest", "1.19.6 rejects: It reads only", "key(s) author"]
     {

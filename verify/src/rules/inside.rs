@@ -3,7 +3,7 @@
 use super::contents::SKILL_MD;
 use super::encoding::{self, Damage};
 use super::examined::ExaminedSkill;
-use super::frontmatter::{Unusable, between_fences, broken_rules, misread_values, text_of};
+use super::frontmatter::{Unusable, between_fences, broken_rules, finish_fixes, misread_values, text_of};
 use super::references;
 use super::registry::NOT_UTF8;
 use crate::model::Finding;
@@ -30,8 +30,10 @@ fn findings(examined: &ExaminedSkill, how_to_ship: &str) -> Vec<Finding> {
     let text = text_of(skill_md);
     let (yaml, body) = between_fences(&text).unwrap_or(("", &text));
     if let Some(frontmatter) = examined.usable_frontmatter() {
-        findings.extend(broken_rules(frontmatter, yaml, &examined.skill.name));
-        findings.extend(misread_values(yaml, examined.skill.description.as_deref().unwrap_or_default()));
+        let mut in_fields = broken_rules(frontmatter, yaml, &examined.skill.name);
+        in_fields.extend(misread_values(yaml, examined.skill.description.as_deref().unwrap_or_default()));
+        finish_fixes(&mut in_fields);
+        findings.extend(in_fields);
     }
     // A file that is listed, but was not seen, has a finding of its own.
     if contents.is_complete {

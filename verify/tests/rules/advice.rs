@@ -199,3 +199,12 @@ fn only_a_check_looks_for_an_index_nearby() {
         assert_says(&report, code, words);
     }
 }
+
+#[test]
+fn a_fix_mentions_the_digest_and_stays_short() {
+    let faults = frontmatter_faults("---\nname: knots\ndescription: Use when: asked\n---\n");
+    assert!(faults[0]["fix"].as_str().unwrap().contains("update any digest"), "{faults:#?}");
+    let cut = String::from_iter((0..9).map(|key| format!("k{key}: a #1{}\n", "b".repeat(4000))));
+    let faults = frontmatter_faults(&format!("---\nname: knots\ndescription: Ties.\n{cut}---\n"));
+    assert!(faults.len() == 5 && json!(faults).to_string().len() < 9000, "{faults:#?}");
+}

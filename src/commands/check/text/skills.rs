@@ -11,7 +11,7 @@ use crate::terminal::plain;
 
 /// Without `--verbose`: how many kinds of row are shown, and how many rows of each kind.
 const KINDS_SHOWN: usize = 15;
-const ROWS_SHOWN: usize = 10;
+const ROWS_SHOWN: usize = 20;
 
 pub(super) fn write(out: &mut impl Write, skills: &[Skill], is_verbose: bool) -> io::Result<()> {
     let Some(width) = skills.iter().map(|skill| plain(&skill.name).chars().count().clamp(5, 40)).max() else {
@@ -19,7 +19,7 @@ pub(super) fn write(out: &mut impl Write, skills: &[Skill], is_verbose: bool) ->
     };
     let clients: String = Client::ALL.iter().map(|client| format!("{client:12}")).collect();
     writeln!(out, "\n{BOLD}{:width$}  {:14}{:11}{}{BOLD:#}", "skill", "source", "digest", clients.trim_end())?;
-    let kinds = grouped(skills, |skill| (skill.source, skill.digest, &skill.clients, &skill.client_reasons));
+    let kinds = grouped(skills, |skill| (skill.source, skill.digest, &skill.clients, reasons(skill, is_verbose)));
     let (shown, rest) = shortened(&kinds, KINDS_SHOWN, is_verbose);
     // That a client does not read a whole source is the same for each of its skills.
     let mut said_once = BTreeSet::new();
@@ -30,9 +30,9 @@ pub(super) fn write(out: &mut impl Write, skills: &[Skill], is_verbose: bool) ->
             writeln!(out, "{}", and_more(more.len()))?;
         }
         let skill = alike[0];
-        for (client, reason) in &skill.client_reasons {
+        for (client, reason) in reasons(skill, is_verbose) {
             let is_news = client.is_meant_for(skill.source) || said_once.insert((client, skill.source, reason));
-            if is_verbose || is_news && skill.clients[client] != Acceptance::Accepts {
+            if is_verbose || is_news {
                 writeln!(out, "  {DIM}{} {}: {}{DIM:#}", client.title(), skill.clients[client], plain(reason))?;
             }
         }
@@ -41,6 +41,14 @@ pub(super) fn write(out: &mut impl Write, skills: &[Skill], is_verbose: bool) ->
         writeln!(out, "{}", and_more(rest.iter().map(Vec::len).sum()))?;
     }
     Ok(())
+}
+
+fn reasons(skill: &Skill, is_verbose: bool) -> Vec<(&Client, &String)> {
+    skill
+        .client_reasons
+        .iter()
+        .filter(|(client, _)| is_verbose || skill.clients[client] != Acceptance::Accepts)
+        .collect()
 }
 
 fn row(out: &mut impl Write, skill: &Skill, width: usize) -> io::Result<()> {

@@ -55,7 +55,10 @@ fn write_instead(key: &str, text: &str, pair: Option<&Pair>) -> String {
     match pair.filter(|pair| !pair.lines[0].trim().is_empty()) {
         Some(pair) => pair.replacement(&quoted(text)),
         None => {
-            format!("Replace the key and the lines under it with:\n{key}: {}", quoted(&crate::rules::clip(text, 2000)))
+            format!(
+                "Replace the key and the lines under it with this:\n{key}: {}",
+                quoted(&crate::rules::clip(text, 2000))
+            )
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::fixes::finish_fixes;
 use super::read::{Unusable, between_fences, fields_of, is_fence, text_of};
 use super::written::{Pair, indent_of, pairs, quoted, top_level};
 use crate::model::Finding;
@@ -12,6 +13,7 @@ use crate::rules::yaml::{self, YamlFault};
 
 /// How far down frontmatter that does not come first is looked for.
 const LINES_SEARCHED: usize = 60;
+const PAIRS_TRIED: usize = 12;
 const MAX_REPLACEMENTS: usize = 5;
 
 /// The two keys as the listing gives them, in YAML.
@@ -31,7 +33,7 @@ impl Unusable {
         };
         let text = text_of(skill_md);
         let yaml = between_fences(&text).map_or("", |(yaml, _)| yaml);
-        match self {
+        let mut finding = match self {
             Self::Utf16 => FRONTMATTER_MISSING
                 .finding("SKILL.md is saved as UTF-16, so clients find no frontmatter in it.")
                 .on_line(1)
@@ -40,7 +42,9 @@ impl Unusable {
             Self::Unclosed => not_closed(&text),
             Self::Yaml { fault, line } => invalid(yaml, fault, line),
             Self::Lacks(key) => lacking(yaml, key, &suggested).expecting(key),
-        }
+        };
+        finish_fixes(std::slice::from_mut(&mut finding));
+        finding
     }
 }
 
@@ -122,7 +126,9 @@ fn invalid(yaml: &str, fault: YamlFault, line: u32) -> Finding {
     if let Some(finding) = near_fence(yaml.lines().take(line as usize - 1)) {
         return finding;
     }
-    let broken = Vec::from_iter(pairs.iter().filter(|pair| needs_quotes(pair, yaml)).take(MAX_REPLACEMENTS));
+    // Each pair is parsed by itself, so only those near the error are tried. An open quote is noticed some lines late.
+    let near = pairs.iter().skip(pairs.partition_point(|pair| pair.line <= line).saturating_sub(PAIRS_TRIED / 2));
+    let broken = Vec::from_iter(near.take(PAIRS_TRIED).filter(|pair| needs_quotes(pair, yaml)).take(MAX_REPLACEMENTS));
     if let Some(first) = broken.first().filter(|first| first.line <= line) {
         // From the bottom up, so that each replacement leaves the next one's line numbers true.
         let fixes = broken.iter().rev().map(|pair| pair.replacement(&quoted(&pair.meant())));

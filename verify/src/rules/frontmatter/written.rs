@@ -126,7 +126,7 @@ impl<'a> Pair<'a> {
         if value.len() > MAX_QUOTED_BYTES {
             return format!("Put the value on {lines} in double quotes, with a \\ before each \" and \\ in it.");
         }
-        format!("Replace {lines} of SKILL.md with:\n{}{}: {value}", self.indent.replace('\t', "  "), self.key)
+        format!("Replace {lines} of SKILL.md with this:\n{}{}: {value}", self.indent.replace('\t', "  "), self.key)
     }
 }
 

@@ -96,7 +96,9 @@ fn is_shipped(path: &str, files: &BTreeMap<&str, &SkillFile>) -> bool {
 }
 
 fn lacks_the_bit(file: &SkillFile) -> bool {
-    !file.executable && file.size > 0 && is_script(&file.path, false, file.kept_bytes().map_or(&[], |bytes| bytes))
+    // By its name alone, as `scripts/` also holds templates and data.
+    let name = file.path.rsplit('/').next().unwrap_or_default();
+    !file.executable && is_script(name, false, file.kept_bytes().map_or(&[], |bytes| bytes))
 }
 
 /// A file that was probably meant: one of the same name, in any letter case or folder.

@@ -1,23 +1,17 @@
 //! Finds the paths that Markdown mentions, and how it mentions each.
 
-use percent_encoding::percent_decode_str;
-use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 
-use super::prose::{Cue, cue, is_about_elsewhere, is_disowned, sentence_around};
+use super::paths::{command, html_links, link_path, named_path};
+use super::prose::{Cue, asks_to_run, cue, is_about_elsewhere, is_disowned, is_made_later, sentence_around};
 
-/// The folders that the skill format suggests.
-const USUAL_FOLDERS: [&str; 3] = ["references/", "scripts/", "assets/"];
-const INTERPRETERS: [&str; 11] =
-    ["python", "python3", "bash", "sh", "node", "uv", "run", "ruby", "deno", "bun", "source"];
 const SHELLS: [&str; 6] = ["", "sh", "bash", "shell", "zsh", "console"];
-const DOMAIN_ENDINGS: [&str; 10] = ["com", "org", "net", "io", "dev", "ai", "app", "co", "edu", "gov"];
-const STAND_INS: [&str; 9] = ["foo", "bar", "x", "xxx", "name", "file", "filename", "path", "topic"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Manner {
     /// A Markdown link or image.
     Link,
-    /// A path in backticks, in a sentence that treats it as the skill's own.
+    /// A path, in a sentence that treats it as the skill's own.
     Named,
     /// The first word of a command.
     Run,
@@ -33,10 +27,18 @@ pub(super) struct Mention {
     pub(super) offset: usize,
 }
 
-/// A link or a code span, waiting for the end of its sentence.
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Link,
+    Code,
+    /// A word of the prose itself.
+    Bare,
+}
+
+/// What may be a path, waiting for the end of its sentence.
 struct Pending {
     text: String,
-    is_link: bool,
+    form: Form,
     /// Where it stands in the block's prose.
     at: usize,
     offset: usize,
@@ -45,11 +47,10 @@ struct Pending {
 pub(super) fn mentions(markdown: &str) -> Vec<Mention> {
     let (mut found, mut pending, mut prose) = (Vec::new(), Vec::new(), String::new());
     let (mut is_shell, mut is_code, mut links_open) = (false, false, 0);
-    for (event, range) in
-        Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES).into_offset_iter()
-    {
-        let mut wait = |text: &str, is_link| {
-            pending.push(Pending { text: text.to_owned(), is_link, at: prose.len(), offset: range.start });
+    let events = Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES).into_offset_iter();
+    for (event, range) in TextMergeWithOffset::new(events) {
+        let mut wait = |text: &str, form, ahead: usize| {
+            pending.push(Pending { text: text.to_owned(), form, at: prose.len() + ahead, offset: range.start });
         };
         match event {
             Event::Start(Tag::CodeBlock(kind)) => {
@@ -67,17 +68,34 @@ pub(super) fn mentions(markdown: &str) -> Vec<Mention> {
             Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. }) => {
                 links_open += 1;
                 if link_type != LinkType::Email {
-                    wait(&dest_url, true);
+                    wait(&dest_url, Form::Link, 0);
                 }
             }
             Event::End(TagEnd::Link | TagEnd::Image) => links_open -= 1,
+            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => {
+                html_links(&markdown[range.clone()]).for_each(|destination| wait(destination, Form::Link, 0));
+            }
             // A link's label is no second path.
-            Event::Code(code) if links_open == 0 => wait(&code, false),
-            Event::Text(text) if links_open == 0 => prose.push_str(&text),
+            Event::Code(code) if links_open == 0 => wait(&code, Form::Code, 0),
+            Event::Text(text) if links_open == 0 => {
+                let mut at = 0;
+                for word in text.split(' ') {
+                    if word.contains('/') {
+                        wait(word.trim_start_matches('(').trim_end_matches(['.', ',', ';', ')']), Form::Bare, at);
+                    }
+                    at += word.len() + 1;
+                }
+                prose.push_str(&text);
+            }
             Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::TableCell) => prose.push(' '),
             Event::Start(Tag::Item)
             | Event::End(
-                TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Item | TagEnd::TableRow | TagEnd::TableHead,
+                TagEnd::HtmlBlock
+                | TagEnd::Paragraph
+                | TagEnd::Heading(_)
+                | TagEnd::Item
+                | TagEnd::TableRow
+                | TagEnd::TableHead,
             ) => {
                 found.extend(pending.drain(..).flat_map(|pending| pending.settle(&prose)));
                 prose.clear();
@@ -90,71 +108,28 @@ pub(super) fn mentions(markdown: &str) -> Vec<Mention> {
 
 impl Pending {
     fn settle(self, prose: &str) -> Vec<Mention> {
-        let path = if self.is_link { link_path(&self.text) } else { named_path(&self.text) };
-        let run = command(&self.text, false).filter(|_| !self.is_link);
+        let path = if self.form == Form::Link { link_path(&self.text) } else { named_path(&self.text) };
+        let run = command(&self.text, false).filter(|_| self.form == Form::Code);
         if path.is_none() && run.is_none() {
             return Vec::new();
         }
         let (before, after) = sentence_around(prose, self.at);
-        let mention = |path, manner| Mention { path, manner, offset: self.offset };
-        let manner = path.as_ref().and_then(|path| match (cue(before), path.starts_with("references/")) {
-            (Cue::WritingIt, false) => Some(Manner::Written),
-            _ if self.is_link => Some(Manner::Link),
-            (Cue::WritingIt, true) => Some(Manner::Written),
+        let manner = path.as_ref().and_then(|path| match (cue(before), self.form) {
+            (Cue::WritingIt, _) => Some(Manner::Written),
+            _ if is_made_later(after) => Some(Manner::Written),
+            (_, Form::Link) => Some(Manner::Link),
             _ if is_about_elsewhere(before) || is_disowned(after) => None,
+            (Cue::Using, _) => Some(Manner::Named),
+            (_, Form::Bare) => None,
             // Projects have `scripts/` and `assets/` of their own, but hardly ever `references/`.
-            (Cue::Using, _) | (_, true) => Some(Manner::Named),
-            _ => None,
+            _ if path.starts_with("references/") => Some(Manner::Named),
+            // A script that heads an item, as in a list of what the skill brings.
+            _ => (before.trim().is_empty() && path.starts_with("scripts/")).then_some(Manner::Named),
         });
-        let named = path.zip(manner).map(|(path, manner)| mention(path, manner));
-        named.into_iter().chain(run.map(|path| mention(path, Manner::Run))).collect()
+        let run = run.filter(|_| self.text.contains(' ') || asks_to_run(before)).map(|path| (path, Manner::Run));
+        let mention = |(path, manner)| Mention { path, manner, offset: self.offset };
+        path.zip(manner).into_iter().chain(run).map(mention).collect()
     }
-}
-
-fn has_ending(path: &str) -> bool {
-    let ending = path.rsplit('/').next().and_then(|name| name.rsplit_once('.')).map_or("", |(_, ending)| ending);
-    (1..=8).contains(&ending.len())
-        && ending.starts_with(char::is_alphabetic)
-        && ending.chars().all(char::is_alphanumeric)
-}
-
-/// Whether it stands for any file, as `references/<topic>.md` and `path/to/file.md` do.
-fn is_pattern(path: &str) -> bool {
-    let stem = path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default();
-    path.contains(['<', '>', '{', '}', '[', ']', '*', '$', '|', '…'])
-        || path.contains("...")
-        || path.contains("path/to/")
-        || STAND_INS.contains(&&*stem.to_lowercase())
-}
-
-/// The file that a link names, unless it leads to a URL, an anchor or a page of the site.
-fn link_path(destination: &str) -> Option<String> {
-    let path = percent_decode_str(destination.split(['#', '?']).next()?).decode_utf8_lossy();
-    let path = path.trim_start_matches("./");
-    let first = path.split('/').next()?;
-    let is_host =
-        first.starts_with("www.") || first.rsplit_once('.').is_some_and(|(_, end)| DOMAIN_ENDINGS.contains(&end));
-    let is_elsewhere = path.starts_with(['/', '~', '@']) || first.contains(':') || is_host;
-    let is_file =
-        has_ending(path) || path.starts_with("../") || USUAL_FOLDERS.iter().any(|folder| path.starts_with(folder));
-    (is_file && !is_elsewhere && !is_pattern(path)).then(|| path.to_owned())
-}
-
-/// The file in one of the usual folders that a code span names, alone or as the script of a command.
-fn named_path(code: &str) -> Option<String> {
-    let word = code.split_whitespace().find(|word| !INTERPRETERS.contains(word))?;
-    let path = word.split(['#', ':']).next()?.trim_start_matches("./");
-    let is_usual = USUAL_FOLDERS.iter().any(|folder| path.starts_with(folder));
-    (is_usual && has_ending(path) && !is_pattern(path)).then(|| path.to_owned())
-}
-
-/// The program that a command starts, if it is given by a relative path. In prose, a bare path only names a file.
-fn command(line: &str, is_in_a_shell: bool) -> Option<String> {
-    let mut words = line.trim_start().trim_start_matches("$ ").split_whitespace();
-    let program = words.next()?;
-    let has_arguments = words.next().is_some_and(|word| word.starts_with(['-', '<', '"', '$']) && word != "-");
-    let is_run = program.starts_with("./") || program.starts_with("scripts/") && (is_in_a_shell || has_arguments);
-    is_run.then(|| program.trim_start_matches("./").to_owned())
 }
 
 #[cfg(test)]
@@ -177,6 +152,14 @@ mod tests {
             ("| a |\n|---|\n| [`references/a.md`](references/a.md) |", "references/a.md"),
             ("- To create a chart: [charts](charts.md)\n- `references/b.md`: more", "charts.md references/b.md"),
             ("Run `python3 scripts/depth.py --port 4`.", "scripts/depth.py"),
+            ("- `scripts/depth.py`: sounds the depth", "scripts/depth.py"),
+            ("The output is described in [the forms](FORMS.md).", "FORMS.md"),
+            (
+                "<p>\n<img src=\"assets/a.png\">\n</p>\n\nAlso <a href='references/b.md'>b</a>.",
+                "assets/a.png references/b.md",
+            ),
+            ("Run scripts/fetch_all.py (see references/a.md).", "scripts/fetch_all.py references/a.md"),
+            ("[a]({baseDir}/references/a.md), and read `${CLAUDE_SKILL_DIR}/forms/b.md`", "references/a.md forms/b.md"),
             ("To write a report, see `assets/report.md`.", "assets/report.md"),
             ("[up](../shared/a.md) and [all](references/)", "../shared/a.md references/"),
         ] {
@@ -195,10 +178,27 @@ mod tests {
             "Run your project's `scripts/test.sh`. Run `scripts/lint.sh` in the repository.",
             "Keep notes in files, e.g. `references/finance.md`. Read `references/<topic>.md` or `references/*.md`.",
             "The bundler puts `assets/app.js` there. Read `references/notes.md` if it exists.",
+            "Save notes to [notes](references/notes.md). [The log](log.md) will be created.\n\n<!--\n<img src=\"assets/a.png\">\n-->",
+            "Most tools keep scripts/build.sh short. See https://a.test/references/a.md and/or ask.",
             "A `references/schema.md` file would help.",
         ] {
             assert_eq!(needed(markdown), "", "{markdown}");
         }
+    }
+
+    #[test]
+    fn a_script_is_run_directly_only_by_a_command() {
+        let is_run = |markdown| mentions(markdown).iter().any(|found| found.manner == Manner::Run);
+        assert!(
+            ["Run `./scripts/a.sh`.", "Try `scripts/a.sh --all`.", "```sh\n$ scripts/a.sh\n```"]
+                .into_iter()
+                .all(is_run)
+        );
+        assert!(
+            !["See `./scripts/a.sh`.", "Run `bash ./scripts/a.sh`.", "```text\n./scripts/a.sh\n```"]
+                .into_iter()
+                .any(is_run)
+        );
     }
 
     proptest! {

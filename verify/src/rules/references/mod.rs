@@ -2,6 +2,7 @@
 
 mod check;
 mod mentions;
+mod paths;
 mod prose;
 
 pub(super) use check::check;

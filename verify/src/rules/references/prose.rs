@@ -34,6 +34,21 @@ const WRITING: [&str; 26] = [
     "record",
     "scaffold",
 ];
+/// A verb before one of these has another object, as in "the output is described in PATH".
+const STATING: [&str; 12] = [
+    "is",
+    "are",
+    "described",
+    "documented",
+    "explained",
+    "defined",
+    "listed",
+    "found",
+    "shown",
+    "covered",
+    "according",
+    "conform",
+];
 /// The sentence is about an example, about the user's own files, or about a file that may not be there.
 const ELSEWHERE: [&str; 20] = [
     "e.g",
@@ -97,7 +112,7 @@ pub(super) fn cue(before: &str) -> Cue {
     let cue_of = |word: String| match &*word {
         word if USING.contains(&word) => Some(Cue::Using),
         word if WRITING.contains(&word) => Some(if is_object { Cue::WritingIt } else { Cue::Writing }),
-        _ => None,
+        word => STATING.contains(&word).then_some(Cue::None),
     };
     words(before).rev().find_map(cue_of).unwrap_or(Cue::None)
 }
@@ -107,10 +122,23 @@ pub(super) fn is_about_elsewhere(text: &str) -> bool {
     words(text).any(|word| ELSEWHERE.contains(&&*word)) || words(text).next_back().is_some_and(|last| last == "a")
 }
 
-/// Whether the words after a path say that it comes into being later, or lies among the user's files.
+/// Whether the words after a path say that it lies among the user's files, or may not be there.
 pub(super) fn is_disowned(after: &str) -> bool {
     let next = Vec::from_iter(words(after).take(6));
     let is_place = next.first().is_some_and(|word| ["in", "from", "of", "at", "if", "when"].contains(&&**word));
     is_place && is_about_elsewhere(&next.join(" "))
-        || next.iter().take(4).any(|word| ["written", "created", "generated", "saved"].contains(&&**word))
+}
+
+/// Whether the words after a path are such as "will be generated".
+pub(super) fn is_made_later(after: &str) -> bool {
+    let mut next = words(after).peekable();
+    let mut has_helper = false;
+    while next.next_if(|word| ["which", "is", "will", "be", "gets", "then"].contains(&&**word)).is_some() {
+        has_helper = true;
+    }
+    has_helper && next.next().is_some_and(|word| ["written", "created", "generated", "saved"].contains(&&*word))
+}
+
+pub(super) fn asks_to_run(before: &str) -> bool {
+    words(before).any(|word| ["run", "running", "execute", "call", "invoke", "use"].contains(&&*word))
 }

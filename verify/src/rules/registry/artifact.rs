@@ -77,8 +77,8 @@ rules! {
     REFERENCE_MISSING = Rule::new("reference-missing", Warning, Level::Should, SKILL_CONTENTS) {
         summary: "SKILL.md refers to a file that the skill does not ship.",
         explanation: "An agent that follows the reference finds nothing. We count Markdown links and images, and a \
-            path in backticks under `references/`, `scripts/` or `assets/` whose sentence treats it as the skill's \
-            own. We do not count code blocks, URLs, anchors, patterns, or files that the skill is to write.",
+            path under `references/`, `scripts/` or `assets/` whose sentence treats it as the skill's own. We do not \
+            count code blocks, URLs, anchors, patterns, or files that the skill is to write.",
         fix: "Ship the file with the skill, which `skillcensus build` does, or link to a full URL.",
     }
 
