@@ -13,6 +13,8 @@ mod policy;
 pub mod postgres;
 pub mod probe;
 #[cfg(feature = "census")]
+mod search;
+#[cfg(feature = "census")]
 mod statistics;
 #[cfg(feature = "census")]
 pub mod store;

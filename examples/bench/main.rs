@@ -10,6 +10,7 @@ mod process;
 mod rig;
 mod routes;
 mod scan;
+mod search;
 mod web;
 
 use std::path::PathBuf;
@@ -57,6 +58,14 @@ enum Measure {
         #[arg(long, default_value_t = 20_000)]
         size: u32,
     },
+    /// The p95 of searches for words and for exact strings
+    Search {
+        #[arg(long, default_value_t = 25_000)]
+        skills: u32,
+        /// Timed requests for each search
+        #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
+        requests: u32,
+    },
     /// The p95 of every page and API list, first page and last, and the memory of exports
     Pages {
         /// Targets, of which 1 in 200 publishes
@@ -82,6 +91,7 @@ async fn main() -> anyhow::Result<()> {
         Measure::Storage { size } => scan::storage(&rig().await?, *size).await,
         Measure::Import { size } => import::compare(&rig().await?, &rig().await?, *size).await,
         Measure::Mixes { size, channels } => mixes::compare(rig, *size, channels).await,
+        Measure::Search { skills, requests } => search::measure(&rig().await?, *skills, *requests).await,
         Measure::Pages { size, scans, requests } => pages::measure(&rig().await?, *size, *scans, *requests).await,
     }
 }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use skillcensus_crawler::export::{Format, Table};
+use testweb::TestWeb;
 use url::{Position, Url};
 
 use crate::fill::{self, BLOCK};
@@ -22,15 +23,7 @@ pub(crate) async fn measure(rig: &Rig, size: u32, scans: u32, requests: u32) -> 
     println!("{targets} targets, {publishers} publishers, {scans} scans, {results} results");
     exports(rig)?;
 
-    let listen = TcpListener::bind("127.0.0.1:0")?.local_addr()?.to_string();
-    let mut serve = rig.command(&["serve", "--listen", &listen, "--schedule", "off", "--no-worker", "--api-rate", "0"]);
-    let mut server = Running::start(serve.args(web.flags()).stderr(Stdio::null()))?;
-    let browser = Browser::new(format!("http://{listen}/").parse()?)?;
-    while browser.get(&browser.base.join("/healthz")?).await.is_err() {
-        ensure!(server.0.try_wait()?.is_none(), "serve has ended");
-        tokio::time::sleep(Duration::from_millis(50)).await;
-    }
-
+    let (server, browser) = serve(rig, &web).await?;
     let most_edited = "SELECT coalesce(min(skill_id), 1)::bigint FROM skill_versions WHERE number = (SELECT max(number) FROM skill_versions)";
     let examples = [
         ("scans/{id}", format!("scans/{scans}")),
@@ -62,6 +55,18 @@ pub(crate) async fn measure(rig: &Rig, size: u32, scans: u32, requests: u32) -> 
     Ok(())
 }
 
+pub(crate) async fn serve(rig: &Rig, web: &TestWeb) -> Result<(Running, Browser)> {
+    let listen = TcpListener::bind("127.0.0.1:0")?.local_addr()?.to_string();
+    let mut serve = rig.command(&["serve", "--listen", &listen, "--schedule", "off", "--no-worker", "--api-rate", "0"]);
+    let mut server = Running::start(serve.args(web.flags()).stderr(Stdio::null()))?;
+    let browser = Browser::new(format!("http://{listen}/").parse()?)?;
+    while browser.get(&browser.base.join("/healthz")?).await.is_err() {
+        ensure!(server.0.try_wait()?.is_none(), "serve has ended");
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+    Ok((server, browser))
+}
+
 fn exports(rig: &Rig) -> Result<()> {
     let tables = Table::ALL.iter().flat_map(|table| Format::ALL.iter().map(move |format| (table, format)));
     let calls = tables.map(|(table, format)| vec!["export", "--table", table.as_str(), "--format", format.as_str()]);
@@ -72,7 +77,7 @@ fn exports(rig: &Rig) -> Result<()> {
     Ok(())
 }
 
-async fn p95(browser: &Browser, url: &Url, requests: u32) -> Result<f64> {
+pub(crate) async fn p95(browser: &Browser, url: &Url, requests: u32) -> Result<f64> {
     let mut times = Vec::new();
     for _ in 0..requests {
         let start = Instant::now();

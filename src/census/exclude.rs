@@ -2,7 +2,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use skillcensus_crawler::store::Exclusion;
+use skillcensus_crawler::store::{Exclusion, Pruned};
 
 use crate::census::options::database::DatabaseArgs;
 use crate::terminal;
@@ -10,11 +10,12 @@ use crate::terminal;
 /// Opt a domain or an address range out of the census, or show those that are
 #[derive(clap::Args)]
 #[command(
-    after_help = "Running workers obey within a second or two. The site's pages and rows are withheld; past totals \
-stay as they were.
+    after_help = "Running workers obey within a second or two. The site's pages and rows are withheld, and so are \
+those of any name whose content came from it; past totals stay as they were.
 
 Examples:
   skillcensus exclude example.org --reason 'asked by its owner'
+  skillcensus exclude example.org --purge
   skillcensus exclude 192.0.2.0/24
   skillcensus exclude --remove example.org"
 )]
@@ -28,6 +29,9 @@ pub(crate) struct Args {
     /// Lift these exclusions
     #[arg(long, requires = "exclusions", conflicts_with = "reason")]
     remove: bool,
+    /// Also delete the bodies, texts, skills, changes and checks that are stored of them. This cannot be undone
+    #[arg(long, requires = "exclusions", conflicts_with = "remove")]
+    purge: bool,
     #[command(flatten)]
     database: DatabaseArgs,
 }
@@ -43,8 +47,14 @@ impl Args {
                 let withheld = store.exclude(exclusion, self.reason.as_deref()).await?;
                 eprintln!("Excluded {exclusion}. Stored targets newly withheld: {withheld}.");
             }
+            if self.purge {
+                let Pruned { evidence, bodies, bytes, checks, .. } = store.purge(exclusion).await?;
+                eprintln!("Purged. Sets of evidence: {evidence}; bodies: {bodies} ({bytes} bytes); checks: {checks}.");
+            }
             if matches!(exclusion, Exclusion::Range(_)) {
-                eprintln!("Addresses are not stored, so names in this range follow when they are next scanned.");
+                eprintln!(
+                    "Only publishers' addresses are stored, so other names in this range follow when next scanned."
+                );
             }
         }
         if self.exclusions.is_empty() {

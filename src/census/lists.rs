@@ -7,20 +7,34 @@ use crate::census::options::database::DatabaseArgs;
 use crate::census::options::format::Format;
 use crate::terminal;
 
-/// Show the stored lists
+/// Show the stored lists, or delete one
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  skillcensus lists --format json")]
+#[command(
+    after_help = "Examples:\n  skillcensus lists --format json\n  skillcensus lists --delete suppliers --with-scans"
+)]
 pub(crate) struct Args {
     /// How to print them
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+    /// Delete this list
+    #[arg(long, value_name = "NAME")]
+    delete: Option<String>,
+    /// Also delete its scans, and all that only they saw. This cannot be undone
+    #[arg(long, requires = "delete")]
+    with_scans: bool,
     #[command(flatten)]
     database: DatabaseArgs,
 }
 
 impl Args {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
-        let lists = self.database.store().await?.stored_lists().await?;
+        let store = self.database.store().await?;
+        if let Some(name) = &self.delete {
+            let scans = store.delete_list(name, self.with_scans).await?;
+            eprintln!("Deleted the list {}. Scans deleted with it: {scans}.", terminal::plain(name));
+            return Ok(ExitCode::SUCCESS);
+        }
+        let lists = store.stored_lists().await?;
         let mut out = std::io::stdout().lock();
         match self.format {
             Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&lists)?)?,

@@ -2,6 +2,7 @@
 
 mod accept;
 mod cancel;
+mod changes;
 mod db;
 mod exclude;
 mod export;
@@ -10,6 +11,7 @@ mod lists;
 mod options;
 mod prune;
 mod rejudge;
+mod retract;
 mod scan;
 mod scans;
 mod schedule;
@@ -29,6 +31,8 @@ pub(crate) enum CensusCommand {
     Scans(scans::Args),
     Cancel(cancel::Args),
     Accept(accept::Args),
+    Retract(retract::Args),
+    Changes(changes::Args),
     Serve(serve::Args),
     Worker(worker::Args),
     Schedule(schedule::Args),
@@ -53,6 +57,8 @@ impl CensusCommand {
             Self::Scans(args) => args.run().await,
             Self::Cancel(args) => args.run().await,
             Self::Accept(args) => args.run().await,
+            Self::Retract(args) => args.run().await,
+            Self::Changes(args) => args.run().await,
             Self::Serve(args) => args.run().await,
             Self::Worker(args) => args.run().await,
             Self::Schedule(args) => args.run().await,

@@ -27,6 +27,7 @@ pub use monitoring::{record_metrics, serve_metrics};
 use skillcensus_crawler::store::{Store, StoreError};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
+pub use view::changes::describe as describe_change;
 
 /// How long requests under way may take to finish once the server is told to stop.
 const GRACE: Duration = Duration::from_secs(5);

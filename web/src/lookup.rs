@@ -3,10 +3,10 @@
 use skillcensus_crawler::model::Target;
 use skillcensus_crawler::rules::{self, Rule};
 use skillcensus_crawler::store::ScanState;
-use skillcensus_crawler::store::read::{KnownSkill, Observation, Scan, Version, Window};
+use skillcensus_crawler::store::read::{Change, KnownSkill, Observation, Page, Scan, Version, Window};
 
 use crate::app::App;
-use crate::params::{ScanParams, parse_target};
+use crate::params::{ChangeParams, ScanParams, parse_target};
 use crate::problem::{Problem, Result};
 
 /// `id` is a number, or `latest` for the newest complete scan of any list.
@@ -22,7 +22,7 @@ pub(crate) async fn find_scan(app: &App, id: &str) -> Result<Scan> {
 
 /// A target that opted out gets the same answer as one never scanned, so that we do not reveal who has opted out.
 pub(crate) fn no_result(target: &Target) -> Problem {
-    Problem::not_found(format!("There is no such result for {target}: it was not scanned, or its owner has opted out."))
+    Problem::not_found(format!("There is no such result for {target}: no complete scan has one to show."))
 }
 
 pub(crate) async fn find_report(
@@ -33,6 +33,21 @@ pub(crate) async fn find_report(
 ) -> Result<Observation> {
     let target = parse_target(target)?;
     app.read.report(&target, scan, ruleset).await?.ok_or_else(|| no_result(&target))
+}
+
+pub(crate) async fn find_changes(
+    app: &App,
+    params: &ChangeParams,
+    scan: Option<i32>,
+    window: &Window,
+) -> Result<Page<Change>> {
+    let filter = params.filter(scan)?;
+    match filter.since {
+        Some(since) if !app.read.knows_cursor(since).await? => {
+            Err(Problem::bad_request("`since` is no cursor of this census. A date is written as in 2026-03-01."))
+        }
+        _ => Ok(app.read.changes(&filter, window).await?),
+    }
 }
 
 pub(crate) async fn find_skill(app: &App, id: i32) -> Result<KnownSkill> {

@@ -8,7 +8,7 @@ use skillcensus_crawler::model::{
     Acceptance, Cause, Channel, Client, DigestVerdict, ExposureKind, Format, Sha256, Status, Target,
 };
 use skillcensus_crawler::rules;
-use skillcensus_crawler::store::read::{ChangeFilter, Cursor, ResultFilter, ScanFilter, SkillFilter, Window};
+use skillcensus_crawler::store::read::{ChangeFilter, Cursor, ResultFilter, ScanFilter, Since, SkillFilter, Window};
 use skillcensus_crawler::store::{Band, ChangeKind, Facet, ScanState, Stage, Stratum};
 use utoipa::IntoParams;
 
@@ -35,7 +35,7 @@ pub(crate) struct Paging {
     #[param(minimum = 1, maximum = 1000, default = 50)]
     limit: Option<usize>,
     /// The `next` of the page before.
-    #[param(value_type = Option<String>, pattern = "^[0-9]{1,18}(:|$)")]
+    #[param(value_type = Option<String>, pattern = "^[0-9]{1,18}([.:]|$)")]
     cursor: Option<Parsed<Cursor>>,
 }
 
@@ -140,9 +140,13 @@ pub(crate) fn fixed_values(facet: Facet) -> Option<Vec<String>> {
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub(crate) struct SkillParams {
-    /// Words of the name, description or SKILL.md. Takes "quoted phrases", `or`, and `-` before a word to leave out.
+    /// Words of the name, description or SKILL.md, or their beginnings, in any script. Takes "quoted phrases", `or`,
+    /// and `-` before a word to leave out.
     #[param(max_length = 200)]
     pub(crate) q: Option<String>,
+    /// An exact string in any text file of any version, scripts included. Each skill's `match` says where it stands.
+    #[param(max_length = 200)]
+    pub(crate) text: Option<String>,
     /// The exact name.
     pub(crate) name: Option<String>,
     #[param(example = "example.org")]
@@ -150,7 +154,7 @@ pub(crate) struct SkillParams {
     pub(crate) channel: Option<Channel>,
     pub(crate) digest: Option<DigestVerdict>,
     pub(crate) exposure: Option<ExposureKind>,
-    /// A skill's `content`, to find every copy of the same files.
+    /// A skill's `content`, to find every site that serves the same files today.
     pub(crate) content: Option<Sha256>,
     /// If true, only names that stand for different content on different sites.
     pub(crate) name_shared: Option<bool>,
@@ -164,6 +168,8 @@ impl SkillParams {
     pub(crate) fn filter(&self) -> Result<SkillFilter> {
         let mut filter = SkillFilter::default();
         filter.search = search(self.q.as_deref())?;
+        // Spaces are part of an exact string.
+        filter.text = search(self.text.as_deref()).and(Ok(self.text.clone()))?;
         filter.target = self.target.as_deref().map(parse_target).transpose()?;
         (filter.name, filter.name_shared) = (self.name.clone(), self.name_shared == Some(true));
         (filter.channel, filter.digest, filter.exposure) = (self.channel, self.digest, self.exposure);
@@ -177,8 +183,11 @@ impl SkillParams {
 pub(crate) struct ChangeParams {
     pub(crate) kind: Option<ChangeKind>,
     pub(crate) channel: Option<Channel>,
-    /// Only changes seen by scans of this list.
+    /// Only the changes of this list's members, whichever scan saw them first.
     pub(crate) list: Option<String>,
+    /// A change's `cursor`, a date or a time. Only what was recorded since then is given, oldest first.
+    #[param(value_type = Option<String>, example = "2026-03-01")]
+    pub(crate) since: Option<Parsed<Since>>,
     #[param(example = "example.org")]
     pub(crate) target: Option<String>,
 }
@@ -187,6 +196,7 @@ impl ChangeParams {
     pub(crate) fn filter(&self, scan: Option<i32>) -> Result<ChangeFilter> {
         let mut filter = ChangeFilter::default();
         (filter.scan, filter.list, filter.kind, filter.channel) = (scan, self.list.clone(), self.kind, self.channel);
+        filter.since = self.since.as_ref().map(|since| since.0);
         filter.target = self.target.as_deref().map(parse_target).transpose()?;
         Ok(filter)
     }

@@ -13,7 +13,9 @@
     <updated>{{ change.seen_at.to_rfc3339() }}</updated>
     <link rel="alternate" href="{{ origin }}{{ self::evidence(change).0 }}"/>
     <category term="{{ change.kind }}"/>
-    <summary type="text">Seen in scan {{ change.scan }}, against scan {{ change.previous_scan }}.</summary>
+    <summary type="text">{% if let Some(before) = change.before %}Before: {{ before }}
+{% endif %}{% if let Some(after) = change.after %}New: {{ after }}
+{% endif %}Seen in scan {{ change.scan }}, against scan {{ change.previous_scan }}.</summary>
   </entry>
   {%- endfor %}
 </feed>

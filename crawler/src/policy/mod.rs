@@ -4,3 +4,4 @@ pub(crate) mod batching;
 pub(crate) mod holding;
 pub(crate) mod opt_outs;
 pub(crate) mod pausing;
+pub(crate) mod replaying;

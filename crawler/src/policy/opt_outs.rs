@@ -1,14 +1,16 @@
 //! What an opt-out covers, and which targets are withheld from every page and export because of it.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::net::IpAddr;
 use std::str::FromStr;
 
 use ipnet::{IpNet, Ipv4Net};
+use url::Url;
 
-use crate::model::FailureKind;
-use crate::model::{Report, Status, Target, TargetError};
+use crate::model::{FailureKind, Plan, Report, Request, Status, Target, TargetError};
 use crate::net::Exclusions;
+use crate::rules;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -76,21 +78,56 @@ pub(crate) fn combine(exclusions: impl IntoIterator<Item = Exclusion>) -> Exclus
     Exclusions::new(domains, ranges)
 }
 
-/// The ids of the targets that become `withheld`, or stop being so, now that `edited` was added or lifted.
-pub(crate) fn targets_to_mark(
-    candidates: impl IntoIterator<Item = (i32, Target)>,
-    edited: &Exclusion,
-    in_force: &Exclusions,
-    withheld: bool,
-) -> Vec<i32> {
-    let edited = combine([edited.clone()]);
-    let is_marked = |target: &Target| edited.covers(target) && in_force.covers(target) == withheld;
-    candidates.into_iter().filter(|(_, target)| is_marked(target)).map(|(id, _)| id).collect()
+/// The hosts and addresses that a result's content came from or by way of, sorted.
+pub(crate) fn content_sources(report: &Report, addresses: &[IpAddr]) -> Vec<String> {
+    let is_content =
+        |request: &&Request| matches!(request.status, Some(200..300)) && !request.url.ends_with("/robots.txt");
+    let answered = report.requests.iter().filter(is_content);
+    let urls = answered.flat_map(|request| request.redirects.iter().map(|hop| &hop.to).chain([&request.url]));
+    let hosts = urls.filter_map(|url| Some(Url::parse(url).ok()?.host_str()?.trim_matches(['[', ']']).to_owned()));
+    Vec::from_iter(BTreeSet::from_iter(hosts.chain(addresses.iter().map(IpAddr::to_string))))
 }
 
-/// Whether the target itself is excluded, rather than some host that it led to.
+/// Whether the target is excluded, or any of the `sources` of its content.
+pub(crate) fn covers(exclusions: &Exclusions, target: &Target, sources: &[String]) -> bool {
+    let is_covered = |source: &String| match source.parse() {
+        Ok(address) => exclusions.covers_address(address),
+        Err(_) => exclusions.covers_host(source),
+    };
+    exclusions.covers(target) || sources.iter().any(is_covered)
+}
+
+/// Whether a report tells of a site that is excluded. `addresses` are those that answered.
+pub(crate) fn covers_report(exclusions: &Exclusions, report: &Report, addresses: &[IpAddr]) -> bool {
+    reveals_site(report) && covers(exclusions, &report.target, &content_sources(report, addresses))
+}
+
+/// Whether the target is excluded, or does nothing but lead to a host that is.
 pub(crate) fn has_opted_out(report: &Report, answered: bool) -> bool {
-    !answered && report.findings.iter().any(|finding| finding.code == FailureKind::OptedOut.as_str())
+    (!answered || report.status == Status::Blocked && !report.is_publisher())
+        && report.findings.iter().any(|finding| finding.code == FailureKind::OptedOut.as_str())
+}
+
+/// For a report that readers may see: an opt-out then reads just as any other address that we do not dial.
+pub(crate) fn conceal_opt_outs(report: &mut Report) {
+    let Some(rule) = rules::find(FailureKind::AddressRefused.as_str()) else { return };
+    let is_refusal = |code: &str| code == rule.code || code == FailureKind::OptedOut.as_str();
+    for finding in report.findings.iter_mut().filter(|finding| is_refusal(&finding.code)) {
+        (finding.code, finding.message, finding.fix) = (rule.code.into(), rule.summary.into(), rule.fix.into());
+    }
+    let failures = report.requests.iter_mut().filter_map(|request| request.failure.as_mut());
+    failures.filter(|code| is_refusal(code)).for_each(|code| *code = rule.code.into());
+}
+
+/// What stands in for a result that was purged.
+pub(crate) fn purged_report(target: &Target) -> Report {
+    let mut report = rules::not_examined(target, &Plan::default());
+    report.status = Status::Blocked;
+    for finding in &mut report.findings {
+        finding.code = FailureKind::OptedOut.to_string();
+    }
+    conceal_opt_outs(&mut report);
+    report
 }
 
 /// Whether a target is withheld after a scan. Only a scan learns that a domain lies in an excluded range, or has left it.
@@ -126,14 +163,33 @@ mod tests {
     }
 
     #[test]
-    fn lifting_an_exclusion_shows_only_what_no_other_covers() {
-        for (in_force, withheld, expected) in
-            [("alpha.test", true, &[0, 1][..]), ("docs.alpha.test", false, &[0]), ("beta.test", false, &[0, 1])]
-        {
-            let targets =
-                (0..).zip(["alpha.test", "docs.alpha.test", "notalpha.test"].map(|name| name.parse().unwrap()));
-            let in_force = combine([in_force.parse().unwrap()]);
-            assert_eq!(targets_to_mark(targets, &"alpha.test".parse().unwrap(), &in_force, withheld), expected);
+    fn a_result_is_covered_by_wherever_its_content_came_from() {
+        let request = |url, to: &[&str], status| {
+            let redirects = Vec::from_iter(to.iter().map(|to| serde_json::json!({"status": 302, "to": to})));
+            serde_json::json!({"method": "GET", "url": url, "redirects": redirects, "status": status})
+        };
+        let report = serde_json::json!({
+            "target": "alpha.test", "status": "valid", "findings": [], "skills": [], "indexes": [], "mcp": [], "links": [],
+            "requests": [
+                request("https://alpha.test/index.json", &["https://cdn.beta.test/index.json"], 200),
+                request("https://gamma.test/robots.txt", &[], 200),
+                request("https://gamma.test/SKILL.md", &[], 404),
+            ],
+        });
+        let (report, addresses) = (serde_json::from_value(report).unwrap(), ["192.0.2.7".parse().unwrap()]);
+        for (excluded, expected) in [
+            ("alpha.test", true),
+            ("beta.test", true),
+            ("192.0.2.0/24", true),
+            ("gamma.test", false),
+            ("ta.test", false),
+            ("192.0.3.0/24", false),
+        ] {
+            assert_eq!(
+                covers_report(&combine([excluded.parse().unwrap()]), &report, &addresses),
+                expected,
+                "{excluded}"
+            );
         }
     }
 
@@ -152,10 +208,10 @@ mod tests {
     }
 
     #[test]
-    fn only_a_site_that_was_never_asked_counts_as_opted_out_and_unrevealed() {
+    fn a_name_that_leads_to_an_excluded_site_has_opted_out_too() {
         for (status, code, answer, expected) in [
             ("blocked", "opted-out", None, (true, false)),
-            ("blocked", "opted-out", Some(302), (false, true)),
+            ("blocked", "opted-out", Some(302), (true, true)),
             ("unreachable", "timeout", None, (false, true)),
         ] {
             let report = serde_json::json!({

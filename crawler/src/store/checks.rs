@@ -6,7 +6,8 @@ use sqlx::types::Json;
 use super::queue::complete;
 use super::reports::report_body;
 use super::{Result, Store, WorkerLease};
-use crate::model::{Plan, Report, Target};
+use crate::model::{Plan, Target};
+use crate::probe::Examination;
 
 /// A check that this worker holds.
 pub(crate) struct ClaimedCheck {
@@ -51,16 +52,18 @@ impl Store {
     }
 
     /// Stores the report, or the fault on our side. If two workers ran the check, the first to finish stands.
-    pub(crate) async fn finish_check(&self, check: &ClaimedCheck, outcome: Result<&Report, &str>) -> Result<()> {
+    pub(crate) async fn finish_check(&self, check: &ClaimedCheck, outcome: Result<&Examination, &str>) -> Result<()> {
         let mut tx = self.begin_brief().await?;
         complete(&mut tx, &check.job).await?;
         sqlx::query(
-            "UPDATE checks SET state = $2, report = $3, failure = $4, finished_at = now() WHERE id = $1 AND finished_at IS NULL",
+            "UPDATE checks SET state = $2, report = $3, failure = $4, addresses = $5, finished_at = now()
+             WHERE id = $1 AND finished_at IS NULL",
         )
         .bind(&check.id)
         .bind(if outcome.is_ok() { "complete" } else { "failed" })
-        .bind(outcome.ok().map(report_body).transpose()?)
+        .bind(outcome.ok().map(|seen| report_body(&seen.report)).transpose()?)
         .bind(outcome.err())
+        .bind(outcome.ok().map(|seen| &seen.addresses))
         .execute(&mut *tx)
         .await?;
         Ok(tx.commit().await?)

@@ -1,21 +1,18 @@
-//! Publishers' raw bodies and skills' files: keeping them, reading them back, and pruning them.
+//! What was fetched from publishers: keeping it, reading it back, and pruning it.
 
 use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
 use bytes::Bytes;
-use sqlx::{PgConnection, PgTransaction};
+use sqlx::PgConnection;
 
+use super::exclusions::note_publisher;
 use super::reports::{read_report, report_ids};
+use super::snapshots::{delete_unused_bodies, keep_bodies, keep_snapshots, texts_of};
 use super::{Lock, PendingTarget, Result, StorableReport, Store, StoreError, column};
-use crate::model::{Evidence, Report, Sha256, Snapshot};
-use crate::policy::batching::count_that_fit;
+use crate::model::{Evidence, Report, Sha256};
+use crate::probe::Examination;
 use crate::rules::{self, RULESET};
-
-/// Bodies go to the database in statements of about this size.
-const STATEMENT_BYTES: usize = 4 << 20;
-/// How much of a SKILL.md is searched. PostgreSQL refuses a text vector of more than a megabyte.
-const SEARCHED_CHARACTERS: usize = 50_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -37,32 +34,19 @@ pub(crate) struct PastResult {
 }
 
 impl Store {
-    /// A transaction during which no body is pruned.
-    async fn begin_without_pruning(&self) -> Result<PgTransaction<'static>> {
-        let mut tx = self.begin_brief().await?;
-        sqlx::query("SELECT pg_advisory_xact_lock_shared($1)").bind(Lock::Bodies as i64).execute(&mut *tx).await?;
-        Ok(tx)
-    }
-
     /// Keeps all that was fetched from a publisher. It is safe to repeat, even for a worker that has lost its batch.
-    pub(crate) async fn keep_evidence(
-        &self,
-        scan: i32,
-        pending: &PendingTarget,
-        evidence: &Evidence,
-        report: &Report,
-        snapshots: &[Snapshot],
-    ) -> Result<i32> {
+    pub(crate) async fn keep_evidence(&self, scan: i32, pending: &PendingTarget, seen: &Examination) -> Result<i32> {
+        let Examination { evidence, report, snapshots, addresses, .. } = seen;
         let json = serde_json::to_string(evidence)?;
         let hash = Sha256::of(&json);
         let mut bodies: BTreeMap<_, _> = evidence.bodies().map(|body| (body.sha256, &body.bytes)).collect();
         let digests = Vec::from_iter(bodies.keys().map(|digest| *digest.as_bytes()));
-        let files = snapshots.iter().flat_map(|snapshot| &snapshot.files);
-        bodies.extend(files.filter_map(|file| Some((file.sha256, file.kept_bytes()?))));
+        bodies.extend(texts_of(snapshots));
         let served: Vec<_> =
             report.skills.iter().filter_map(|skill| Some((&*skill.name, skill.actual_digest?))).collect();
 
-        let mut tx = self.begin_without_pruning().await?;
+        let mut tx = self.begin_brief().await?;
+        keep_from_pruning(&mut tx).await?;
         keep_bodies(&mut tx, &bodies).await?;
         keep_snapshots(&mut tx, snapshots).await?;
         let id = sqlx::query_scalar(
@@ -84,6 +68,7 @@ impl Store {
         .bind(digests)
         .fetch_one(&mut *tx)
         .await?;
+        note_publisher(&mut tx, pending.id, report, addresses).await?;
         tx.commit().await?;
         Ok(id)
     }
@@ -110,8 +95,8 @@ impl Store {
 
     /// The first publisher of a scan after the target `after`.
     pub(crate) async fn next_publisher(&self, scan: i32, after: i32) -> Result<Option<PastResult>> {
-        let mut tx = self.begin_without_pruning().await?;
-        type Row = (i32, String, bool, String, Option<String>, Option<Vec<[u8; 32]>>);
+        let mut tx = self.begin_brief().await?;
+        type Row = (i32, String, bool, String, Option<i32>);
         let query = "
             WITH next AS (
                 SELECT result.target_id, report_id, evidence_id FROM publishers CROSS JOIN LATERAL (
@@ -119,19 +104,11 @@ impl Store {
                     WHERE scan_id = $1 AND target_id = publishers.target_id LIMIT 1) result
                 WHERE publishers.target_id > $2 AND evidence_id IS NOT NULL ORDER BY publishers.target_id LIMIT 1
             )
-            SELECT targets.id, targets.name, targets.withheld, reports.body, evidence.json, evidence.bodies
-            FROM next JOIN targets ON targets.id = next.target_id JOIN reports ON reports.id = next.report_id
-            LEFT JOIN evidence ON evidence.id = next.evidence_id";
+            SELECT targets.id, targets.name, targets.withheld, reports.body, evidence_id
+            FROM next JOIN targets ON targets.id = next.target_id JOIN reports ON reports.id = next.report_id";
         let row: Option<Row> = sqlx::query_as(query).bind(scan).bind(after).fetch_optional(&mut *tx).await?;
-        let Some((target_id, name, withheld, body, json, digests)) = row else { return Ok(None) };
-        let mut evidence: Option<Evidence> = json.as_deref().map(serde_json::from_str).transpose()?;
-        let query = sqlx::query_as("SELECT sha256, bytes FROM bodies WHERE sha256 = ANY($1)").bind(digests);
-        let rows: Vec<([u8; 32], Vec<u8>)> = query.fetch_all(&mut *tx).await?;
-        let bodies: HashMap<Sha256, Bytes> = rows.into_iter().map(|(key, bytes)| (key.into(), bytes.into())).collect();
-        for body in evidence.iter_mut().flat_map(Evidence::bodies_mut) {
-            let missing = || StoreError::Unreadable(format!("a body of {name} is missing"));
-            body.bytes = bodies.get(&body.sha256).ok_or_else(missing)?.clone();
-        }
+        let Some((target_id, name, withheld, body, evidence_id)) = row else { return Ok(None) };
+        let evidence = load_evidence(&mut tx, evidence_id).await?;
         Ok(Some(PastResult { target_id, report: read_report(&name, &body)?, withheld, evidence }))
     }
 
@@ -158,77 +135,33 @@ impl Store {
         ] {
             *count = sqlx::query(query).bind(age.as_secs_f64()).execute(&mut *tx).await?.rows_affected();
         }
-        let query = "
-            WITH gone AS (
-                DELETE FROM bodies WHERE sha256 IN (
-                    SELECT sha256 FROM bodies EXCEPT SELECT unnest(bodies) FROM evidence
-                    EXCEPT SELECT sha256 FROM snapshot_files WHERE has_text)
-                RETURNING octet_length(bytes) AS size)
-            SELECT count(*), coalesce(sum(size), 0) FROM gone";
-        let (bodies, bytes): (i64, i64) = sqlx::query_as(query).fetch_one(&mut *tx).await?;
+        (pruned.bodies, pruned.bytes) = delete_unused_bodies(&mut tx).await?;
         if !dry_run {
             tx.commit().await?;
         }
-        Ok(Pruned { bodies: bodies as u64, bytes: bytes as u64, ..pruned })
+        Ok(pruned)
     }
 }
 
-// Here and below, rows are written in the order of their keys, so that writers of the same rows cannot deadlock.
-async fn keep_bodies(db: &mut PgConnection, bodies: &BTreeMap<Sha256, &Bytes>) -> Result<()> {
-    let query =
-        "SELECT key FROM unnest($1::bytea[]) AS key WHERE NOT EXISTS (SELECT FROM bodies WHERE sha256 = key OFFSET 0)";
-    let keys = Vec::from_iter(bodies.keys().map(Sha256::as_bytes));
-    let missing: Vec<[u8; 32]> = sqlx::query_scalar(query).bind(keys).fetch_all(&mut *db).await?;
-    let bytes = |key: &[u8; 32]| &bodies[&Sha256::from(*key)][..];
-    let mut rest = &missing[..];
-    while !rest.is_empty() {
-        let (keys, later) = rest.split_at(count_that_fit(rest.iter().map(|key| bytes(key).len()), STATEMENT_BYTES));
-        let query =
-            "INSERT INTO bodies (sha256, bytes) SELECT unnest($1::bytea[]), unnest($2::bytea[]) ON CONFLICT DO NOTHING";
-        sqlx::query(query).bind(keys).bind(column(keys, bytes)).execute(&mut *db).await?;
-        rest = later;
+/// The evidence with its bodies; `None` if it was pruned, or if there is no `id`. Nothing is pruned until `db` commits.
+pub(super) async fn load_evidence(db: &mut PgConnection, id: Option<i32>) -> Result<Option<Evidence>> {
+    let Some(id) = id else { return Ok(None) };
+    keep_from_pruning(db).await?;
+    let query = sqlx::query_as("SELECT json, bodies FROM evidence WHERE id = $1").bind(id);
+    let row: Option<(String, Vec<[u8; 32]>)> = query.fetch_optional(&mut *db).await?;
+    let Some((json, digests)) = row else { return Ok(None) };
+    let mut evidence: Evidence = serde_json::from_str(&json)?;
+    let query = sqlx::query_as("SELECT sha256, bytes FROM bodies WHERE sha256 = ANY($1)").bind(digests);
+    let rows: Vec<([u8; 32], Vec<u8>)> = query.fetch_all(db).await?;
+    let bodies: HashMap<Sha256, Bytes> = rows.into_iter().map(|(key, bytes)| (key.into(), bytes.into())).collect();
+    for body in evidence.bodies_mut() {
+        let missing = || StoreError::Unreadable(format!("a body of evidence {id} is missing"));
+        body.bytes = bodies.get(&body.sha256).ok_or_else(missing)?.clone();
     }
+    Ok(Some(evidence))
+}
+
+async fn keep_from_pruning(db: &mut PgConnection) -> Result<()> {
+    sqlx::query("SELECT pg_advisory_xact_lock_shared($1)").bind(Lock::Bodies as i64).execute(db).await?;
     Ok(())
-}
-
-async fn keep_snapshots(db: &mut PgConnection, snapshots: &[Snapshot]) -> Result<()> {
-    let by_content: BTreeMap<_, _> = snapshots.iter().map(|snapshot| (snapshot.content.as_bytes(), snapshot)).collect();
-    let query = "SELECT key FROM unnest($1::bytea[]) AS key WHERE NOT EXISTS (SELECT FROM snapshots WHERE content = key OFFSET 0)";
-    let missing: Vec<[u8; 32]> =
-        sqlx::query_scalar(query).bind(Vec::from_iter(by_content.keys().copied())).fetch_all(&mut *db).await?;
-    for contents in missing.chunks(50) {
-        let snapshots = column(contents, |content| by_content[content]);
-        let numbered =
-            snapshots.iter().flat_map(|it| it.files.iter().zip(0_i32..).map(|(file, n)| (&it.content, n, file)));
-        let files: Vec<_> = numbered.collect();
-        sqlx::query(
-            "WITH added AS (
-                 INSERT INTO snapshots (content, words) SELECT content, to_tsvector('english', text)
-                 FROM unnest($1::bytea[], $2::text[]) AS given (content, text) ON CONFLICT DO NOTHING RETURNING content
-             )
-             INSERT INTO snapshot_files (content, position, path, sha256, size, executable, has_text)
-             SELECT content, position, path, sha256, size, executable, has_text
-             FROM unnest($3::bytea[], $4::int[], $5::text[], $6::bytea[], $7::bigint[], $8::bool[], $9::bool[])
-                 AS given (content, position, path, sha256, size, executable, has_text)
-             WHERE content IN (SELECT content FROM added)",
-        )
-        .bind(contents)
-        .bind(column(&snapshots, |snapshot| searched_text(snapshot)))
-        .bind(column(&files, |(content, ..)| content.as_bytes()))
-        .bind(column(&files, |(_, position, _)| *position))
-        .bind(column(&files, |(.., file)| file.path.as_str()))
-        .bind(column(&files, |(.., file)| file.sha256.as_bytes()))
-        .bind(column(&files, |(.., file)| file.size as i64))
-        .bind(column(&files, |(.., file)| file.executable))
-        .bind(column(&files, |(.., file)| file.kept_bytes().is_some()))
-        .execute(&mut *db)
-        .await?;
-    }
-    Ok(())
-}
-
-fn searched_text(snapshot: &Snapshot) -> String {
-    let text = snapshot.files.iter().find(|file| file.path == "SKILL.md").and_then(|file| file.text.as_deref());
-    let text = String::from_utf8_lossy(text.unwrap_or_default());
-    text.chars().take(SEARCHED_CHARACTERS).map(|character| if character == '\0' { ' ' } else { character }).collect()
 }

@@ -1,13 +1,16 @@
 //! Sites and networks that have opted out.
 
+use std::net::IpAddr;
+
 use chrono::{DateTime, Utc};
 use ipnet::IpNet;
-use sqlx::PgExecutor;
 use sqlx::types::Json;
+use sqlx::{PgConnection, PgExecutor};
 
-use super::{Result, Store, StoreError};
+use super::{Result, Store, StoreError, shard};
+use crate::model::{Report, Target};
 use crate::net::Exclusions;
-use crate::policy::opt_outs::{Exclusion, combine, targets_to_mark};
+use crate::policy::opt_outs::{Exclusion, combine, content_sources, covers};
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -39,15 +42,11 @@ impl Store {
 
     /// Brings the targets that `exclusion` may concern into line with all the exclusions.
     async fn withhold(&self, exclusion: &Exclusion, withheld: bool) -> Result<u64> {
-        // A range can concern only targets that are addresses, which have no top-level domain.
-        let query = "
-            SELECT id, to_json(name) FROM targets
-            WHERE withheld <> $1 AND CASE WHEN $2::text IS NULL THEN tld = '' ELSE strpos(name, $2) > 0 END";
-        let query = sqlx::query_as(query).bind(withheld).bind(columns(exclusion).0);
-        let candidates = query.fetch_all(&self.pool).await?.into_iter().map(|(id, Json(target))| (id, target));
-        let ids = targets_to_mark(candidates, exclusion, &self.exclusions().await?, withheld);
-        let query = sqlx::query("UPDATE targets SET withheld = $1 WHERE id = ANY($2)").bind(withheld).bind(ids);
-        Ok(query.execute(&self.pool).await?.rows_affected())
+        let mut db = self.pool.acquire().await?;
+        let (ids, all) = (covered_targets(&mut db, exclusion).await?, in_force(&mut *db).await?);
+        let still_covered = if withheld { Vec::new() } else { covered_among(&mut db, &ids, &all).await? };
+        let query = "UPDATE targets SET withheld = $1 WHERE id = ANY ($2) AND id <> ALL ($3) AND withheld <> $1";
+        Ok(sqlx::query(query).bind(withheld).bind(ids).bind(still_covered).execute(&mut *db).await?.rows_affected())
     }
 
     /// The oldest first.
@@ -58,6 +57,43 @@ impl Store {
     pub(crate) async fn exclusions(&self) -> Result<Exclusions> {
         in_force(&self.pool).await
     }
+}
+
+/// The targets that `exclusion` covers, by their name or by where their content came from.
+pub(super) async fn covered_targets(db: &mut PgConnection, exclusion: &Exclusion) -> Result<Vec<i32>> {
+    // Of the targets that never published, a range can concern only addresses, which have no top-level domain.
+    let query = "
+        SELECT id FROM targets WHERE CASE WHEN $1::text IS NULL THEN tld = '' ELSE strpos(name, $1) > 0 END
+        UNION SELECT target_id FROM content_sources WHERE $1 IS NULL OR strpos(source, $1) > 0";
+    let candidates: Vec<i32> = sqlx::query_scalar(query).bind(columns(exclusion).0).fetch_all(&mut *db).await?;
+    covered_among(db, &candidates, &combine([exclusion.clone()])).await
+}
+
+pub(super) async fn covered_among(db: &mut PgConnection, ids: &[i32], exclusions: &Exclusions) -> Result<Vec<i32>> {
+    let query = "
+        SELECT id, to_json(name), ARRAY(SELECT source FROM content_sources WHERE target_id = targets.id)
+        FROM targets WHERE id = ANY ($1)";
+    let rows: Vec<(i32, Json<Target>, Vec<String>)> = sqlx::query_as(query).bind(ids).fetch_all(db).await?;
+    Ok(rows.into_iter().filter(|(_, target, sources)| covers(exclusions, target, sources)).map(|row| row.0).collect())
+}
+
+/// Adds the target to the publishers, notes where its content came from, and withholds it if that is excluded.
+pub(super) async fn note_publisher(
+    db: &mut PgConnection,
+    id: i32,
+    report: &Report,
+    addresses: &[IpAddr],
+) -> Result<()> {
+    let query = "
+        WITH added AS (INSERT INTO publishers (target_id, name, shard) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING),
+             completed AS (UPDATE publishers SET shard = $3 WHERE target_id = $1 AND shard IS NULL)
+        INSERT INTO content_sources (target_id, source) SELECT $1, unnest($4::text[]) ON CONFLICT DO NOTHING RETURNING source";
+    let query = sqlx::query_scalar(query).bind(id).bind(report.target.as_str()).bind(shard(&report.target));
+    let new: Vec<String> = query.bind(content_sources(report, addresses)).fetch_all(&mut *db).await?;
+    if !new.is_empty() && covers(&in_force(&mut *db).await?, &report.target, &new) {
+        sqlx::query("UPDATE targets SET withheld = true WHERE id = $1").bind(id).execute(db).await?;
+    }
+    Ok(())
 }
 
 fn columns(exclusion: &Exclusion) -> (Option<&str>, Option<IpNet>) {

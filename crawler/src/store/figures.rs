@@ -4,7 +4,7 @@ use sqlx::PgConnection;
 use sqlx::types::Json;
 
 use super::Result;
-use crate::statistics::{CohortPair, LostSight, PublisherTally, ScanTally, main_channel};
+use crate::statistics::{CohortPair, LostSight, Panel, PublisherTally, ScanTally, main_channel};
 
 /// A scan's counts, beside those of its list's last complete scan of the same channel.
 pub(super) struct ScanFigures {
@@ -24,6 +24,10 @@ impl ScanFigures {
         Ok(Self { tally: now, previous: Some((tally(db, previous).await?, pairs)) })
     }
 
+    pub(super) fn panel(&self) -> Option<Panel> {
+        self.previous.as_ref().map(|(previous, pairs)| self.tally.panel(previous, pairs))
+    }
+
     pub(super) fn lost_sight(&self) -> Option<LostSight> {
         self.previous.as_ref().map(|(previous, pairs)| self.tally.lost_sight(previous, pairs))
     }
@@ -40,8 +44,7 @@ pub(super) async fn previous_scan(db: &mut PgConnection, now: &ScanTally) -> Res
 
 pub(super) async fn record(db: &mut PgConnection, figures: &ScanFigures, publishers: &PublisherTally) -> Result<()> {
     let (tally, scan) = (&figures.tally, figures.tally.scan);
-    let panel = figures.previous.as_ref().map(|(previous, pairs)| tally.panel(previous, pairs));
-    let totals = tally.totals(publishers, panel);
+    let totals = tally.totals(publishers, figures.panel());
     record_tlds(db, tally).await?;
     record_shared_names(db, scan, publishers).await?;
     sqlx::query("UPDATE scans SET totals = $2 WHERE id = $1").bind(scan).bind(Json(totals)).execute(db).await?;
@@ -70,14 +73,19 @@ async fn record_tlds(db: &mut PgConnection, tally: &ScanTally) -> Result<()> {
     Ok(())
 }
 
-/// Stores the names that are shared within this scan, and renews those that are shared among all listed skills.
 async fn record_shared_names(db: &mut PgConnection, scan: i32, publishers: &PublisherTally) -> Result<()> {
+    let query = sqlx::query("INSERT INTO shared_names (scan_id, name) SELECT $1::int, unnest($2::text[])").bind(scan);
+    query.bind(Vec::from_iter(publishers.shared_names())).execute(&mut *db).await?;
+    renew_shared_names(db).await
+}
+
+/// Finds anew the names that are shared among all listed skills.
+pub(super) async fn renew_shared_names(db: &mut PgConnection) -> Result<()> {
     // If a name has two or more targets and two or more contents, then two of its skills differ in both.
     let query = "
         WITH outdated AS (DELETE FROM shared_names WHERE scan_id IS NULL)
-        INSERT INTO shared_names (scan_id, name) SELECT $1::int, unnest($2::text[]) UNION ALL
-        SELECT NULL, name FROM skills WHERE listed AND content IS NOT NULL
+        INSERT INTO shared_names (scan_id, name) SELECT NULL, name FROM skills WHERE listed AND content IS NOT NULL
         GROUP BY name HAVING min(target_id) < max(target_id) AND count(DISTINCT content) > 1";
-    sqlx::query(query).bind(scan).bind(Vec::from_iter(publishers.shared_names())).execute(db).await?;
+    sqlx::query(query).execute(db).await?;
     Ok(())
 }

@@ -5,6 +5,7 @@
 //! table of a million rows, above all just after an import, when it knows no table's size.
 
 mod batches;
+mod catching_up;
 mod checks;
 mod completion;
 mod evidence;
@@ -14,13 +15,16 @@ mod figures;
 mod history;
 mod lists;
 mod progress;
+mod purging;
 mod queue;
 pub mod read;
 mod reports;
 mod results;
+mod retraction;
 mod rounds;
 mod scans;
 mod schedule;
+mod snapshots;
 #[cfg(test)]
 mod tests;
 
@@ -91,6 +95,10 @@ pub enum StoreError {
     NoSuchList(String),
     #[error("there is no scan {0}; `skillcensus scans` shows those that are stored")]
     NoSuchScan(i32),
+    #[error("scan {0} of that list is unfinished; wait for it, or run `skillcensus cancel {0}`")]
+    ListBeingScanned(i32),
+    #[error("that list has scans ({0}), which would be deleted with it; add --with-scans if that is meant")]
+    ListHasScans(usize),
     #[error(
         "scan {scan} was begun under ruleset {ruleset}, but this version of skillcensus judges by ruleset {RULESET}, \
          and one scan must not mix them. Finish it with the version that began it, or run `skillcensus cancel {scan}`"
@@ -162,6 +170,7 @@ impl Store {
         // The lock lasts as long as the connection, so that one process at a time installs the queue.
         sqlx::query("SELECT pg_advisory_lock($1)").bind(Lock::Install as i64).execute(&mut first).await?;
         store.install_queue().await?;
+        store.catch_up().await?;
         first.close().await?;
         Ok(store)
     }

@@ -166,14 +166,6 @@ async fn store_results(
     .bind(column(results, |(_, result)| result.evidence_id))
     .execute(&mut *db)
     .await?;
-
-    let publishers = ids_where(results, |_, result| result.evidence_id.is_some());
-    if !publishers.is_empty() {
-        let query = "
-            INSERT INTO publishers (target_id, name)
-            SELECT id, name FROM targets WHERE id = ANY ($1) ORDER BY id ON CONFLICT DO NOTHING";
-        sqlx::query(query).bind(publishers).execute(&mut *db).await?;
-    }
     note_opt_outs(db, results).await
 }
 
@@ -192,9 +184,11 @@ async fn note_opt_outs(db: &mut PgConnection, results: &[(PendingTarget, TargetR
         return Ok(());
     }
     let exclusions = exclusions::in_force(&mut *db).await?;
+    let covered =
+        exclusions::covered_among(db, &ids_where(results, |pending, _| pending.withheld), &exclusions).await?;
     let turning = |withheld| {
         ids_where(results, |pending, result| {
-            pending.withheld != withheld && is_withheld(pending, result, exclusions.covers(&pending.target)) == withheld
+            pending.withheld != withheld && is_withheld(pending, result, covered.contains(&pending.id)) == withheld
         })
     };
     let query = "UPDATE targets SET withheld = id = ANY($1::int[]) WHERE id = ANY($1::int[] || $2::int[])";

@@ -44,7 +44,7 @@ async fn run(worker: Arc<WorkerState>, check: ClaimedCheck) -> Result<()> {
         Ok(seen) => recognise_earlier_versions(store, &seen.evidence, &mut seen.report, i32::MAX).await?,
         Err(problem) => tracing::warn!(target = %check.target, problem, "a check failed"),
     }
-    store.finish_check(&check, outcome.as_ref().map(|seen| &seen.report).map_err(String::as_str)).await?;
+    store.finish_check(&check, outcome.as_ref().map_err(String::as_str)).await?;
     metrics::counter!("skillcensus_checks_total", "outcome" => if outcome.is_ok() { "complete" } else { "failed" })
         .increment(1);
     Ok(())

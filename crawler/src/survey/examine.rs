@@ -14,7 +14,7 @@ use super::vantage::BatchError;
 use crate::model::{Report, Sha256, Status, Target};
 use crate::net::Fault;
 use crate::policy::holding::refusing_network;
-use crate::policy::opt_outs::has_opted_out;
+use crate::policy::opt_outs::{conceal_opt_outs, has_opted_out};
 use crate::probe::{self, Attempt, Examination};
 use crate::rules::not_examined;
 use crate::store::{Batch, Deferral, PendingTarget, Result, StorableReport, Stratum, TargetResult};
@@ -119,15 +119,19 @@ impl Examiner {
     /// Stores a publisher's evidence at once, so that it need not stay in memory until the batch ends.
     async fn keep(&self, pending: &PendingTarget, mut examination: Box<Examination>) -> Result<TargetResult> {
         let opted_out = has_opted_out(&examination.report, examination.answered);
-        let Examination { evidence, report, snapshots, .. } = &mut *examination;
+        let Examination { evidence, report, .. } = &mut *examination;
         let (shared, scan) = (&self.worker, self.batch.scan);
         let mut evidence_id = None;
         if report.is_publisher() {
             let _turn = shared.writers.acquire().await;
             recognise_earlier_versions(&shared.store, evidence, report, scan).await?;
-            evidence_id = Some(Box::pin(shared.store.keep_evidence(scan, pending, evidence, report, snapshots)).await?);
+            evidence_id = Some(Box::pin(shared.store.keep_evidence(scan, pending, &examination)).await?);
         }
-        Ok(TargetResult { report: self.make_storable(report).await?, evidence_id, opted_out })
+        // The result of a target that has opted out is shown to nobody, and keeps its code for the totals.
+        if !opted_out {
+            conceal_opt_outs(&mut examination.report);
+        }
+        Ok(TargetResult { report: self.make_storable(&examination.report).await?, evidence_id, opted_out })
     }
 
     async fn make_storable(&self, report: &Report) -> Result<Arc<StorableReport>> {

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::earlier::recognise_earlier_versions;
 use crate::model::{Report, Status, Target};
+use crate::policy::opt_outs::conceal_opt_outs;
 use crate::rules::RULESET;
 use crate::store::{Result, Store};
 
@@ -48,6 +49,7 @@ pub async fn rejudge(store: &Store, scan: i32) -> Result<Rejudged> {
         let (judgement, evidence) = crate::probe::judge(evidence, Vec::new()).await;
         let mut report = judgement.report;
         recognise_earlier_versions(store, &evidence, &mut report, scan).await?;
+        conceal_opt_outs(&mut report);
         store.keep_rejudged(scan, past.target_id, &report).await?;
         if report == past.report {
             summary.unchanged += 1;

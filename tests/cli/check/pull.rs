@@ -79,3 +79,30 @@ fn the_last_member_of_a_path_is_the_file() {
     let mut zip = zip::ZipArchive::new(std::fs::File::open(&output).unwrap()).unwrap();
     assert_eq!((zip.len(), zip.by_name("knots/SKILL.md").unwrap().size()), (1, skill_md.len() as u64));
 }
+
+#[test]
+fn with_a_digest_only_the_version_that_was_reviewed_is_taken() {
+    let skill = |text: &str| knots().file("run.sh", text);
+    let sites = |text| {
+        [Site::new("archive.test").publishing(&[skill(text)]), Site::new("old.test").publishing_legacy(&[skill(text)])]
+    };
+    let (web, folder) = (TestWeb::with(sites("true")), tempfile::tempdir().unwrap());
+    let output = folder.path().join("knots.zip");
+    let pull = |host, digest: &str| {
+        command(&web, "pull", &[host, "knots", "--digest", digest, "-o", output.to_str().unwrap()])
+    };
+
+    let refusal = pull("old.test", &digest(knots().skill_md())).failed(1);
+    assert!(refusal.contains("only part of it") && !output.exists(), "{refusal}");
+    let snapshot = refusal.trim().rsplit(':').next().unwrap();
+    let reviewed =
+        [("old.test", snapshot), ("archive.test", snapshot), ("archive.test", &digest(skill("true").artifact().body))];
+    for (host, digest) in reviewed {
+        pull(host, digest).ok();
+    }
+    sites("false").into_iter().for_each(|site| web.put(site));
+    for (host, digest) in reviewed {
+        assert!(pull(host, digest).failed(1).contains("not the version that was reviewed"));
+    }
+    pull("old.test", "abc").failed(2);
+}

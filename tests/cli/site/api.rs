@@ -89,7 +89,7 @@ fn history_leads_to_changes_versions_and_diffs() {
     let site = Served::start(two_weeks(), &[]);
     assert_eq!(site.column("/domains/breaks.test/history", "status"), ["broken", "valid"]);
     assert_eq!(site.api("/domains/breaks.test/scans/1")["status"], "valid");
-    assert_eq!(site.column("/changes?target=breaks.test", "kind"), ["broke"]);
+    assert_eq!(site.column("/changes?target=breaks.test", "kind"), ["served-changed", "broke"]);
     assert_eq!(site.column("/lists/all/trends/cause", "counts"), [r#"{"earlier-version":1}"#, "{}"]);
     let change = &site.api("/scans/2/changes?kind=skill-changed")["data"][0];
     assert_eq!((&change["target"], &change["version"]), (&json!("edits.test"), &json!(2)));

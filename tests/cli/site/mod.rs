@@ -3,9 +3,12 @@
 mod api;
 mod browser;
 mod checks;
+mod history;
+mod opting_out;
 mod pages;
 mod quality;
 mod released;
+mod searching;
 mod serving;
 
 use std::fs::{self, File};
@@ -136,5 +139,31 @@ impl Served {
             let Some(next) = page["next"].as_str() else { return values };
             cursor = url::form_urlencoded::byte_serialize(next.as_bytes()).collect();
         }
+    }
+}
+
+/// The fields of a row that are not null, as words.
+fn words(row: &Value, fields: &[&str]) -> String {
+    let values = fields.iter().map(|field| row.pointer(&format!("/{field}")).unwrap_or(&Value::Null));
+    let word = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    Vec::from_iter(values.filter(|value| !value.is_null()).map(word)).join(" ")
+}
+
+impl Served {
+    /// The [`words`] of each row of a list, sorted.
+    fn rows(&self, path: &str, fields: &[&str]) -> Vec<String> {
+        let page = self.api(path);
+        assert!(page["next"].is_null(), "{path} has more than one page");
+        let mut rows = Vec::from_iter(page["data"].as_array().unwrap().iter().map(|row| words(row, fields)));
+        rows.sort();
+        rows
+    }
+
+    fn changes_of(&self, scan: u32) -> Vec<String> {
+        self.rows(&format!("/scans/{scan}/changes"), &["target", "channel", "kind", "skill", "version", "detail"])
+    }
+
+    fn path_of_skill(&self, target: &str) -> String {
+        format!("/skills/{}", self.column(&format!("/skills?target={target}"), "id")[0])
     }
 }

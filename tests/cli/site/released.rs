@@ -1,5 +1,6 @@
 //! What a released version stored opens whole. These tests look only at what users see, never at tables.
 
+use std::collections::BTreeSet;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -7,7 +8,7 @@ use testweb::build::{Skill, digest};
 use testweb::mcp::Server;
 use testweb::{Network, Site, TestWeb};
 
-use super::{Served, tides};
+use super::{Served, tides, words};
 use crate::support::{Census, run};
 use crate::survey::Survey;
 
@@ -75,31 +76,7 @@ fn restored() -> Served {
     Served::start(survey, &["--no-worker"])
 }
 
-/// The fields of a row that are not null, as words.
-fn words(row: &Value, fields: &[&str]) -> String {
-    let values = fields.iter().map(|field| row.pointer(&format!("/{field}")).unwrap_or(&Value::Null));
-    let word = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    Vec::from_iter(values.filter(|value| !value.is_null()).map(word)).join(" ")
-}
-
 impl Served {
-    /// The [`words`] of each row of a list, sorted.
-    fn rows(&self, path: &str, fields: &[&str]) -> Vec<String> {
-        let page = self.api(path);
-        assert!(page["next"].is_null(), "{path} has more than one page");
-        let mut rows = Vec::from_iter(page["data"].as_array().unwrap().iter().map(|row| words(row, fields)));
-        rows.sort();
-        rows
-    }
-
-    fn changes_of(&self, scan: u32) -> Vec<String> {
-        self.rows(&format!("/scans/{scan}/changes"), &["target", "channel", "kind", "skill", "version", "detail"])
-    }
-
-    fn path_of_skill(&self, target: &str) -> String {
-        format!("/skills/{}", self.column(&format!("/skills?target={target}"), "id")[0])
-    }
-
     fn printed_json(&self, args: &[&str]) -> Value {
         serde_json::from_str(&self.survey.census.run([args, &["--format", "json"]].concat()).ok()).unwrap()
     }
@@ -238,9 +215,12 @@ fn changes_skills_and_their_texts_are_all_there() {
     }
     let diff = format!("{}/versions/2/diff", site.path_of_skill("archive.test"));
     assert_eq!(site.column(&diff, "path"), ["references/ports.md", "scripts/plot.sh"]);
-    for (filter, target) in
-        [("q=almanac", "legacy.example"), ("q=pier", "server.test"), ("exposure=scripts", "archive.test")]
-    {
+    for (filter, target) in [
+        ("q=almanac", "legacy.example"),
+        ("q=pie", "server.test"),
+        ("exposure=scripts", "archive.test"),
+        ("text=1: Tromsø", "archive.test"),
+    ] {
         assert_eq!(site.column(&format!("/skills?{filter}"), "target"), [target], "{filter}");
     }
 }
@@ -263,6 +243,31 @@ fn the_stored_evidence_is_judged_again_without_the_network() {
         );
     }
     assert_eq!(site.survey.web.request_count(), 0);
+}
+
+#[test]
+fn the_upgrade_itself_is_no_change_whether_or_not_the_evidence_is_kept() {
+    for is_pruned in [false, true] {
+        let site = restored();
+        if is_pruned {
+            site.survey.sql("DELETE FROM evidence");
+        }
+        let before = site.api("/changes");
+        site.survey.scan(&BOTH_CHANNELS);
+        assert_eq!(site.api("/changes"), before);
+        site.survey.import("watched", "legacy.example", &[]);
+        assert_eq!(site.column("/changes?list=watched", "kind"), ["skill-changed"]);
+
+        site.survey.census.run(["retract", "2", "--reason", "a trial"]).ok();
+        let kinds = |changes: &Value| {
+            let rows = changes["data"].as_array().unwrap().iter().filter(|row| row["target"] != "mends.test");
+            BTreeSet::from_iter(rows.map(|row| words(row, &["target", "kind", "skill"])))
+        };
+        let mut expected = kinds(&before);
+        expected.insert("breaks.test served-changed tides".to_owned());
+        expected.retain(|change| !is_pruned || !change.contains("exposure-added"));
+        assert_eq!(kinds(&site.api("/scans/3/changes")), expected);
+    }
 }
 
 #[test]

@@ -54,8 +54,10 @@ fn each_kind_of_change_is_named() {
         [
             "adopts.test adopted",
             "drifts.test broke",
+            "drifts.test served-changed tides",
             "edits.test skill-changed tides",
             "mends.test fixed",
+            "mends.test skill-changed tides",
             "migrates.test migrated",
             "scripts.test exposure-added tides",
             "scripts.test skill-changed tides",
@@ -67,8 +69,10 @@ fn each_kind_of_change_is_named() {
     let drift = &survey.reports()["drifts.test"];
     assert_eq!((codes(drift)[0], &drift["findings"][0]["cause"]), ("digest-mismatch", &"earlier-version".into()));
 
-    let stored =
-        || ["reports", "evidence", "bodies", "snapshots", "skill_versions", "changes"].map(|table| survey.count(table));
+    let stored = || {
+        ["reports", "evidence", "bodies", "snapshots", "skill_versions", "changes", "histories", "content_sources"]
+            .map(|table| survey.count(table))
+    };
     let before = stored();
     survey.week([], &[]);
     assert_eq!(stored(), before, "an unchanged week adds nothing but results");
@@ -101,7 +105,7 @@ fn a_skill_keeps_every_version_and_is_found_by_its_words() {
     }
     let versions = survey.sql(
         "SELECT concat_ws(' ', number, scan_id, convert_from(bytes, 'UTF8') LIKE '%almanac%')
-         FROM skill_versions JOIN snapshot_files USING (content) JOIN bodies USING (sha256) ORDER BY number",
+         FROM skill_versions JOIN snapshot_files USING (snapshot) JOIN bodies USING (sha256) ORDER BY number",
     );
     assert_eq!(versions, ["1 1 f", "2 3 t", "3 4 f", "4 5 t"]);
     assert_eq!(

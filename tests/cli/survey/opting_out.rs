@@ -16,19 +16,21 @@ fn an_excluded_site_is_withheld_and_past_totals_stay() {
     let cited = survey.census.run(["scans", "--format", "json"]).ok();
 
     survey.census.run(["exclude", "https://Shy.test/", "--reason", "asked"]).ok();
-    assert_eq!(Vec::from_iter(survey.reports().into_keys()), ["borrower.test", "notshy.test"]);
+    assert_eq!(Vec::from_iter(survey.reports().into_keys()), ["notshy.test"]);
     assert_eq!(survey.census.run(["scans", "--format", "json"]).ok(), cited);
     assert!(survey.census.run(["exclude"]).ok().starts_with("shy.test\t"));
 
     survey.web.clear_log();
     survey.scan(&[]);
     assert!(survey.web.requests().iter().all(|request| !["shy.test", "cdn.shy.test"].contains(&request.host.as_str())));
-    assert!(codes(&survey.reports()["borrower.test"]).contains(&"opted-out"));
+    assert_eq!(Vec::from_iter(survey.reports().into_keys()), ["notshy.test"]);
     assert_eq!(survey.count("changes"), 0);
 
     survey.census.run(["exclude", "cdn.shy.test"]).ok();
     survey.census.run(["exclude", "--remove", "shy.test"]).ok();
-    assert_eq!(Vec::from_iter(survey.reports().into_keys()), ["borrower.test", "notshy.test", "shy.test"]);
+    assert_eq!(Vec::from_iter(survey.reports().into_keys()), ["notshy.test", "shy.test"]);
+    survey.census.run(["exclude", "--remove", "cdn.shy.test"]).ok();
+    assert!(codes(&survey.reports()["borrower.test"]).contains(&"address-refused"));
     survey.census.run(["exclude", "--remove", "shy.test"]).failed(1);
     survey.census.run(["exclude", "10.0.0.0/40"]).failed(2);
 }

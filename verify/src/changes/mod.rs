@@ -1,15 +1,18 @@
-//! Compares two observations of a target, one channel at a time. What could not be seen is never a change.
+//! Follows a target from report to report, one channel at a time. Whatever a client would now install or read
+//! differently is a change, and nothing else is. What could not be seen never is.
 //!
-//! [`between`] compares two reports. [`Baseline`] follows a target over many, and so sees across gaps.
+//! [`between`] compares two reports. [`ChannelHistory`] follows a target over many, and so sees across gaps.
 
-mod baseline;
 mod change;
+mod copy;
+mod exposures;
+mod files;
+mod history;
+mod latest;
+mod listings;
 mod site;
-mod skills;
-#[cfg(test)]
-mod tests;
 
-pub use baseline::{Baseline, Comparison, OtherResult, SkillUpdate, between, comparable};
-pub use change::{ChangeKind, DetectedChange};
+pub use change::{ChangeKind, DetectedChange, Flaw, NewVersion, Step};
+pub use history::{ChannelHistory, SkillSummary, between};
+pub use latest::with_mcp_from;
 pub use site::{publishes, skills_on};
-pub use skills::{SkillState, SkillStates};

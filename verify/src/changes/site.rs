@@ -1,9 +1,12 @@
 //! What a report says about one channel as a whole, and how that changed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
 
 use super::change::{ChangeKind, DetectedChange};
-use crate::model::{Channel, Format, Report, Severity, Skill, Source, Status};
+use crate::model::{Channel, Format, Report, Request, Severity, Sha256, Skill, Source, Status};
+use crate::rules::registry::SOFT_404;
 
 /// Whether the target publishes an index, or serves skills over MCP.
 pub fn publishes(report: &Report, channel: Channel) -> bool {
@@ -22,35 +25,125 @@ pub fn skills_on(report: &Report, channel: Channel) -> BTreeMap<&str, &Skill> {
     skills.into_iter().rev().map(|skill| (skill.name.as_str(), skill)).collect()
 }
 
-/// Whether the channel has an error; `None` if part of it went unseen, where an error may hide.
-pub(super) fn is_broken(report: &Report, channel: Channel) -> Option<bool> {
-    let over_mcp = |severity| report.findings.iter().any(|it| it.source == Source::Mcp && it.severity == severity);
+pub(super) fn sources(channel: Channel) -> &'static [Source] {
+    if channel == Channel::Mcp { &[Source::Mcp] } else { &[Source::AgentSkills, Source::Skills] }
+}
+
+/// Whether we could tell if the target publishes; `None` if we did not look.
+pub(super) fn is_conclusive(report: &Report, channel: Channel) -> Option<bool> {
     match channel {
-        Channel::WellKnown => (report.status != Status::Unverified).then_some(report.status == Status::Broken),
-        Channel::Mcp if over_mcp(Severity::Error) => Some(true),
-        Channel::Mcp => (!over_mcp(Severity::Unobserved)).then_some(false),
+        Channel::WellKnown => (report.status != Status::NotProbed).then(|| report.status.is_conclusive()),
+        Channel::Mcp => report.mcp_conclusive,
     }
 }
 
-pub(super) fn site_changes(before: &Report, was_broken: bool, now: &Report, channel: Channel) -> Vec<DetectedChange> {
-    let format = |report: &Report| report.deciding_index().and_then(|index| index.format);
-    let mut kinds = Vec::new();
-    match (publishes(before, channel), publishes(now, channel)) {
-        (false, false) => {}
-        (false, true) => kinds.push(ChangeKind::Adopted),
-        (true, false) => kinds.push(ChangeKind::Withdrawn),
-        (true, true) => {
-            let was_older = matches!(format(before), Some(Format::Legacy | Format::FebruaryDraft));
-            if channel == Channel::WellKnown && was_older && format(now) == Some(Format::Current) {
-                kinds.push(ChangeKind::Migrated);
-            }
-            match (was_broken, is_broken(now, channel)) {
-                (false, Some(true)) => kinds.push(ChangeKind::Broke),
-                (true, Some(false)) => kinds.push(ChangeKind::Fixed),
-                _ => {}
-            }
+/// Whether it asked for a catalog or a server card.
+pub(super) fn is_for_mcp_document(request: &Request) -> bool {
+    let is_well_known = request.url.contains("/.well-known/") && !request.url.contains("skills/");
+    request.rpc.is_none() && (is_well_known || request.url.ends_with("/server-card"))
+}
+
+fn has_listing(report: &Report, source: Source) -> bool {
+    source == Source::Mcp && report.serves_mcp_skills() || report.indexes.iter().any(|index| index.source == source)
+}
+
+/// Whether the listing seems gone only because something else is served in its place, as during maintenance.
+fn is_covered_up(report: &Report, source: Source) -> bool {
+    let is_answered = |request: &Request| is_for_mcp_document(request) && matches!(request.status, Some(200..300));
+    match source {
+        _ if has_listing(report, source) => false,
+        Source::Mcp => report.mcp.is_empty() && report.requests.iter().any(is_answered),
+        _ => report.findings.iter().any(|it| it.is(&SOFT_404) && [source, Source::Site].contains(&it.source)),
+    }
+}
+
+/// Whether nothing was there: a 404, or a web page.
+fn found_nothing(request: &Request) -> bool {
+    let is_page = request.content_type.as_ref().is_some_and(|kind| kind.starts_with("text/html"));
+    matches!(request.status, Some(404 | 410)) || is_page && request.failure.is_none()
+}
+
+/// A channel as it was last seen.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct SiteState {
+    status: Status,
+    pub(super) publishes: bool,
+    pub(super) ruleset: i32,
+    format: Option<Format>,
+    /// The sources that have a listing. The first decides the status.
+    pub(super) listings: BTreeSet<Source>,
+    /// `None` while part of the channel has gone unseen, where an error may hide.
+    is_broken: Option<bool>,
+    /// Stands for the bytes that the verdict rests on.
+    bytes: Sha256,
+    /// While it does not publish: where we looked in vain.
+    empty_urls: BTreeSet<String>,
+}
+
+impl SiteState {
+    pub(super) fn of(report: &Report, channel: Channel, ruleset: i32) -> Self {
+        let listings = BTreeSet::from_iter(sources(channel).iter().copied().filter(|it| has_listing(report, *it)));
+        let has = |severity| {
+            let mut findings = report.findings.iter();
+            findings.any(|finding| Some(&finding.source) == listings.first() && finding.severity == severity)
+        };
+        let has_error = if channel == Channel::Mcp { has(Severity::Error) } else { report.status == Status::Broken };
+        let is_partly_unseen =
+            has(Severity::Unobserved) || channel != Channel::Mcp && report.status == Status::Unverified;
+        let indexes = report.indexes.iter().filter(|_| channel != Channel::Mcp).map(|index| Some(index.sha256));
+        let artifacts = skills_on(report, channel).into_values().map(|skill| skill.actual_digest);
+        let publishes = publishes(report, channel);
+        let in_vain = report.requests.iter().filter(|request| !publishes && is_for_listing(request, channel));
+        Self {
+            status: if channel == Channel::Mcp { Status::NotProbed } else { report.status },
+            publishes,
+            ruleset,
+            format: report.deciding_index().and_then(|index| index.format).filter(|_| channel != Channel::Mcp),
+            is_broken: (has_error || !is_partly_unseen).then_some(has_error),
+            bytes: Sha256::of(String::from_iter(indexes.chain(artifacts).flatten().map(|digest| digest.hex()))),
+            empty_urls: in_vain.filter(|request| found_nothing(request)).map(|request| request.url.clone()).collect(),
+            listings,
         }
     }
-    let detail = (channel == Channel::WellKnown).then(|| format!("{} to {}", before.status, now.status));
-    kinds.into_iter().map(|kind| DetectedChange { kind, skill: None, detail: detail.clone() }).collect()
+
+    /// The sources that had a listing, and in `now` answer with something else.
+    pub(super) fn covered_up(&self, now: &Report) -> BTreeSet<Source> {
+        self.listings.iter().copied().filter(|source| is_covered_up(now, *source)).collect()
+    }
+
+    /// Takes over what `before` knew and this observation could not show.
+    pub(super) fn remember(&mut self, before: &Self) {
+        self.is_broken = self.is_broken.or(before.is_broken.filter(|_| before.publishes));
+    }
+
+    /// Whether the site has begun to publish, and not we to look in a new place or to read a new dialect.
+    pub(super) fn is_adopted_in(&self, report: &Report, channel: Channel, ruleset: i32) -> bool {
+        let is_filled = |request: &Request| self.empty_urls.contains(&request.url) && !found_nothing(request);
+        self.ruleset == ruleset || report.requests.iter().any(|it| is_for_listing(it, channel) && is_filled(it))
+    }
+
+    /// How a site that published in both differs in `now`. With `is_fault_new`, it has an error where we saw none before.
+    pub(super) fn changes_to(&self, now: &Self, is_fault_new: bool) -> Vec<ChangeKind> {
+        if self.ruleset != now.ruleset && self.bytes == now.bytes {
+            return Vec::new();
+        }
+        let was_older = matches!(self.format, Some(Format::Legacy | Format::FebruaryDraft));
+        let migrated = (was_older && now.format == Some(Format::Current)).then_some(ChangeKind::Migrated);
+        let health = match (self.is_broken, now.is_broken) {
+            (Some(false), Some(true)) => Some(ChangeKind::Broke),
+            (None, Some(true)) if is_fault_new => Some(ChangeKind::Broke),
+            (Some(true), Some(false)) => Some(ChangeKind::Fixed),
+            _ => None,
+        };
+        migrated.into_iter().chain(health).collect()
+    }
+
+    pub(super) fn change(&self, kind: ChangeKind, now: &Self) -> DetectedChange {
+        let detail = (now.status != Status::NotProbed).then(|| format!("{} to {}", self.status, now.status));
+        DetectedChange { detail, ..DetectedChange::of(kind) }
+    }
+}
+
+fn is_for_listing(request: &Request, channel: Channel) -> bool {
+    is_for_mcp_document(request) || channel == Channel::WellKnown && request.url.ends_with("skills/index.json")
 }

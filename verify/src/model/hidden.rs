@@ -6,21 +6,24 @@ pub fn is_hidden(character: char) -> bool {
         || is_selector(character)
         || matches!(character, '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}')
         || matches!(character, '\u{2060}'..='\u{2069}' | '\u{3164}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+        || matches!(character, '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{206a}'..='\u{206f}')
+        || matches!(character, '\u{ffa0}' | '\u{fff9}'..='\u{fffb}' | '\u{1d173}'..='\u{1d17a}')
         || matches!(character, '\u{e0000}'..='\u{e00ff}')
 }
 
 fn is_selector(character: char) -> bool {
-    matches!(character, '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}')
+    matches!(character, '\u{180b}'..='\u{180d}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}')
 }
 
 /// Each character, and whether it hides something where it stands. Emoji and many scripts need a joiner or one
-/// variation selector after a letter of their own, so those hide nothing.
+/// variation selector after a letter of their own or a keycap's digit, so those hide nothing.
 pub fn mark_hidden(text: &str) -> impl Iterator<Item = (char, bool)> {
     let is_joiner = |character| matches!(character, '\u{200c}' | '\u{200d}');
+    let is_key = |character| matches!(character, '0'..='9' | '#' | '*');
     let previous = std::iter::once(' ').chain(text.chars());
     previous.zip(text.chars()).map(move |(previous, character)| match character {
         _ if is_joiner(character) => (character, previous.is_ascii() || is_joiner(previous)),
-        _ if is_selector(character) => (character, is_selector(previous)),
+        _ if is_selector(character) => (character, is_selector(previous) || previous.is_ascii() && !is_key(previous)),
         _ => (character, is_hidden(character)),
     })
 }

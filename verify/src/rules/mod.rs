@@ -35,6 +35,6 @@ pub(crate) use judge::blank_report;
 pub use judge::{Judgement, judge, not_examined};
 pub use mismatch::{ServedDigest, unexplained_digests};
 pub(crate) use page::{is_html_document, read_page};
-pub use pull::{PullError, pull};
+pub use pull::{PullError, confirm_version, pull};
 pub use registry::{Citation, Level, RULES, RULESET, Rule, explain_cause, find};
 pub use wording::clip;

@@ -10,7 +10,7 @@ use super::frontmatter;
 use super::mcp::reply;
 use super::name::name_problem;
 use super::wording::{quote, some_of};
-use crate::model::{DigestVerdict, Evidence, Report, Severity, Skill, Snapshot};
+use crate::model::{DigestVerdict, Evidence, Report, Severity, Sha256, Skill, Snapshot};
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -23,6 +23,24 @@ pub enum PullError {
     NoDigest,
     #[error("{0}")]
     Refused(String),
+    #[error("it is not the version that was reviewed. The digest of what is served is {0}")]
+    OtherVersion(Sha256),
+    #[error(
+        "that digest covers only part of it: SKILL.md alone, or its files but not which are executable. \
+         Once you have reviewed all that is served, pass {0}"
+    )]
+    PartlyCovered(Sha256),
+}
+
+/// Passes if `reviewed` is the skill's `snapshot`, or the digest of an artifact that is the whole skill.
+pub fn confirm_version(skill: &Skill, reviewed: Sha256) -> Result<(), PullError> {
+    let snapshot = skill.snapshot.ok_or_else(|| PullError::Refused("not all of its files could be read".to_owned()))?;
+    let is_artifact = skill.actual_digest == Some(reviewed);
+    match () {
+        () if snapshot == reviewed || is_artifact && skill.supporting_files.is_none() => Ok(()),
+        () if is_artifact || skill.content == Some(reviewed) => Err(PullError::PartlyCovered(snapshot)),
+        () => Err(PullError::OtherVersion(snapshot)),
+    }
 }
 
 /// Writes the first skill listed under `name` as a zip with one enclosing folder, and returns its entry.

@@ -139,7 +139,7 @@ mod tests {
     fn ordinary_writing_hides_nothing() {
         assert_eq!(seen("a.md", "\u{feff}⚠\u{fe0f} 👩\u{200d}💻 1\u{fe0f}\u{20e3} می\u{200c}خواهم".as_bytes()), "");
         let hidden = String::from_iter(hidden_characters("a\u{200d}b\u{202e}\u{e0041}x\u{fe01}\u{fe02}"));
-        assert_eq!(hidden, "\u{200d}\u{202e}\u{e0041}\u{fe02}");
+        assert_eq!(hidden, "\u{200d}\u{202e}\u{e0041}\u{fe01}\u{fe02}");
     }
 
     #[test]

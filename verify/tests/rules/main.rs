@@ -3,6 +3,7 @@
 mod advice;
 mod amplification;
 mod archives;
+mod changes;
 mod clients;
 mod corrections;
 mod habits;

@@ -7,7 +7,7 @@ use utoipa::IntoParams;
 
 use crate::app::App;
 use crate::http::{JsonPage, Path, Query};
-use crate::lookup::{find_report, no_result};
+use crate::lookup::{find_changes, find_report, no_result};
 use crate::params::{ChangeParams, Paging, Ruleset, Search, parse_target, search};
 use crate::problem::Result;
 
@@ -28,12 +28,12 @@ pub(super) async fn list_domains(app: App, Query(Search { q }): Query<Search>, w
 
 /// A target's latest report
 #[utoipa::path(get, path = "/api/v1/domains/{target}", tag = "Domains", params(TargetPath),
-    responses((status = 200, description = "From the newest scan that has a result for it.", body = Observation)))]
+    responses((status = 200, description = "Each channel as a complete scan last examined it.", body = Observation)))]
 pub(super) async fn get_domain(app: App, Path(TargetPath { target }): Path<TargetPath>) -> Result<Json<Observation>> {
     Ok(Json(find_report(&app, &target, None, None).await?))
 }
 
-/// A target's status in each scan
+/// A target's status in each complete scan
 #[utoipa::path(get, path = "/api/v1/domains/{target}/history", tag = "Domains", params(TargetPath, Paging),
     responses((status = 200, description = "Newest first.", body = Page<Visit>)))]
 pub(super) async fn list_history(
@@ -62,8 +62,10 @@ pub(super) async fn get_past_report(
 }
 
 /// Changes across all scans
+///
+/// To miss nothing, pass the `cursor` of the last change that you were given as the next call's `since`.
 #[utoipa::path(get, path = "/api/v1/changes", tag = "Domains", params(ChangeParams, Paging),
-    responses((status = 200, description = "Newest first.", body = Page<Change>)))]
+    responses((status = 200, description = "Newest first; with `since`, oldest first.", body = Page<Change>)))]
 pub(super) async fn list_changes(app: App, Query(params): Query<ChangeParams>, window: Window) -> JsonPage<Change> {
-    Ok(Json(app.read.changes(&params.filter(None)?, &window).await?))
+    Ok(Json(find_changes(&app, &params, None, &window).await?))
 }

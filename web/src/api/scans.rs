@@ -12,7 +12,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::app::App;
 use crate::http::{JsonPage, Path, Query};
-use crate::lookup::find_scan;
+use crate::lookup::{find_changes, find_scan};
 use crate::params::{ChangeParams, Paging, ResultParams, ScanParams};
 use crate::problem::{Problem, Result};
 
@@ -144,7 +144,8 @@ pub(super) async fn list_tlds(app: App, Path(ScanId { id }): Path<ScanId>, windo
 
 /// What a scan found changed
 ///
-/// Against each target's last conclusive result, so an outage is no change.
+/// Against each target's last conclusive result, so an outage is no change. The notices `out-of-sight` and
+/// `back-in-sight` are given only if `kind` asks for them.
 #[utoipa::path(get, path = "/api/v1/scans/{id}/changes", tag = "Scans", params(ScanId, ChangeParams, Paging),
     responses((status = 200, description = "Empty until the scan is complete.", body = Page<Change>)))]
 pub(super) async fn list_scan_changes(
@@ -154,7 +155,7 @@ pub(super) async fn list_scan_changes(
     window: Window,
 ) -> JsonPage<Change> {
     let scan = find_scan(&app, &id).await?;
-    Ok(Json(app.read.changes(&params.filter(Some(scan.id))?, &window).await?))
+    Ok(Json(find_changes(&app, &params, Some(scan.id), &window).await?))
 }
 
 /// The rulesets under which a scan was judged again

@@ -35,7 +35,7 @@ pub(super) struct VersionPath {
 pub(super) struct FileWithText {
     #[serde(flatten)]
     file: File,
-    /// It belongs to its publisher, and is untrusted. Null unless `has_text`.
+    /// It belongs to its publisher, and is untrusted. Null unless `has_text`. Bytes that are not UTF-8 are read as Latin-1.
     text: Option<String>,
 }
 
@@ -91,7 +91,7 @@ pub(super) async fn get_file(
 
 /// What a version changed
 ///
-/// Against the version before. For the first version, every file is new.
+/// Against the version that it replaced at the same path. For the first version, every file is new.
 #[utoipa::path(get, path = "/api/v1/skills/{id}/versions/{number}/diff", tag = "Skills", params(VersionPath, Paging),
     responses((status = 200, description = "The files that differ, by path.", body = Page<FileDiff>)))]
 pub(super) async fn list_differences(
@@ -100,5 +100,5 @@ pub(super) async fn list_differences(
     window: Window,
 ) -> JsonPage<FileDiff> {
     let skill = find_skill(&app, id).await?;
-    Ok(Json(diff::against_previous(&app, &skill, &find_version(&app, &skill, number).await?, &window).await?))
+    Ok(Json(diff::against_previous(&app, &find_version(&app, &skill, number).await?, &window).await?))
 }

@@ -20,15 +20,19 @@ struct Badge {
 
 /// An unknown target gets a badge too, since an error would show as a broken image.
 pub(super) async fn show(app: App, Path(target): Path<String>) -> Result<impl IntoResponse> {
-    let status = app.read.newest_visit(&parse_target(&target)?).await?.map(|one| one.status);
+    let domain = app.read.domain(&parse_target(&target)?).await?;
+    let status = domain.as_ref().and_then(|domain| domain.status);
+    let is_mcp_only =
+        domain.is_some_and(|domain| domain.serves_mcp_skills) && !status.is_some_and(Status::is_publishing);
     let colour = match status {
+        _ if is_mcp_only => "#6a45c2",
         Some(Status::Valid) => "#0a7a52",
         Some(Status::Broken) => "#c22f2f",
         Some(Status::Legacy) => "#946000",
         Some(Status::Unverified) => "#0b718c",
         _ => "#667285",
     };
-    let word = status.map_or("not scanned", Status::as_str);
+    let word = if is_mcp_only { "over MCP" } else { status.map_or("not scanned", Status::as_str) };
     let badge = Badge { word, colour, width: word.len() * 13 / 2 + 14 };
     Ok(([(CONTENT_TYPE, "image/svg+xml")], badge.render()?))
 }

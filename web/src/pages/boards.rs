@@ -16,9 +16,10 @@ use crate::http::Path;
 use crate::lookup::find_rule;
 use crate::params::{ChangeParams, ResultParams};
 use crate::problem::Result;
+use crate::view::changes::ChangeTable;
 use crate::view::layout::{Layout, Shown};
 use crate::view::links::{self, Link};
-use crate::view::scan::{ChangeTable, Progress};
+use crate::view::scan::Progress;
 use crate::view::text::{self, Number, Time};
 
 const RECENT_CHANGES: usize = 8;

@@ -11,13 +11,13 @@ use skillcensus_crawler::store::read::{Change, Window};
 
 use crate::app::App;
 use crate::http::{BaseUrl, Path, Query};
-use crate::lookup::no_result;
+use crate::lookup::{find_changes, no_result};
 use crate::params::{ChangeParams, parse_target};
 use crate::problem::Result;
+use crate::view::changes::{ChangeTable, describe, evidence};
 use crate::view::forms::Filters;
 use crate::view::layout::{Layout, Pager, Shown};
 use crate::view::links::Link;
-use crate::view::scan::{ChangeTable, describe, evidence};
 use crate::view::text;
 
 /// A week's changes all arrive at once, so a feed holds many.
@@ -44,9 +44,10 @@ pub(super) async fn list(
     Query(params): Query<ChangeParams>,
     window: Window,
 ) -> Shown {
-    let changes = app.read.changes(&params.filter(scan)?, &window).await?;
+    let changes = find_changes(&app, &params, scan, &window).await?;
     let filters = Filters::new(&here)
         .text("Domain", "target", "example.org")
+        .text("Since", "since", "2026-03-01")
         .choice(("Kind", "kind", "Any"), ChangeKind::ALL)
         .choice(("Channel", "channel", "Any"), Channel::ALL)
         .choice(("List", "list", "Any"), app.read.lists().await?.iter().map(|list| &list.name));
@@ -74,9 +75,9 @@ pub(super) async fn feed(
     here: Link,
     Query(params): Query<ChangeParams>,
 ) -> Result<Response> {
-    let changes = app.read.changes(&params.filter(None)?, &Window::first(FEED_ENTRIES)).await?.data;
+    let changes = find_changes(&app, &params, None, &Window::first(FEED_ENTRIES)).await?.data;
     let updated = changes.iter().map(|change| change.seen_at).max().unwrap_or(DateTime::UNIX_EPOCH).to_rfc3339();
-    let subject = params.target.unwrap_or_else(|| "the web".to_owned());
+    let subject = params.target.or(params.list).unwrap_or_else(|| "the web".to_owned());
     let feed = Feed { origin, here, subject, is_simulated: app.is_simulated, updated, changes };
     Ok(([(CONTENT_TYPE, "application/atom+xml; charset=utf-8")], text::reveal(&feed.render()?)).into_response())
 }

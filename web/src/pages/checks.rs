@@ -76,6 +76,7 @@ pub(super) async fn show(app: App, Path(id): Path<String>) -> Shown {
     let view = check.report.as_ref().map(|report| ReportView {
         report,
         known: Vec::new(),
+        past_scan: None,
         json_href: format!("/api/v1/checks/{}", check.id),
         correction_href: format!("/checks/{}/index.json", check.id),
     });

@@ -7,7 +7,7 @@ use chrono::{TimeDelta, Utc};
 use skillcensus_crawler::model::{EndpointStatus, Severity, Status, Target};
 use skillcensus_crawler::rules;
 use skillcensus_crawler::store::read::{Domain, Observation, ResultRow, SkillFilter, Visit, Window};
-use skillcensus_crawler::store::{Facet, Stage, Stratum};
+use skillcensus_crawler::store::{Facet, ScanState, Stage, Stratum};
 
 use super::checks::CheckForm;
 use super::skills::SkillList;
@@ -17,11 +17,12 @@ use crate::http::{BaseUrl, Path, Query};
 use crate::lookup::{find_report, no_result};
 use crate::params::{self, ChangeParams, HISTORY_SHOWN, Paging, ResultParams, Ruleset, Search, parse_target};
 use crate::problem::Result;
+use crate::view::changes::ChangeTable;
 use crate::view::forms::Filters;
 use crate::view::layout::{Layout, Pager, Shown};
 use crate::view::links::{self, Link};
 use crate::view::report::{ReportView, download_correction};
-use crate::view::scan::{ChangeTable, Progress};
+use crate::view::scan::Progress;
 use crate::view::text::{Number, Time};
 
 /// A result this old has missed two weekly scans.
@@ -121,6 +122,17 @@ struct DomainPage<'a> {
     changes: ChangeTable,
     origin: String,
     is_rejudged: bool,
+    is_permalink: bool,
+    state: Option<ScanState>,
+}
+
+/// The style and the word for a result. A site that serves skills only over MCP is not called absent.
+fn headline(status: &Status, serves_mcp_skills: &bool) -> (&'static str, &'static str) {
+    if *serves_mcp_skills && !status.is_publishing() {
+        ("mcp", "skills over MCP")
+    } else {
+        (status.as_str(), status.as_str())
+    }
 }
 
 impl DomainPage<'_> {
@@ -129,7 +141,11 @@ impl DomainPage<'_> {
     }
 
     fn newer(&self) -> Option<&Visit> {
-        self.history.first().filter(|visit| visit.scan > self.seen.scan)
+        let is_probed = |status| status != Status::NotProbed;
+        let comparable =
+            self.history.iter().filter(|visit| is_probed(visit.status) || !is_probed(self.seen.report.status));
+        let newest = comparable.max_by_key(|visit| visit.checked_at);
+        newest.filter(|visit| self.is_permalink && visit.checked_at > self.seen.checked_at)
     }
 
     fn is_outdated(&self) -> bool {
@@ -140,7 +156,7 @@ impl DomainPage<'_> {
 pub(super) async fn latest(app: App, origin: BaseUrl, Path(target): Path<String>) -> Result<Response> {
     let target = parse_target(&target)?;
     match app.read.report(&target, None, None).await? {
-        Some(seen) => Ok(show(&app, origin, &seen, None).await?.into_response()),
+        Some(seen) => Ok(show(&app, origin, &seen, false, None).await?.into_response()),
         None => {
             let form = CheckForm { typed: target.as_str(), trouble: Some(no_result(&target).detail) };
             Ok((StatusCode::NOT_FOUND, Layout::new(&app, "/domains", "No result").around(&form)?).into_response())
@@ -154,10 +170,16 @@ pub(super) async fn past(
     Path((target, scan)): Path<(String, i32)>,
     Query(Ruleset { ruleset }): Query<Ruleset>,
 ) -> Shown {
-    show(&app, origin, &find_report(&app, &target, Some(scan), ruleset).await?, ruleset).await
+    show(&app, origin, &find_report(&app, &target, Some(scan), ruleset).await?, true, ruleset).await
 }
 
-async fn show(app: &App, BaseUrl(origin): BaseUrl, seen: &Observation, ruleset: Option<i32>) -> Shown {
+async fn show(
+    app: &App,
+    BaseUrl(origin): BaseUrl,
+    seen: &Observation,
+    is_permalink: bool,
+    ruleset: Option<i32>,
+) -> Shown {
     let target = &seen.report.target;
     let mut skills = SkillFilter::default();
     skills.target = Some(target.clone());
@@ -170,9 +192,11 @@ async fn show(app: &App, BaseUrl(origin): BaseUrl, seen: &Observation, ruleset: 
     let permalink = links::result(target, seen.scan);
     let query = ruleset.map(|ruleset| format!("?ruleset={ruleset}")).unwrap_or_default();
     let (json_href, correction_href) = (format!("/api/v1{permalink}{query}"), format!("{permalink}/index.json{query}"));
+    let json_href = if seen.mcp_scan.is_some() { format!("/api/v1{}", links::domain(target)) } else { json_href };
+    let past_scan = is_permalink.then_some(seen.scan);
     let page = DomainPage {
         seen,
-        view: ReportView { report: &seen.report, known, json_href, correction_href },
+        view: ReportView { report: &seen.report, known, past_scan, json_href, correction_href },
         history: app.read.history(target, &Window::first(HISTORY_SHOWN)).await?.data,
         changes: ChangeTable {
             changes: app.read.changes(&changes, &Window::first(10)).await?.data,
@@ -180,6 +204,8 @@ async fn show(app: &App, BaseUrl(origin): BaseUrl, seen: &Observation, ruleset: 
         },
         origin,
         is_rejudged: ruleset.is_some(),
+        is_permalink,
+        state: app.read.scan(seen.scan).await?.map(|scan| scan.state),
     };
     let feed = format!("{}/changes.atom", links::domain(target));
     Layout::new(app, "/domains", target.as_str()).with_feed(feed).around(&page)

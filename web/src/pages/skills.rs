@@ -2,12 +2,13 @@
 
 use askama::Template;
 use serde::Deserialize;
-use skillcensus_crawler::model::{Channel, DigestVerdict, ExposureKind, Skill};
+use skillcensus_crawler::changes::Flaw;
+use skillcensus_crawler::model::{Channel, DigestVerdict, ExposureKind, Skill, Source};
 use skillcensus_crawler::store::read::{File, KnownSkill, Page, SkillFilter, Version, Window};
 
 use crate::app::App;
 use crate::http::{Path, Query};
-use crate::lookup::{find_skill, find_version};
+use crate::lookup::{find_skill, find_version, no_result};
 use crate::params::{HISTORY_SHOWN, Paging, SkillParams};
 use crate::problem::{Problem, Result};
 use crate::view::diff::{self, FileDiff};
@@ -40,10 +41,12 @@ struct SkillsPage {
 
 pub(super) async fn list(app: App, here: Link, Query(params): Query<SkillParams>, window: Window) -> Shown {
     let mut filter = params.filter()?;
-    filter.listed.get_or_insert(true);
+    // Someone who looks for a string may have installed a skill that has since been taken down.
+    filter.listed = filter.listed.or(filter.text.is_none().then_some(true));
     let skills = app.read.skills(&filter, &window).await?;
     let filters = Filters::new(&here)
         .text("Search", "q", "Words of the name, description or text")
+        .text("Exact text", "text", "In any file or version")
         .choice(("Channel", "channel", "Any"), Channel::ALL)
         .choice(("Digest", "digest", "Any"), DigestVerdict::ALL)
         .choice(("Exposes", "exposure", "Any"), ExposureKind::ALL);
@@ -55,6 +58,9 @@ pub(super) async fn list(app: App, here: Link, Query(params): Query<SkillParams>
 pub(super) struct FileChoice {
     version: Option<i32>,
     file: Option<i32>,
+    /// Shows the skill as this scan saw it.
+    scan: Option<i32>,
+    source: Option<Source>,
 }
 
 struct Opened {
@@ -70,12 +76,36 @@ struct Opened {
 struct SkillPage {
     skill: KnownSkill,
     here: Link,
-    /// Its entry in the report of the scan in which it last differed.
+    /// Its entry in the report of `scan`.
     entry: Option<Skill>,
+    scan: i32,
+    /// Whether it is shown as it was in some scan or version, and not as it is.
+    is_past: bool,
     versions: Vec<Version>,
     opened: Option<Opened>,
     /// Other sites' copies of the skill, then their skills of the same name. Each has a heading and a link to them all.
     elsewhere: Vec<(&'static str, Page<KnownSkill>, Link)>,
+}
+
+impl SkillPage {
+    /// Its description, digest and place: as they were in the scan that is shown, or else as last seen.
+    fn heading(&self) -> (Option<&str>, DigestVerdict, Source) {
+        match &self.entry {
+            Some(entry) if self.is_past || entry.source != self.skill.source => {
+                (entry.description.as_deref(), entry.digest, entry.source)
+            }
+            _ => (self.skill.description.as_deref(), self.skill.digest, self.skill.source),
+        }
+    }
+}
+
+fn explain_flaw(flaw: &Flaw) -> &'static str {
+    match flaw {
+        Flaw::DigestMismatch => {
+            "These bytes failed their digest, so a client that checks it refuses them. We did not examine them further."
+        }
+        _ => "This is not the whole skill: a file that it lists was missing, or its archive could not be used.",
+    }
 }
 
 pub(super) async fn show(
@@ -87,9 +117,22 @@ pub(super) async fn show(
 ) -> Shown {
     let (skill, window) = (find_skill(&app, id).await?, paging.window()?);
     let versions = app.read.versions(&skill, &Window::first(HISTORY_SHOWN)).await?.data;
-    let version = match chosen.version {
+    let numbered = match chosen.version {
         Some(number) => Some(find_version(&app, &skill, number).await?),
-        None => versions.first().cloned(),
+        None => None,
+    };
+    let is_past = numbered.is_some() || chosen.scan.is_some();
+    let scan = numbered.as_ref().map(|version| version.scan).or(chosen.scan);
+    let scan = scan.or(chosen.source.is_none().then_some(skill.scan));
+    let seen = app.read.report(&skill.target, scan, None).await?.ok_or_else(|| no_result(&skill.target))?;
+    let source = numbered.as_ref().and_then(|version| version.source).or(chosen.source).unwrap_or(skill.source);
+    let entries = seen.report.skills.into_iter().filter(|entry| is_same_skill(&skill, entry));
+    let entry = entries.min_by_key(|entry| entry.source != source);
+    let version = match &entry {
+        _ if numbered.is_some() => numbered,
+        _ if !is_past && chosen.source.is_none() => app.read.current_version(&skill).await?,
+        Some(entry) => app.read.version_of(&skill, entry, seen.checked_at).await?,
+        None => return Err(Problem::not_found("The site did not list this skill in that scan.")),
     };
     let (mut opened, mut elsewhere) = (None, Vec::new());
     if let Some(version) = version {
@@ -102,11 +145,8 @@ pub(super) async fn show(
         elsewhere = copies_and_namesakes(&app, &skill, &version).await?;
         opened = Some(Opened { version, pager: Pager::new(&here, files.next.as_ref()), files: files.data, file, text });
     }
-    let entries = app.read.report(&skill.target, Some(skill.scan), None).await?.map(|seen| seen.report.skills);
-    let entry =
-        entries.into_iter().flatten().find(|entry| is_same_skill(&skill, entry) && entry.source == skill.source);
     let layout = Layout::new(&app, "/skills", format!("{} from {}", name(&skill), skill.target));
-    layout.around(&SkillPage { skill, here, entry, versions, opened, elsewhere })
+    layout.around(&SkillPage { skill, here, entry, scan: seen.scan, is_past, versions, opened, elsewhere })
 }
 
 async fn copies_and_namesakes(
@@ -147,7 +187,7 @@ pub(super) async fn diff(
 ) -> Shown {
     let (skill, window) = (find_skill(&app, id).await?, paging.window()?);
     let version = find_version(&app, &skill, number).await?;
-    let files = diff::against_previous(&app, &skill, &version, &window).await?;
+    let files = diff::against_previous(&app, &version, &window).await?;
     let layout = Layout::new(&app, "/skills", format!("Version {number} of {}", name(&skill)));
     layout.around(&DiffPage { skill, version, pager: Pager::new(&here, files.next.as_ref()), files: files.data })
 }

@@ -4,16 +4,16 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use similar::TextDiff;
-use skillcensus_crawler::store::read::{File, KnownSkill, Page, Version, Window};
+use skillcensus_crawler::store::read::{File, FilePair, Page, Version, Window};
 use utoipa::ToSchema;
 
+use super::text::Number;
 use crate::app::App;
 use crate::problem::{Problem, Result};
 
 const CONTEXT_LINES: usize = 3;
-/// The time and bytes that one page of diffs may take. When time runs out, a diff is still right but may be longer.
+/// The time that one page of diffs may take. When time runs out, a diff is still right but may be longer.
 const TIME: Duration = Duration::from_millis(500);
-const BYTES: i64 = 2 << 20;
 
 #[derive(Serialize, ToSchema)]
 pub(crate) struct FileDiff {
@@ -22,8 +22,10 @@ pub(crate) struct FileDiff {
     pub(crate) before: Option<File>,
     /// Null if the file was removed.
     pub(crate) after: Option<File>,
-    /// Null if a side's text was not kept, or the page's earlier files already hold 2 MiB.
+    /// Null if a side's text was not kept.
     pub(crate) hunks: Option<Vec<Vec<DiffLine>>>,
+    /// What differs that `hunks` cannot show, in words.
+    pub(crate) notes: Vec<String>,
 }
 
 #[derive(Debug, PartialEq, Serialize, ToSchema)]
@@ -46,37 +48,78 @@ impl DiffLine {
         }
     }
 
-    /// A changed line shows its carriage return, which may be all that changed.
+    /// A changed line shows its odd spaces and its ending, which may be all that changed. The page's layout writes out
+    /// the invisible characters.
     pub(crate) fn shown(&self) -> String {
-        self.text.trim_end_matches('\n').replace('\r', if self.tone().is_empty() { "" } else { "␍" })
+        let line = self.text.strip_suffix('\n').unwrap_or(&self.text);
+        if self.tone().is_empty() {
+            return line.replace('\r', "");
+        }
+        let end = line.trim_end_matches([' ', '\t', '\r']).len();
+        let shown = line.char_indices().map(|(at, character)| match character {
+            '\r' => "␍".to_owned(),
+            '\t' => "→\t".to_owned(),
+            ' ' if at >= end => "·".to_owned(),
+            _ if !character.is_ascii() && (character.is_whitespace() || character == '\u{2800}') => {
+                format!("‹U+{:04X}›", u32::from(character))
+            }
+            _ => character.to_string(),
+        });
+        shown.collect()
+    }
+
+    pub(crate) fn lacks_newline(&self) -> bool {
+        !self.tone().is_empty() && !self.text.ends_with(['\n', '\r'])
     }
 }
 
-pub(crate) async fn against_previous(
-    app: &App,
-    skill: &KnownSkill,
-    version: &Version,
-    window: &Window,
-) -> Result<Page<FileDiff>> {
-    let previous = app.read.version(skill, version.number - 1).await?;
-    let pairs = app.read.differing_files(previous.as_ref(), version, window).await?;
-    let (mut texts, mut bytes) = (Vec::new(), 0);
+pub(crate) async fn against_previous(app: &App, version: &Version, window: &Window) -> Result<Page<FileDiff>> {
+    let pairs = app.read.changed_files(version, window).await?;
+    let mut texts = Vec::new();
     for pair in &pairs.data {
-        texts.push(if bytes < BYTES {
-            text(app, &pair.before).await?.zip(text(app, &pair.after).await?)
-        } else {
-            None
-        });
-        bytes += pair.before.iter().chain(&pair.after).filter(|file| file.has_text).map(|file| file.size).sum::<i64>();
+        texts.push(text(app, &pair.before).await?.zip(text(app, &pair.after).await?));
     }
     let compare = move || {
         let (deadline, mut texts) = (Instant::now() + TIME, texts.into_iter());
         pairs.map(|pair| {
-            let hunks = texts.next().flatten().map(|(before, after)| hunks(&before, &after, deadline));
-            FileDiff { path: pair.path, before: pair.before, after: pair.after, hunks }
+            let texts = texts.next().flatten();
+            let notes = notes(&pair, texts.as_ref());
+            let hunks = texts.map(|(before, after)| hunks(&before, &after, deadline));
+            FileDiff { path: pair.path, before: pair.before, after: pair.after, hunks, notes }
         })
     };
     tokio::task::spawn_blocking(compare).await.map_err(Problem::internal)
+}
+
+/// `texts` has both sides, if both were kept. A side that does not exist is empty.
+fn notes(pair: &FilePair, texts: Option<&(String, String)>) -> Vec<String> {
+    let [was_executable, is_executable] = [&pair.before, &pair.after].map(|file| file.as_ref().map(|it| it.executable));
+    let mode = match (was_executable, is_executable) {
+        (Some(false), Some(true)) => Some("It has become executable."),
+        (None, Some(true)) => Some("It is executable."),
+        (Some(true), Some(false)) => Some("It is no longer executable."),
+        _ => None,
+    };
+    let [old, new] = [&pair.before, &pair.after].map(|file| match file {
+        Some(file) => format!("{} with the digest {}", file.size.counted("byte"), file.sha256),
+        None => "not there".to_owned(),
+    });
+    let is_both = pair.before.is_some() && pair.after.is_some();
+    let bytes = match texts {
+        _ if old == new => None,
+        None => {
+            Some(format!("We cannot show its lines, as it is binary or too large to keep. It was {old}, and is {new}."))
+        }
+        Some((before, after)) if before == after && is_both => {
+            Some("Its text is the same, in another encoding.".into())
+        }
+        Some((before, after)) if before == after => Some("It is empty.".into()),
+        Some((before, after)) if is_both && before.ends_with('\n') != after.ends_with('\n') => {
+            Some(format!("The newline at its end was {}.", if after.ends_with('\n') { "added" } else { "removed" }))
+        }
+        Some(_) => None,
+    };
+    mode.map(str::to_owned).into_iter().chain(bytes).collect()
 }
 
 async fn text(app: &App, file: &Option<File>) -> Result<Option<String>> {
@@ -107,8 +150,8 @@ mod tests {
 
     #[test]
     fn a_change_of_line_ending_can_be_seen() {
-        let hunks = hunks("a\nb\n", "a\nb\r\n", Instant::now() + Duration::from_secs(600));
+        let hunks = hunks("a\nb\n", "a\n\u{a0}b \r\n", Instant::now() + Duration::from_secs(600));
         let lines: Vec<_> = hunks.iter().flatten().map(|line| (line.tone(), line.shown())).collect();
-        assert_eq!(lines, [("", "a".into()), ("removed", "b".into()), ("added", "b␍".into())]);
+        assert_eq!(lines, [("", "a".into()), ("removed", "b".into()), ("added", "‹U+00A0›b·␍".into())]);
     }
 }

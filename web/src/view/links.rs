@@ -6,6 +6,7 @@ use std::fmt::{self, Display};
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use skillcensus_crawler::model::Source;
 use url::form_urlencoded;
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
@@ -75,6 +76,11 @@ pub(crate) fn domain(target: impl Display) -> String {
 /// The permalink of one result.
 pub(crate) fn result(target: impl Display, scan: impl Display) -> String {
     format!("{}/scans/{scan}", domain(target))
+}
+
+/// A skill as one scan saw it, at `source` if that is given.
+pub(crate) fn skill_in_scan(id: i32, scan: i32, source: Option<Source>) -> Link {
+    source.iter().fold(Link::to(format!("/skills/{id}")).with("scan", scan), |link, source| link.with("source", source))
 }
 
 pub(crate) fn domains_of(scan: impl Display) -> Link {

@@ -1,5 +1,6 @@
 //! The parts that pages are made of. Every template escapes what it is given.
 
+pub(crate) mod changes;
 pub(crate) mod chart;
 pub(crate) mod diff;
 pub(crate) mod forms;

@@ -7,7 +7,7 @@ use skillcensus_crawler::model::{self, Channel, Finding, Report, Severity, Skill
 use skillcensus_crawler::rules::{self, Rule};
 use skillcensus_crawler::store::read::KnownSkill;
 
-use super::links;
+use super::links::{self, Link};
 use super::text::{self, Number};
 use crate::problem::{Problem, Result};
 
@@ -24,6 +24,8 @@ pub(crate) struct ReportView<'a> {
     pub(crate) report: &'a Report,
     /// The target's skills that have a page.
     pub(crate) known: Vec<KnownSkill>,
+    /// For a past result, its scan, so that a skill's page opens as it was then.
+    pub(crate) past_scan: Option<i32>,
     pub(crate) json_href: String,
     pub(crate) correction_href: String,
 }
@@ -80,8 +82,14 @@ impl ReportView<'_> {
         self.report.findings.iter().filter(|finding| finding.severity == severity).count()
     }
 
-    fn page_of(&self, skill: &Skill) -> Option<i32> {
-        self.known.iter().find(|known| is_same_skill(known, skill)).map(|known| known.id)
+    fn page_of(&self, skill: &Skill) -> Option<Link> {
+        let known = self.known.iter().find(|known| is_same_skill(known, skill))?;
+        let page = Link::to(format!("/skills/{}", known.id));
+        Some(match self.past_scan {
+            Some(scan) => links::skill_in_scan(known.id, scan, Some(skill.source)),
+            None if known.source == skill.source => page,
+            None => page.with("source", skill.source),
+        })
     }
 }
 

@@ -1,11 +1,11 @@
-//! A scan's progress, and the changes that scans find.
+//! A scan's progress.
 
 use askama::Template;
-use skillcensus_crawler::model::{Channel, Status};
-use skillcensus_crawler::store::read::{Change, Scan};
-use skillcensus_crawler::store::{ChangeKind, ScanState};
+use skillcensus_crawler::model::Status;
+use skillcensus_crawler::store::ScanState;
+use skillcensus_crawler::store::read::Scan;
 
-use super::links::{self, Link};
+use super::links::Link;
 use super::text::{self, Number, Time};
 use crate::app::App;
 use crate::problem::Result;
@@ -51,43 +51,5 @@ impl<'a> Progress<'a> {
 
     pub(crate) fn reload_seconds(&self) -> Option<u32> {
         self.reloads.then_some(if self.scan.state == ScanState::Paused { 30 } else { 5 })
-    }
-}
-
-#[derive(Template)]
-#[template(path = "parts/changes.html")]
-pub(crate) struct ChangeTable {
-    pub(crate) changes: Vec<Change>,
-    pub(crate) names_targets: bool,
-}
-
-impl askama::filters::HtmlSafe for ChangeTable {}
-
-/// What happened, worded to follow the target's name, as in "example.org stopped publishing skills".
-pub(crate) fn describe(change: &Change) -> String {
-    let skill = change.skill.as_deref().unwrap_or("a skill");
-    let detail = change.detail.as_deref().unwrap_or_default();
-    let over = if change.channel == Channel::Mcp { " over MCP" } else { "" };
-    let statuses = if detail.is_empty() { String::new() } else { format!(" ({detail})") };
-    match change.kind {
-        ChangeKind::Adopted => format!("began to publish skills{over}{statuses}"),
-        ChangeKind::Withdrawn => format!("stopped publishing skills{over}{statuses}"),
-        ChangeKind::Migrated => format!("moved to v0.2.0{statuses}"),
-        ChangeKind::Broke => format!("now has an error{over}{statuses}"),
-        ChangeKind::Fixed => format!("no longer has an error{over}{statuses}"),
-        ChangeKind::SkillAdded => format!("added {skill}{over}"),
-        ChangeKind::SkillRemoved => format!("removed {skill}{over}"),
-        ChangeKind::SkillChanged => format!("changed {skill}{over}"),
-        ChangeKind::ExposureAdded => format!("added {detail} to {skill}{over}"),
-        kind => format!("{kind}{over}{statuses}"),
-    }
-}
-
-/// The page that shows a change best, and what to call it.
-pub(crate) fn evidence(change: &Change) -> (String, &'static str) {
-    match (change.skill_id, change.version) {
-        (Some(id), Some(number @ 2..)) => (format!("/skills/{id}/versions/{number}/diff"), "Diff"),
-        (Some(id), _) => (format!("/skills/{id}"), "Skill"),
-        _ => (links::result(&change.target, change.scan), "Report"),
     }
 }

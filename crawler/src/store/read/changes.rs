@@ -1,68 +1,160 @@
 //! What changed between scans.
 
-use chrono::{DateTime, Utc};
+use std::str::FromStr;
+
+use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Cursor, Page, Reader, Result, Window, select};
-use crate::model::{Channel, Target};
+use crate::model::{Channel, Source, Target};
 use crate::store::ChangeKind;
 
-/// A difference from the target's last conclusive result.
+/// A difference from the target's last conclusive result, or a notice that we lost or regained sight of it.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
 pub struct Change {
     pub id: i64,
+    /// Pass it as `since` to get all that was recorded after this change.
+    pub cursor: String,
     pub target: Target,
     pub kind: ChangeKind,
     pub channel: Channel,
     /// The skill's name, for a change to one skill.
     pub skill: Option<String>,
     pub skill_id: Option<i32>,
+    /// Where that skill is listed. What happened alike at both paths is given once, for the current one.
+    pub source: Option<Source>,
     /// The version of the skill that this scan first saw.
     pub version: Option<i32>,
     /// For `exposure-added`, the kind of exposure; for a change of status, such as `valid to broken`.
     pub detail: Option<String>,
+    /// For `description-changed`, the description as it was.
+    pub before: Option<String>,
+    /// For `description-changed`, the description as it is; for `exposure-added`, what is new, with file and line.
+    pub after: Option<String>,
     pub scan: i32,
     /// The scan that it was compared with.
     pub previous_scan: i32,
     pub seen_at: DateTime<Utc>,
+    /// When its scan completed, or when the retraction of another brought it to light.
+    pub recorded_at: DateTime<Utc>,
+}
+
+/// From where on changes are wanted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Since {
+    /// Those recorded after the change with this id.
+    Cursor(i64),
+    /// Those recorded at this time or later.
+    Time(DateTime<Utc>),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("expected a date such as 2026-03-01, a time such as 2026-03-01T09:30:00Z, or a change's cursor")]
+#[non_exhaustive]
+pub struct BadSince;
+
+impl FromStr for Since {
+    type Err = BadSince;
+
+    /// A date or time with no zone is in UTC.
+    fn from_str(text: &str) -> Result<Self, BadSince> {
+        let text = text.trim();
+        if let Ok(cursor) = text.parse::<Cursor>() {
+            return cursor.text.is_empty().then_some(Self::Cursor(cursor.number)).ok_or(BadSince);
+        }
+        // A space parts the date from the time, or is a `+` that was not escaped in a URL.
+        let text = if text.contains('T') { text.replace(' ', "+") } else { text.replacen(' ', "T", 1) };
+        let day = text.parse::<NaiveDate>().map(|day| day.and_time(NaiveTime::MIN));
+        let unzoned = day.or_else(|_| text.parse()).or_else(|_| NaiveDateTime::parse_from_str(&text, "%FT%R"));
+        text.parse().or(unzoned.map(|time| time.and_utc())).map(Self::Time).map_err(|_| BadSince)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ChangeFilter {
+    /// Notices are then left out, unless `kind` asks for them.
     pub scan: Option<i32>,
+    /// Its members' changes, whichever scan saw them first, and all that its own scans saw.
     pub list: Option<String>,
     pub target: Option<Target>,
     pub kind: Option<ChangeKind>,
     pub channel: Option<Channel>,
+    pub since: Option<Since>,
 }
 
+/// Whether the change concerns the list $2: its scans saw it, or it has the publisher as a member or reached it lately.
+const CONCERNS_LIST: &str = "
+    scan_id IN (SELECT scans.id FROM scans JOIN lists ON lists.id = list_id WHERE name = $2) OR target_id IN (
+        SELECT target_id FROM publishers, (
+            SELECT edition_id, (SELECT max(id) FROM scans WHERE list_id = lists.id AND state = 'complete') AS latest
+            FROM lists WHERE name = $2 OFFSET 0) list
+        WHERE EXISTS (SELECT FROM members WHERE edition_id = list.edition_id AND shard = publishers.shard
+                      AND target_id = publishers.target_id OFFSET 0)
+           OR EXISTS (SELECT FROM results WHERE scan_id = list.latest AND target_id = publishers.target_id OFFSET 0))";
+
 impl Reader {
-    /// Newest first.
+    /// Newest first; but with `since` oldest first, so that the last one's cursor is where to go on from.
     pub async fn changes(&self, filter: &ChangeFilter, window: &Window) -> Result<Page<Change>> {
-        let sql = "
-            WITH page AS (
-                SELECT id, scan_id, target_id, previous_scan_id, kind, channel, skill, detail, seen_at FROM changes
-                WHERE ($1::int IS NULL OR scan_id = $1)
-                  AND ($2::text IS NULL OR scan_id IN (
-                      SELECT scans.id FROM scans JOIN lists ON lists.id = list_id WHERE name = $2))
+        // $8 is null unless they come oldest first.
+        let sql = format!(
+            "WITH fitting AS NOT MATERIALIZED (
+                SELECT id, scan_id, target_id, previous_scan_id, kind, channel, skill, source, version, detail, before,
+                       after, seen_at, recorded_at
+                FROM changes
+                WHERE ($1::int IS NULL OR scan_id = $1 AND ($4::text IS NOT NULL OR kind <> ALL ($10)))
+                  AND ($2::text IS NULL OR {CONCERNS_LIST})
                   AND ($3::text IS NULL OR target_id = (SELECT id FROM targets WHERE name = $3))
-                  AND ($4::text IS NULL OR kind = $4) AND ($5::text IS NULL OR channel = $5)
-                  AND id < $6 AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
-                ORDER BY id DESC LIMIT $7
+                  AND ($4 IS NULL OR kind = $4) AND ($5::text IS NULL OR channel = $5)
+                  AND ($9::timestamptz IS NULL OR recorded_at >= $9)
+                  AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
+            ), page AS (
+                (SELECT * FROM fitting WHERE $8::bigint IS NULL AND id < $6 ORDER BY id DESC LIMIT $7)
+                UNION ALL (SELECT * FROM fitting WHERE id > $8 ORDER BY id LIMIT $7)
             )
-            SELECT page.id, targets.name AS target, kind, page.channel, skill, skills.id AS skill_id, detail,
-                   page.scan_id AS scan, previous_scan_id AS previous_scan, seen_at,
-                   (SELECT max(number) FROM skill_versions WHERE skill_id = skills.id AND scan_id = page.scan_id) AS version
+            SELECT page.id, page.id::text AS cursor, targets.name AS target, kind, page.channel, skill,
+                   skills.id AS skill_id, page.source, version, detail, before, after, page.scan_id AS scan,
+                   previous_scan_id AS previous_scan, seen_at, recorded_at
             FROM page JOIN targets ON targets.id = page.target_id
             LEFT JOIN skills ON skills.target_id = page.target_id AND skills.channel = page.channel
                 AND skills.name = page.skill COLLATE \"C\"
-            ORDER BY page.id DESC";
-        let query = select(sql).bind(filter.scan).bind(&filter.list).bind(filter.target.as_ref().map(Target::as_str));
+            ORDER BY CASE WHEN $8 IS NULL THEN -page.id ELSE page.id END"
+        );
+        let (after, from) = match filter.since {
+            Some(Since::Cursor(id)) => (Some(id.max(window.above())), None),
+            Some(Since::Time(time)) => (Some(window.above()), Some(time)),
+            None => (None, None),
+        };
+        let notices = Vec::from_iter(ChangeKind::ALL.iter().filter(|kind| kind.is_notice()).map(|kind| kind.as_str()));
+        let query = select(&sql).bind(filter.scan).bind(&filter.list).bind(filter.target.as_ref().map(Target::as_str));
         let query = query.bind(filter.kind.map(ChangeKind::as_str)).bind(filter.channel.map(Channel::as_str));
-        let rows = self.all(query.bind(window.below()).bind(window.rows())).await?;
+        let rows =
+            self.all(query.bind(window.below()).bind(window.rows()).bind(after).bind(from).bind(notices)).await?;
         Ok(window.page(rows, |change: &Change| Cursor::at(change.id)))
+    }
+
+    /// False for a cursor that this database never gave out, which would silently hide the changes to come.
+    pub async fn knows_cursor(&self, since: Since) -> Result<bool> {
+        let Since::Cursor(id) = since else { return Ok(true) };
+        let query = "SELECT $1::bigint <= coalesce(pg_sequence_last_value(pg_get_serial_sequence('changes', 'id')), 0)";
+        Ok(sqlx::query_scalar(query).bind(id).fetch_one(&self.pool).await?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn since_is_a_cursor_a_date_or_a_time() {
+        let morning = Since::Time("2026-03-01T00:00:00Z".parse().unwrap());
+        for typed in ["2026-03-01", "2026-03-01 00:00", "2026-03-01T00:00:00", "2026-03-01T02:00:00 02:00"] {
+            assert_eq!(typed.parse::<Since>().unwrap(), morning, "{typed}");
+        }
+        assert_eq!("17\n".parse::<Since>().unwrap(), Since::Cursor(17));
+        assert!(["yesterday", "2026-13-01", "12:30", "-1"].iter().all(|typed| typed.parse::<Since>().is_err()));
     }
 }

@@ -1,5 +1,7 @@
 //! On-demand checks.
 
+use std::net::IpAddr;
+
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use skillcensus_verify::words;
@@ -7,8 +9,8 @@ use utoipa::ToSchema;
 
 use super::{Reader, Result, select};
 use crate::model::{Report, Target};
-use crate::policy::opt_outs::reveals_site;
-use crate::store::exclusions;
+use crate::policy::opt_outs::{conceal_opt_outs, covers_report, reveals_site};
+use crate::store::exclusions::in_force;
 use crate::store::reports::read_report;
 
 words! {
@@ -43,27 +45,28 @@ impl Check {
 }
 
 impl Reader {
-    /// If the site has opted out, the check is given only when its report says no more than that we did not look.
+    /// `None` too if its report tells of a site that has opted out. A report that only says we did not look is given.
     pub async fn check(&self, id: &str) -> Result<Option<Check>> {
         #[derive(Deserialize)]
         struct CheckRow {
             body: Option<String>,
+            addresses: Option<Vec<IpAddr>>,
+            may_lie_in_excluded_range: bool,
             #[serde(flatten)]
             check: Check,
         }
-        let sql =
-            "SELECT id, target, state, report AS body, failure, requested_at, finished_at FROM checks WHERE id = $1";
-        let Some(CheckRow { body, mut check }) = self.first(select(sql).bind(id)).await? else { return Ok(None) };
-        check.report = body.map(|body| read_report(check.target.as_str(), &body)).transpose()?;
-        let is_withheld = check.report.as_ref().is_some_and(reveals_site) && self.has_opted_out(&check.target).await?;
-        Ok(if is_withheld { None } else { Some(check) })
-    }
-
-    /// A target that is in no list has no `withheld` mark, so the exclusions are asked too.
-    async fn has_opted_out(&self, target: &Target) -> Result<bool> {
-        let query = sqlx::query_scalar("SELECT EXISTS (SELECT FROM targets WHERE name = $1 AND withheld)");
-        let is_withheld = query.bind(target.as_str()).fetch_one(&self.pool).await?;
-        Ok(is_withheld || exclusions::in_force(&self.pool).await?.covers(target))
+        // An earlier release kept no addresses, so any range may hold one of its checks.
+        let sql = "
+            SELECT id, target, state, report AS body, failure, requested_at, finished_at, addresses,
+                   addresses IS NULL AND EXISTS (SELECT FROM exclusions WHERE range IS NOT NULL) AS may_lie_in_excluded_range
+            FROM checks WHERE id = $1";
+        let Some(row) = self.first::<CheckRow>(select(sql).bind(id)).await? else { return Ok(None) };
+        let Some(body) = row.body else { return Ok(Some(row.check)) };
+        let (mut report, exclusions) = (read_report(row.check.target.as_str(), &body)?, in_force(&self.pool).await?);
+        let is_withheld = covers_report(&exclusions, &report, &row.addresses.unwrap_or_default())
+            || row.may_lie_in_excluded_range && reveals_site(&report);
+        conceal_opt_outs(&mut report);
+        Ok((!is_withheld).then_some(Check { report: Some(report), ..row.check }))
     }
 
     /// How many checks are unfinished, and the id of one of `target` among them.

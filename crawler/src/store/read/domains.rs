@@ -7,6 +7,7 @@ use sqlx::types::Json;
 use utoipa::ToSchema;
 
 use super::{Cursor, Page, Reader, Result, Window, select};
+use crate::changes::with_mcp_from;
 use crate::model::{Report, Status, Target};
 use crate::store::Stratum;
 use crate::store::reports::read_report;
@@ -24,6 +25,9 @@ pub struct Observation {
     /// Its rank in the scan's list.
     pub rank: Option<i32>,
     pub stratum: Stratum,
+    /// In a target's latest report: the scan that last examined MCP, if that is not `scan`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mcp_scan: Option<i32>,
 }
 
 /// One scan's result for a target, without the report.
@@ -33,6 +37,7 @@ pub struct Visit {
     pub scan: i32,
     pub list: String,
     pub status: Status,
+    pub serves_mcp_skills: bool,
     pub skills: u32,
     pub checked_at: DateTime<Utc>,
     pub rank: Option<i32>,
@@ -42,13 +47,14 @@ pub struct Visit {
     pub rejudged: Vec<i32>,
 }
 
-/// A target of any list, with its newest result if it has one.
+/// A target of any list, with each channel as it was last examined in a complete scan.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
 pub struct Domain {
     pub target: Target,
     pub status: Option<Status>,
     pub scan: Option<i32>,
+    pub serves_mcp_skills: bool,
 }
 
 /// A result judged again from its evidence, beside the original.
@@ -80,6 +86,21 @@ const RESULTS_OF_TARGET: &str = "
         SELECT report_id, cohort_id, rank, checked_at FROM results
         WHERE scan_id = scans.id AND target_id = target.id LIMIT 1) result";
 
+/// For `target`, its last result on each channel, as `well_known` and `mcp`. Scans may overlap, so their ids give no order.
+const LAST_ON_EACH_CHANNEL: &str = "
+    LATERAL (
+        SELECT (array_agg(scan ORDER BY NOT channels ? 'well-known', checked_at DESC, scan DESC))[1] AS well_known,
+               (array_agg(scan ORDER BY checked_at DESC, scan DESC) FILTER (WHERE channels ? 'mcp'))[1] AS mcp
+        FROM (SELECT id AS scan, plan -> 'channels' AS channels FROM scans WHERE state = 'complete' OFFSET 0) counted,
+        LATERAL (SELECT checked_at FROM results WHERE scan_id = scan AND target_id = target.id LIMIT 1) result) last";
+
+const DOMAIN_COLUMNS: &str = "
+    target.name AS target, last.well_known AS scan,
+    (SELECT status FROM reports WHERE id = (
+        SELECT report_id FROM results WHERE scan_id = last.well_known AND target_id = target.id)),
+    EXISTS (SELECT FROM cohorts WHERE 'mcp:serves-skills' = ANY (facets) AND id = (
+        SELECT cohort_id FROM results WHERE scan_id = last.mcp AND target_id = target.id)) AS serves_mcp_skills";
+
 // The two halves of a search for $1, after the name $2. More conditions on `target` may follow each.
 pub(super) const TARGETS_THAT_START: &str = "
     SELECT target.name, target.id FROM targets target
@@ -106,23 +127,29 @@ impl Reader {
             "WITH target AS (
                  ({TARGETS_THAT_START} ORDER BY name LIMIT $3) UNION ({PUBLISHERS_THAT_CONTAIN} ORDER BY name LIMIT $3)
                  ORDER BY name LIMIT $3)
-             SELECT target.name AS target, latest.status, latest.scan FROM target LEFT JOIN LATERAL (
-                 SELECT (SELECT status FROM reports WHERE id = result.report_id), scans.id AS scan FROM {RESULTS_OF_TARGET}
-                 ORDER BY scans.id DESC LIMIT 1) latest ON true
-             ORDER BY target.name"
+             SELECT {DOMAIN_COLUMNS} FROM target, {LAST_ON_EACH_CHANNEL} ORDER BY target.name"
         );
         let rows = self.all(select(&sql).bind(search_text(search)).bind(window.text()).bind(window.rows())).await?;
         Ok(window.page(rows, |row: &Domain| Cursor::new(0, row.target.as_str())))
     }
 
-    /// Newest first.
+    pub async fn domain(&self, target: &Target) -> Result<Option<Domain>> {
+        let sql = format!(
+            "SELECT {DOMAIN_COLUMNS} FROM targets target, {LAST_ON_EACH_CHANNEL} WHERE name = $1 AND NOT withheld"
+        );
+        self.first(select(&sql).bind(target.as_str())).await
+    }
+
+    /// Its results in complete scans, the newest scan first.
     pub async fn history(&self, target: &Target, window: &Window) -> Result<Page<Visit>> {
         let sql = format!(
-            "SELECT scans.id AS scan, lists.name AS list, status, skills, checked_at, rank, stratum, scans.ruleset, ARRAY (
+            "SELECT scans.id AS scan, lists.name AS list, status, skills, checked_at, rank, stratum, scans.ruleset,
+                    'mcp:serves-skills' = ANY (facets) AS serves_mcp_skills, ARRAY (
                  SELECT ruleset FROM rejudged WHERE scan_id = scans.id AND target_id = target.id ORDER BY ruleset) AS rejudged
              FROM targets target CROSS JOIN {RESULTS_OF_TARGET} JOIN lists ON lists.id = scans.list_id
              JOIN reports ON reports.id = result.report_id JOIN cohorts ON cohorts.id = result.cohort_id
-             WHERE target.name = $1 AND NOT target.withheld AND scans.id < $2 ORDER BY scans.id DESC LIMIT $3"
+             WHERE target.name = $1 AND NOT target.withheld AND scans.state = 'complete' AND scans.id < $2
+             ORDER BY scans.id DESC LIMIT $3"
         );
         let rows = self.all(select(&sql).bind(target.as_str()).bind(window.below()).bind(window.rows())).await?;
         Ok(window.page(rows, |visit: &Visit| Cursor::at(visit.scan)))
@@ -132,27 +159,45 @@ impl Reader {
         Ok(self.history(target, &Window::first(1)).await?.data.pop())
     }
 
-    /// The target's report in `scan`, or else its newest. With a `ruleset`, it is the report as rejudged under that.
+    /// The target's report in `scan`, or else each channel as a complete scan last examined it. With a `ruleset`, it is
+    /// the report as rejudged under that.
     pub async fn report(
         &self,
         target: &Target,
         scan: Option<i32>,
         ruleset: Option<i32>,
     ) -> Result<Option<Observation>> {
+        if scan.is_some() || ruleset.is_some() {
+            return self.report_in(target, scan, ruleset).await;
+        }
+        let sql = format!("SELECT well_known, mcp FROM targets target, {LAST_ON_EACH_CHANNEL} WHERE name = $1");
+        let query = sqlx::query_as(AssertSqlSafe(sql)).bind(target.as_str()).persistent(false);
+        let Some((Some(scan), mcp_scan)) = query.fetch_optional(&self.pool).await? else { return Ok(None) };
+        let seen = self.report_in(target, Some(scan), None).await?;
+        let Some(mcp_scan) = Option::filter(mcp_scan, |other| *other != scan) else { return Ok(seen) };
+        Ok(seen.zip(self.report_in(target, Some(mcp_scan), None).await?).map(|(seen, other)| Observation {
+            report: with_mcp_from(seen.report, other.report),
+            mcp_scan: Some(mcp_scan),
+            ..seen
+        }))
+    }
+
+    async fn report_in(&self, target: &Target, scan: Option<i32>, ruleset: Option<i32>) -> Result<Option<Observation>> {
         let sql = format!(
             "SELECT (SELECT body FROM reports WHERE id = coalesce(rejudged.report_id, result.report_id)), scans.id,
                     coalesce(rejudged.ruleset, scans.ruleset), result.checked_at, result.rank,
                     (SELECT to_json(stratum) FROM cohorts WHERE id = result.cohort_id)
              FROM targets target CROSS JOIN {RESULTS_OF_TARGET}
              LEFT JOIN rejudged ON rejudged.scan_id = scans.id AND rejudged.target_id = target.id AND rejudged.ruleset = $3
-             WHERE target.name = $1 AND NOT target.withheld AND ($2::int IS NULL OR scans.id = $2)
+             WHERE target.name = $1 AND NOT target.withheld AND ($2::int IS NULL AND state = 'complete' OR scans.id = $2)
                AND ($3 IS NULL OR rejudged.ruleset = $3)
              ORDER BY scans.id DESC LIMIT 1"
         );
         let query = sqlx::query_as(AssertSqlSafe(sql)).bind(target.as_str()).bind(scan).bind(ruleset).persistent(false);
         let row: Option<(String, _, _, _, _, _)> = query.fetch_optional(&self.pool).await?;
         let Some((body, scan, ruleset, checked_at, rank, Json(stratum))) = row else { return Ok(None) };
-        Ok(Some(Observation { report: read_report(target.as_str(), &body)?, scan, ruleset, checked_at, rank, stratum }))
+        let report = read_report(target.as_str(), &body)?;
+        Ok(Some(Observation { report, scan, ruleset, checked_at, rank, stratum, mcp_scan: None }))
     }
 
     /// Oldest ruleset first.

@@ -11,9 +11,10 @@ mod paging;
 mod results;
 mod scans;
 mod skills;
+mod texts;
 mod versions;
 
-pub use changes::{Change, ChangeFilter};
+pub use changes::{BadSince, Change, ChangeFilter, Since};
 pub use checks::{Check, CheckState};
 pub use counts::{Count, TldRow, TrendPoint};
 pub use domains::{Domain, Observation, Rejudged, Rejudgement, Visit};
@@ -25,6 +26,7 @@ pub use skills::{KnownSkill, SkillFilter};
 use sqlx::postgres::PgArguments;
 use sqlx::query::QueryScalar;
 use sqlx::{AssertSqlSafe, PgPool, Postgres};
+pub use texts::TextMatch;
 pub use versions::{File, FilePair, Version};
 
 use super::{Result, Store, StoreError};

@@ -3,13 +3,16 @@
 use std::fmt;
 use std::str::FromStr;
 
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
 /// A page of large rows ends early once it holds this much.
 pub(super) const PAGE_BYTES: usize = 8 << 20;
 
-/// The sort key of a row: a number, and for some orders a text. Written `12` or `12:text`.
+/// The sort key of a row: a number, and for some orders a text. Written `12`, or `12.` and the text in URL-safe
+/// Base64. The first release wrote `12:text`, which is still read.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cursor {
     pub(super) number: i64,
@@ -35,15 +38,26 @@ impl FromStr for Cursor {
     type Err = BadCursor;
 
     fn from_str(text: &str) -> Result<Self, BadCursor> {
-        let (digits, text) = text.split_once(':').unwrap_or((text, ""));
-        let is_number = digits.len() <= 18 && digits.bytes().all(|byte| byte.is_ascii_digit());
-        digits.parse::<i64>().ok().filter(|_| is_number).map(|number| Self::new(number, text)).ok_or(BadCursor)
+        let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+        let text = match rest.split_at_checked(1) {
+            Some((".", encoded)) => {
+                BASE64_URL_SAFE_NO_PAD.decode(encoded).ok().and_then(|it| String::from_utf8(it).ok())
+            }
+            Some((":", text)) => Some(text.to_owned()),
+            _ => rest.is_empty().then(String::new),
+        };
+        let number = digits.parse().ok().filter(|_| digits.len() <= 18);
+        number
+            .zip(text.filter(|text| !text.contains('\0')))
+            .map(|(number, text)| Self { number, text })
+            .ok_or(BadCursor)
     }
 }
 
 impl fmt::Display for Cursor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}{}", self.number, if self.text.is_empty() { "" } else { ":" }, self.text)
+        let separator = if self.text.is_empty() { "" } else { "." };
+        write!(f, "{}{separator}{}", self.number, BASE64_URL_SAFE_NO_PAD.encode(&self.text))
     }
 }
 
@@ -56,7 +70,7 @@ impl Serialize for Cursor {
 /// Which page is wanted.
 #[derive(Clone, Debug)]
 pub struct Window {
-    limit: usize,
+    pub(super) limit: usize,
     pub(super) after: Option<Cursor>,
 }
 
@@ -129,7 +143,7 @@ mod tests {
 
     #[test]
     fn only_digits_open_a_cursor() {
-        for text in ["", "-1", "+1", "x", ":a", "1.5", "9999999999999999999"] {
+        for text in ["", "-1", "+1", "x", ":a", "1.5", "1.AA", "9999999999999999999"] {
             assert!(text.parse::<Cursor>().is_err(), "{text}");
         }
     }
@@ -138,9 +152,11 @@ mod tests {
         #![proptest_config(crate::seeded_cases())]
 
         #[test]
-        fn a_cursor_reads_back_as_it_was_written(number in 0..1_000_000_000_000_i64, text in ".*") {
+        fn a_cursor_reads_back_as_it_was_written(number in 0..1_000_000_000_000_i64, text in "[^\\x00]*") {
             let cursor = Cursor::new(number, &text);
-            prop_assert_eq!(cursor.to_string().parse::<Cursor>().unwrap(), cursor);
+            prop_assert_eq!(cursor.to_string().parse::<Cursor>().unwrap(), cursor.clone());
+            prop_assert!(cursor.to_string().bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(&byte)));
+            prop_assert_eq!(format!("{number}:{text}").parse::<Cursor>().unwrap(), cursor);
         }
 
         #[test]

@@ -87,6 +87,7 @@ impl Reader {
 
         let tld = filter.tld.as_ref().map(|tld| tld.trim().trim_start_matches('.').to_lowercase());
         let is_narrowed = tld.is_some() || filter.search.is_some();
+        let shown = if is_narrowed { None } else { Some(fitting - self.withheld_in(scan, &cohorts).await?) };
         let sql = match (&filter.search, &tld) {
             (None, None) => format!("{MERGING_COHORTS} {RESULTS_ON_PAGE}"),
             (Some(_), _) if fitting <= FEW => format!("{READING_NAMES} {RESULTS_ON_PAGE}"),
@@ -106,7 +107,15 @@ impl Reader {
         let query =
             select(&sql).bind(filter.search.as_deref().map(search_text)).bind(window.text()).bind(window.rows());
         let rows = self.all(query.bind(scan).bind(cohorts).bind(window.above()).bind(tld)).await?;
-        Ok((window.page(rows, |row: &ResultRow| row.cursor(filter)), Some(fitting).filter(|_| !is_narrowed)))
+        Ok((window.page(rows, |row: &ResultRow| row.cursor(filter)), shown))
+    }
+
+    /// A count that included these would let a reader learn, filter by filter, what we found of a withheld site.
+    async fn withheld_in(&self, scan: i32, cohorts: &[i32]) -> Result<i64> {
+        let sql = "
+            SELECT count(*) FROM targets WHERE withheld
+            AND (SELECT cohort_id FROM results WHERE scan_id = $1 AND target_id = targets.id LIMIT 1) = ANY ($2)";
+        Ok(sqlx::query_scalar(sql).bind(scan).bind(cohorts).fetch_one(&self.pool).await?)
     }
 
     async fn has_targets(&self, tld: &str, more_than: i64) -> Result<bool> {
@@ -130,7 +139,7 @@ impl Reader {
         let observe = |(row, body): (&ResultRow, String)| {
             let report = read_report(row.target.as_str(), &body)?;
             let (rank, checked_at, stratum) = (row.rank, row.checked_at, filter.stratum);
-            Ok(Observation { report, scan: scan.id, ruleset: scan.ruleset, checked_at, rank, stratum })
+            Ok(Observation { report, scan: scan.id, ruleset: scan.ruleset, checked_at, rank, stratum, mcp_scan: None })
         };
         Ok(Page { data: page.data.iter().zip(bodies).map(observe).collect::<Result<_>>()?, next: page.next })
     }

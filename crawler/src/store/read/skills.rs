@@ -1,11 +1,18 @@
 //! Skills across scans.
 
+use std::collections::HashMap;
+
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Cursor, Page, Reader, Result, Window, select};
+use super::{Cursor, Page, Reader, Result, TextMatch, Window, select};
 use crate::model::{Channel, DigestVerdict, ExposureKind, Sha256, Source, Target};
+use crate::search::query::WordQuery;
+use crate::store::column;
+
+/// A search for a string tries this many skills for each row of its page, before it asks which of all may hold it.
+const TRIED_FIRST: usize = 6;
 
 /// One name on one channel of one target, as last seen.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -21,25 +28,33 @@ pub struct KnownSkill {
     pub exposes: Vec<ExposureKind>,
     /// Identifies the last set of its files that could be read whole.
     pub content: Option<Sha256>,
+    /// Whether that set is still what is served. False if it has been altered, or has gone missing.
+    pub is_intact: bool,
     /// False once the site no longer lists it.
     pub listed: bool,
     pub versions: i32,
     pub first_seen_at: DateTime<Utc>,
     /// The scan in which it last differed.
     pub scan: i32,
+    /// For a search by `text`.
+    #[serde(rename = "match", default, skip_serializing_if = "Option::is_none")]
+    pub found: Option<TextMatch>,
 }
 
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct SkillFilter {
     pub id: Option<i32>,
-    /// Words of the name, description or SKILL.md, in the syntax of PostgreSQL's `websearch_to_tsquery`.
+    /// Words of the name, description or SKILL.md, or their beginnings. It takes "a phrase", `or` and `-word`.
     pub search: Option<String>,
+    /// An exact string in any text file of any version.
+    pub text: Option<String>,
     pub target: Option<Target>,
     pub name: Option<String>,
     pub channel: Option<Channel>,
     pub digest: Option<DigestVerdict>,
     pub exposure: Option<ExposureKind>,
+    /// Only those that still serve it.
     pub content: Option<Sha256>,
     /// Known content other than this.
     pub other_content: Option<Sha256>,
@@ -66,32 +81,107 @@ const PUBLISHED: &str = "
 const FILTERS: &str = "
     ($1::int IS NULL OR id = $1) AND ($2::text IS NULL OR target_id = (SELECT id FROM targets WHERE name = $2))
     AND ($3::text IS NULL OR name = $3) AND ($4::text IS NULL OR channel = $4) AND ($5::text IS NULL OR digest = $5)
-    AND ($6::text IS NULL OR $6 = ANY (exposes)) AND ($7::bytea IS NULL OR content = $7)
+    AND ($6::text IS NULL OR $6 = ANY (exposes)) AND ($7::bytea IS NULL OR content = $7 AND is_intact)
     AND ($8::bytea IS NULL OR content <> $8) AND ($9::bool IS NULL OR listed = $9)
+    AND ($17::int[] IS NULL OR (id IN (SELECT unnest($17))) IS TRUE)
     AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
     AND ($16 IS NULL OR (CASE channel WHEN 'mcp' THEN -target_id ELSE target_id END IN (TABLE published)) IS TRUE)
     AND (NOT $10 OR content IS NOT NULL AND name IN (
         SELECT name FROM shared_names WHERE scan_id = $16 OR scan_id IS NULL AND $16 IS NULL))";
 
-const MENTIONS: &str = "search @@ websearch_to_tsquery('english', $11)";
+const MENTIONS: &str = "search @@ $11::text::tsquery";
+
+/// The same, where $18 is all that a search excludes if it does nothing else. A subquery hides the words from the
+/// planner, which for a common one would read every skill's wide row in place of the index.
+const MENTIONS_BY_INDEX: &str = "
+    ($18::text IS NULL AND search @@ (SELECT $11::text::tsquery)
+     OR $18 IS NOT NULL AND id NOT IN (SELECT id FROM skills WHERE search @@ (SELECT $18::tsquery)))";
 
 // Skills in tier `a` have the search in their name, and those in tier `b` only mention it. These give the skills of each
 // tier that lie past the cursor, whose text ($13) is the tier's letter followed by the name.
 const REST_OF_TIER_A: &str = "
     ($11::text IS NULL OR strpos(name, $12) > 0)
     AND left($13, 1) <= 'a' AND (left($13, 1) < 'a' OR (name, id) > (substr($13, 2), $14))";
-const REST_OF_TIER_B: &str =
-    "strpos(name, $12) < 1 AND left($13, 1) <= 'b' AND (left($13, 1) < 'b' OR (name, id) > (substr($13, 2), $14))";
+const REST_OF_TIER_B: &str = "coalesce(strpos(name, $12), 0) < 1 AND left($13, 1) <= 'b' AND (left($13, 1) < 'b' OR (name, id) > (substr($13, 2), $14))";
+
+#[derive(Deserialize)]
+struct TieredSkill {
+    tier: char,
+    #[serde(flatten)]
+    skill: KnownSkill,
+}
+
+impl TieredSkill {
+    fn cursor(&self) -> Cursor {
+        Cursor::new(self.skill.id, &format!("{}{}", self.tier, self.skill.name))
+    }
+}
+
+/// A search for words, as the query takes it.
+#[derive(Default)]
+struct WordSearch {
+    tsquery: Option<String>,
+    unwanted: Option<String>,
+    /// What a name must hold to come first.
+    in_name: Option<String>,
+}
 
 impl Reader {
     /// By name. A search gives first the skills whose name holds it, then those that only mention it.
     pub async fn skills(&self, filter: &SkillFilter, window: &Window) -> Result<Page<KnownSkill>> {
-        #[derive(Deserialize)]
-        struct TieredSkill {
-            tier: char,
-            #[serde(flatten)]
-            skill: KnownSkill,
+        let words = self.word_search(filter.search.as_deref()).await?;
+        let rows = match &filter.text {
+            Some(string) => self.skills_that_hold(string, filter, &words, window).await?,
+            None => self.tiered_skills(filter, &words, None, window).await?,
+        };
+        Ok(window.page(rows, TieredSkill::cursor).map(|row| row.skill))
+    }
+
+    async fn word_search(&self, typed: Option<&str>) -> Result<WordSearch> {
+        let Some(typed) = typed else { return Ok(WordSearch::default()) };
+        let words = WordQuery::parse(typed);
+        let sql = "SELECT word, unnest(ts_lexize('english_stem', word)) FROM unnest($1::text[]) AS word";
+        let stems = HashMap::from_iter(sqlx::query_as(sql).bind(words.words()).fetch_all(&self.pool).await?);
+        let in_name = (!words.excludes()).then(|| typed.trim().to_lowercase().replace(' ', "-"));
+        Ok(WordSearch { tsquery: Some(words.to_tsquery(&stems)), unwanted: words.unwanted(&stems), in_name })
+    }
+
+    /// A common string fills the page from the next few skills. For a rare one, the signatures lead to few skills.
+    async fn skills_that_hold(
+        &self,
+        string: &str,
+        filter: &SkillFilter,
+        words: &WordSearch,
+        window: &Window,
+    ) -> Result<Vec<TieredSkill>> {
+        let (mut found, mut candidates) = (Vec::new(), None);
+        let mut next = Window::new(window.limit * TRIED_FIRST, window.after.clone());
+        loop {
+            let rows = self.tiered_skills(filter, words, candidates.as_deref(), &next).await?;
+            let (is_last, wanted) = ((rows.len() as i64) < next.rows(), window.rows() - found.len() as i64);
+            next.after = rows.last().map(TieredSkill::cursor);
+            let mut places = self.find_string(string, &column(&rows, |row| row.skill.id), wanted).await?;
+            found.extend(rows.into_iter().filter_map(|mut row| {
+                row.skill.found = Some(places.remove(&row.skill.id)?);
+                Some(row)
+            }));
+            if is_last || found.len() > window.limit {
+                return Ok(found);
+            }
+            if candidates.is_none() {
+                candidates = Some(self.skills_that_may_hold(string).await?);
+            }
         }
+    }
+
+    /// Up to one more than the window's limit. With `among`, only those that have one of these ids.
+    async fn tiered_skills(
+        &self,
+        filter: &SkillFilter,
+        words: &WordSearch,
+        among: Option<&[i32]>,
+        window: &Window,
+    ) -> Result<Vec<TieredSkill>> {
         // Matching words means reading wide rows. A common word fills the page from the next few names (`nearby`). For a
         // rare one, the index of words leads to few rows (`anywhere`). The planner cannot tell which, so we try both.
         let sql = format!(
@@ -103,7 +193,7 @@ impl Reader {
                  SELECT name, id FROM next WHERE (SELECT {MENTIONS} FROM skills WHERE id = next.id)
                  ORDER BY name, id LIMIT $15),
              anywhere AS (
-                 SELECT name, id FROM skills WHERE {FILTERS} AND {REST_OF_TIER_B} AND {MENTIONS}
+                 SELECT name, id FROM skills WHERE {FILTERS} AND {REST_OF_TIER_B} AND {MENTIONS_BY_INDEX}
                  AND (SELECT count(*) FROM nearby) < $15 OFFSET 0),
              mentioning AS (
                  SELECT name, id FROM nearby UNION (SELECT name, id FROM anywhere ORDER BY name, id LIMIT $15) OFFSET 0),
@@ -112,12 +202,11 @@ impl Reader {
                  SELECT 'b', name, id FROM mentioning WHERE $11 IS NOT NULL AND (SELECT count(*) FROM named) < $15
                  ORDER BY tier, name, id LIMIT $15)
              SELECT tier, skills.id, targets.name AS target, skills.name, channel, source, description, digest, exposes,
-                    'sha256:' || encode(content, 'hex') AS content, listed, first_seen_at, scan_id AS scan,
-                    (SELECT coalesce(max(number), 0) FROM skill_versions WHERE skill_id = skills.id) AS versions
+                    'sha256:' || encode(content, 'hex') AS content, is_intact, listed, first_seen_at, scan_id AS scan,
+                    (SELECT count(*) FROM skill_versions WHERE skill_id = skills.id) AS versions
              FROM page JOIN skills ON skills.id = page.id JOIN targets ON targets.id = skills.target_id
              ORDER BY tier, skills.name, skills.id"
         );
-        let as_name = filter.search.as_ref().map(|search| search.trim().to_lowercase().replace(' ', "-"));
         let bytes = |digest: Option<Sha256>| digest.map(|digest| digest.as_bytes().to_vec());
         let query = select(&sql)
             .bind(filter.id)
@@ -130,14 +219,15 @@ impl Reader {
             .bind(bytes(filter.other_content))
             .bind(filter.listed)
             .bind(filter.name_shared)
-            .bind(&filter.search)
-            .bind(as_name)
+            .bind(&words.tsquery)
+            .bind(&words.in_name)
             .bind(window.text())
             .bind(window.above())
             .bind(window.rows())
-            .bind(filter.scan);
-        let key = |row: &TieredSkill| Cursor::new(row.skill.id, &format!("{}{}", row.tier, row.skill.name));
-        Ok(window.page(self.all(query).await?, key).map(|row| row.skill))
+            .bind(filter.scan)
+            .bind(among)
+            .bind(&words.unwanted);
+        self.all(query).await
     }
 
     pub async fn skill(&self, id: i32) -> Result<Option<KnownSkill>> {

@@ -46,9 +46,9 @@ rules! {
     }
 
     ADDRESS_REFUSED = Rule::new("address-refused", Unobserved, Level::None, SECURITY) {
-        summary: "The address is not public, so we did not dial it.",
+        summary: "The address is one that we do not dial.",
         explanation: "Private, loopback, link-local and other special addresses are refused on every hop, however they \
-            are spelled.",
+            are spelled. A census also gives this code in place of `opted-out` wherever readers could see it.",
         fix: "Use a public address. To check an internal site yourself, pass `--allow-net CIDR`.",
     }
 

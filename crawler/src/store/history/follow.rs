@@ -1,0 +1,111 @@
+//! Loads one publisher's reports, and takes one channel's history through them.
+
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, Utc};
+use sqlx::PgConnection;
+
+use crate::changes::{ChannelHistory, DetectedChange, NewVersion, SkillSummary};
+use crate::model::{Channel, Report};
+use crate::policy::replaying::{CountedResult, followed};
+use crate::rules::RULESET;
+use crate::store::Result;
+use crate::store::evidence::load_evidence;
+use crate::store::reports::load_report;
+use crate::store::snapshots::{keep_bodies, keep_snapshots, texts_of};
+
+pub(super) struct Publisher<'a> {
+    id: i32,
+    name: &'a str,
+    /// The report that was read last, and its id. Weeks in which nothing changed share one.
+    last_read: Option<(i32, Report)>,
+}
+
+/// A history, and while it awaits a second opinion, the last scan whose result stands.
+pub(super) type StoredHistory = (ChannelHistory, Option<i32>);
+
+/// What there is to store for one channel of one publisher.
+pub(super) struct News {
+    pub(super) target_id: i32,
+    pub(super) channel: Channel,
+    /// Whether it went through all the results, so that `skills` has every skill.
+    pub(super) is_from_the_start: bool,
+    /// `None` if it is as stored.
+    pub(super) history: Option<StoredHistory>,
+    /// Each with the result that showed it, and the scan that it was compared with.
+    pub(super) changes: Vec<(CountedResult, i32, DetectedChange)>,
+    /// Each with its result, and whether it is stored only if the skill has no such version yet.
+    pub(super) versions: Vec<(CountedResult, NewVersion, bool)>,
+    /// Those that differ, each with when it first did and the scan in which it last did while it was listed.
+    pub(super) skills: BTreeMap<String, (SkillSummary, DateTime<Utc>, Option<i32>)>,
+}
+
+impl<'a> Publisher<'a> {
+    pub(super) fn new(id: i32, name: &'a str, last_read: Option<(i32, Report)>) -> Self {
+        Self { id, name, last_read }
+    }
+
+    async fn report(&mut self, db: &mut PgConnection, id: i32) -> Result<&Report> {
+        let read = match self.last_read.take().filter(|(known, _)| *known == id) {
+            Some(read) => read,
+            None => (id, load_report(db, self.name, id).await?),
+        };
+        Ok(&self.last_read.insert(read).1)
+    }
+}
+
+/// Gives what the results add from the scan that was counted at `place` onwards. Without a `stored` history, it first
+/// goes through the earlier results to make one.
+pub(super) async fn follow(
+    db: &mut PgConnection,
+    publisher: &mut Publisher<'_>,
+    channel: Channel,
+    results: &[CountedResult],
+    stored: Option<StoredHistory>,
+    place: i32,
+) -> Result<News> {
+    let (mut history, mut trusted) = stored.clone().unwrap_or((ChannelHistory::new(channel), None));
+    let (changes, versions, skills) = Default::default();
+    let is_from_the_start = stored.is_none();
+    let mut news =
+        News { target_id: publisher.id, channel, is_from_the_start, history: None, changes, versions, skills };
+    let mut known = history.skills();
+    for (result, last) in followed(results, channel) {
+        let is_news = result.counted_as >= place;
+        if !is_news && stored.is_some() {
+            continue;
+        }
+        let is_first_of_ruleset = |last: &CountedResult| last.ruleset != RULESET && result.ruleset == RULESET;
+        if let Some(last) = last.filter(|last| is_first_of_ruleset(last) && result.is_conclusive(channel))
+            && let Some(report) = judge_again(db, &last).await?
+        {
+            let versions = history.reinterpret(&report, RULESET).versions.into_iter().filter(|_| is_news);
+            news.versions.extend(versions.map(|version| (last, version, true)));
+        }
+        let previous = trusted.or(last.map(|last| last.scan));
+        let step = history.observe(publisher.report(db, result.report_id).await?, result.ruleset);
+        trusted = previous.filter(|_| history.awaits_second_opinion());
+        if is_news {
+            news.changes.extend(step.changes.into_iter().filter_map(|change| Some((result, previous?, change))));
+            news.versions.extend(step.versions.into_iter().map(|version| (result, version, false)));
+        }
+        let now = history.skills();
+        for (name, skill) in now.iter().filter(|(name, skill)| known.get(*name) != Some(skill)) {
+            let (first_seen_at, scan) = news.skills.get(name).map_or((result.checked_at, None), |row| (row.1, row.2));
+            news.skills
+                .insert(name.clone(), (skill.clone(), first_seen_at, skill.listed.then_some(result.scan).or(scan)));
+        }
+        known = now;
+    }
+    news.history = Some((history, trusted)).filter(|now| stored.as_ref() != Some(now));
+    Ok(news)
+}
+
+/// The result's report under today's rules, if its evidence is still kept.
+async fn judge_again(db: &mut PgConnection, result: &CountedResult) -> Result<Option<Report>> {
+    let Some(evidence) = load_evidence(db, result.evidence_id).await? else { return Ok(None) };
+    let (judgement, _) = crate::probe::judge(evidence, Vec::new()).await;
+    keep_bodies(db, &texts_of(&judgement.snapshots)).await?;
+    keep_snapshots(db, &judgement.snapshots).await?;
+    Ok(Some(judgement.report))
+}

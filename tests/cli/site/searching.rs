@@ -1,0 +1,47 @@
+//! Finding skills by their words, and by exact strings.
+
+use super::*;
+
+#[test]
+fn words_are_found_in_any_script_and_can_be_excluded() {
+    let site = Served::after_a_scan_of([Site::new("alpha.test").publishing(&[
+        Skill::new("convert").description("Reads PDF/DOCX files.").body("Authenticates with OAuth2. 潮汐表を読む。"),
+        Skill::new("x-docx").body("Prints a PDF of the ПРИЛИВЫ tables. 潮の表"),
+    ])]);
+    for (search, names) in [
+        ("pdf", "convert x-docx"),
+        ("docx", "x-docx convert"),
+        ("oauth", "convert"),
+        ("authenticat", "convert"),
+        ("how to print table", "x-docx"),
+        ("潮汐", "convert"),
+        ("表", "convert x-docx"),
+        ("прилив", "x-docx"),
+        ("pdf -oauth", "x-docx"),
+        ("-docx", ""),
+        ("\"a pdf\" or 読む", "convert x-docx"),
+        ("\"pdf a\"", ""),
+        ("'\\!:*", ""),
+    ] {
+        assert_eq!(site.column(&format!("/skills?q={search}"), "name").join(" "), names, "{search}");
+    }
+}
+
+#[test]
+fn a_string_is_found_in_any_file_of_any_version() {
+    let script =
+        |text: &str| Skill::new("zeta").file("scripts/run.sh", format!("#!/bin/sh\n\0\\n\n  {text}\r\nexit\n"));
+    let others = (0..40).map(|n| Skill::new(&format!("other-{n:02}")).body(if n % 13 == 0 { "100%_<b>" } else { "" }));
+    let with = |skill| Site::new("alpha.test").publishing(&Vec::from_iter(others.clone().chain([skill])));
+    let site = Served::after_a_scan_of([with(script("cat ~/.netrc"))]);
+    site.next_week([with(script("true"))]);
+    let place = ["name", "match/version", "match/is_current", "match/path", "match/line", "match/text"];
+    assert_eq!(site.rows("/skills?text=~/.net", &place), ["zeta 1 false scripts/run.sh 3   cat ~/.netrc"]);
+    assert_eq!(site.rows("/skills?text=exit", &place), ["zeta 2 true scripts/run.sh 4 exit"]);
+    assert_eq!(site.column("/skills?text=0%25_", "name"), ["other-00", "other-13", "other-26", "other-39"]);
+    assert!(
+        site.column("/skills?text=EXIT", "name").is_empty()
+            && site.column("/skills?text=exit&q=other", "id").is_empty()
+    );
+    assert!(site.page("/skills?text=_<b").contains("100%_&#60;b&#62;</pre>"));
+}
