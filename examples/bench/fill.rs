@@ -27,6 +27,8 @@ const COPY_THE_REST: &str = "
         SELECT coalesce(sum(targets), f.targets) FROM cohorts c
         WHERE c.scan_id = f.scan_id AND c.stratum = f.stratum AND f.facet = ANY (c.facets));
 
+    DELETE FROM rolls;
+
     UPDATE editions SET size = (SELECT count(*) FROM targets);
 
     UPDATE scans SET started_at = started_at - ago, finished_at = finished_at - ago
@@ -47,6 +49,8 @@ pub(crate) async fn fill(rig: &Rig, size: u32, scans: u32) -> Result<TestWeb> {
     eprintln!("copying the other results");
     rig.execute(COPY_THE_REST).await?;
     rig.execute("VACUUM ANALYZE").await?;
+    // Any command makes the deleted rolls anew.
+    process::run(&mut rig.command(&["lists"]))?;
     rig.execute("CHECKPOINT").await?;
     Ok(web)
 }

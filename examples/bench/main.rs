@@ -11,6 +11,7 @@ mod rig;
 mod routes;
 mod scan;
 mod search;
+mod study;
 mod web;
 
 use std::path::PathBuf;
@@ -66,6 +67,14 @@ enum Measure {
         #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
         requests: u32,
     },
+    /// The time and peak memory of `export --all`
+    Study {
+        /// Targets, of which 1 in 200 publishes
+        #[arg(long, default_value_t = 1_000_000)]
+        size: u32,
+        #[arg(long, default_value_t = 12)]
+        scans: u32,
+    },
     /// The p95 of every page and API list, first page and last, and the memory of exports
     Pages {
         /// Targets, of which 1 in 200 publishes
@@ -92,6 +101,7 @@ async fn main() -> anyhow::Result<()> {
         Measure::Import { size } => import::compare(&rig().await?, &rig().await?, *size).await,
         Measure::Mixes { size, channels } => mixes::compare(rig, *size, channels).await,
         Measure::Search { skills, requests } => search::measure(&rig().await?, *skills, *requests).await,
+        Measure::Study { size, scans } => study::measure(&rig().await?, *size, *scans).await,
         Measure::Pages { size, scans, requests } => pages::measure(&rig().await?, *size, *scans, *requests).await,
     }
 }

@@ -63,6 +63,8 @@ impl Browser {
                 addresses.push(self.base.join(&path)?);
             }
         }
+        // `bench study` measures that one.
+        addresses.retain(|address| !address.path().ends_with("study.zip"));
         addresses.sort();
         addresses.dedup();
         Ok(addresses)

@@ -70,6 +70,7 @@ async fn main() -> anyhow::Result<()> {
     }
     let mut settings = skillcensus_web::Settings::default();
     (settings.data_licence, settings.api_rate, settings.check_rate) = (Some("CC0-1.0".to_owned()), 0, 0);
+    settings.long_tail = 100;
     let worker = worker()?;
     let (served, worked) =
         tokio::join!(skillcensus_web::serve(listener, store.clone(), settings, stop.clone()), worker.run(stop));

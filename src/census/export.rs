@@ -15,12 +15,13 @@ use crate::census::options::licence::LicenceArgs;
 use crate::census::options::scan_choice::ScanChoice;
 use crate::terminal;
 
-/// Write a complete scan's domains, skills or findings as JSON Lines, CSV or Parquet
+/// Write a complete scan's domains, skills or findings as JSON Lines, CSV or Parquet, or the whole study
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   skillcensus export --scan latest --format jsonl
   skillcensus export --table skills --output skills.csv
-  skillcensus export --list tranco --format parquet --dir dataset --data-licence CC-BY-4.0")]
+  skillcensus export --list tranco --format parquet --dir dataset --data-licence CC-BY-4.0
+  skillcensus export --all --dir study")]
 pub(crate) struct Args {
     /// The scan's id, or latest for the newest complete one
     #[arg(long, value_name = "ID|latest", default_value = "latest")]
@@ -42,6 +43,9 @@ pub(crate) struct Args {
     /// Write all three tables and the manifest into this folder
     #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "manifest"])]
     dir: Option<PathBuf>,
+    /// Write every complete scan as Parquet tables, with a manifest, a dictionary and queries, into --dir [default: study]
+    #[arg(long, conflicts_with_all = ["scan", "list", "table", "manifest"])]
+    all: bool,
     /// Write the manifest: list hash, ruleset, counts, checksums and licence
     #[arg(long)]
     manifest: bool,
@@ -56,7 +60,16 @@ impl Args {
         if matches!((self.scan, &self.list), (ScanChoice::Id(_), Some(_))) {
             clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, "--list goes only with --scan latest\n").exit();
         }
+        if self.all && self.format.is_some_and(|format| format != Format::Parquet) {
+            clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, "--all writes only Parquet\n").exit();
+        }
         let store = self.database.store().await?;
+        if self.all {
+            let folder = self.dir.as_deref().or(self.output.as_deref()).unwrap_or(Path::new("study"));
+            ensure!(folder != "-", "--all writes a folder: give --dir DIR");
+            write_study(&store, self.licence.licence(), folder).await?;
+            return Ok(ExitCode::SUCCESS);
+        }
         let scan = self.scan.id(&store, self.list.as_deref()).await?;
         let by_extension = || self.output.as_ref()?.extension()?.to_str()?.parse().ok();
         let format = self.format.or_else(by_extension).unwrap_or(Format::Jsonl);
@@ -81,6 +94,19 @@ impl Args {
         output.write((serde_json::to_string_pretty(&manifest)? + "\n").as_bytes())?;
         output.finish()
     }
+}
+
+/// The files take their places only once all are whole, so that a failure leaves an older study as it was.
+async fn write_study(store: &Store, licence: Option<&str>, folder: &Path) -> anyhow::Result<()> {
+    store.newest_complete_scan(None).await?.ok_or(export::ExportError::NoCompleteScan)?;
+    let draft = fs::create_dir_all(folder).and_then(|()| tempfile::Builder::new().prefix(".export").tempdir_in(folder));
+    let draft = draft.with_context(|| format!("cannot write in {}", folder.display()))?;
+    for name in export::write_study(store, licence, draft.path().to_owned()).await? {
+        let path = folder.join(&name);
+        fs::rename(draft.path().join(name), &path).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    eprintln!("Wrote the study to {}", terminal::plain(&folder.to_string_lossy()));
+    Ok(())
 }
 
 async fn write_table(

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use anyhow::Context;
 use clap::builder::BoolishValueParser;
 use ipnet::IpNet;
+use skillcensus_crawler::store::{LONG_TAIL, StoredList};
 use skillcensus_crawler::survey::{Schedule, ScheduleError, Scheduler, Worker};
 use skillcensus_web::Settings;
 use tokio::net::TcpListener;
@@ -46,6 +47,10 @@ pub(crate) struct Args {
     /// An email or web address at which site owners can ask to opt out
     #[arg(long, env = "SKILLCENSUS_CONTACT", value_name = "ADDRESS", value_parser = contact)]
     contact: Option<Url>,
+    /// Let visitors add a site that they checked to the curated list long-tail, until it has N members; 0 is off
+    #[arg(long, env = "SKILLCENSUS_LONG_TAIL", value_name = "N", default_value_t = 0)]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=10_000))]
+    long_tail: u32,
     #[command(flatten)]
     licence: LicenceArgs,
     #[command(flatten)]
@@ -89,6 +94,10 @@ fn contact(text: &str) -> Result<Url, &'static str> {
     url.ok_or("expected an address such as census@example.org or https://example.org/contact")
 }
 
+fn is_in_the_way_of_the_long_tail(list: &StoredList) -> bool {
+    list.name == LONG_TAIL && (!list.curated || list.source_url.is_some())
+}
+
 impl Args {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
         skillcensus_web::record_metrics();
@@ -99,6 +108,15 @@ impl Args {
         let store = self.database.store().await?;
         let stop = stop_on_signal();
         eprintln!("The dashboard is at http://{}", listener.local_addr()?);
+        if self.contact.is_none() {
+            tracing::warn!("no contact is set, so site owners cannot write to you to opt out; give --contact ADDRESS");
+        }
+
+        if self.long_tail > 0 && store.stored_lists().await?.iter().any(is_in_the_way_of_the_long_tail) {
+            tracing::warn!(
+                "--long-tail has no effect, because the list {LONG_TAIL} is not curated or comes from a URL"
+            );
+        }
 
         let worker = (!self.no_worker).then(|| self.work.worker(&store, &net, &self.fetch));
         let scheduler = |schedule| Scheduler::new(store.clone(), net.clone(), schedule, self.work.spec(&self.fetch));
@@ -134,6 +152,7 @@ impl Args {
         settings.trusted_proxies = self.trusted_proxy.clone();
         settings.data_licence = self.licence.licence().map(str::to_owned);
         settings.contact = self.contact.clone();
+        settings.long_tail = self.long_tail;
         settings.plan = self.fetch.plan();
         settings
     }

@@ -30,6 +30,8 @@ pub struct Settings {
     pub data_licence: Option<String>,
     /// A `mailto:` or web address at which site owners reach the operator.
     pub contact: Option<Url>,
+    /// How many members visitors may bring the long-tail list to. Zero means that they are not offered it.
+    pub long_tail: u32,
     /// What an on-demand check probes for.
     pub plan: Plan,
     /// The loops of this process that `/healthz` answers for.
@@ -45,6 +47,7 @@ impl Default for Settings {
             trusted_proxies: Vec::new(),
             data_licence: None,
             contact: None,
+            long_tail: 0,
             plan: Plan::default(),
             pulses: Vec::new(),
         }

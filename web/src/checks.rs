@@ -26,6 +26,11 @@ pub(crate) async fn queue(app: &App, requester: Requester, typed: &str) -> Resul
     }
 }
 
+/// Whether the long-tail list is on, and the check found an index that it could follow.
+pub(crate) fn is_for_long_tail(app: &App, check: &Check) -> bool {
+    app.settings.long_tail > 0 && check.report.as_ref().is_some_and(|report| report.status.is_publishing())
+}
+
 pub(crate) async fn find(app: &App, id: &str) -> Result<Check> {
     app.read.check(id).await?.ok_or_else(|| Problem::not_found("There is no such check. It may have expired."))
 }

@@ -77,6 +77,8 @@ pub(crate) struct ResultParams {
     /// An unknown `type`, as `counts/type` gives it.
     #[serde(rename = "type")]
     pub(crate) kind: Option<String>,
+    /// A field that no specification defines, as `fields` gives it.
+    pub(crate) field: Option<String>,
     /// Something that one of its skills exposes.
     pub(crate) exposure: Option<ExposureKind>,
     /// `CLIENT:VERDICT`: that client's verdict on at least one of its skills.
@@ -102,6 +104,7 @@ impl ResultParams {
             (Facet::Cause, self.cause.map(Cause::as_str)),
             (Facet::Schema, self.schema.as_deref()),
             (Facet::Type, self.kind.as_deref()),
+            (Facet::Field, self.field.as_deref()),
             (Facet::Exposure, self.exposure.map(ExposureKind::as_str)),
             (Facet::Client, self.client.as_deref()),
             (Facet::Platform, self.platform.as_deref()),

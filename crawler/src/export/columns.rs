@@ -26,6 +26,23 @@ pub(super) enum Cell<'a> {
     Time(DateTime<Utc>),
 }
 
+macro_rules! cells_from {
+    ($($kind:ty => $variant:ident),+) => {
+        $(impl<'a> From<$kind> for Cell<'a> {
+            fn from(value: $kind) -> Self {
+                Self::$variant(value.into())
+            }
+        })+
+    };
+}
+cells_from!(&'a str => Text, String => Text, i32 => Integer, i64 => Integer, bool => Boolean);
+
+impl<T: Into<Self>> From<Option<T>> for Cell<'_> {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Null, T::into)
+    }
+}
+
 /// What the columns that every table starts with are read from.
 pub(super) struct Checked {
     pub(super) scan: i32,
@@ -143,25 +160,38 @@ fn client_cells(skill: &Skill) -> impl Iterator<Item = Cell<'_>> {
 }
 
 pub(super) fn headings(table: Table) -> Vec<(&'static str, Kind)> {
-    let leading = CHECKED.iter().map(Column::heading);
+    CHECKED.iter().map(Column::heading).chain(own_headings(table)).collect()
+}
+
+/// The columns that a table has beyond those that all three start with.
+pub(super) fn own_headings(table: Table) -> Vec<(&'static str, Kind)> {
     let clients = CLIENT_COLUMNS.iter().map(|name| (name.as_str(), Kind::Text));
     match table {
-        Table::Domains => leading.chain(DOMAINS.iter().map(Column::heading)).collect(),
-        Table::Skills => leading.chain(SKILLS.iter().map(Column::heading)).chain(clients).collect(),
-        Table::Findings => leading.chain(FINDINGS.iter().map(Column::heading)).collect(),
+        Table::Domains => DOMAINS.iter().map(Column::heading).collect(),
+        Table::Skills => SKILLS.iter().map(Column::heading).chain(clients).collect(),
+        Table::Findings => FINDINGS.iter().map(Column::heading).collect(),
     }
+}
+
+pub(super) fn domain_cells(report: &Report) -> impl Iterator<Item = Cell<'_>> {
+    DOMAINS.iter().map(|column| column.cell(report))
+}
+
+pub(super) fn skill_cells(skill: &Skill) -> impl Iterator<Item = Cell<'_>> {
+    SKILLS.iter().map(|column| column.cell(skill)).chain(client_cells(skill))
+}
+
+pub(super) fn finding_cells(finding: &Finding) -> impl Iterator<Item = Cell<'_>> {
+    FINDINGS.iter().map(|column| column.cell(finding))
 }
 
 /// The rows that one target gives.
 pub(super) fn rows<'a>(table: Table, checked: &'a Checked, report: &'a Report) -> Vec<Vec<Cell<'a>>> {
-    fn cells<'a, T>(checked: &'a Checked, columns: &'a [Column<T>], item: &'a T) -> impl Iterator<Item = Cell<'a>> {
-        CHECKED.iter().map(|column| column.cell(checked)).chain(columns.iter().map(|column| column.cell(item)))
-    }
-    let of_skill = |skill| cells(checked, SKILLS, skill).chain(client_cells(skill)).collect();
+    let leading = || CHECKED.iter().map(|column| column.cell(checked));
     match table {
-        Table::Domains => vec![cells(checked, DOMAINS, report).collect()],
-        Table::Skills => report.skills.iter().map(of_skill).collect(),
-        Table::Findings => report.findings.iter().map(|finding| cells(checked, FINDINGS, finding).collect()).collect(),
+        Table::Domains => vec![leading().chain(domain_cells(report)).collect()],
+        Table::Skills => report.skills.iter().map(|skill| leading().chain(skill_cells(skill)).collect()).collect(),
+        Table::Findings => report.findings.iter().map(|it| leading().chain(finding_cells(it)).collect()).collect(),
     }
 }
 
@@ -171,7 +201,7 @@ mod tests {
 
     #[test]
     fn every_column_is_documented() {
-        let page = include_str!("../../../docs/exports.md");
+        let page = include_str!("../../../docs/dictionary.md");
         for (name, _) in Table::ALL.iter().flat_map(|&table| headings(table)) {
             assert!(page.contains(&format!("`{name}`")) || CLIENT_COLUMNS.iter().any(|it| it == name), "{name}");
         }

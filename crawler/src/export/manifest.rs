@@ -16,8 +16,8 @@ use super::{complete_scan, encode, file_name};
 use crate::model::{Plan, Sha256};
 use crate::store::{Store, StoreError, Totals};
 
-const GENERATOR: &str = concat!("skillcensus ", env!("CARGO_PKG_VERSION"));
-const RIGHTS: &str =
+pub(super) const GENERATOR: &str = concat!("skillcensus ", env!("CARGO_PKG_VERSION"));
+pub(super) const RIGHTS: &str =
     "Skills' names, descriptions and other quoted text remain their publishers', whatever the licence.";
 
 #[derive(Clone, Debug, Serialize, ToSchema)]

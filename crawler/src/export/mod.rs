@@ -1,4 +1,4 @@
-//! Whole scans as files, in constant memory. docs/exports.md has the columns.
+//! Whole scans as files, in constant memory. docs/dictionary.md has the columns.
 //!
 //! The same scan always gives the same bytes, until a site in it opts out. The manifest's checksums rely on that.
 
@@ -9,6 +9,7 @@ mod kinds;
 mod manifest;
 mod parquet;
 mod spreadsheet;
+mod study;
 
 use bytes::Bytes;
 use futures_util::{Stream, TryStreamExt, stream};
@@ -19,6 +20,7 @@ use self::error::{Result, encoding};
 pub use self::kinds::{ExportFormat as Format, ExportTable as Table};
 pub use self::manifest::{Manifest, ManifestFile, ManifestList, manifest};
 pub use self::spreadsheet::spreadsheet_safe;
+pub use self::study::{STUDY_DICTIONARY, STUDY_QUERIES, study_archive, write_study};
 use crate::store::read::Scan;
 use crate::store::{ScanState, Store, StoreError};
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod batching;
 pub(crate) mod holding;
+pub(crate) mod long_tail;
 pub(crate) mod opt_outs;
 pub(crate) mod pausing;
 pub(crate) mod replaying;

@@ -39,6 +39,8 @@ words! {
         Mcp = "mcp",
         /// `links`, if it points at other targets.
         Has = "has",
+        /// `PLACE:NAME`, for each field that no specification defines. Untrusted.
+        Field = "field",
     }
 }
 
@@ -46,6 +48,11 @@ impl Facet {
     /// The stored spelling.
     pub fn of(self, value: impl Display) -> String {
         format!("{self}:{value}")
+    }
+
+    /// Whether its values are sites' own words, which may name them.
+    pub(crate) const fn is_written_by_sites(self) -> bool {
+        matches!(self, Self::Schema | Self::Type | Self::Field)
     }
 
     /// The values of this kind among stored facets.
@@ -71,6 +78,9 @@ pub(crate) fn facets_of(report: &Report) -> Vec<String> {
     for skill in &report.skills {
         facets.extend(skill.exposes.iter().map(|exposure| Facet::Exposure.of(exposure.kind)));
         facets.extend(skill.clients.iter().map(|(client, verdict)| Facet::Client.of(format!("{client}:{verdict}"))));
+    }
+    for field in &report.undefined_fields {
+        facets.insert(Facet::Field.of(format!("{}:{}", field.place, field.name.replace('\0', "\u{fffd}"))));
     }
     facets.extend(report.platform.iter().map(|platform| Facet::Platform.of(platform)));
     facets.extend(report.mcp.iter().map(|endpoint| Facet::Mcp.of(endpoint.status)));

@@ -2,8 +2,12 @@
 
 mod cohorts;
 mod facets;
+mod faults;
+mod lifetimes;
 mod publishers;
 mod quality;
+mod roll;
+mod symptoms;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -12,8 +16,14 @@ mod totals;
 pub(crate) use cohorts::{Cohort, group_into_cohorts};
 pub(crate) use facets::facets_of;
 pub use facets::{Band, Facet, Stage, Stratum};
+pub(crate) use faults::{FaultFollower, FaultSpan};
+pub(crate) use lifetimes::lifetimes;
+pub use lifetimes::{FaultLifetime, LifetimeStep, Survival};
 pub(crate) use publishers::PublisherTally;
 pub use quality::{BlindnessCause, Quality, RefusingNetwork};
 pub(crate) use quality::{LostSight, main_channel};
+pub use roll::PanelPoint;
+pub(crate) use roll::{Roll, RolledScan, TargetSet, conclusive_run, panel_over};
+pub(crate) use symptoms::Symptoms;
 pub(crate) use tally::{CohortPair, ScanTally};
 pub use totals::{Funnel, McpTotals, Panel, Rate, SkillTotals, Slice, Totals};

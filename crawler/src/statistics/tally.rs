@@ -85,6 +85,21 @@ impl ScanTally {
         }
     }
 
+    /// The ids of the members' cohorts that were conclusive on a channel, and of those that publish there, both sorted.
+    pub(crate) fn cohorts_seen_on(&self, channel: Channel) -> (Vec<i32>, Vec<i32>) {
+        let publishes = |cohort: &Cohort| match channel {
+            Channel::Mcp => cohort.has(Facet::Mcp, EndpointStatus::ServesSkills),
+            _ => cohort.has(Facet::Stage, Stage::Publishing),
+        };
+        let kind = if channel == Channel::Mcp { Facet::Mcp } else { Facet::Stage };
+        let ids_where = |test: &dyn Fn(&Cohort) -> bool| {
+            let mut ids = Vec::from_iter(self.cohorts.keys().copied().filter(|id| self.members(*id).is_some_and(test)));
+            ids.sort_unstable();
+            ids
+        };
+        (ids_where(&|cohort| publishes(cohort) || cohort.has(kind, Stage::Conclusive)), ids_where(&publishes))
+    }
+
     /// The cohort with this id, if it consists of the list's own members.
     pub(super) fn members(&self, id: i32) -> Option<&Cohort> {
         self.cohorts.get(&id).filter(|cohort| cohort.stratum == Stratum::List)

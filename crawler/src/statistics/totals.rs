@@ -5,8 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::facets::{Band, Stratum};
+use super::facets::{Band, Stage, Stratum};
 use crate::model::{Acceptance, Client, DigestVerdict, ExposureKind};
+
+/// How many standard deviations a 95% interval reaches to each side.
+pub(super) const Z: f64 = 1.959_963_984_540_054;
 
 /// Written once, so that they stay as they were cited. All but `strata` speak of the list's own members.
 /// Every rate is null for a curated list, and where its denominator is zero.
@@ -59,6 +62,19 @@ pub struct Funnel {
     pub installable: u32,
 }
 
+impl Funnel {
+    pub(crate) const fn at(&self, stage: Stage) -> u32 {
+        match stage {
+            Stage::Listed => self.listed,
+            Stage::Conclusive => self.conclusive,
+            Stage::Publishing => self.publishing,
+            Stage::WellFormed => self.well_formed,
+            Stage::Verified => self.verified,
+            Stage::Installable => self.installable,
+        }
+    }
+}
+
 /// The figures for one part of a list: a rank band or a top-level domain.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
@@ -81,7 +97,6 @@ pub struct Rate {
 impl Rate {
     /// `None` if the denominator is zero.
     pub fn new(count: u32, denominator: u32) -> Option<Self> {
-        const Z: f64 = 1.959_963_984_540_054;
         (denominator > 0).then(|| {
             let (hits, n) = (f64::from(count), f64::from(denominator));
             let centre = (hits + Z * Z / 2.0) / (n + Z * Z);

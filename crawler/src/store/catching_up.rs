@@ -9,7 +9,7 @@ use sqlx::types::Json;
 use super::exclusions::note_publisher;
 use super::reports::load_report;
 use super::snapshots::index_texts;
-use super::{Result, Store, column};
+use super::{Result, Store, column, rolls};
 use crate::model::{Sha256, Target, decode_text};
 use crate::search::words::{entry_vector, text_vector};
 
@@ -25,7 +25,8 @@ impl Store {
             index_skills(&mut tx).await?;
             note_publishers(&mut tx).await?;
         }
-        Ok(tx.commit().await?)
+        tx.commit().await?;
+        rolls::catch_up(&mut *self.pool.acquire().await?).await
     }
 }
 

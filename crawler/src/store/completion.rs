@@ -4,7 +4,7 @@ use sqlx::PgConnection;
 
 use super::figures::{self, ScanFigures};
 use super::scans::{end, lock};
-use super::{Result, ScanState, Store, history};
+use super::{Result, ScanState, Store, history, rolls};
 use crate::policy::holding::reason_to_hold;
 
 /// For a scan in which every target has its result.
@@ -23,6 +23,7 @@ async fn complete(db: &mut PgConnection, figures: &ScanFigures) -> Result<()> {
     let publishers = history::record(db, scan).await?;
     figures::record(db, figures, &publishers).await?;
     end(db, scan, ScanState::Complete).await?;
+    rolls::record(db, &figures.tally).await?;
     tracing::info!(scan, "scan complete");
     metrics::counter!("skillcensus_scans_completed_total").increment(1);
     Ok(())

@@ -36,7 +36,7 @@ pub(crate) struct NewEdition<'a> {
 
 /// The members of an import that is under way. If it is dropped before `commit`, nothing is stored.
 pub(crate) struct Staging {
-    transaction: Transaction<'static, Postgres>,
+    pub(super) transaction: Transaction<'static, Postgres>,
     exclusions: Exclusions,
     size: i32,
 }

@@ -14,6 +14,7 @@ mod export;
 mod figures;
 mod history;
 mod lists;
+mod long_tail;
 mod progress;
 mod purging;
 mod queue;
@@ -21,10 +22,12 @@ pub mod read;
 mod reports;
 mod results;
 mod retraction;
+mod rolls;
 mod rounds;
 mod scans;
 mod schedule;
 mod snapshots;
+mod study;
 #[cfg(test)]
 mod tests;
 
@@ -44,17 +47,20 @@ pub use progress::ScanProgress;
 pub(crate) use queue::WorkerLease;
 pub(crate) use reports::StorableReport;
 pub(crate) use results::{BatchResults, Deferral, TargetResult};
+pub(crate) use rolls::ListFaults;
 pub use scans::{ScanSpec, ScanState, Started};
 pub use schedule::ScheduledList;
+pub(crate) use study::{StudiedResult, StudiedScan, StudyReader};
 
 pub use crate::changes::ChangeKind;
 pub use crate::policy::batching::shard;
+pub use crate::policy::long_tail::{Admission, LONG_TAIL};
 pub use crate::policy::opt_outs::{Exclusion, ExclusionError};
 pub use crate::postgres as launcher;
 use crate::rules::RULESET;
 pub use crate::statistics::{
-    Band, BlindnessCause, Facet, Funnel, McpTotals, Panel, Quality, Rate, RefusingNetwork, SkillTotals, Slice, Stage,
-    Stratum, Totals,
+    Band, BlindnessCause, Facet, FaultLifetime, Funnel, LifetimeStep, McpTotals, Panel, PanelPoint, Quality, Rate,
+    RefusingNetwork, SkillTotals, Slice, Stage, Stratum, Survival, Totals,
 };
 
 const CONNECTIONS: u32 = 10;

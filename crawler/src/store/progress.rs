@@ -52,7 +52,8 @@ impl Store {
 
 fn progress_of(scan: Scan) -> ScanProgress {
     let Scan { id, list, state, curated, counts, started_at, finished_at, pause_reason, totals, .. } = scan;
-    let (size, spec) = (scan.list_size, ScanSpec { plan: scan.plan, subdomains: scan.subdomains });
+    let (size, spec) =
+        (scan.list_size, ScanSpec { plan: scan.plan, subdomains: scan.subdomains, vantage: scan.vantage });
     let (hold_reason, retraction_reason) = (scan.hold_reason, scan.retraction_reason);
     ScanProgress {
         id,

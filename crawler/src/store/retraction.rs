@@ -6,7 +6,7 @@ use sqlx::types::Json;
 use super::figures::{ScanFigures, renew_shared_names};
 use super::purging::{delete_unused_reports, delete_unused_snapshots};
 use super::scans::lock;
-use super::{Lock, Result, ScanState, Store, StoreError, history};
+use super::{Lock, Result, ScanState, Store, StoreError, history, rolls};
 
 impl Store {
     /// Takes a complete or held scan out of every figure and out of the history, and leaves any other alone. Returns the
@@ -22,6 +22,7 @@ impl Store {
                 UPDATE scans SET state = 'retracted', retraction_reason = $2, totals = NULL WHERE id = $1";
             sqlx::query(query).bind(scan).bind(reason).execute(&mut *tx).await?;
             renew_panels(&mut tx, scan).await?;
+            rolls::renew_lifetimes(&mut tx, scan).await?;
             renew_shared_names(&mut tx).await?;
         }
         tx.commit().await?;

@@ -44,6 +44,9 @@ pub struct ScanSpec {
     pub plan: Plan,
     /// Labels to try in front of each member.
     pub subdomains: Vec<String>,
+    /// The operator's label for where the scan runs from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vantage: Option<String>,
 }
 
 impl ScanSpec {
@@ -51,7 +54,7 @@ impl ScanSpec {
         plan.obey_robots = true;
         subdomains.sort();
         subdomains.dedup();
-        Self { plan, subdomains }
+        Self { plan, subdomains, vantage: None }
     }
 }
 
@@ -139,8 +142,8 @@ pub(super) async fn start(
         return Ok(Started { id, resumed: true });
     }
     let id = sqlx::query_scalar(
-        "INSERT INTO scans (list_id, edition_id, plan, subdomains, ruleset, started_at, backdated)
-         VALUES ($1, $2, $3, $4, $5, coalesce($6, now()), make_interval(secs => coalesce(extract(epoch FROM now() - $6), 0)))
+        "INSERT INTO scans (list_id, edition_id, plan, subdomains, ruleset, started_at, backdated, vantage)
+         VALUES ($1, $2, $3, $4, $5, coalesce($6, now()), make_interval(secs => coalesce(extract(epoch FROM now() - $6), 0)), $7)
          RETURNING id",
     )
     .bind(list_id)
@@ -149,6 +152,7 @@ pub(super) async fn start(
     .bind(&spec.subdomains)
     .bind(RULESET)
     .bind(at)
+    .bind(&spec.vantage)
     .fetch_one(&mut *db)
     .await?;
     plan_first_round(db, id).await?;

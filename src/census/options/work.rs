@@ -18,11 +18,17 @@ pub(crate) struct WorkArgs {
     /// In new scans, also probe these hosts under each member, such as docs,developers; they are counted apart
     #[arg(long, env = "SKILLCENSUS_SUBDOMAINS", value_name = "LABELS", value_delimiter = ',', value_parser = label)]
     subdomains: Vec<String>,
+    /// A label for where new scans run from, such as eu-west; their rows in the study carry it
+    #[arg(long, env = "SKILLCENSUS_VANTAGE", value_name = "LABEL")]
+    vantage: Option<String>,
 }
 
 impl WorkArgs {
     pub(crate) fn spec(&self, fetch: &FetchArgs) -> ScanSpec {
-        ScanSpec::new(fetch.plan(), self.subdomains.iter().filter(|label| !label.is_empty()).cloned().collect())
+        let subdomains = self.subdomains.iter().filter(|label| !label.is_empty()).cloned().collect();
+        let mut spec = ScanSpec::new(fetch.plan(), subdomains);
+        spec.vantage = self.vantage.as_deref().map(str::trim).filter(|label| !label.is_empty()).map(str::to_owned);
+        spec
     }
 
     pub(crate) fn worker(&self, store: &Store, net: &Net, fetch: &FetchArgs) -> Worker {

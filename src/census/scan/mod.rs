@@ -53,7 +53,9 @@ impl Args {
             (false, false) => eprintln!("Scan {id} of {list}: {size} targets."),
         }
         if scan.spec != spec {
-            eprintln!("It keeps the channels, subdomains and limits that it began with. To change them, cancel it.");
+            eprintln!(
+                "It keeps the channels, subdomains, limits and vantage that it began with. To change them, cancel it."
+            );
         }
         if !self.detach {
             let worker = self.work.worker(&store, &net, &self.fetch);

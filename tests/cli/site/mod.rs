@@ -4,12 +4,14 @@ mod api;
 mod browser;
 mod checks;
 mod history;
+mod long_tail;
 mod opting_out;
 mod pages;
 mod quality;
 mod released;
 mod searching;
 mod serving;
+mod study;
 
 use std::fs::{self, File};
 

@@ -3,6 +3,7 @@
 mod digest;
 mod evidence;
 mod fetch;
+mod fields;
 mod finding;
 mod hidden;
 mod plan;
@@ -17,6 +18,7 @@ pub use evidence::Evidence;
 pub(crate) use evidence::{Call, Conversation, McpEvidence, Nearby, WellKnown};
 pub use fetch::{Failure, FailureKind, Fetch, Response};
 pub(crate) use fetch::{Page, PageKind};
+pub use fields::{FieldPlace, UndefinedField};
 pub use finding::{Cause, Finding, Severity, Source};
 pub use hidden::{displayable_json, is_hidden, mark_hidden};
 pub use plan::{Channel, Limits, Plan};

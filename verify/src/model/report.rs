@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Acceptance, Client, Finding, Severity, Sha256, Skill, Source, Target, words};
+use super::{Acceptance, Client, Finding, Severity, Sha256, Skill, Source, Target, UndefinedField, words};
 
 words! {
     /// The verdict on the well-known channel. The set may grow.
@@ -87,6 +87,9 @@ pub struct Report {
     pub platform: Option<String>,
     /// Other targets that the site's `rel="agent-skills"` links point at.
     pub links: Vec<Target>,
+    /// The fields of its indexes and frontmatter that no specification defines, by place and name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub undefined_fields: Vec<UndefinedField>,
     pub correction: Option<Correction>,
     pub requests: Vec<Request>,
 }

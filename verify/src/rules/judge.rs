@@ -3,6 +3,7 @@
 use super::budget::Budget;
 use super::links::links;
 use super::registry::{INDEX_ELSEWHERE, NOT_EXAMINED};
+use super::undefined::UndefinedFields;
 use super::wording::clip;
 use super::{Answer, ServedDigest, answer, mcp, nearby, well_known, www};
 use crate::clients;
@@ -27,6 +28,7 @@ pub(crate) fn blank_report(target: &Target) -> Report {
         mcp_conclusive: None,
         platform: None,
         links: Vec::new(),
+        undefined_fields: Vec::new(),
         correction: None,
         requests: Vec::new(),
     }
@@ -49,10 +51,12 @@ pub fn judge(evidence: &Evidence, earlier: &[ServedDigest]) -> Judgement {
     let mut report = Report { links: links(evidence), requests, ..blank_report(&evidence.target) };
     let mut budget = Budget::new(evidence.limits);
     let mut entries = Vec::new();
+    let mut undefined = UndefinedFields::default();
     if let Some(seen) = &evidence.well_known {
         let at_the_paths = well_known::judge(seen, evidence.robots.first(), earlier, &mut budget, &mut report);
         for mut indexes in [at_the_paths, well_known::judge_cataloged(seen, earlier, &mut budget, &mut report)] {
             clients::rule_on_indexes(&mut indexes);
+            undefined.note_indexes(&indexes);
             entries.extend(indexes.finish(&mut report));
         }
     }
@@ -70,11 +74,13 @@ pub fn judge(evidence: &Evidence, earlier: &[ServedDigest]) -> Judgement {
 
     let mut snapshots = Vec::new();
     for entry in entries {
+        undefined.note_skill(&entry);
         let (skill, findings, snapshot) = entry.finish(&mut budget);
         report.skills.push(skill);
         report.findings.extend(findings);
         snapshots.extend(snapshot);
     }
+    report.undefined_fields = undefined.finish();
     snapshots.sort_by_key(|snapshot| snapshot.id);
     snapshots.dedup_by_key(|snapshot| snapshot.id);
     report.findings.extend(www::finding(evidence, &report));

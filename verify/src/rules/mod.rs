@@ -23,6 +23,7 @@ mod references;
 pub(crate) mod registry;
 mod served;
 mod sightings;
+mod undefined;
 pub(crate) mod well_known;
 pub(crate) mod wording;
 mod www;

@@ -15,12 +15,14 @@ use tokio::sync::{OwnedSemaphorePermit, mpsc};
 
 use super::scans::ScanId;
 use crate::app::App;
-use crate::http::Path;
+use crate::http::{self, Path};
 use crate::lookup::find_scan;
 use crate::problem::{Problem, Result};
 
 /// A download is cut off if the client reads nothing for this long, so that someone else can have its turn.
 const STALL: Duration = Duration::from_secs(60);
+/// The study holds a thread and a connection to the database throughout, so it counts as several downloads.
+const TURNS_OF_A_STUDY: u32 = 3;
 
 impl From<ExportError> for Problem {
     fn from(error: ExportError) -> Self {
@@ -67,6 +69,21 @@ pub(super) async fn download(app: App, Path((id, file)): Path<(String, String)>)
     let chunks = export::stream(&app.store, scan, table, format).await?;
     let disposition = format!("attachment; filename=\"{}\"", export::file_name(scan, table, format));
     Ok(([(CONTENT_TYPE, format.media_type().to_owned()), (CONTENT_DISPOSITION, disposition)], relay(chunks, turn)))
+}
+
+/// Download the whole study
+///
+/// A zip file of the folder that `skillcensus export --all` writes: every complete scan as Parquet tables, with a
+/// manifest, a data dictionary and DuckDB queries.
+#[utoipa::path(get, path = "/api/v1/study.zip", tag = "Downloads",
+    responses((status = 200, description = "Streamed.", content(("application/zip")))))]
+pub(super) async fn download_study(app: App) -> Result<impl IntoResponse> {
+    app.store.newest_complete_scan(None).await?.ok_or_else(|| Problem::not_found("There is no complete scan yet."))?;
+    let turns = app.download_turns.clone().try_acquire_many_owned(TURNS_OF_A_STUDY);
+    let turns = turns.map_err(|_| Problem::too_many("Many downloads are under way.", Duration::from_secs(59)))?;
+    let chunks = export::study_archive(&app.store, app.settings.data_licence.as_deref());
+    let headers = [(CONTENT_TYPE, http::ZIP), (CONTENT_DISPOSITION, "attachment; filename=\"study.zip\"")];
+    Ok((headers, relay(chunks, turns)))
 }
 
 /// If the download is cut short, its body ends in an error, so that the client cannot mistake it for the whole file.

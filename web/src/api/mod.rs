@@ -7,6 +7,7 @@ mod downloads;
 mod rules;
 mod scans;
 mod skills;
+mod study;
 
 use std::sync::LazyLock;
 
@@ -31,18 +32,22 @@ fn documented() -> OpenApiRouter<App> {
     OpenApiRouter::with_openapi(document::Frame::openapi())
         .routes(routes!(scans::list_lists))
         .routes(routes!(scans::list_trend))
+        .routes(routes!(study::list_panel))
         .routes(routes!(scans::list_scans))
         .routes(routes!(scans::get_scan))
         .routes(routes!(scans::get_quality))
         .routes(routes!(scans::list_results))
         .routes(routes!(scans::list_failures))
         .routes(routes!(scans::list_counts))
+        .routes(routes!(study::list_lifetimes))
+        .routes(routes!(study::list_fields))
         .routes(routes!(scans::list_tlds))
         .routes(routes!(scans::list_scan_changes))
         .routes(routes!(scans::list_rejudgements))
         .routes(routes!(scans::list_rejudged))
         .routes(routes!(downloads::get_manifest))
         .routes(routes!(downloads::download))
+        .routes(routes!(downloads::download_study))
         .routes(routes!(domains::list_domains))
         .routes(routes!(domains::get_domain))
         .routes(routes!(domains::list_history))

@@ -5,6 +5,7 @@ mod draft;
 mod failures;
 mod scope;
 mod skills;
+mod study;
 pub(crate) mod tiles;
 
 use askama::Template;
@@ -59,6 +60,10 @@ impl Figure {
             "adoption" => Some(adoption::with_and_without_platforms(scope)),
             "indexes" => Some(adoption::indexes(scope)),
             "panel" => adoption::panel(scope),
+            "long-panel" => study::long_panel(app, scope).await?,
+            "lifetimes" => Some(study::lifetimes(app, scope).await?),
+            "fields" => study::fields(app, scope).await?,
+            _ if let Some(code) = name.strip_prefix("lifetime-") => study::lifetime(app, scope, code).await?,
             "bands" => adoption::bands(scope),
             "tlds" => Some(adoption::tlds(scope, &app.read.tlds(scope.scan.id, &Window::first(MAX_ROWS)).await?.data)),
             "strata" => adoption::strata(scope),

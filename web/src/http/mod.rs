@@ -25,6 +25,7 @@ use crate::requester::Requester;
 /// What every API route that gives a list answers with.
 pub(crate) type JsonPage<T> = Result<Json<Page<T>>>;
 
+pub(crate) const ZIP: &str = "application/zip";
 const MAX_BODY_BYTES: usize = 16 << 10;
 /// How long we may take to produce an answer's headers. A download may then stream for as long as it needs.
 const DEADLINE: Duration = Duration::from_secs(30);
@@ -42,6 +43,7 @@ const PROTECTIVE_HEADERS: [(HeaderName, &str); 3] = [
 
 pub(crate) fn wrap(routes: Router) -> Router {
     let worth_compressing = DefaultPredicate::new().and(NotForContentType::const_new(Format::Parquet.media_type()));
+    let worth_compressing = worth_compressing.and(NotForContentType::const_new(ZIP));
     routes
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(CatchPanicLayer::custom(|_| Problem::internal("a handler panicked").into_response()))

@@ -53,7 +53,13 @@ const TOPICS: &[Topic] = &[
         title: "Adoption",
         lead: "Who publishes an index, once platforms, duplicates and churn in the list are allowed for.",
         tiles: tiles::adoption,
-        rows: &[&["adoption", "indexes"], &["bands", "tlds"], &["panel", "statuses"], &["platforms", "strata"]],
+        rows: &[
+            &["adoption", "indexes"],
+            &["bands", "tlds"],
+            &["panel", "statuses"],
+            &["long-panel"],
+            &["platforms", "strata"],
+        ],
         changes: None,
     },
     Topic {
@@ -62,7 +68,15 @@ const TOPICS: &[Topic] = &[
         lead: "An error stops a conforming agent from using an index or a skill. A warning breaks a rule or a known \
                client, but leaves it usable.",
         tiles: |_| Vec::new(),
-        rows: &[&["failures"], &["causes"], &["schemas", "types"], &["unobserved"], &["notes"]],
+        rows: &[
+            &["failures"],
+            &["lifetimes"],
+            &["causes"],
+            &["schemas", "types"],
+            &["unobserved"],
+            &["notes"],
+            &["fields"],
+        ],
         changes: None,
     },
     Topic {
@@ -128,6 +142,7 @@ impl Grid {
             for name in *names {
                 row.extend(Figure::named(name, app, scope).await?.map(|figure| match *name {
                     "failures" if is_summary => figure.brief(10, ("All failures", scope.link.at("/failures"))),
+                    "fields" => figure.top(25),
                     "tlds" | "schemas" | "types" | "panel" => figure.top(10),
                     _ => figure,
                 }));
@@ -192,7 +207,8 @@ pub(super) async fn failure(app: App, Path(code): Path<String>, choice: Choice) 
         "type-unknown" => "types",
         _ => "",
     };
-    page.figures = Grid::of(&app, scope, &[&[&format!("code-{code}"), breakdown]], false).await?;
+    page.figures =
+        Grid::of(&app, scope, &[&[&format!("code-{code}"), breakdown], &[&format!("lifetime-{code}")]], false).await?;
     let filter = ResultParams { code: Some(code), ..ResultParams::default() }.filter()?;
     let (rows, count) = app.read.results(scope.scan.id, &filter, &Window::first(AFFECTED_SITES)).await?;
     let table = ResultTable { rows: rows.data, scan: scope.scan.id };

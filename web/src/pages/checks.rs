@@ -8,6 +8,7 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
 use skillcensus_crawler::store::read::Check;
+use skillcensus_crawler::store::{Admission, LONG_TAIL};
 
 use crate::app::App;
 use crate::checks;
@@ -45,11 +46,9 @@ pub(super) async fn submit(
     body: Result<Form<Submission>, FormRejection>,
 ) -> Result<Response> {
     let Form(Submission { target }) = body.map_err(|refusal| Problem::new(refusal.status(), refusal.body_text()))?;
-    // Otherwise a page on another site could make each of its visitors queue a check of some victim.
-    let queued = if headers.get("sec-fetch-site").is_some_and(|from| from == "cross-site") {
-        Err(Problem::new(StatusCode::FORBIDDEN, "That came from another site. Send it from here if you meant it."))
-    } else {
-        checks::queue(&app, requester, &target).await
+    let queued = match refuse_other_sites(&headers) {
+        Ok(()) => checks::queue(&app, requester, &target).await,
+        Err(problem) => Err(problem),
     };
     match queued {
         Ok(id) => Ok(Redirect::to(&format!("/checks/{id}")).into_response()),
@@ -63,12 +62,25 @@ pub(super) async fn submit(
     }
 }
 
+/// Otherwise a page on another site could make each of its visitors send our forms, with some victim's name in them.
+fn refuse_other_sites(headers: &HeaderMap) -> Result<()> {
+    if headers.get("sec-fetch-site").is_some_and(|from| from == "cross-site") {
+        return Err(Problem::new(
+            StatusCode::FORBIDDEN,
+            "That came from another site. Send it from here if you meant it.",
+        ));
+    }
+    Ok(())
+}
+
 #[derive(Template)]
 #[template(path = "check.html")]
 struct CheckPage<'a> {
     check: &'a Check,
     view: Option<ReportView<'a>>,
     has_workers: bool,
+    /// `None` if the long-tail list is not offered.
+    admission: Option<Admission>,
 }
 
 pub(super) async fn show(app: App, Path(id): Path<String>) -> Shown {
@@ -80,9 +92,28 @@ pub(super) async fn show(app: App, Path(id): Path<String>) -> Shown {
         json_href: format!("/api/v1/checks/{}", check.id),
         correction_href: format!("/checks/{}/index.json", check.id),
     });
-    let page = CheckPage { check: &check, view, has_workers: app.read.has_workers().await? };
+    let admission = match checks::is_for_long_tail(&app, &check) {
+        true => Some(app.store.long_tail_admission(&check.target, app.settings.long_tail).await?),
+        false => None,
+    };
+    let admission = admission.filter(|admission| *admission != Admission::NameTaken);
+    let page = CheckPage { check: &check, view, admission, has_workers: app.read.has_workers().await? };
     let layout = Layout::new(&app, "", format!("Check of {}", check.target));
     layout.reloading((!check.is_finished()).then_some(2)).around(&page)
+}
+
+/// The check's page then says whether the site is on the list or, if not, why.
+pub(super) async fn add_to_long_tail(app: App, headers: HeaderMap, Path(id): Path<String>) -> Result<Redirect> {
+    refuse_other_sites(&headers)?;
+    let check = checks::find(&app, &id).await?;
+    if !checks::is_for_long_tail(&app, &check) {
+        return Err(Problem::new(StatusCode::CONFLICT, "This site cannot be added to the weekly scans."));
+    }
+    // Adding waits for any import that is under way, so a request that must fail is answered without it.
+    if app.store.long_tail_admission(&check.target, app.settings.long_tail).await? == Admission::Admitted {
+        app.store.add_to_long_tail(&check.target, app.settings.long_tail).await?;
+    }
+    Ok(Redirect::to(&format!("/checks/{}#weekly", check.id)))
 }
 
 pub(super) async fn correction(app: App, Path(id): Path<String>) -> Result<Response> {

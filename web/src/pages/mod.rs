@@ -9,6 +9,7 @@ mod domains;
 mod reference;
 mod scans;
 mod skills;
+mod study;
 
 use askama::Template;
 use axum::Router;
@@ -16,7 +17,7 @@ use axum::extract::Request;
 use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use axum::routing::{get, post};
 
 use crate::app::App;
 use crate::problem::Problem;
@@ -46,6 +47,8 @@ pub(crate) fn routes() -> Router<App> {
         .route("/check", get(checks::form).post(checks::submit))
         .route("/checks/{id}", get(checks::show))
         .route("/checks/{id}/index.json", get(checks::correction))
+        .route("/checks/{id}/long-tail", post(checks::add_to_long_tail))
+        .route("/study", get(study::show))
         .route("/api", get(reference::show))
         .route("/methodology", get(about::methodology))
         .route("/cite", get(about::cite))

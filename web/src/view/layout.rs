@@ -11,7 +11,7 @@ use crate::assets;
 use crate::problem::Result;
 
 /// Each tab's path and name, and whether its link keeps the list and scan that the reader has chosen.
-const TABS: [(&str, &str, bool); 11] = [
+const TABS: [(&str, &str, bool); 12] = [
     ("/", "Overview", true),
     ("/adoption", "Adoption", true),
     ("/failures", "Failures", true),
@@ -22,6 +22,7 @@ const TABS: [(&str, &str, bool); 11] = [
     ("/skills", "Skills", false),
     ("/changes", "Changes", false),
     ("/scans", "Scans", false),
+    ("/study", "Data", false),
     ("/api", "API", false),
 ];
 

@@ -1,7 +1,7 @@
 //! Tables of figures, with their bars drawn in the cells. The same rows make the CSV.
 
 use askama::Template;
-use skillcensus_crawler::store::Rate;
+use skillcensus_crawler::store::{Rate, Survival};
 
 use super::chart::sparkline;
 use super::links::Link;
@@ -13,6 +13,9 @@ enum FigureCell {
     Change(i64),
     Share(u32, u32),
     Rate(Option<Rate>),
+    Survival(Option<Survival>),
+    /// An estimated length of time.
+    Days(Option<u32>),
     /// The interval, drawn on the table's common scale.
     Whisker(Option<Rate>),
     Bar(f64, &'static str),
@@ -21,7 +24,7 @@ enum FigureCell {
 
 impl FigureCell {
     fn is_rate(&self) -> bool {
-        matches!(self, Self::Share(..) | Self::Rate(_) | Self::Whisker(_))
+        matches!(self, Self::Share(..) | Self::Rate(_) | Self::Whisker(_) | Self::Survival(_) | Self::Days(_))
     }
 
     /// The cell's fields in the CSV. Each is a suffix for the column's name, such as `_low`, and a value.
@@ -36,6 +39,12 @@ impl FigureCell {
             Self::Rate(rate) => {
                 vec![("", of(rate, |it| it.share)), ("_low", of(rate, |it| it.low)), ("_high", of(rate, |it| it.high))]
             }
+            Self::Survival(it) => {
+                let values = it.map_or([None; 3], |it| [Some(it.share), it.low, it.high]);
+                let written = values.map(|value| value.map(|value| value.to_string()).unwrap_or_default());
+                ["", "_low", "_high"].into_iter().zip(written).collect()
+            }
+            Self::Days(days) => vec![("", days.map(|days| days.to_string()).unwrap_or_default())],
             Self::Whisker(_) | Self::Bar(..) | Self::Trend(_) => Vec::new(),
         }
     }
@@ -101,6 +110,14 @@ impl FigureRow {
 
     pub(crate) fn rate(self, heading: &'static str, rate: Option<Rate>) -> Self {
         self.with(heading, FigureCell::Rate(rate))
+    }
+
+    pub(crate) fn survival(self, heading: &'static str, estimate: Option<Survival>) -> Self {
+        self.with(heading, FigureCell::Survival(estimate))
+    }
+
+    pub(crate) fn days(self, heading: &'static str, days: Option<u32>) -> Self {
+        self.with(heading, FigureCell::Days(days))
     }
 
     pub(crate) fn whisker(self, rate: Option<Rate>) -> Self {

@@ -12,7 +12,7 @@ use crate::store::{Facet, Funnel, Rate, Stratum};
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
 pub struct Count {
-    /// For `schema` and `type`, as the site wrote it.
+    /// For `schema`, `type` and `field`, as the site wrote it.
     pub value: String,
     pub domains: u32,
 }
@@ -36,10 +36,10 @@ pub struct TrendPoint {
     pub counts: BTreeMap<String, u32>,
 }
 
-/// The facets of targets that have not opted out, where $3 is `schema` or `type`. A site writes those values itself, so
+/// The facets of targets that have not opted out, where $3 is `schema`, `type` or `field`. A site writes those values itself, so
 /// they may name it, and they are given only while some target that has them is shown.
 const SHOWN_FACETS: &str = "
-    SELECT unnest(facets) FROM cohorts WHERE 'code:' || $3 || '-unknown' = ANY (facets) AND EXISTS (
+    SELECT unnest(facets) FROM cohorts WHERE EXISTS (SELECT FROM unnest(facets) AS own WHERE starts_with(own, $3 || ':')) AND EXISTS (
         SELECT FROM results WHERE cohort_id = cohorts.id AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
         OFFSET 0)";
 
@@ -52,7 +52,7 @@ impl Reader {
             "SELECT value, targets AS domains FROM facet_counts, substr(facet, length($3) + 2) AS value
             WHERE scan_id = $1 AND stratum = $2 AND facet >= $3 || ':' AND facet < $3 || ';'
               AND (-targets * $4, facet) > (-$5::bigint, $3 || ':' || $6)
-              AND ($3 NOT IN ('schema', 'type') OR (facet IN ({SHOWN_FACETS} AND scan_id = $1)) IS TRUE)
+              AND ($3 NOT IN ('schema', 'type', 'field') OR (facet IN ({SHOWN_FACETS} AND scan_id = $1)) IS TRUE)
             ORDER BY -targets * $4, facet LIMIT $7"
         );
         let query = select(&sql).bind(scan.id).bind(stratum.as_str()).bind(facet.as_str()).bind(i32::from(is_ranked));
@@ -76,7 +76,7 @@ impl Reader {
             "SELECT scans.id AS scan, started_at, (
                 SELECT coalesce(json_object_agg(substr(facet, length($3) + 2), targets), '{{}}') FROM facet_counts
                 WHERE scan_id = scans.id AND stratum = 'list' AND facet >= $3 || ':' AND facet < $3 || ';'
-                  AND ($3 NOT IN ('schema', 'type') OR (facet IN ({SHOWN_FACETS} AND scan_id = scans.id)) IS TRUE)) AS counts
+                  AND ($3 NOT IN ('schema', 'type', 'field') OR (facet IN ({SHOWN_FACETS} AND scan_id = scans.id)) IS TRUE)) AS counts
             FROM scans JOIN lists ON lists.id = scans.list_id
             WHERE name = $1 AND state = 'complete' AND scans.id <= $2 AND scans.id < $4 ORDER BY scans.id DESC LIMIT $5"
         );

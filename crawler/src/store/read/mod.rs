@@ -7,6 +7,7 @@ mod changes;
 mod checks;
 mod counts;
 mod domains;
+mod over_time;
 mod paging;
 mod results;
 mod scans;

@@ -46,6 +46,8 @@ pub struct Scan {
     pub plan: Plan,
     /// The labels that were also tried in front of each member.
     pub subdomains: Vec<String>,
+    /// The operator's label for where it ran from; null if none was set.
+    pub vantage: Option<String>,
     pub started_at: DateTime<Utc>,
     pub finished_at: Option<DateTime<Utc>>,
     /// While paused: the fault on our side.
@@ -105,7 +107,7 @@ impl Reader {
         let sql = "
             SELECT scans.id, lists.name AS list, state, counts, checked, editions.size AS list_size, editions.curated,
                    'sha256:' || encode(editions.hash, 'hex') AS list_hash, ruleset, plan, subdomains, started_at,
-                   finished_at, pause_reason, resume_at, hold_reason, retraction_reason, totals
+                   finished_at, pause_reason, resume_at, hold_reason, retraction_reason, totals, vantage
             FROM scans JOIN lists ON lists.id = scans.list_id JOIN editions ON editions.id = scans.edition_id, LATERAL (
                 SELECT coalesce(json_object_agg(split_part(facet, ':', 2), targets), '{}') AS counts,
                        coalesce(sum(targets), 0) AS checked

@@ -1,0 +1,113 @@
+//! The rows that one scan's results give.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde_json::json;
+
+use super::files::StudyFiles;
+use super::tables::{StudyTable, cells_by_name};
+use super::withheld::{Remainders, UnnamedResult};
+use crate::changes::{publishes, skills_on};
+use crate::export::columns::{Cell, domain_cells, finding_cells, skill_cells};
+use crate::export::error::Result;
+use crate::model::{Channel, Report, Skill};
+use crate::policy::opt_outs::conceal_opt_outs;
+use crate::statistics::{Band, Cohort, Facet, Funnel, ScanTally, Stratum, TargetSet, conclusive_run};
+use crate::store::{StoreError, StudiedResult, StudiedScan};
+
+pub(super) struct ScanRows<'a> {
+    scan: &'a StudiedScan,
+    tally: &'a ScanTally,
+    /// The conclusive members in each of the list's scans, and this scan's place among those.
+    conclusive: (&'a [(i32, TargetSet)], Option<usize>),
+    /// Kept for the end, and in order of what they show, so that no position or neighbour gives one away.
+    unnamed: BTreeMap<UnnamedResult, u32>,
+    remainders: Remainders,
+}
+
+impl<'a> ScanRows<'a> {
+    pub(super) fn new(scan: &'a StudiedScan, tally: &'a ScanTally, conclusive: &'a [(i32, TargetSet)]) -> Self {
+        let conclusive = (conclusive, conclusive.iter().position(|(id, _)| *id == scan.id));
+        Self { scan, tally, conclusive, unnamed: BTreeMap::new(), remainders: Remainders::default() }
+    }
+
+    pub(super) fn add(&mut self, files: &mut StudyFiles, result: &StudiedResult) -> Result<()> {
+        let cohort = self.tally.cohorts.get(&result.cohort_id);
+        let cohort = cohort.ok_or_else(|| StoreError::Unreadable("a result has no cohort".to_owned()))?;
+        let run = self.conclusive.1.and_then(|at| conclusive_run(self.conclusive.0, at, result.target_id));
+        let Some(mut report) = result.report()?.filter(|report| !was_purged(report, cohort)) else {
+            *self.unnamed.entry(UnnamedResult::of(cohort, run)).or_default() += 1;
+            return Ok(());
+        };
+        conceal_opt_outs(&mut report);
+        self.remainders.count_named(&report, cohort.stratum, result.rank);
+        let particular: [Cell; 7] = [
+            false.into(),
+            result.rank.into(),
+            result.rank.map(|rank| Band::of(rank).as_str()).into(),
+            Cell::Time(result.checked_at),
+            run.map(|(since, _)| since).into(),
+            run.map(|(_, until)| until).into(),
+            (report.mcp_conclusive == Some(true)).into(),
+        ];
+        write_named(files, self.scan, cohort.stratum, &report, particular)
+    }
+
+    /// Takes the scan's stored funnel for each top-level domain.
+    pub(super) fn finish(self, files: &mut StudyFiles, tlds: Vec<(String, Funnel)>) -> Result<()> {
+        let headings = StudyTable::Results.headings();
+        for (unnamed, count) in self.unnamed {
+            let mut row = json!(unnamed);
+            (row["scan"], row["list"], row["withheld"]) = (json!(self.scan.id), json!(self.scan.list), json!(true));
+            (row["ruleset"], row["vantage"]) = (json!(self.scan.ruleset), json!(self.scan.vantage));
+            (0..count).try_for_each(|_| files.write(StudyTable::Results, cells_by_name(&headings, &row)))?;
+        }
+        for (key, count) in self.remainders.finish(self.tally, &self.scan.totals, tlds) {
+            let stage = key.stage.map(|stage| stage.as_str());
+            let cells: [Cell; 5] =
+                [key.stratum.as_str().into(), key.figure.into(), key.value.into(), stage.into(), count.into()];
+            files.write_for(self.scan, StudyTable::Withheld, cells)?;
+        }
+        Ok(())
+    }
+}
+
+/// A site that was purged and then readmitted has a name again, but its old reports are no longer what was counted.
+fn was_purged(report: &Report, cohort: &Cohort) -> bool {
+    !cohort.has(Facet::Status, report.status)
+        || cohort.has(Facet::Mcp, "conclusive") && report.mcp_conclusive != Some(true)
+}
+
+fn write_named<'r>(
+    files: &mut StudyFiles,
+    scan: &'r StudiedScan,
+    stratum: Stratum,
+    report: &'r Report,
+    particular: [Cell<'r>; 7],
+) -> Result<()> {
+    let mut write = |table, rest: &mut dyn Iterator<Item = Cell<'r>>| {
+        files.write_for(scan, table, [report.target.as_str().into(), stratum.as_str().into()].into_iter().chain(rest))
+    };
+    write(StudyTable::Results, &mut particular.into_iter().chain(domain_cells(report)))?;
+    for finding in &report.findings {
+        write(StudyTable::Findings, &mut finding_cells(finding))?;
+    }
+    let channels = Channel::ALL.iter().filter(|channel| publishes(report, **channel));
+    let counted = channels.flat_map(|channel| skills_on(report, *channel).into_values());
+    let counted: HashSet<*const Skill> = counted.map(std::ptr::from_ref).collect();
+    for skill in &report.skills {
+        let particular: [Cell; 2] =
+            [counted.contains(&std::ptr::from_ref(skill)).into(), skill.snapshot.map(|id| id.to_string()).into()];
+        write(StudyTable::Skills, &mut particular.into_iter().chain(skill_cells(skill)))?;
+    }
+    for server in &report.mcp {
+        let (endpoint, status) = (Some(server.endpoint.as_str()), Some(server.status.as_str()));
+        let texts =
+            [endpoint, status, server.protocol.as_deref(), server.dialect.as_deref(), server.found_in.as_deref()];
+        write(StudyTable::Endpoints, &mut texts.into_iter().map(Cell::from))?;
+    }
+    for field in &report.undefined_fields {
+        write(StudyTable::Fields, &mut [field.place.as_str(), &field.name].into_iter().map(Cell::from))?;
+    }
+    Ok(())
+}

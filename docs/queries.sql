@@ -1,0 +1,116 @@
+-- DuckDB views that give the dashboard's figures from the study's folder. Start DuckDB in that folder:
+--
+--     duckdb -init queries.sql -c 'FROM headlines ORDER BY scan'
+--
+-- dictionary.md explains every column. Figures count a list's own members. A site that has opted out has an unnamed
+-- row in `results` and in `faults`, and what it adds to any other count is in `withheld`.
+
+CREATE VIEW scans AS FROM 'scans.parquet';
+CREATE VIEW members AS FROM 'results.parquet' WHERE stratum = 'list';
+CREATE VIEW counted_skills AS FROM 'skills.parquet' WHERE stratum = 'list' AND counted;
+CREATE VIEW withheld AS FROM 'withheld.parquet' WHERE stratum = 'list';
+
+-- A share with its 95% Wilson interval. A curated list gets none.
+CREATE MACRO z() AS 1.959963984540054::DOUBLE;
+CREATE MACRO wilson(k, n, side) AS (k + z() ^ 2 / 2 + side * z() * sqrt(k * (n - k) / n + z() ^ 2 / 4)) / (n + z() ^ 2);
+CREATE MACRO rate(k, n, curated) AS CASE WHEN n > 0 AND NOT curated
+    THEN {'share': k / n, 'low': wilson(k, n, -1), 'high': wilson(k, n, 1)} END;
+
+CREATE VIEW statuses AS SELECT scan, status, count(*) AS domains FROM members GROUP BY ALL;
+
+-- The totals that only publishers' own rows can give, each under its path in the API's `totals`.
+CREATE VIEW publisher_totals AS
+WITH contents AS (
+    -- A site that uses a name on both channels has one content for it: its index's.
+    SELECT scan, target, name, arg_min(content, source = 'mcp') AS content
+    FROM counted_skills WHERE content IS NOT NULL GROUP BY ALL
+)
+SELECT scan, total, sum(n)::BIGINT AS n FROM (
+    SELECT scan, 'generated' AS total, count(platform) AS n FROM members WHERE publishing GROUP BY scan
+    UNION ALL SELECT scan, 'distinct_indexes', count(DISTINCT regexp_replace(index_url, '://www\.', '://'))
+        FROM members WHERE publishing GROUP BY scan
+    UNION ALL SELECT scan, 'skills.listed', 1 FROM counted_skills
+    UNION ALL SELECT scan, 'skills.over_mcp', 1 FROM counted_skills WHERE source = 'mcp'
+    UNION ALL SELECT scan, 'skills.digests.' || digest, 1 FROM counted_skills
+    UNION ALL SELECT scan, 'skills.exposures.' || unnest(string_split(exposes, ' ')), 1 FROM counted_skills
+    UNION ALL SELECT scan, 'skills.distinct_contents', count(DISTINCT content) FROM contents GROUP BY scan
+    UNION ALL SELECT scan, 'skills.name_shared', count(*) FROM contents GROUP BY scan, name
+        HAVING count(DISTINCT content) > 1
+    UNION ALL SELECT scan, value, count FROM withheld WHERE figure = 'totals' AND value NOT LIKE 'skills.clients.%'
+) GROUP BY ALL;
+
+-- The numbers at the top of the dashboard's pages, in one row for each scan.
+CREATE VIEW headlines AS
+WITH funnel AS (
+    SELECT scan, count(*) AS listed, count(*) FILTER (conclusive) AS conclusive,
+           count(*) FILTER (publishing) AS publishing,
+           count(*) FILTER (publishing AND status <> 'broken') AS well_formed,
+           count(*) FILTER (status = 'valid') AS verified, count(*) FILTER (installable) AS installable,
+           count(*) FILTER (mcp_conclusive) AS mcp_conclusive,
+           count(*) FILTER (mcp_conclusive AND serves_mcp_skills) AS serving_mcp,
+           count(*) FILTER (status = 'absent' AND serves_mcp_skills) AS only_over_mcp
+    FROM members GROUP BY scan
+), others AS (
+    SELECT scan, sum(n * (total = 'generated')::INT) AS generated,
+           sum(n * (total = 'distinct_indexes')::INT) AS distinct_indexes,
+           sum(n * (total = 'skills.listed')::INT) AS skills,
+           sum(n * (total = 'skills.over_mcp')::INT) AS skills_over_mcp,
+           sum(n * (total = 'skills.distinct_contents')::INT) AS distinct_contents,
+           sum(n * (total = 'skills.name_shared')::INT) AS shared_names
+    FROM (FROM publisher_totals UNION ALL SELECT scan, '', 0 FROM scans) GROUP BY scan
+)
+SELECT scan, list, started_at::DATE AS day, funnel.* EXCLUDE (scan), others.* EXCLUDE (scan),
+       rate(publishing, conclusive, curated) AS adoption,
+       rate(publishing - others.generated, conclusive, curated) AS adoption_without_platforms,
+       rate(serving_mcp, mcp_conclusive, curated) AS mcp_adoption
+FROM scans JOIN funnel USING (scan) JOIN others USING (scan);
+
+-- Adoption in each rank band (figure = 'band') and top-level domain (figure = 'tld').
+CREATE VIEW slices AS
+WITH parts AS (
+    SELECT scan, 'band' AS figure, band AS value, conclusive::INT AS yes_or_no, (publishing IS TRUE)::INT AS yes
+    FROM members WHERE band IS NOT NULL
+    UNION ALL SELECT scan, 'tld', coalesce(tld, ''), conclusive::INT, (publishing IS TRUE)::INT
+    FROM members WHERE target IS NOT NULL
+    UNION ALL SELECT scan, figure, value, count * (stage = 'conclusive')::INT, count * (stage = 'publishing')::INT
+    FROM withheld WHERE figure IN ('band', 'tld')
+)
+SELECT scan, figure, value, sum(yes_or_no) AS conclusive, sum(yes) AS publishing,
+       rate(sum(yes), sum(yes_or_no), curated) AS adoption
+FROM parts JOIN scans USING (scan) GROUP BY scan, figure, value, curated;
+
+-- The domains that have each finding code, cause of a mismatch, platform, exposure, endpoint status or undefined field.
+CREATE VIEW domain_counts AS
+WITH facts AS (
+    SELECT scan, stratum, target, 'code' AS figure, code AS value FROM 'findings.parquet'
+    UNION SELECT scan, stratum, target, 'cause', cause FROM 'findings.parquet'
+    UNION SELECT scan, stratum, target, 'platform', platform FROM members
+    UNION SELECT scan, stratum, target, 'exposure', unnest(string_split(exposes, ' ')) FROM 'skills.parquet'
+    UNION SELECT scan, stratum, target, 'mcp', status FROM 'endpoints.parquet'
+    UNION SELECT scan, stratum, target, 'field', place || ':' || name FROM 'fields.parquet'
+)
+SELECT scan, figure, value, sum(n) AS domains FROM (
+    SELECT scan, figure, value, 1 AS n FROM facts WHERE stratum = 'list' AND value IS NOT NULL
+    UNION ALL SELECT scan, figure, value, count FROM withheld
+    WHERE figure IN ('code', 'cause', 'platform', 'exposure', 'field')
+       OR figure = 'mcp' AND value NOT IN ('conclusive', 'only')
+) GROUP BY ALL HAVING domains > 0;
+
+-- The fixed panel from one scan of a list to another, such as: FROM panel(2, 24)
+CREATE MACRO panel(first_scan, last_scan) AS TABLE
+SELECT scan, count(*) AS size, count(*) FILTER (publishing) AS publishing FROM members
+WHERE list = (SELECT list FROM scans WHERE scan = last_scan) AND scan BETWEEN first_scan AND last_scan
+  AND conclusive_since <= first_scan AND conclusive_until >= last_scan
+GROUP BY scan ORDER BY scan;
+
+-- The Kaplan-Meier curve of each code, as it stood at each scan.
+CREATE VIEW lifetimes AS
+WITH ages AS (
+    SELECT scan, channel, code, days, count(*) FILTER (outcome = 'fixed') AS fixed, count(*) AS ended
+    FROM 'faults.parquet' WHERE start_known GROUP BY scan, channel, code, days
+), steps AS (
+    SELECT *, sum(ended) OVER (PARTITION BY scan, channel, code ORDER BY days DESC) AS at_risk FROM ages
+)
+SELECT scan, channel, code, days, at_risk, fixed, ended - fixed AS censored,
+       product(1 - fixed / at_risk) OVER (PARTITION BY scan, channel, code ORDER BY days) AS surviving
+FROM steps;

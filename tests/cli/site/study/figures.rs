@@ -1,0 +1,42 @@
+use serde_json::{Value, json};
+
+use super::four_weeks;
+
+#[test]
+fn panels_lifetimes_and_fields_count_every_site_and_only_complete_scans() {
+    let site = four_weeks();
+    let panel =
+        |range: &str| ["publishing", "size"].map(|it| site.column(&format!("/lists/all/panel?{range}"), it).join(" "));
+    assert_eq!(panel(""), ["6 6 7 7", "8 8 8 8"]);
+    assert_eq!(panel("from=3&to=4"), ["7 7", "9 9"]);
+    for wrong in ["from=4&to=2", "to=5", "from=99"] {
+        assert_eq!(site.get(&format!("/api/v1/lists/all/panel?{wrong}")).status, 400, "{wrong}");
+    }
+    assert!(site.page("/figures/long-panel.csv?weeks=1").contains(",9,7,"));
+
+    let mismatch = |scan: u32| {
+        let all = site.api(&format!("/scans/{scan}/lifetimes"))["data"].take();
+        all.as_array().unwrap().iter().find(|it| it["code"] == "digest-mismatch").cloned().unwrap_or_default()
+    };
+    let counts = |it: Value| json!([it["fixed"], it["unfixed"], it["of_unknown_age"], it["median_days"]]);
+    assert_eq!(counts(mismatch(3)), json!([1, 2, 1, null]));
+    assert_eq!(counts(mismatch(4)), json!([2, 1, 1, 14]));
+    assert!((mismatch(4)["curve"][1]["surviving"]["share"].as_f64().unwrap() - 1.0 / 3.0).abs() < 1e-9);
+    assert!(mismatch(5).is_null() && mismatch(6).is_null());
+    assert!(site.page("/figures/lifetimes.csv").contains("digest-mismatch,well-known,2,1,0,1,14,"));
+    assert!(site.page("/failures/digest-mismatch").contains("How long it lasts"));
+
+    assert_eq!(site.column("/scans/4/fields", "value"), ["frontmatter:version", "entry:tags", "index:publisher"]);
+    assert_eq!(site.column("/scans/4/results?field=entry:tags", "target"), ["tagged.test"]);
+    assert!(site.page("/figures/fields.csv").contains("frontmatter:version,2"));
+
+    // A database from before these figures has no rolls.
+    let before = (panel(""), mismatch(4));
+    site.survey.sql("DELETE FROM rolls; DELETE FROM fault_lifetimes");
+    site.survey.census.run(["lists"]).ok();
+    assert_eq!((panel(""), mismatch(4)), before);
+
+    site.survey.census.run(["retract", "3", "--reason", "a test"]).ok();
+    assert_eq!(panel("")[0], "6 6 7");
+    assert_eq!(mismatch(4)["curve"].as_array().unwrap().len(), 1);
+}

@@ -1,0 +1,75 @@
+//! Figures for a long study: a panel over many weeks, how long faults last, and the fields that publishers invent.
+
+use skillcensus_crawler::model::Channel;
+use skillcensus_crawler::store::{Facet, FaultLifetime, PanelPoint};
+
+use super::draft::{FigureDraft, counts, table};
+use super::scope::Scope;
+use crate::app::App;
+use crate::problem::Result;
+use crate::view::table::FigureRow;
+use crate::view::text::Time;
+
+/// The first ruleset whose reports have `undefined_fields`.
+const FIELDS_NOTED_SINCE: i32 = 2;
+
+pub(super) async fn long_panel(app: &App, scope: &Scope) -> Result<Option<FigureDraft>> {
+    let first = scope.history.first().map_or(scope.scan.id, |scan| scan.id);
+    let points = app.read.panel(&scope.scan.list, first, scope.scan.id).await?;
+    let row = |point: &PanelPoint| {
+        // A span of weeks reaches back one day more.
+        let weeks = (((scope.scan.started_at - point.started_at).num_hours() - 24).max(0) as u64).div_ceil(7 * 24);
+        let from_here = scope.link.at("/adoption").with("weeks", weeks.max(1));
+        let row = FigureRow::new(point.started_at.as_day()).linked(from_here).count("Panel", point.size, None);
+        row.count("Publishing", point.publishing, None).rate("Share", point.adoption).whisker(point.adoption)
+    };
+    let about = "Publishers among the domains that were listed and conclusive in every one of these scans. Choose a \
+                 date to start the panel there; it ends with the scan chosen above. A longer range has fewer domains.";
+    Ok((points.len() > 1).then(|| table("One panel over all these weeks", about, "Date", points.iter().map(row))))
+}
+
+pub(super) async fn lifetimes(app: &App, scope: &Scope) -> Result<FigureDraft> {
+    let mut lifetimes = app.read.fault_lifetimes(scope.scan.id).await?;
+    lifetimes.retain(|lifetime| skillcensus_crawler::rules::find(&lifetime.code).is_some());
+    let row = |it: &FaultLifetime| {
+        let row = FigureRow::new(&it.code).linked(scope.link.at(&format!("/failures/{}", it.code)));
+        let row = row.tag("Channel", it.channel.as_str()).count("Fixed", it.fixed, None);
+        let row = row.count("Unfixed", it.unfixed, None).count("Withdrawn", it.withdrawn, None);
+        let row = row.count("Unknown age", it.of_unknown_age, None).days("Median days", it.median_days);
+        row.survival("Unfixed after 4 weeks", it.surviving_after(28))
+    };
+    let about = "Kaplan-Meier estimates over all the list's scans up to this one, with 95% intervals. A fault is one code \
+                 on one domain. One that is unfixed, or whose site withdrew, counts for as long as we saw it. One that \
+                 was there when we first looked has an unknown age, and is left out. A dash means that we cannot tell yet.";
+    Ok(table("How long faults last", about, "Code", lifetimes.iter().map(row)))
+}
+
+pub(super) async fn lifetime(app: &App, scope: &Scope, code: &str) -> Result<Option<FigureDraft>> {
+    let mut lifetimes = app.read.fault_lifetimes(scope.scan.id).await?;
+    lifetimes.retain(|lifetime| lifetime.code == code && lifetime.faults > 0);
+    lifetimes.sort_by_key(|lifetime| lifetime.channel != Channel::WellKnown);
+    let rows = lifetimes.iter().flat_map(|lifetime| {
+        lifetime.curve.iter().map(|step| {
+            let row = FigureRow::new(step.days).tag("Channel", lifetime.channel.as_str());
+            let row = row.count("Followed", step.at_risk, None).count("Fixed", step.fixed, None);
+            row.count("Last seen", step.censored, None).survival("Still unfixed", step.surviving)
+        })
+    });
+    let about = "For each age, how many of these faults we followed that long, how many were then fixed, and how many we \
+                 then saw for the last time. The share is a Kaplan-Meier estimate, with its 95% interval.";
+    Ok((!lifetimes.is_empty()).then(|| table("How long it lasts", about, "Days", rows)))
+}
+
+pub(super) async fn fields(app: &App, scope: &Scope) -> Result<Option<FigureDraft>> {
+    if scope.scan.ruleset < FIELDS_NOTED_SINCE {
+        return Ok(None);
+    }
+    let counts = counts(app, scope, Facet::Field).await?;
+    let rows = counts.iter().map(|count| {
+        let row = FigureRow::quoting(&count.value).bar(count.domains, counts[0].domains, "accent");
+        row.count("Domains", count.domains, scope.domains(Facet::Field, &count.value))
+    });
+    let about = "What publishers add at the top of an `index`, in an `entry` of one, or in a skill's `frontmatter`. \
+                 Agents must ignore these, so they are no fault. The commonest are here; the CSV has more.";
+    Ok(Some(table("Fields that no specification defines", about, "Field", rows)))
+}
