@@ -8,6 +8,7 @@ use std::time::Duration;
 
 pub use skillcensus_verify::probe::local_file;
 use skillcensus_verify::probe::{Fetcher, Folder, gather};
+use tokio::sync::oneshot;
 
 use crate::model::{Channel, Evidence, FailureKind, Plan, Report, Severity, Snapshot, Target};
 use crate::net::{Fault, MemoryPasses, Net, Session};
@@ -38,7 +39,7 @@ pub struct Examination {
 
 pub(crate) enum Attempt {
     Done(Box<Examination>),
-    /// Its address has as many targets at work as its rate can serve. Nothing was sent.
+    /// Its address, or one that it redirects to, has as many targets at work as its rate can serve.
     Busy(IpAddr),
 }
 
@@ -52,12 +53,26 @@ pub async fn examine_skill(net: &Net, target: &Target, plan: &Plan, name: &str) 
     Examination::over(Session::new(net, plan), target, plan, Some(name)).await
 }
 
-pub(crate) async fn examine_unless_busy(net: &Net, target: &Target, plan: &Plan) -> Result<Attempt, Fault> {
-    let mut session = Session::new(net, plan);
-    Ok(match session.take_address_slot(target).await? {
-        Err(address) => Attempt::Busy(address),
-        Ok(()) => Attempt::Done(Box::new(Examination::over(session, target, plan, None).await?)),
-    })
+/// Like [`examine`], for a target of `scan`. One that `gives_way` ends early where it would wait for a busy address.
+pub(crate) async fn examine_in_scan(
+    net: &Net,
+    scan: i32,
+    target: &Target,
+    plan: &Plan,
+    gives_way: bool,
+) -> Result<Attempt, Fault> {
+    let (set_aside, busy_address) = oneshot::channel();
+    let mut session = Session::new(net, plan).in_scan(scan, target);
+    let visit = async {
+        if gives_way {
+            session.give_way(target, set_aside).await?;
+        }
+        Examination::over(session, target, plan, None).await
+    };
+    tokio::select! {
+        Ok(address) = busy_address => Ok(Attempt::Busy(address)),
+        examination = visit => Ok(Attempt::Done(Box::new(examination?))),
+    }
 }
 
 /// Checks the files in `folder` as if they were deployed at `target`. Other origins are still fetched.

@@ -5,6 +5,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use reqwest::header::{CONTENT_LENGTH, TRANSFER_ENCODING};
 use skillcensus_verify::probe::{Ask, Cap, EventStream};
+use skillcensus_verify::rules::PAGE_BYTES;
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::Net;
@@ -14,9 +15,10 @@ use super::memory::{MemoryPasses, off_io_threads};
 use super::transport::{Sent, late};
 use crate::model::{Failure, FailureKind, Limits, Response, Sha256};
 
-/// How much of a body with no cap is read. RFC 9309 asks for at least 500 KiB of robots.txt, and reading an error
-/// page to its end keeps the connection for the next request.
+/// How much of a body with no cap is read. RFC 9309 asks for at least 500 KiB of robots.txt.
 const GLANCE_BYTES: u64 = 512 << 10;
+/// A body that nobody needs is read only to keep the connection, and a new connection would take about this long.
+const LONGEST_DRAIN: Duration = Duration::from_millis(500);
 
 /// Reads bodies for one target.
 pub(super) struct BodyReader {
@@ -25,33 +27,76 @@ pub(super) struct BodyReader {
     /// Bytes of the bodies that were handed out and not given back.
     pub(super) held: u64,
     site_cap: Cap,
+    /// A body that was not worth a wait has taken too long, so the next such body gets less time.
+    is_slow: bool,
 }
 
 impl BodyReader {
     pub(super) fn new(net: &Net, limits: Limits) -> Self {
-        Self { net: net.clone(), memory: MemoryPasses::default(), held: 0, site_cap: Cap::of_site(limits) }
+        Self {
+            net: net.clone(),
+            memory: MemoryPasses::default(),
+            held: 0,
+            site_cap: Cap::of_site(limits),
+            is_slow: false,
+        }
     }
 
     /// Reads a body that nobody needs, to keep the connection.
     pub(super) async fn discard(&mut self, mut sent: Sent) {
-        let _ = self.read_wire(&mut sent, GLANCE_BYTES, None, &mut Vec::new()).await;
+        if sent.response.content_length().is_some_and(|left| left > GLANCE_BYTES) {
+            return;
+        }
+        let drain = async {
+            let mut left = GLANCE_BYTES;
+            while let (Ok(Some(chunk)), 1..) = (sent.response.chunk().await, left) {
+                left = left.saturating_sub(chunk.len() as u64);
+            }
+        };
+        let patience = if self.is_slow { Duration::ZERO } else { LONGEST_DRAIN };
+        self.is_slow |= timeout(patience, drain).await.is_err();
+    }
+
+    /// Whether the target holds no body, and no pass that another could be waiting for.
+    pub(super) fn holds_nothing(&self) -> bool {
+        self.held == 0 && self.memory.is_empty()
     }
 
     pub(super) async fn read(&mut self, mut sent: Sent, ask: &Ask) -> Result<Response, Trouble> {
-        let mut response = Response::new(sent.response.status().as_u16(), sent.response.headers());
+        let response = Response::new(sent.response.status().as_u16(), sent.response.headers());
         let is_wanted = ask.wants_body(response.status);
+        if !is_wanted && !response.needs_error_page() {
+            self.discard(sent).await;
+            return Ok(response);
+        }
+        if !is_wanted && self.is_slow {
+            sent.deadline = sent.deadline.min(Instant::now() + LONGEST_DRAIN);
+        }
         let cap = ask.cap.filter(|_| is_wanted).map(|cap| self.within_site_cap(cap));
         let most = cap.map_or(GLANCE_BYTES, |(bytes, _)| bytes);
         let too_large = || cap.map(|(_, cap)| cap.exceeded());
-        if let Some(failure) = sent.response.content_length().filter(|length| *length > most).and_then(|_| too_large())
-        {
-            return Err(failure.into());
-        }
+        let declared_too_large =
+            sent.response.content_length().filter(|length| *length > most).and_then(|_| too_large());
 
         let mut events = ask.event_stream(&response);
-        let mut wire = Vec::new();
-        let mut may_be_cut = match self.read_wire(&mut sent, most, events.as_mut(), &mut wire).await {
-            _ if !is_wanted && !response.needs_error_page() => return Ok(response),
+        let (mut wire, mut outcome) = (Vec::new(), Ok(()));
+        if events.is_none() {
+            outcome = self.read_wire(&mut sent, PAGE_BYTES as u64, None, &mut wire).await;
+            if let Some(start) =
+                start_of_long_body(&wire, &response).filter(|start| ask.is_settled_by(&response, start))
+            {
+                self.discard(sent).await;
+                return Ok(self.describe(response, start, None, is_wanted).await);
+            }
+        }
+        if let Some(failure) = declared_too_large {
+            return Err(failure.into());
+        }
+        if outcome.is_ok() {
+            outcome = self.read_wire(&mut sent, most, events.as_mut(), &mut wire).await;
+        }
+        self.is_slow |= matches!(&outcome, Err(Trouble::Theirs(failure)) if failure.kind == FailureKind::Timeout);
+        let mut may_be_cut = match outcome {
             // With no length and no chunks, hanging up is how a server ends a body, though it should close TLS first.
             Err(Trouble::Theirs(failure)) if failure.kind != FailureKind::Timeout && is_unframed(&sent) => true,
             Err(trouble) if is_wanted => return Err(trouble),
@@ -75,13 +120,24 @@ impl BodyReader {
         if may_be_cut && is_wanted {
             bytes = ask.salvage(&response, bytes)?;
         }
+        Ok(self.describe(response, bytes, was_encoded.then_some(wire), is_wanted).await)
+    }
+
+    /// Adds the decoded `bytes` to the response. `wire` is what was sent, if that was encoded.
+    async fn describe(
+        &mut self,
+        mut response: Response,
+        bytes: Bytes,
+        wire: Option<Bytes>,
+        is_wanted: bool,
+    ) -> Response {
         self.held += if is_wanted { bytes.len() as u64 } else { 0 };
         let size = bytes.len();
-        let describe = move || {
-            response.wire_sha256 = (was_encoded && is_wanted).then(|| Sha256::of(wire));
+        let work = move || {
+            response.wire_sha256 = wire.filter(|_| is_wanted).map(Sha256::of);
             response.with_body(bytes, is_wanted)
         };
-        Ok(off_io_threads(size, describe).await)
+        off_io_threads(size, work).await
     }
 
     /// How many bytes may be read, and the limit to name if there are more.
@@ -133,6 +189,14 @@ impl BodyReader {
             |_| FailureKind::ServerError.because(format!("its Content-Encoding, {encoding}, cannot be undone"));
         decoded.map_err(failure)
     }
+}
+
+/// The first [`PAGE_BYTES`] of the decoded body, if there are more.
+fn start_of_long_body(wire: &[u8], response: &Response) -> Option<Bytes> {
+    let encoding = response.header("content-encoding").unwrap_or_default().to_ascii_lowercase();
+    let decoded = decode(wire, &encoding, PAGE_BYTES as u64).ok()?;
+    let bytes = decoded.as_ref().map_or(wire, |decoded| &decoded.bytes);
+    (bytes.len() > PAGE_BYTES).then(|| Bytes::copy_from_slice(&bytes[..PAGE_BYTES]))
 }
 
 fn is_unframed(sent: &Sent) -> bool {

@@ -24,6 +24,10 @@ impl Default for Memory {
 pub(crate) struct MemoryPasses(Vec<OwnedSemaphorePermit>);
 
 impl MemoryPasses {
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(super) fn covers(&self, bytes: u64) -> bool {
         TIERS.get(self.0.len()).is_none_or(|(free, _)| bytes <= *free)
     }

@@ -10,6 +10,7 @@ mod download;
 mod exclusions;
 mod fault;
 mod guard;
+mod landings;
 mod memory;
 mod options;
 mod pacing;

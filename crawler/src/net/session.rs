@@ -7,11 +7,13 @@ use std::time::{Duration, SystemTime};
 use reqwest::Method;
 use reqwest::header::{HeaderValue, RETRY_AFTER};
 use skillcensus_verify::probe::{Ask, Fetcher, Route};
+use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep};
 use url::{Position, Url};
 
 use super::body::BodyReader;
 use super::fault::{Trouble, separate};
+use super::landings::{Hop, Landings};
 use super::memory::off_io_threads;
 use super::pacing::AddressSlot;
 use super::robots::Robots;
@@ -37,7 +39,11 @@ pub(crate) struct Session<'a> {
     transport: Transport,
     reader: BodyReader,
     origins: HashMap<String, OriginState>,
-    address_slot: Option<AddressSlot>,
+    /// The scan that the target is part of, and the target's host.
+    scan: Option<(i32, String)>,
+    address_slots: HashMap<IpAddr, AddressSlot>,
+    /// Where to name a busy address, if the target can be set aside for a later round.
+    set_aside: Option<oneshot::Sender<IpAddr>>,
     requests: usize,
     foreign_requests: usize,
     time_on_wire: Duration,
@@ -58,11 +64,6 @@ struct OriginState {
     /// Whether it is the target's, or serves the target's index.
     is_home: bool,
     strikes: Strikes,
-}
-
-enum Hop {
-    Redirect(u16, Url),
-    Answer(Response),
 }
 
 fn root_of(target: &Target) -> Url {
@@ -116,7 +117,9 @@ impl<'a> Session<'a> {
             transport: Transport::new(net),
             reader: BodyReader::new(net, plan.limits),
             origins: HashMap::new(),
-            address_slot: None,
+            scan: None,
+            address_slots: HashMap::new(),
+            set_aside: None,
             requests: 0,
             foreign_requests: 0,
             time_on_wire: Duration::ZERO,
@@ -127,16 +130,35 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Counts the target as at work on its address. If too many are already, the inner error is that address.
-    pub(crate) async fn take_address_slot(&mut self, target: &Target) -> Result<Result<(), IpAddr>, Fault> {
+    /// Lets the target share with the rest of `scan` what it gets from hosts that it is redirected to.
+    pub(crate) fn in_scan(self, scan: i32, target: &Target) -> Self {
+        Self { scan: Some((scan, target.host().to_owned())), ..self }
+    }
+
+    /// Counts the target as at work on its address, and later on those that it is redirected to. If too many are at
+    /// work on one already, the session names it to `set_aside` and goes no further.
+    pub(crate) async fn give_way(&mut self, target: &Target, set_aside: oneshot::Sender<IpAddr>) -> Result<(), Fault> {
+        self.set_aside = Some(set_aside);
         let mut found = separate(self.transport.vet(&root_of(target)).await)?;
         if let Some(www) = found.as_ref().is_err_and(|failure| failure.never_connected).then(|| target.www()).flatten()
         {
             found = separate(self.transport.vet(&root_of(&www)).await)?;
         }
-        let Ok(addresses) = found else { return Ok(Ok(())) };
-        self.address_slot = self.net.0.pacer.take_address_slot(addresses[0]);
-        Ok(if self.address_slot.is_some() { Ok(()) } else { Err(addresses[0]) })
+        if let Ok(addresses) = found {
+            self.take_address_slot(addresses[0]).await;
+        }
+        Ok(())
+    }
+
+    async fn take_address_slot(&mut self, address: IpAddr) {
+        if self.set_aside.is_none() || self.address_slots.contains_key(&address) {
+            return;
+        }
+        if let Some(slot) = self.net.0.pacer.take_address_slot(address) {
+            self.address_slots.insert(address, slot);
+        } else if self.set_aside.take().is_some_and(|set_aside| set_aside.send(address).is_ok()) {
+            std::future::pending().await
+        }
     }
 
     /// Closes the connections, and gives the addresses that answered. The passes must live as long as the bodies do.
@@ -150,7 +172,7 @@ impl<'a> Session<'a> {
             if !is_robots && let Err(failure) = separate(self.admit(route.ask()).await)? {
                 return Ok(route.end(Err(failure.unsent())));
             }
-            let outcome = match separate(self.hop_with_retry(route.ask()).await)? {
+            let outcome = match separate(self.hop_or_share(route.ask()).await)? {
                 Ok(Hop::Redirect(status, to)) => match route.follow(status, to) {
                     Ok(()) => continue,
                     Err(failure) => Err(failure),
@@ -221,6 +243,26 @@ impl<'a> Session<'a> {
         self.note_dropped(fetch.body().map_or(0, |body| body.bytes.len() as u64));
         self.robots_fetches.push(fetch.without_body());
         Ok(())
+    }
+
+    async fn hop_or_share(&mut self, ask: &Ask) -> Result<Hop, Trouble> {
+        let is_elsewhere = |(_, host): &&(i32, String)| ask.url.host_str().is_some_and(|it| !it.ends_with(host));
+        match self.scan.as_ref().filter(is_elsewhere) {
+            Some(&(scan, _)) if Landings::is_common(ask) && self.reader.holds_nothing() => {
+                Box::pin(self.hop_to_landing(scan, ask)).await
+            }
+            _ => self.hop_with_retry(ask).await,
+        }
+    }
+
+    async fn hop_to_landing(&mut self, scan: i32, ask: &Ask) -> Result<Hop, Trouble> {
+        let landings = &self.net.0.landings;
+        let send = async {
+            let address = self.transport.vet(&ask.url).await?[0];
+            self.take_address_slot(address).await;
+            self.hop_with_retry(ask).await
+        };
+        landings.answer(scan, ask, send).await
     }
 
     async fn hop_with_retry(&mut self, ask: &Ask) -> Result<Hop, Trouble> {

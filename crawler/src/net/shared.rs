@@ -5,7 +5,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 use reqwest::header::HeaderValue;
 use url::Url;
 
-use super::{Exclusions, Fault, NetOptions, SetupError, dns, fault, memory, pacing, retry_after, tls};
+use super::{Exclusions, Fault, NetOptions, SetupError, dns, fault, landings, memory, pacing, retry_after, tls};
 
 /// The process's access to the network. Clones are cheap, and share their limits.
 #[derive(Clone)]
@@ -19,6 +19,7 @@ pub(super) struct NetState {
     pub(super) pacer: pacing::Pacer,
     pub(super) pauses: retry_after::Pauses,
     pub(super) memory: memory::Memory,
+    pub(super) landings: landings::Landings,
     exclusions: RwLock<Arc<Exclusions>>,
 }
 
@@ -32,6 +33,7 @@ impl Net {
             pacer: pacing::Pacer::new(&options),
             pauses: retry_after::Pauses::default(),
             memory: memory::Memory::default(),
+            landings: landings::Landings::default(),
             exclusions: RwLock::default(),
             options,
         })))

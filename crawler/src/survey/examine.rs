@@ -108,12 +108,8 @@ impl Examiner {
 
     /// Only the first round sets targets aside: in later ones there is nothing left for them to hold up.
     async fn attempt(&self, target: &Target) -> Result<Attempt, Fault> {
-        let (net, plan) = (&self.worker.net, &self.batch.plan);
-        if self.batch.is_first_round {
-            probe::examine_unless_busy(net, target, plan).await
-        } else {
-            probe::examine(net, target, plan).await.map(|examination| Attempt::Done(Box::new(examination)))
-        }
+        let Batch { scan, plan, is_first_round, .. } = &*self.batch;
+        probe::examine_in_scan(&self.worker.net, *scan, target, plan, *is_first_round).await
     }
 
     /// Stores a publisher's evidence at once, so that it need not stay in memory until the batch ends.

@@ -115,3 +115,23 @@ fn a_cipher_that_we_lack_is_not_blamed_on_the_site() {
     let text = |key: &str| finding(&report, "tls-failed")[key].as_str().unwrap();
     assert!(text("message").contains("our limit") && !text("fix").contains("certificate"), "{report:#}");
 }
+
+#[test]
+fn the_start_of_a_web_page_settles_it_and_the_body_of_a_404_is_not_awaited() {
+    let app = format!("<!doctype html><title>App</title>{}", "<p>Hello</p>".repeat(400_000));
+    let gzipped = Reply::html(gzip(app.as_bytes())).header("Content-Encoding", "gzip");
+    let endless = Reply::html("<!doctype html>").fault(Fault::Endless);
+    let listing = String::from_utf8(Reply::json(&index([knots().entry()])).body).unwrap();
+    let long_index = listing.replacen(',', &format!(",{}", " ".repeat(100_000)), 1);
+    let behind_a_header = Reply::html(format!("<!doctype html>{long_index}"));
+    let cases = vec![
+        (Site::new("app.test").otherwise(Reply::html(app)), "absent soft-404"),
+        (Site::new("gzipped-app.test").otherwise(gzipped), "absent soft-404"),
+        (Site::new("endless-app.test").otherwise(endless), "absent soft-404"),
+        (publisher("long.test").route(INDEX, Reply::ok("application/json", long_index)), "valid [verified]"),
+        (publisher("template.test").route(INDEX, behind_a_header), "broken index-media-type index-not-json"),
+        // Each body would drip for a minute.
+        (Site::new("dripping.test").otherwise(Reply::not_found().fault(Fault::Drip)), "absent"),
+    ];
+    assert_gists(&TestWeb::start(), &["--timeout", "600"], cases);
+}

@@ -9,6 +9,7 @@ mod monitoring;
 mod opting_out;
 mod pauses;
 mod recovery;
+mod redirected;
 mod rounds;
 mod schedule;
 mod upgrades;

@@ -8,8 +8,9 @@ use serde::de::IgnoredAny;
 
 use super::ask::Expected;
 use super::{Ask, EventStream};
-use crate::model::{Body, Failure, FailureKind, Response, Sha256};
-use crate::rules::{is_html_document, read_page};
+use crate::model::{Body, Failure, FailureKind, PageKind, Response, Sha256};
+use crate::rules::well_known::SCHEMA;
+use crate::rules::{PAGE_BYTES, is_html_document, read_page};
 
 /// Headers whose values the rules read.
 const KEPT: [&str; 7] = [
@@ -41,6 +42,16 @@ impl Response {
     pub fn needs_error_page(&self) -> bool {
         !matches!(self.status, 404 | 410) || self.header("x-iinfo").is_some()
     }
+
+    pub fn is_page(&self) -> bool {
+        self.page.is_some()
+    }
+
+    /// Whether it is a plain 404 or 410, or an ordinary web page.
+    pub fn says_nothing_is_here(&self) -> bool {
+        let is_ordinary = self.page.as_ref().is_some_and(|page| page.kind == PageKind::Ordinary);
+        !self.needs_error_page() || self.status == 200 && is_ordinary
+    }
 }
 
 impl Ask {
@@ -48,6 +59,14 @@ impl Ask {
     pub fn event_stream(&self, response: &Response) -> Option<EventStream> {
         let is_stream = response.header("content-type").is_some_and(|kind| kind.contains("text/event-stream"));
         (self.message.is_some() && is_stream).then(EventStream::default)
+    }
+
+    /// Whether the first [`PAGE_BYTES`] of a body tell all that the rules need of it. They do for an error page, and for
+    /// any web page unless it stands in for a listed file, whose digest needs every byte.
+    pub fn is_settled_by(&self, response: &Response, start: &[u8]) -> bool {
+        // An index can stand behind a template's header, and is then reported as one that is no JSON.
+        let is_only_a_page = || is_html_document(start) && !String::from_utf8_lossy(start).contains(SCHEMA);
+        !self.wants_body(response.status) || !matches!(self.expected, Expected::File(_)) && is_only_a_page()
     }
 
     /// What can be relied on of a body that may have been cut short. Half a file must never be judged as the file.
@@ -70,6 +89,9 @@ impl Ask {
         let (response, is_wanted) = (Response::new(status, headers), self.wants_body(status));
         if !is_wanted && !response.needs_error_page() {
             return Ok(response);
+        }
+        if body.len() > PAGE_BYTES && self.is_settled_by(&response, &body) {
+            return Ok(response.with_body(Bytes::copy_from_slice(&body[..PAGE_BYTES]), is_wanted));
         }
         if let Some(cap) = self.cap.filter(|cap| is_wanted && body.len() as u64 > cap.bytes) {
             return Err(cap.exceeded());

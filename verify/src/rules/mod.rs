@@ -35,6 +35,7 @@ pub(crate) use container::Container;
 pub(crate) use judge::blank_report;
 pub use judge::{Judgement, judge, not_examined};
 pub use mismatch::{ServedDigest, unexplained_digests};
+pub use page::PAGE_BYTES;
 pub(crate) use page::{is_html_document, read_page};
 pub use pull::{PullError, confirm_version, pull};
 pub use registry::{Citation, Level, RULES, RULESET, Rule, explain_cause, find};

@@ -6,8 +6,8 @@ use scraper::{Html, Selector};
 
 use crate::model::{Page, PageKind, Response};
 
-/// The signs are near the top, and parsing deeply nested HTML takes quadratic time.
-const BYTES_READ: usize = 64 << 10;
+/// How much of a web page is read. The signs are near the top, and parsing deeply nested HTML takes quadratic time.
+pub const PAGE_BYTES: usize = 64 << 10;
 const WALL_TITLES: [(&str, &str); 11] = [
     ("just a moment...", "Cloudflare"),
     ("attention required! | cloudflare", "Cloudflare"),
@@ -60,7 +60,7 @@ static SIGNS: LazyLock<Selector> = LazyLock::new(|| {
 
 /// `None` unless the body is HTML. A header alone does not make it so: Markdown is often labelled `text/html`.
 pub(crate) fn read_page(body: &[u8], response: &Response) -> Option<Page> {
-    let start = &body[..body.len().min(BYTES_READ)];
+    let start = &body[..body.len().min(PAGE_BYTES)];
     if !is_html(start, response) {
         return None;
     }

@@ -1,0 +1,78 @@
+//! Answers that many targets of a scan are redirected to, such as a parking service's home page.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use moka::sync::Cache;
+use reqwest::Method;
+use reqwest::header::{ACCEPT, HeaderValue};
+use skillcensus_verify::probe::Ask;
+use skillcensus_verify::rules::PAGE_BYTES;
+use tokio::sync::OnceCell;
+use url::Url;
+
+use super::fault::Trouble;
+use crate::model::Response;
+
+/// With at most [`PAGE_BYTES`] of each, they take up to 16 MiB. Those that are asked for most stay.
+const MOST_KEPT: u64 = 256;
+/// A scan that was paused for long must not go on with what it saw before.
+const LONGEST_KEPT: Duration = Duration::from_secs(6 * 3600);
+
+/// What one request came to.
+#[derive(Clone)]
+pub(super) enum Hop {
+    Redirect(u16, Url),
+    Answer(Response),
+}
+
+/// A scan, a URL, and the media types that were asked for.
+type Key = (i32, Url, Option<HeaderValue>);
+
+pub(super) struct Landings(Cache<Key, Arc<OnceCell<Option<Hop>>>>);
+
+impl Default for Landings {
+    fn default() -> Self {
+        Self(Cache::builder().max_capacity(MOST_KEPT).time_to_live(LONGEST_KEPT).build())
+    }
+}
+
+impl Landings {
+    /// Whether every target would send this same request.
+    pub(super) fn is_common(ask: &Ask) -> bool {
+        ask.method == Method::GET && !ask.is_listed && ask.headers.keys().all(|name| name == ACCEPT)
+    }
+
+    /// The answer that `scan` got to `ask`, for which it waits if the request is under way. Otherwise it runs `send`.
+    pub(super) async fn answer(
+        &self,
+        scan: i32,
+        ask: &Ask,
+        send: impl Future<Output = Result<Hop, Trouble>>,
+    ) -> Result<Hop, Trouble> {
+        let key = (scan, ask.url.clone(), ask.headers.get(ACCEPT).cloned());
+        let cell = self.0.get_with_by_ref(&key, Arc::default);
+        let (mut send, mut own) = (std::pin::pin!(send), None);
+        let be_first = async {
+            let outcome = own.insert(send.as_mut().await);
+            outcome.as_ref().ok().filter(|hop| holds_for_all(ask, hop)).cloned()
+        };
+        let shared = cell.get_or_init(move || be_first).await;
+        if shared.is_none() && own.is_some() {
+            self.0.invalidate(&key);
+        }
+        match (own, shared) {
+            (Some(own), _) => own,
+            (None, Some(shared)) => Ok(shared.clone()),
+            (None, None) => send.await,
+        }
+    }
+}
+
+/// A failure may pass, and an index must be as fresh as the files that are checked against it, so neither is shared.
+fn holds_for_all(ask: &Ask, hop: &Hop) -> bool {
+    let Hop::Answer(response) = hop else { return true };
+    let is_small = response.body.as_ref().is_none_or(|body| body.bytes.len() <= PAGE_BYTES);
+    let is_robots = ask.url.path() == "/robots.txt" && response.status == 200 && !response.is_page();
+    is_small && (is_robots || response.says_nothing_is_here())
+}
