@@ -9,7 +9,7 @@ use skillcensus_crawler::model::Plan;
 use skillcensus_crawler::store::read::Reader;
 use skillcensus_crawler::store::{Store, StoreError};
 use skillcensus_crawler::survey::Pulse;
-use tokio::sync::Semaphore;
+use tokio::sync::{Mutex, Semaphore};
 use url::Url;
 
 use crate::limits::RateLimits;
@@ -65,6 +65,8 @@ pub(crate) struct AppState {
     pub(crate) is_simulated: bool,
     pub(crate) limits: RateLimits,
     pub(crate) download_turns: Arc<Semaphore>,
+    /// Held from looking for a check that is under way until a new one is queued.
+    pub(crate) queueing: Mutex<()>,
 }
 
 impl App {
@@ -74,6 +76,7 @@ impl App {
             read: store.reader(),
             limits: RateLimits::new(settings.api_rate, settings.check_rate),
             download_turns: Arc::new(Semaphore::new(DOWNLOADS_AT_ONCE)),
+            queueing: Mutex::default(),
             store,
             settings,
         })))

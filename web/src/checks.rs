@@ -16,6 +16,7 @@ const MAX_UNFINISHED: i64 = 200;
 pub(crate) async fn queue(app: &App, requester: Requester, typed: &str) -> Result<String> {
     let target: Target = parse_target(typed)?;
     app.limits.checks_by_requester.admit(&requester)?;
+    let _alone = app.queueing.lock().await;
     match app.read.unfinished_checks(&target).await? {
         (_, Some(id)) => Ok(id),
         (MAX_UNFINISHED.., _) => Err(Problem::unavailable("Too many checks are waiting. Try again shortly.")),

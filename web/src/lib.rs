@@ -13,6 +13,7 @@ mod pages;
 mod params;
 mod problem;
 mod requester;
+mod turns;
 mod view;
 mod well_known;
 
@@ -65,7 +66,7 @@ pub async fn serve(
 
 fn routes(app: &App) -> Router {
     let guarded = |routes: Router<App>| {
-        routes.layer(from_fn(http::within_deadline)).layer(from_fn_with_state(app.clone(), http::limit_requests))
+        routes.layer(from_fn_with_state(app.clone(), http::limit_requests)).layer(from_fn(http::within_deadline))
     };
     let routes = Router::new()
         .merge(guarded(pages::routes()).layer(from_fn_with_state(app.clone(), pages::show_problems)))

@@ -5,14 +5,24 @@ use std::num::NonZeroU32;
 
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota};
+use tokio::sync::Semaphore;
 
 use crate::problem::{Problem, Result};
 use crate::requester::Requester;
+use crate::turns::Turns;
 
 /// Counted for each registrable domain, whoever asks, because subdomains, ports and paths cost nothing to invent.
 pub(crate) const CHECKS_OF_A_SITE_AN_HOUR: u32 = 20;
+const REQUESTS_AT_ONCE: usize = 2;
+/// A browser opens six connections, and a README may show several badges.
+const REQUESTS_WAITING: usize = 10;
+/// One for each table of a scan.
+const DOWNLOADS_AT_ONCE: usize = 3;
 
 pub(crate) struct RateLimits {
+    /// These two are lifted together with `requests`.
+    pub(crate) request_turns: Turns,
+    pub(crate) download_turns: Turns,
     pub(crate) requests: RateLimit<Requester>,
     pub(crate) checks_by_requester: RateLimit<Requester>,
     pub(crate) checks_of_site: RateLimit<String>,
@@ -21,7 +31,12 @@ pub(crate) struct RateLimits {
 impl RateLimits {
     pub(crate) fn new(requests_a_second: u32, checks_an_hour: u32) -> Self {
         let hourly = Quota::per_hour;
+        let turns = |at_once, waiting, reason| {
+            Turns::new(if requests_a_second == 0 { Semaphore::MAX_PERMITS } else { at_once }, waiting, reason)
+        };
         Self {
+            request_turns: turns(REQUESTS_AT_ONCE, REQUESTS_WAITING, "You have many requests under way."),
+            download_turns: turns(DOWNLOADS_AT_ONCE, 0, "You have many downloads under way."),
             requests: RateLimit::new(requests_a_second, Quota::per_second, "You are sending requests too quickly."),
             checks_by_requester: RateLimit::new(checks_an_hour, hourly, "You have asked for many checks."),
             checks_of_site: RateLimit::new(
@@ -33,6 +48,8 @@ impl RateLimits {
     }
 
     pub(crate) fn forget_idle(&self) {
+        self.request_turns.forget_idle();
+        self.download_turns.forget_idle();
         self.requests.forget_idle();
         self.checks_by_requester.forget_idle();
         self.checks_of_site.forget_idle();

@@ -71,6 +71,16 @@ fn one_site_cannot_be_flooded_under_many_names() {
 }
 
 #[test]
+fn checks_of_one_site_that_are_asked_for_at_once_are_one_check() {
+    let site = idle(&["--check-rate", "0", "--api-rate", "0"]);
+    let ask = || site.ask("popular.test", "192.0.2.1").header("location").to_owned();
+    let mut checks =
+        std::thread::scope(|scope| [(); 40].map(|()| scope.spawn(ask)).map(|asked| asked.join().unwrap())).to_vec();
+    checks.dedup();
+    assert!(checks.len() == 1 && checks[0].contains("/checks/"), "{checks:?}");
+}
+
+#[test]
 fn the_form_keeps_what_was_typed_and_refuses_other_sites_pages() {
     let site = idle(&[]);
     let submit = |body: &'static str, from| {

@@ -18,6 +18,7 @@ use crate::app::App;
 use crate::http::{self, Path};
 use crate::lookup::find_scan;
 use crate::problem::{Problem, Result};
+use crate::requester::Requester;
 
 /// A download is cut off if the client reads nothing for this long, so that someone else can have its turn.
 const STALL: Duration = Duration::from_secs(60);
@@ -58,17 +59,25 @@ pub(super) async fn get_manifest(app: App, Path(ScanId { id }): Path<ScanId>) ->
             content(("application/jsonl"), ("text/csv"), ("application/vnd.apache.parquet"))),
         (status = 409, description = "The scan is not complete."),
     ))]
-pub(super) async fn download(app: App, Path((id, file)): Path<(String, String)>) -> Result<impl IntoResponse> {
+pub(super) async fn download(
+    app: App,
+    requester: Requester,
+    Path((id, file)): Path<(String, String)>,
+) -> Result<impl IntoResponse> {
     let kind = file.split_once('.').and_then(|(table, format)| Some((table.parse().ok()?, format.parse().ok()?)));
     let (table, format): (Table, Format) = kind.ok_or_else(|| {
         Problem::not_found("A download is named domains, skills or findings, with .jsonl, .csv or .parquet.")
     })?;
     let scan = find_scan(&app, &id).await?.id;
+    let own_turn = app.limits.download_turns.take(requester).await?;
     let turn = app.download_turns.clone().try_acquire_owned();
     let turn = turn.map_err(|_| Problem::too_many("Many downloads are under way.", Duration::from_secs(9)))?;
     let chunks = export::stream(&app.store, scan, table, format).await?;
     let disposition = format!("attachment; filename=\"{}\"", export::file_name(scan, table, format));
-    Ok(([(CONTENT_TYPE, format.media_type().to_owned()), (CONTENT_DISPOSITION, disposition)], relay(chunks, turn)))
+    Ok((
+        [(CONTENT_TYPE, format.media_type().to_owned()), (CONTENT_DISPOSITION, disposition)],
+        relay(chunks, [own_turn, turn]),
+    ))
 }
 
 /// Download the whole study
@@ -87,10 +96,13 @@ pub(super) async fn download_study(app: App) -> Result<impl IntoResponse> {
 }
 
 /// If the download is cut short, its body ends in an error, so that the client cannot mistake it for the whole file.
-fn relay(chunks: impl Stream<Item = Result<Bytes, ExportError>> + Send + 'static, turn: OwnedSemaphorePermit) -> Body {
+fn relay(
+    chunks: impl Stream<Item = Result<Bytes, ExportError>> + Send + 'static,
+    turns: [OwnedSemaphorePermit; 2],
+) -> Body {
     let (sender, receiver) = mpsc::channel::<Option<Bytes>>(2);
     tokio::spawn(async move {
-        let (mut chunks, _turn) = (pin!(chunks), turn);
+        let (mut chunks, _turns) = (pin!(chunks), turns);
         loop {
             let next =
                 chunks.next().await.transpose().inspect_err(|error| tracing::error!(%error, "a download failed"));

@@ -95,5 +95,6 @@ async fn measure(request: Request, next: Next) -> Response {
 
 pub(crate) async fn limit_requests(app: App, requester: Requester, request: Request, next: Next) -> Result<Response> {
     app.limits.requests.admit(&requester)?;
+    let _turn = app.limits.request_turns.take(requester).await?;
     Ok(next.run(request).await)
 }
