@@ -12,6 +12,7 @@ mod released;
 mod searching;
 mod serving;
 mod study;
+mod typing;
 
 use std::fs::{self, File};
 

@@ -101,7 +101,12 @@ fn a_site_that_opts_out_is_shown_nowhere_and_stays_in_the_totals() {
 fn the_overview_gives_a_rate_with_its_denominator_unless_the_list_is_curated() {
     let site = Served::start(two_weeks(), &[]);
     assert!(site.page("/").contains("That is <b>62.5%</b>, with a 95% interval of 30.6–86.3%"));
-    assert!(site.page("/figures/adoption.csv").contains(",All publishers,5,8,0.625,"));
+    for figure in ["formats", "adoption"] {
+        let csv = site.page(&format!("/figures/{figure}.csv"));
+        assert!(
+            csv.contains(",All publishers,5,8,0.625,") && csv.lines().skip(1).all(|row| row.ends_with(",all,false"))
+        );
+    }
     site.survey.import("all", "edits.test\nplain.test\nquiet.example\n", &["--curated"]);
     site.survey.scan(&["--channels", "well-known,mcp"]);
     assert!(site.page("/").contains("the list changed"));
@@ -159,9 +164,9 @@ fn a_census_with_no_figures_says_where_it_stands() {
     let site = Served::start(Survey::of([Site::new("one.test").publishing(&[tides("")])]), &["--no-worker"]);
     assert!(crawl(&site)["/"].text().contains("No data yet"));
     crate::support::run(&mut site.survey.command(&["scan", "--list", "all", "--detach"])).ok();
-    assert!(crawl(&site)["/"].text().contains("No worker is running"));
-    site.survey.sql("UPDATE scans SET state = 'paused', pause_reason = 'the resolver is silent'");
-    assert!(site.page("/").contains("a fault on our side: the resolver is silent"));
+    assert!(crawl(&site)["/"].text().contains("It has not begun yet"));
+    site.survey.sql("UPDATE scans SET state = 'paused', pause_reason = 'the resolver is silent: try --resolver'");
+    assert!(site.page("/").contains("a fault on our side: the resolver is silent. No site"));
     assert!(site.page("/scans").contains("http-equiv=\"refresh\""));
     assert!(!site.page("/scans?live=off").contains("http-equiv=\"refresh\""));
     let missing = site.get("/nowhere");

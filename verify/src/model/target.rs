@@ -101,6 +101,13 @@ impl Target {
         if self.mcp_endpoint().is_some() { self.clone() } else { Self(self.authority().to_owned()) }
     }
 
+    /// The root of its site: the same target with neither a base path nor `www.` before a registrable domain.
+    pub fn root(&self) -> Self {
+        let rooted = self.without_path();
+        let bare = rooted.0.strip_prefix("www.").map(|bare| Self(bare.to_owned()));
+        bare.filter(|bare| bare.www().as_ref() == Some(&rooted)).unwrap_or(rooted)
+    }
+
     /// The name that someone registered, by the Public Suffix List; the host itself if it has none.
     pub fn registrable_domain(&self) -> &str {
         psl::domain_str(self.host()).filter(|_| !self.is_address()).unwrap_or(self.host())
@@ -231,6 +238,18 @@ mod tests {
         assert_eq!(parts("mcp+https://api.alpha.test/mcp"), ["api.alpha.test", "alpha.test", "test"]);
         assert_eq!(parts("[::1]:8443"), ["[::1]", "[::1]", ""]);
         assert_eq!(parts("[::1]"), ["[::1]", "[::1]", ""]);
+    }
+
+    #[test]
+    fn the_root_has_no_path_and_no_www_but_is_never_another_owners() {
+        for (typed, root) in [
+            ("https://www.alpha.test:8443/blog/post?x", "alpha.test:8443"),
+            ("docs.alpha.test/a", "docs.alpha.test"),
+            ("www.github.io", "www.github.io"),
+            ("mcp+https://www.alpha.test/mcp", "mcp+https://www.alpha.test/mcp"),
+        ] {
+            assert_eq!(Target::parse(typed).unwrap().root().as_str(), root);
+        }
     }
 
     #[test]

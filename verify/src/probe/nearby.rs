@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use super::visit::{Visit, below};
+use super::visit::{Visit, below, home_of};
 use super::{Ask, Cap, Fetcher};
 use crate::model::{Fetch, Nearby, WellKnown};
 use crate::rules::nearby::{home_page_links, is_an_index};
@@ -35,8 +35,11 @@ pub(super) async fn probe<F: Fetcher>(visit: &mut Visit<'_, F>, seen: &WellKnown
     let home = visit.fetcher.fetch(Ask::get(base.clone(), Cap::of_index(limits))).await?;
     let links = home_page_links(&home);
     let mut nearby = Nearby { asked: vec![visit.forget_body(home)], links, index: None };
-    let at_the_root = AT_THE_ROOT.iter().filter(|_| base.path() != "/");
-    for url in Vec::from_iter(at_the_root.chain(&NEIGHBOURS).map(|path| below(&base, path))) {
+    let at_the_root = AT_THE_ROOT.iter().filter(|_| base.path() != "/").map(|path| below(&base, path));
+    let root = visit.target.root();
+    let without_www = AT_THE_ROOT.iter().filter(|_| root.host() != visit.target.host());
+    let without_www = without_www.map(|path| below(&home_of(&root), path));
+    for url in Vec::from_iter(at_the_root.chain(without_www).chain(NEIGHBOURS.map(|path| below(&base, path)))) {
         let fetch = visit.fetcher.fetch(Ask::get(url, Cap::of_index(limits))).await?;
         let (is_index, fetch) =
             F::compute(fetch.body().map_or(0, |body| body.bytes.len()), move || (is_an_index(&fetch, limits), fetch))

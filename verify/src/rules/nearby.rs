@@ -61,6 +61,12 @@ pub(super) fn explain(nearby: &Nearby, seen: &WellKnown) -> Option<Finding> {
     let is_asked =
         |url: &&String| [&seen.current, &seen.old].iter().any(|index| **url == index.url || *url == index.final_url());
     let is_root = |url: &str| Url::parse(url).is_ok_and(|url| url.path().starts_with("/.well-known/"));
+    let host = |url: &str| Url::parse(url).ok().and_then(|url| url.host_str().map(str::to_owned));
+    let is_root_index = |url: &str| is_root(url) && is_in_a_well_known_place(url);
+    let is_other_root = |url: &str| is_root_index(url) && (!is_root(right) || host(url) != host(right));
+    let at_the_root = Vec::from_iter(nearby.asked.iter().filter(|fetch| is_other_root(&fetch.url)));
+    let root_has_none =
+        !at_the_root.is_empty() && at_the_root.iter().all(|fetch| !matches!(answer(fetch), Answer::Unobserved(_)));
     match (nearby.index.as_deref(), nearby.links.iter().find(|url| !is_asked(url))) {
         (Some(url), _) if url.ends_with('/') => {
             let fix = "Exempt /.well-known/ from the rule that adds a trailing slash.".to_owned();
@@ -70,8 +76,8 @@ pub(super) fn explain(nearby: &Nearby, seen: &WellKnown) -> Option<Finding> {
             let fix = format!("Name the folder .well-known, with its dot. {KEEP_DOT_FOLDERS}");
             elsewhere(format!("The index is at {url}, in a folder that has lost its dot."), url, fix)
         }
-        (Some(url), _) if is_root(url) && !is_root(right) && is_in_a_well_known_place(url) => elsewhere(
-            format!("There is no index under this path, but there is one at the site's root: {url}."),
+        (Some(url), _) if is_other_root(url) => elsewhere(
+            format!("There is no index at this address, but there is one at the site's root: {url}."),
             url,
             move_it(url),
         ),
@@ -87,6 +93,9 @@ pub(super) fn explain(nearby: &Nearby, seen: &WellKnown) -> Option<Finding> {
         (None, None) => match (nearby.links.first(), answer(&seen.current)) {
             (Some(url), _) => {
                 Some(INDEX_NOT_FOUND.finding(format!("The home page links to {url}, which gives no index.")).at(url))
+            }
+            (None, _) if root_has_none => {
+                Some(INDEX_NOT_FOUND.finding("There is no index at this address, nor at the site's root.").at(right))
             }
             (None, Answer::Missing(_)) => Some(INDEX_NOT_FOUND.finding(INDEX_NOT_FOUND.summary).at(right)),
             (None, _) => None,

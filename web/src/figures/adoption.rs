@@ -62,15 +62,17 @@ pub(super) fn formats(scope: &Scope) -> FigureDraft {
         })
     };
     let lines = vec![
+        line(scope, "All publishers", "accent", |scan| of_conclusive(scope, scan, |totals| totals.funnel.publishing)),
         with("v0.2.0", "valid", &[Status::Valid, Status::Unverified]),
         with("Broken", "broken", &[Status::Broken]),
         with("Legacy", "legacy", &[Status::Legacy]),
     ];
     let about = about_rates(
         scope,
-        "Shares of the domains that gave a conclusive answer, with 95% intervals shaded. v0.2.0 and legacy indexes \
-         have skills and no error.",
-        "Domains of this curated list. v0.2.0 and legacy indexes have skills and no error.",
+        "Domains that publish an index, as a share of those that gave a conclusive answer, with 95% intervals shaded. \
+         The lower lines divide them, apart from the empty indexes. v0.2.0 and legacy ones have skills and no error.",
+        "Domains of this curated list that publish an index. The lower lines divide them, apart from the empty \
+         indexes. v0.2.0 and legacy ones have skills and no error.",
     );
     chart(scope, "Adoption over time", about, lines)
 }
@@ -100,9 +102,9 @@ pub(super) fn indexes(scope: &Scope) -> FigureDraft {
 }
 
 pub(super) fn panel(scope: &Scope) -> Option<FigureDraft> {
-    scope.totals.panel?;
+    scope.panel()?;
     let rows = scope.history.iter().rev().filter_map(|scan| {
-        let panel = scan.totals.as_ref()?.panel?;
+        let panel = scan.totals.as_ref()?.panel.filter(|panel| panel.size > 0)?;
         let row = FigureRow::new(scan.started_at.as_day()).linked(Link::to("/changes").with("scan", scan.id));
         let row = row.count("Panel", panel.size, None).count("Before", panel.publishing_before, None);
         let row = row.count("After", panel.publishing_now, None).change(panel.publishing_before, panel.publishing_now);
@@ -152,8 +154,8 @@ pub(super) fn strata(scope: &Scope) -> Option<FigureDraft> {
             .count("Publishing", funnel.publishing, at(Stage::Publishing))
             .count("Verified", funnel.verified, at(Stage::Verified))
     });
-    let about = "Hosts reached by guessing a subdomain, or by following a `rel=\"agent-skills\"` link. They are no \
-                 sample, and are in none of the list's figures.";
+    let about = "A stratum says how a host came to be scanned. These were reached by guessing a subdomain, or by \
+                 following a `rel=\"agent-skills\"` link. They are no sample, and are in none of the list's figures.";
     (!scope.totals.strata.is_empty()).then(|| table("Beyond the list", about, "Stratum", rows))
 }
 

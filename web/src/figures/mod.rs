@@ -14,6 +14,7 @@ use axum::response::IntoResponse;
 pub(crate) use draft::counts;
 use draft::{FigureBody, FigureDraft, MAX_ROWS};
 pub(crate) use scope::{Choice, Scope};
+use skillcensus_crawler::export::spreadsheet_safe;
 use skillcensus_crawler::store::Facet;
 use skillcensus_crawler::store::read::Window;
 
@@ -110,10 +111,14 @@ impl Figure {
 pub(crate) async fn csv(app: App, Path(file): Path<String>, choice: Choice) -> Result<impl IntoResponse> {
     let missing = || Problem::not_found("There is no such figure for this scan.");
     let (name, scope) = file.strip_suffix(".csv").zip(choice.scope).ok_or_else(missing)?;
-    let records = match Figure::named(name, &app, &scope).await?.ok_or_else(missing)?.body {
+    let mut records = match Figure::named(name, &app, &scope).await?.ok_or_else(missing)?.body {
         FigureBody::Chart(chart) => chart.records(),
         FigureBody::Table(table) => table.records(scope.scan.id),
     };
+    // A row that is copied out of the file still says where it came from.
+    let origin = [spreadsheet_safe(&scope.scan.list).into_owned(), app.is_simulated.to_string()];
+    records[0].extend(["list", "simulated"].map(str::to_owned));
+    records[1..].iter_mut().for_each(|record| record.extend(origin.clone()));
     let mut writer = csv::Writer::from_writer(Vec::new());
     records.iter().try_for_each(|record| writer.write_record(record)).map_err(Problem::internal)?;
     let disposition = format!("attachment; filename=\"scan-{}-{name}.csv\"", scope.scan.id);

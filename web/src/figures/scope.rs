@@ -6,7 +6,7 @@ use axum::http::request::Parts;
 use chrono::TimeDelta;
 use serde::Deserialize;
 use skillcensus_crawler::store::read::{List, Scan, Window};
-use skillcensus_crawler::store::{Facet, ScanState, Totals};
+use skillcensus_crawler::store::{Facet, Panel, ScanState, Totals};
 
 use crate::app::App;
 use crate::http::Query;
@@ -17,7 +17,8 @@ use crate::view::chart::Moment;
 use crate::view::links::{self, Link};
 use crate::view::text::{Number, Time};
 
-const SPANS: [u16; 3] = [4, 13, 52];
+/// Values of `weeks`. The empty one leaves it out.
+const SPANS: [&str; 4] = ["", "4", "13", "52"];
 
 #[derive(Deserialize)]
 struct ScopeParams {
@@ -60,9 +61,16 @@ impl FromRequestParts<App> for Choice {
         let Ok(here) = Link::from_request_parts(parts, app).await;
         let lists = app.read.lists().await?;
         let asked = match &params.scan {
-            Some(id) => Some(find_scan(app, id).await?),
-            None => None,
+            Some(id) if id != "latest" || params.list.is_none() => Some(find_scan(app, id).await?),
+            _ => None,
         };
+        if let Some((scan, name)) = asked.as_ref().zip(params.list.as_ref()).filter(|(scan, name)| scan.list != **name)
+        {
+            let Scan { id, list, .. } = scan;
+            return Err(Problem::bad_request(format!(
+                "Scan {id} is of the list `{list}`, not of `{name}`. Leave out either `list` or `scan`."
+            )));
+        }
         let list = match asked.as_ref().map(|scan| &scan.list).or(params.list.as_ref()) {
             Some(name) => {
                 lists.iter().find(|list| list.name == *name).ok_or(Problem::not_found("There is no such list."))?
@@ -84,7 +92,10 @@ impl FromRequestParts<App> for Choice {
             let span = params.weeks.map_or(TimeDelta::MAX, |weeks| TimeDelta::days(7 * i64::from(weeks) + 1));
             history.retain(|earlier| scan.started_at - earlier.started_at <= span);
             history.reverse();
-            Scope { history, link: here.only(&["list", "scan", "weeks"]), ..Scope::of(scan) }
+            let link = here.only(&["list", "scan", "weeks"]);
+            // `latest` means another scan next week, and not every page takes it.
+            let link = if params.scan.is_some() { link.with("scan", scan.id) } else { link };
+            Scope { history, link, ..Scope::of(scan) }
         });
         Ok(Self { list: Some(list.clone()), here, lists, scope, scans })
     }
@@ -106,8 +117,16 @@ impl Choice {
         self.list.as_ref().is_some_and(|chosen| chosen.name == list.name)
     }
 
-    fn scan_id(&self) -> i32 {
-        self.scope.as_ref().map_or(0, |scope| scope.scan.id)
+    fn is_span(&self, weeks: &str) -> bool {
+        self.here.get("weeks") == weeks
+    }
+
+    fn with_span(&self, weeks: &str) -> Link {
+        if weeks.is_empty() { self.here.without("weeks") } else { self.here.with("weeks", weeks) }
+    }
+
+    fn span_name(weeks: &str) -> String {
+        weeks.parse::<u16>().map_or_else(|_| "All weeks".to_owned(), |weeks| weeks.counted("week"))
     }
 }
 
@@ -154,9 +173,16 @@ impl Scope {
         links::domains_of(self.scan.id).with(facet.as_str(), value)
     }
 
-    /// The page that lists the skills of this scan's publishers.
+    /// The page that lists the skills that this scan counted, as they were then.
     pub(super) fn skills(&self) -> Link {
         Link::to("/skills").with("scan", self.scan.id)
+    }
+
+    /// The scan's fixed panel, if it has one, and words for the scan that it is compared with.
+    pub(crate) fn panel(&self) -> Option<(Panel, String)> {
+        let panel = self.totals.panel.filter(|panel| panel.size > 0)?;
+        let before = self.history.iter().find(|scan| scan.id == panel.previous_scan);
+        Some((panel, before.map_or_else(|| format!("scan {}", panel.previous_scan), |scan| scan.started_at.as_day())))
     }
 
     pub(super) fn moments(&self) -> Vec<Moment> {

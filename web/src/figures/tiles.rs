@@ -2,84 +2,89 @@
 
 use askama::Template;
 use skillcensus_crawler::model::EndpointStatus::ServesSkills;
-use skillcensus_crawler::store::{Facet, Rate, Stage, Totals};
+use skillcensus_crawler::store::{Facet, Rate, Stage};
 
 use super::Scope;
 use crate::view::links::Link;
 use crate::view::text::{self, Number};
 
 #[derive(Template)]
-#[template(
-    ext = "html",
-    source = r#"<a class="tile" href="{{ href }}"><span>{{ label }}</span><b>{{ value }}</b><small>{{ note }}</small></a>"#
-)]
+#[template(path = "parts/tile.html")]
 pub(crate) struct Tile {
     label: &'static str,
     value: String,
+    /// What it counts.
     note: String,
-    href: Link,
+    /// The list of exactly what it counts, if there is one.
+    href: Option<Link>,
 }
 
 impl askama::filters::HtmlSafe for Tile {}
 
 impl Tile {
-    pub(crate) fn count(label: &'static str, count: u32, note: impl Into<String>, href: Link) -> Self {
-        Self { label, value: count.grouped(), note: note.into(), href }
+    pub(crate) fn count(
+        label: &'static str,
+        count: u32,
+        note: impl Into<String>,
+        href: impl Into<Option<Link>>,
+    ) -> Self {
+        Self { label, value: count.grouped(), note: note.into(), href: href.into() }
     }
 
-    /// A count, with its change since the scan before. `read` gives `None` for a scan that did not measure it.
-    fn tracked(scope: &Scope, label: &'static str, read: impl Fn(&Totals) -> Option<u32>, href: Link) -> Self {
-        let Some(now) = read(&scope.totals) else {
-            return Self { label, value: "–".to_owned(), note: "not measured in this scan".to_owned(), href };
-        };
-        let note = scope.previous().map(|scan| match scan.totals.as_ref().and_then(&read) {
-            Some(before) => {
-                format!("{} since {}", (now.wide() - before.wide()).signed(), scan.started_at.format("%-d %b"))
-            }
-            None => "not comparable with the scan before".to_owned(),
-        });
-        Self::count(label, now, note.unwrap_or_default(), href)
-    }
-
-    fn of_indexes(scope: &Scope, label: &'static str, read: fn(&Totals) -> u32, href: Link) -> Self {
-        Self::tracked(scope, label, |totals| totals.saw_indexes().then(|| read(totals)), href)
+    /// For a count that comes from indexes, which is unknown in a scan that saw none.
+    fn if_indexes_seen(self, scope: &Scope) -> Self {
+        if scope.totals.saw_indexes() {
+            return self;
+        }
+        Self { value: "–".to_owned(), note: "not measured in this scan".to_owned(), href: None, ..self }
     }
 
     fn rate(scope: &Scope, label: &'static str, rate: Option<Rate>, href: Link) -> Option<Self> {
         let note = |rate: &Rate| {
             let caveat =
                 scope.caveat(rate.denominator).map(|caveat| format!("\nCaution: {caveat}")).unwrap_or_default();
-            format!("of {} conclusive\n95% interval {}{caveat}", rate.denominator.grouped(), text::interval(rate))
+            let (count, denominator) = (rate.count.grouped(), rate.denominator.grouped());
+            format!("{count} of {denominator} conclusive\n95% interval {}{caveat}", text::interval(rate))
         };
-        rate.map(|rate| Self { label, value: text::percent(rate.share), note: note(&rate), href })
+        rate.map(|rate| Self { label, value: text::percent(rate.share), note: note(&rate), href: Some(href) })
     }
 }
 
-fn stage(scope: &Scope, label: &'static str, stage: Stage, read: fn(&Totals) -> u32) -> Tile {
-    Tile::of_indexes(scope, label, read, scope.domains(Facet::Stage, stage))
+fn stage(scope: &Scope, label: &'static str, stage: Stage, count: u32, note: &str) -> Tile {
+    Tile::count(label, count, note, scope.domains(Facet::Stage, stage)).if_indexes_seen(scope)
 }
 
+/// Its change comes from the fixed panel, because the difference of two counts also holds list churn and outages.
 fn publishing(scope: &Scope) -> Tile {
-    stage(scope, "Domains publishing", Stage::Publishing, |totals| totals.funnel.publishing)
+    let change = scope.panel().map(|(panel, before)| {
+        let change = panel.publishing_now.wide() - panel.publishing_before.wide();
+        format!("\n{} since {before}, in the fixed panel", change.signed())
+    });
+    let note = format!("serve an index{}", change.unwrap_or_default());
+    stage(scope, "Domains publishing", Stage::Publishing, scope.totals.funnel.publishing, &note)
 }
 
 fn verified(scope: &Scope) -> Tile {
-    stage(scope, "Fully verified", Stage::Verified, |totals| totals.funnel.verified)
+    let note = "domains whose index has no error, and whose every digest matches";
+    stage(scope, "Fully verified", Stage::Verified, scope.totals.funnel.verified, note)
 }
 
 fn installable(scope: &Scope) -> Tile {
-    stage(scope, "Installable", Stage::Installable, |totals| totals.funnel.installable)
+    let note = "domains from which npm skills installs at least one skill";
+    stage(scope, "Installable", Stage::Installable, scope.totals.funnel.installable, note)
 }
 
 fn skills(scope: &Scope) -> Tile {
-    let channels = |totals: &Totals| (totals.saw_indexes(), totals.mcp.is_some());
-    let read = |totals: &Totals| (channels(totals) == channels(&scope.totals)).then_some(totals.skills.listed);
-    Tile::tracked(scope, "Skills listed", read, scope.skills())
+    let totals = &scope.totals;
+    let in_indexes = format!("{} in indexes", (totals.skills.listed - totals.skills.over_mcp).grouped());
+    let over_mcp = totals.mcp.map(|_| format!("{} over MCP", totals.skills.over_mcp.grouped()));
+    let parts = Vec::from_iter(totals.saw_indexes().then_some(in_indexes).into_iter().chain(over_mcp));
+    Tile::count("Skills listed", totals.skills.listed, parts.join(", and "), scope.skills())
 }
 
 fn serving_mcp(scope: &Scope) -> Option<Tile> {
-    let read = |totals: &Totals| totals.mcp.map(|mcp| mcp.serving);
-    scope.totals.mcp.map(|_| Tile::tracked(scope, "Serving over MCP", read, scope.domains(Facet::Mcp, ServesSkills)))
+    let (note, href) = ("domains, with or without an index", scope.domains(Facet::Mcp, ServesSkills));
+    scope.totals.mcp.map(|mcp| Tile::count("Serving over MCP", mcp.serving, note, href))
 }
 
 pub(crate) fn overview(scope: &Scope) -> Vec<Tile> {
@@ -92,12 +97,15 @@ pub(crate) fn overview(scope: &Scope) -> Vec<Tile> {
 pub(crate) fn adoption(scope: &Scope) -> Vec<Tile> {
     let (totals, publishers) = (&scope.totals, scope.domains(Facet::Stage, Stage::Publishing));
     let generated = |is_generated: bool| publishers.with("generated", is_generated);
+    let shared = "domains that share one count once";
     let tiles = [
         Tile::rate(scope, "Adoption", totals.adoption, publishers.clone()),
         Tile::rate(scope, "Without platforms", totals.adoption_without_platforms, generated(false)),
         Some(publishing(scope)),
-        Some(Tile::of_indexes(scope, "Distinct indexes", |totals| totals.distinct_indexes, publishers.clone())),
-        Some(Tile::of_indexes(scope, "Generated by a platform", |totals| totals.generated, generated(true))),
+        Some(Tile::count("Distinct indexes", totals.distinct_indexes, shared, None).if_indexes_seen(scope)),
+        Some(
+            Tile::count("Generated by a platform", totals.generated, "domains", generated(true)).if_indexes_seen(scope),
+        ),
     ];
     tiles.into_iter().flatten().collect()
 }
@@ -110,8 +118,13 @@ pub(crate) fn exposures(scope: &Scope) -> Vec<Tile> {
     let (totals, all) = (&scope.totals.skills, scope.skills());
     vec![
         skills(scope),
-        Tile::count("Distinct contents", totals.distinct_contents, "copies count once", all.clone()),
-        Tile::count("Shared names", totals.name_shared, "other content elsewhere", all.with("name_shared", true)),
+        Tile::count("Distinct contents", totals.distinct_contents, "copies count once", None),
+        Tile::count(
+            "Shared names",
+            totals.name_shared,
+            "skills whose name has other content elsewhere",
+            all.with("name_shared", true),
+        ),
     ]
 }
 

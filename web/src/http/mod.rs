@@ -2,13 +2,14 @@
 
 mod etag;
 mod extract;
+mod refusals;
 
 use std::time::{Duration, Instant};
 
 use axum::extract::{DefaultBodyLimit, MatchedPath, Request};
-use axum::http::{HeaderName, HeaderValue, Method, StatusCode, header};
+use axum::http::{HeaderName, HeaderValue, Method, StatusCode, Uri, header};
 use axum::middleware::{Next, from_fn, map_response};
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::{Json, Router};
 pub(crate) use extract::{BaseUrl, Path, Query};
 use skillcensus_crawler::export::Format;
@@ -67,8 +68,14 @@ pub(crate) async fn within_deadline(request: Request, next: Next) -> Result<Resp
     answer.map_err(|_| Problem::unavailable("The answer took too long. Try again shortly."))
 }
 
-pub(crate) async fn no_such_route() -> Problem {
-    Problem::not_found("There is nothing at this address.")
+/// No route ends in a slash, so such an address is sent on to the one without it.
+pub(crate) async fn no_such_route(uri: Uri) -> Result<Redirect> {
+    let path = uri.path().trim_end_matches('/');
+    // A browser would read the start of `//host` or `/\host` as another site's name.
+    if path == uri.path() || path.is_empty() || path.starts_with("//") || path.contains('\\') {
+        return Err(Problem::not_found("There is nothing at this address."));
+    }
+    Ok(Redirect::permanent(&uri.query().map_or_else(|| path.to_owned(), |query| format!("{path}?{query}"))))
 }
 
 pub(crate) async fn wrong_method(method: Method) -> Problem {

@@ -8,6 +8,7 @@ use crate::app::App;
 use crate::figures::Choice;
 use crate::http::BaseUrl;
 use crate::view::layout::{Layout, Shown};
+use crate::view::links::Link;
 use crate::view::markdown;
 use crate::view::text::{self, Number, Time};
 
@@ -15,11 +16,15 @@ use crate::view::text::{self, Number, Time};
 #[template(path = "methodology.html")]
 struct Methodology {
     html: String,
+    /// The query string that its links to rules keep.
+    chosen: Link,
 }
 
-pub(super) async fn methodology(app: App) -> Shown {
+pub(super) async fn methodology(app: App, here: Link) -> Shown {
     let html = markdown::to_html(include_str!("../../../docs/methodology.md"));
-    Layout::new(&app, "", "Methodology").around(&Methodology { html })
+    Layout::new(&app, "", "Methodology")
+        .keeping(&here)
+        .around(&Methodology { html, chosen: here.only(&["list", "scan", "weeks"]).at("") })
 }
 
 #[derive(Template)]
@@ -31,7 +36,8 @@ struct Cite<'a> {
 }
 
 pub(super) async fn cite(app: App, BaseUrl(origin): BaseUrl, choice: Choice) -> Shown {
-    Layout::new(&app, "", "How to cite").around(&Cite { choice, origin, app: &app })
+    let chosen = choice.scope.as_ref().map_or(&choice.here, |scope| &scope.link);
+    Layout::new(&app, "", "How to cite").keeping(chosen).around(&Cite { choice, origin, app: &app })
 }
 
 #[derive(Template)]
@@ -40,6 +46,6 @@ struct Bot<'a> {
     contact: Option<&'a Url>,
 }
 
-pub(super) async fn bot(app: App) -> Shown {
-    Layout::new(&app, "", "Our crawler").around(&Bot { contact: app.settings.contact.as_ref() })
+pub(super) async fn bot(app: App, here: Link) -> Shown {
+    Layout::new(&app, "", "Our crawler").keeping(&here).around(&Bot { contact: app.settings.contact.as_ref() })
 }

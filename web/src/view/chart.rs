@@ -97,14 +97,14 @@ impl Chart {
         values.map(|value| (self.y(value), label(value))).collect()
     }
 
-    /// Each date label's position and text, and whether a narrow chart hides it. The newest scan always gets a label.
-    fn dates(&self) -> Vec<(f64, String, bool)> {
+    /// Each date label's position and two lines, and whether a narrow chart hides it. The newest scan always gets one.
+    fn dates(&self) -> Vec<(f64, [String; 2], bool)> {
         let is_short = self.moments[self.moments.len() - 1].time - self.moments[0].time < TimeDelta::days(2);
-        let mut dates: Vec<(f64, String, bool)> = Vec::new();
+        let mut dates: Vec<(f64, [String; 2], bool)> = Vec::new();
         for (at, moment) in self.moments.iter().enumerate().rev() {
             if dates.last().is_none_or(|(x, ..)| x - self.x(at) >= 13.0) {
-                let date = moment.time.format(if is_short { "%H:%M" } else { "%-d %b" });
-                dates.push((self.x(at), date.to_string(), dates.len() % 2 == 1));
+                let lines = if is_short { ["%H:%M", "%-d %b %Y"] } else { ["%-d %b", "%Y"] };
+                dates.push((self.x(at), lines.map(|line| moment.time.format(line).to_string()), dates.len() % 2 == 1));
             }
         }
         dates
@@ -160,7 +160,7 @@ impl Chart {
 
     fn cell(&self, series: &Series, at: usize) -> String {
         match series.readings[at] {
-            None => "–".to_owned(),
+            None => "not measured".to_owned(),
             Some(DataPoint::Count(count)) => count.grouped(),
             Some(DataPoint::Rate(rate)) => {
                 let (count, denominator) = (rate.count.grouped(), rate.denominator.grouped());
@@ -193,6 +193,7 @@ impl Chart {
 
     fn has_gap(&self) -> bool {
         (0..self.moments.len()).any(|at| self.follows_gap(at))
+            || self.series.iter().any(|series| series.readings.iter().any(Option::is_none))
     }
 
     pub(crate) fn table(&self) -> ChartTable<'_> {

@@ -10,20 +10,20 @@ use crate::app::App;
 use crate::assets;
 use crate::problem::Result;
 
-/// Each tab's path and name, and whether its link keeps the list and scan that the reader has chosen.
-const TABS: [(&str, &str, bool); 12] = [
-    ("/", "Overview", true),
-    ("/adoption", "Adoption", true),
-    ("/failures", "Failures", true),
-    ("/clients", "Clients", true),
-    ("/exposures", "Exposures", true),
-    ("/mcp", "MCP", true),
-    ("/domains", "Domains", true),
-    ("/skills", "Skills", false),
-    ("/changes", "Changes", false),
-    ("/scans", "Scans", false),
-    ("/study", "Data", false),
-    ("/api", "API", false),
+/// Each tab's path and name.
+const TABS: [(&str, &str); 12] = [
+    ("/", "Overview"),
+    ("/adoption", "Adoption"),
+    ("/failures", "Failures"),
+    ("/clients", "Clients"),
+    ("/exposures", "Exposures"),
+    ("/mcp", "MCP"),
+    ("/domains", "Domains"),
+    ("/skills", "Skills"),
+    ("/changes", "Changes"),
+    ("/scans", "Scans"),
+    ("/study", "Data"),
+    ("/api", "API"),
 ];
 
 pub(crate) type Shown = Result<Html<String>>;
@@ -51,8 +51,10 @@ impl<'a> Layout<'a> {
         Self { app, title: title.into(), tab, scope: Link::default(), feed, reload_seconds: None }
     }
 
-    pub(crate) fn keeping(self, scope: &Link) -> Self {
-        Self { scope: scope.clone(), ..self }
+    /// Makes the frame's links keep the list, scan and weeks that `chosen` names. A scan implies its list.
+    pub(crate) fn keeping(self, chosen: &Link) -> Self {
+        let kept = if chosen.get("scan").is_empty() { "list" } else { "scan" };
+        Self { scope: chosen.only(&[kept, "weeks"]), ..self }
     }
 
     pub(crate) fn with_feed(self, feed: String) -> Self {
@@ -69,9 +71,7 @@ impl<'a> Layout<'a> {
     }
 
     fn tabs(&self) -> impl Iterator<Item = (Link, &'static str, bool)> {
-        TABS.into_iter().map(|(path, name, is_scoped)| {
-            (if is_scoped { self.scope.at(path) } else { Link::to(path) }, name, path == self.tab)
-        })
+        TABS.into_iter().map(|(path, name)| (self.scope.at(path), name, path == self.tab))
     }
 }
 

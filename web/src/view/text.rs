@@ -79,6 +79,11 @@ pub(crate) fn capitalised(word: impl Display) -> String {
     word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
 }
 
+/// A fault of ours is worded as its cause, a colon, and what the operator should do. Readers get only the cause.
+pub(crate) fn without_advice(fault: &str) -> &str {
+    fault.split(": ").next().unwrap_or(fault).trim_end_matches('.')
+}
+
 /// Escaped text in which `backticks` mark code, as they do in findings and rules. Those within double quotes are
 /// part of what a site wrote, and stay as they are.
 pub(crate) fn prose(text: impl Display) -> Safe<String> {
