@@ -19,7 +19,7 @@ use crate::http::DURATION_METRIC;
 use crate::problem::{Problem, Result};
 
 const PATIENCE: Duration = Duration::from_secs(5);
-/// Work may wait this long with no worker alive, as it does while workers are restarted.
+/// Work that is younger than this may be waiting for a worker that is just starting.
 const WORKERS_START_WITHIN: Duration = Duration::from_secs(20);
 const EXPOSITION_FORMAT: [(HeaderName, &str); 1] = [(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")];
 

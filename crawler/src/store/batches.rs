@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
-use graphile_worker::{Job, JobFlagFilter};
+use graphile_worker_job::Job;
+use graphile_worker_queries::flag_filter::JobFlagFilter;
 use sqlx::PgConnection;
 use sqlx::types::Json;
 

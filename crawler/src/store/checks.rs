@@ -1,6 +1,7 @@
 //! On-demand checks on the queue.
 
-use graphile_worker::{Job, JobFlagFilter};
+use graphile_worker_job::Job;
+use graphile_worker_queries::flag_filter::JobFlagFilter;
 use sqlx::types::Json;
 
 use super::queue::complete;

@@ -6,12 +6,13 @@
 
 use std::time::Duration;
 
-use graphile_worker::errors::GraphileWorkerError;
-use graphile_worker::sql::complete_job::complete_job;
-use graphile_worker::sql::get_job::get_job_with_filter;
-use graphile_worker::sql::recover_workers::recover_dead_worker_jobs;
-use graphile_worker::sql::task_identifiers::{TaskDetails, get_tasks_details};
-use graphile_worker::{Job, JobFlagFilter, WorkerUtils};
+use graphile_worker_job::Job;
+use graphile_worker_queries::complete_job::complete_job;
+use graphile_worker_queries::errors::GraphileWorkerError;
+use graphile_worker_queries::flag_filter::JobFlagFilter;
+use graphile_worker_queries::get_job::get_job_with_filter;
+use graphile_worker_queries::recover_workers::recover_dead_worker_jobs;
+use graphile_worker_queries::task_identifiers::{TaskDetails, get_tasks_details};
 use sqlx::PgConnection;
 
 use super::{Result, Store, StoreError};
@@ -35,7 +36,9 @@ pub(crate) struct WorkerLease {
 
 impl Store {
     pub(super) async fn install_queue(&self) -> Result<()> {
-        WorkerUtils::new(&self.pool, SCHEMA).migrate().await.map_err(|error| StoreError::Queue(error.to_string()))
+        graphile_worker_migrations::migrate(&self.pool, SCHEMA)
+            .await
+            .map_err(|error| StoreError::Queue(error.to_string()))
     }
 
     pub(crate) async fn new_lease(&self, duration: Duration) -> Result<WorkerLease> {
