@@ -69,15 +69,10 @@ pub(super) async fn download(
         Problem::not_found("A download is named domains, skills or findings, with .jsonl, .csv or .parquet.")
     })?;
     let scan = find_scan(&app, &id).await?.id;
-    let own_turn = app.limits.download_turns.take(requester).await?;
-    let turn = app.download_turns.clone().try_acquire_owned();
-    let turn = turn.map_err(|_| Problem::too_many("Many downloads are under way.", Duration::from_secs(9)))?;
+    let turns = take_turns(&app, requester, 1, Duration::from_secs(9)).await?;
     let chunks = export::stream(&app.store, scan, table, format).await?;
     let disposition = format!("attachment; filename=\"{}\"", export::file_name(scan, table, format));
-    Ok((
-        [(CONTENT_TYPE, format.media_type().to_owned()), (CONTENT_DISPOSITION, disposition)],
-        relay(chunks, [own_turn, turn]),
-    ))
+    Ok(([(CONTENT_TYPE, format.media_type().to_owned()), (CONTENT_DISPOSITION, disposition)], relay(chunks, turns)))
 }
 
 /// Download the whole study
@@ -86,13 +81,19 @@ pub(super) async fn download(
 /// manifest, a data dictionary and DuckDB queries.
 #[utoipa::path(get, path = "/api/v1/study.zip", tag = "Downloads",
     responses((status = 200, description = "Streamed.", content(("application/zip")))))]
-pub(super) async fn download_study(app: App) -> Result<impl IntoResponse> {
+pub(super) async fn download_study(app: App, requester: Requester) -> Result<impl IntoResponse> {
     app.store.newest_complete_scan(None).await?.ok_or_else(|| Problem::not_found("There is no complete scan yet."))?;
-    let turns = app.download_turns.clone().try_acquire_many_owned(TURNS_OF_A_STUDY);
-    let turns = turns.map_err(|_| Problem::too_many("Many downloads are under way.", Duration::from_secs(59)))?;
+    let turns = take_turns(&app, requester, TURNS_OF_A_STUDY, Duration::from_secs(59)).await?;
     let chunks = export::study_archive(&app.store, app.settings.data_licence.as_deref());
     let headers = [(CONTENT_TYPE, http::ZIP), (CONTENT_DISPOSITION, "attachment; filename=\"study.zip\"")];
     Ok((headers, relay(chunks, turns)))
+}
+
+/// One of the client's own turns, and `count` of those that all clients share. A refusal asks it to `wait`.
+async fn take_turns(app: &App, requester: Requester, count: u32, wait: Duration) -> Result<[OwnedSemaphorePermit; 2]> {
+    let own = app.limits.download_turns.take(requester).await?;
+    let shared = app.download_turns.clone().try_acquire_many_owned(count);
+    Ok([own, shared.map_err(|_| Problem::too_many("Many downloads are under way.", wait))?])
 }
 
 /// If the download is cut short, its body ends in an error, so that the client cannot mistake it for the whole file.
