@@ -4,7 +4,7 @@
 
 mod fill;
 mod import;
-mod mixes;
+mod pace;
 mod pages;
 mod process;
 mod rig;
@@ -39,16 +39,11 @@ enum Measure {
     Scan {
         #[arg(long, default_value_t = 20_000)]
         size: u32,
-        #[arg(long, default_value = "well-known")]
+        #[arg(long, default_value = web::BOTH_CHANNELS)]
         channels: String,
     },
-    /// The pace of ordinary hosts when 10% stall or 20% share an address, under default limits
-    Mixes {
-        #[arg(long, default_value_t = 10_000)]
-        size: u32,
-        #[arg(long, default_value = "well-known")]
-        channels: String,
-    },
+    /// The time that an awkward list takes under the default limits, beside the least that they allow
+    Pace { list: pace::List },
     /// An import's time and memory, beside a plain COPY into the same indexed tables
     Import {
         #[arg(long, default_value_t = 1_000_000)]
@@ -99,7 +94,7 @@ async fn main() -> anyhow::Result<()> {
         Measure::Scan { size, channels } => scan::rate(&rig().await?, *size, channels).await,
         Measure::Storage { size } => scan::storage(&rig().await?, *size).await,
         Measure::Import { size } => import::compare(&rig().await?, &rig().await?, *size).await,
-        Measure::Mixes { size, channels } => mixes::compare(rig, *size, channels).await,
+        Measure::Pace { list } => pace::measure(&rig().await?, *list).await,
         Measure::Search { skills, requests } => search::measure(&rig().await?, *skills, *requests).await,
         Measure::Study { size, scans } => study::measure(&rig().await?, *size, *scans).await,
         Measure::Pages { size, scans, requests } => pages::measure(&rig().await?, *size, *scans, *requests).await,

@@ -29,7 +29,7 @@ pub(crate) async fn storage(rig: &Rig, size: u32) -> Result<()> {
     let mut before = rig.number(BYTES).await?;
     for week in 1..=3 {
         rig.import(1..=size)?;
-        process::run(&mut rig.scan(web.unlimited_flags(), "well-known,mcp"))?;
+        process::run(&mut rig.scan(web.unlimited_flags(), web::BOTH_CHANNELS))?;
         check_verdicts(rig, size).await?;
         // This is what autovacuum would do between weeks. It does not compact the tables.
         rig.execute("VACUUM").await?;

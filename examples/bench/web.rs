@@ -1,15 +1,18 @@
 //! A web of any size, served by this process. Each host is made up from its number when it is asked for.
 
 use std::net::Ipv4Addr;
+use std::sync::LazyLock;
 
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use testweb::archive::gzip;
 use testweb::build::Skill;
-use testweb::{Site, TestWeb};
+use testweb::{Reply, Site, TestWeb};
 
 /// There are enough addresses that no ordinary host waits for its address's rate limit.
 const ADDRESSES: u32 = 2_000;
-/// A spare address, which a host has only if a benchmark moves it there.
-pub(crate) const SPARE_ADDRESS: Ipv4Addr = address(ADDRESSES);
+/// A host has one of these only if a benchmark moves it there.
+const SPARE_ADDRESSES: u32 = 4;
+pub(crate) const BOTH_CHANNELS: &str = "well-known,mcp";
 const ENDINGS: [&str; 3] = ["test", "example", "alt"];
 
 /// A name starts with scrambled characters so that, as in a real list, the order of ranks is not that of names.
@@ -21,11 +24,20 @@ const fn address(index: u32) -> Ipv4Addr {
     Ipv4Addr::new(127, 77, (1 + index / 250) as u8, (1 + index % 250) as u8)
 }
 
+pub(crate) fn spare_address(index: u32) -> Ipv4Addr {
+    address(ADDRESSES + index)
+}
+
+/// Nothing listens there.
+pub(crate) fn closed_address(number: u32) -> Ipv4Addr {
+    address(ADDRESSES + SPARE_ADDRESSES + number % ADDRESSES)
+}
+
 /// `shape` is given each host's number and a site that answers 404 to everything.
 pub(crate) fn start(shape: impl Fn(u32, Site) -> Site + Send + Sync + 'static) -> anyhow::Result<TestWeb> {
     let (_, most) = getrlimit(Resource::RLIMIT_NOFILE)?;
     setrlimit(Resource::RLIMIT_NOFILE, most, most)?;
-    Ok(TestWeb::generating((0..=ADDRESSES).map(address), move |name| {
+    Ok(TestWeb::generating((0..ADDRESSES + SPARE_ADDRESSES).map(address), move |name| {
         let number = name.split(['-', '.']).nth(1)?.parse().ok().filter(|&number| host(number) == name)?;
         Some(shape(number, Site::new(name).at(address(number % ADDRESSES))))
     }))
@@ -49,7 +61,18 @@ pub(crate) fn skills(number: u32, version: u32) -> Vec<Skill> {
     ]
 }
 
-/// One host in a hundred publishes.
+/// A page of about `bytes`, which compresses as poorly as prose does.
+pub(crate) fn gzipped_page(bytes: u32) -> Reply {
+    let scramble = |number: u32| number.wrapping_mul(number).wrapping_mul(0x9e37_79b1);
+    let words: String = (0..bytes / 9).map(|place| format!("{:08x} ", scramble(scramble(place) >> 23))).collect();
+    Reply::html(gzip(format!("<!doctype html><title>Welcome</title><p>{words}").as_bytes()))
+        .header("Content-Encoding", "gzip")
+}
+
+/// Every host has a robots.txt and an error page of 40 KiB. One in a hundred publishes.
 pub(crate) fn ordinary(number: u32, site: Site) -> Site {
+    static ERROR_PAGE: LazyLock<Reply> = LazyLock::new(|| gzipped_page(40 << 10).with_status(404));
+    let robots = Reply::text("User-agent: *\nDisallow: /admin/\n");
+    let site = site.route("/robots.txt", robots).handle_otherwise(|_| ERROR_PAGE.clone());
     if number.is_multiple_of(100) { site.publishing(&skills(number, 0)) } else { site }
 }

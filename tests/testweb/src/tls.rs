@@ -7,14 +7,16 @@ use rcgen::{
     BasicConstraints, CertificateParams, DnType, IsCa, Issuer, KeyPair, PKCS_ECDSA_P256_SHA256, date_time_ymd,
 };
 use rustls::crypto::{CryptoProvider, ring};
-use rustls::pki_types::PrivatePkcs8KeyDer;
+use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer};
 use rustls::server::{ClientHello, ResolvesServerCert};
 use rustls::sign::{CertifiedKey, SigningKey};
 
 use crate::{Network, State};
 
 struct Authority {
+    /// As on the web, sites' certificates come from an intermediate authority, and not from the root.
     issuer: Issuer<'static, KeyPair>,
+    intermediate: CertificateDer<'static>,
     /// One key serves every site, because making one costs more than a handshake.
     key: KeyPair,
     signer: Arc<dyn SigningKey>,
@@ -27,14 +29,17 @@ struct Authority {
 pub(crate) fn acceptor(state: Arc<State>) -> (String, tokio_rustls::TlsAcceptor) {
     // The default is P-384, which few sites use and which costs several times as much.
     let new_key = || KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256).unwrap();
-    let key = new_key();
-    let mut params = CertificateParams::default();
-    params.distinguished_name.push(DnType::CommonName, "Test web authority");
-    params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-    let pem = params.self_signed(&key).unwrap().pem();
-    let (issuer, key) = (Issuer::new(params, key), new_key());
+    let [(root, root_key), (middle, middle_key)] = ["Test web root", "Test web authority"].map(|name| {
+        let mut params = CertificateParams::default();
+        params.distinguished_name.push(DnType::CommonName, name);
+        params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+        (params, new_key())
+    });
+    let pem = root.self_signed(&root_key).unwrap().pem();
+    let intermediate = middle.signed_by(&middle_key, &Issuer::new(root, root_key)).unwrap().into();
+    let (issuer, key) = (Issuer::new(middle, middle_key), new_key());
     let signer = ring::sign::any_supported_type(&PrivatePkcs8KeyDer::from(key.serialize_der()).into()).unwrap();
-    let authority = Authority { issuer, key, signer, issued: Mutex::default(), state };
+    let authority = Authority { issuer, intermediate, key, signer, issued: Mutex::default(), state };
     // As common servers order them. The provider's own order would ask each client to start again with P-384.
     let kx_groups = vec![ring::kx_group::X25519, ring::kx_group::SECP256R1];
     let provider = CryptoProvider { kx_groups, ..ring::default_provider() };
@@ -53,7 +58,7 @@ impl Authority {
             params.not_after = date_time_ymd(2001, 1, 1);
         }
         let certificate = params.signed_by(&self.key, &self.issuer).unwrap();
-        Arc::new(CertifiedKey::new(vec![certificate.into()], self.signer.clone()))
+        Arc::new(CertifiedKey::new(vec![certificate.into(), self.intermediate.clone()], self.signer.clone()))
     }
 }
 
