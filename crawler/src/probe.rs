@@ -4,6 +4,7 @@
 
 use std::net::IpAddr;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use skillcensus_verify::probe::local_file;
@@ -11,7 +12,7 @@ use skillcensus_verify::probe::{Fetcher, Folder, gather};
 use tokio::sync::oneshot;
 
 use crate::model::{Channel, Evidence, FailureKind, Plan, Report, Severity, Snapshot, Target};
-use crate::net::{Fault, MemoryPasses, Net, Session};
+use crate::net::{Fault, MemoryPasses, Meter, Net, Session};
 use crate::rules::{self, Judgement, ServedDigest};
 
 /// A host that wants a longer rest than this gets no second try in the same scan.
@@ -39,8 +40,17 @@ pub struct Examination {
 
 pub(crate) enum Attempt {
     Done(Box<Examination>),
-    /// Its address, or one that it redirects to, has as many targets at work as its rate can serve.
+    /// Its address, or one that it redirects to, has all the work that its rate allows.
     Busy(IpAddr),
+}
+
+/// What a scan adds to the examination of one of its targets.
+pub(crate) struct Occasion {
+    pub(crate) scan: i32,
+    pub(crate) meter: Arc<Meter>,
+    /// The examination ends early where it would wait for a busy address.
+    pub(crate) gives_way: bool,
+    pub(crate) is_second_try: bool,
 }
 
 /// Probes and judges one target. It always ends by itself.
@@ -53,16 +63,16 @@ pub async fn examine_skill(net: &Net, target: &Target, plan: &Plan, name: &str) 
     Examination::over(Session::new(net, plan), target, plan, Some(name)).await
 }
 
-/// Like [`examine`], for a target of `scan`. One that `gives_way` ends early where it would wait for a busy address.
+/// Like [`examine`], for a target of a scan.
 pub(crate) async fn examine_in_scan(
     net: &Net,
-    scan: i32,
     target: &Target,
     plan: &Plan,
-    gives_way: bool,
+    Occasion { scan, meter, gives_way, is_second_try }: Occasion,
 ) -> Result<Attempt, Fault> {
     let (set_aside, busy_address) = oneshot::channel();
-    let mut session = Session::new(net, plan).in_scan(scan, target);
+    let mut session = Session::new(net, plan).in_scan(scan, target, meter);
+    session.is_second_try = is_second_try;
     let visit = async {
         if gives_way {
             session.give_way(target, set_aside).await?;

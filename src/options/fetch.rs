@@ -90,6 +90,10 @@ struct LimitArgs {
 
 impl FetchArgs {
     pub(crate) fn net(&self) -> anyhow::Result<Net> {
+        Ok(Net::new(self.net_options())?)
+    }
+
+    pub(crate) fn net_options(&self) -> NetOptions {
         let mut options = NetOptions::default();
         options.resolver = self.resolver;
         options.ca_cert = self.ca_cert.clone();
@@ -98,7 +102,7 @@ impl FetchArgs {
         options.public_url = self.public_url.clone();
         (options.rate, options.host_rate, options.ip_rate) = (self.rate, self.host_rate, self.ip_rate);
         (options.https_port, options.http_port) = (self.https_port, self.http_port);
-        Ok(Net::new(options)?)
+        options
     }
 
     pub(crate) fn plan(&self) -> Plan {

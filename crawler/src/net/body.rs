@@ -49,7 +49,7 @@ impl BodyReader {
         }
         let drain = async {
             let mut left = GLANCE_BYTES;
-            while let (Ok(Some(chunk)), 1..) = (sent.response.chunk().await, left) {
+            while let (Ok(Some(chunk)), 1..) = (sent.chunk().await, left) {
                 left = left.saturating_sub(chunk.len() as u64);
             }
         };
@@ -155,7 +155,7 @@ impl BodyReader {
         wire: &mut Vec<u8>,
     ) -> Result<(), Trouble> {
         while wire.len() as u64 <= most {
-            let chunk = timeout_at(sent.deadline, sent.response.chunk()).await.map_err(|_| late(&self.net))?;
+            let chunk = timeout_at(sent.deadline, sent.chunk()).await.map_err(|_| late(&self.net))?;
             let Some(chunk) = chunk.map_err(|error| diagnose(&error, sent.address, false))? else { break };
             let needed = self.held + (wire.len() + chunk.len()) as u64;
             if !self.memory.covers(needed) {
@@ -166,7 +166,7 @@ impl BodyReader {
             wire.extend_from_slice(&chunk);
             if events.as_mut().is_some_and(|events| events.feed(&chunk)) {
                 // Most servers end the stream now, and the connection can then serve the next message.
-                let _ = timeout(Duration::from_millis(50), sent.response.chunk()).await;
+                let _ = timeout(Duration::from_millis(50), sent.chunk()).await;
                 break;
             }
         }

@@ -1,11 +1,10 @@
-//! Rate limits in all, by host and by address, and a count of the targets at work on each address.
+//! Rate limits in all, by host and by address, and whether an address has all the work that its limit allows.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::net::IpAddr;
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
 
 use governor::clock::Clock;
@@ -13,11 +12,10 @@ use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLim
 use tokio::time::sleep;
 
 use super::NetOptions;
+use super::lines::Lines;
 
 /// Keyed limiters never forget by themselves.
 const REQUESTS_BETWEEN_SWEEPS: usize = 4096;
-
-type SlotCounts = Arc<Mutex<HashMap<IpAddr, usize>>>;
 
 pub(super) struct Pacer {
     options: NetOptions,
@@ -25,7 +23,11 @@ pub(super) struct Pacer {
     /// Callers queue here for the overall limit, so that one of them wakes for each permit rather than all.
     turn: tokio::sync::Mutex<()>,
     requests: AtomicUsize,
-    slots_taken: SlotCounts,
+    /// Requests that wait for their host's or their address's limit. One that is on the wire is not among them, so a
+    /// host that stalls does not make its address look busy.
+    waiting_requests: Lines,
+    /// Targets that were set aside, and wait to begin.
+    waiting_targets: Lines,
 }
 
 struct Limiters {
@@ -62,7 +64,8 @@ impl Pacer {
             limiters: RwLock::new(Arc::new(Limiters::new(options, 1))),
             turn: tokio::sync::Mutex::default(),
             requests: AtomicUsize::default(),
-            slots_taken: SlotCounts::default(),
+            waiting_requests: Lines::default(),
+            waiting_targets: Lines::default(),
         }
     }
 
@@ -73,6 +76,10 @@ impl Pacer {
         }
     }
 
+    pub(super) fn fleet_size(&self) -> usize {
+        self.limiters().fleet_size
+    }
+
     fn limiters(&self) -> Arc<Limiters> {
         self.limiters.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
@@ -81,10 +88,12 @@ impl Pacer {
     pub(super) async fn wait(&self, host: &str, address: IpAddr) {
         let limiters = self.limiters();
         let sweep = self.requests.fetch_add(1, Ordering::Relaxed).is_multiple_of(REQUESTS_BETWEEN_SWEEPS);
+        let place = limiters.by_address.as_ref().map(|limiter| (limiter, self.waiting_requests.join(address)));
         if let Some(limiter) = &limiters.by_host {
             wait_for_key(limiter, &host.trim_end_matches('.').to_owned(), sweep).await;
         }
-        if let Some(limiter) = &limiters.by_address {
+        if let Some((limiter, place)) = place {
+            let _first = place.reach_front().await;
             wait_for_key(limiter, &address, sweep).await;
         }
         if let Some(limiter) = &limiters.overall {
@@ -95,19 +104,29 @@ impl Pacer {
         }
     }
 
-    /// A place for one more target on `address`, unless a second's worth of its requests are spoken for.
-    pub(super) fn take_address_slot(&self, address: IpAddr) -> Option<AddressSlot> {
-        if self.options.ip_rate == 0.0 {
-            return Some(AddressSlot(None));
-        }
-        let slots = (self.options.ip_rate / self.limiters().fleet_size as f64).ceil().max(2.0) as usize;
-        let mut slots_taken = self.slots_taken.lock().unwrap_or_else(PoisonError::into_inner);
-        let taken = slots_taken.entry(address).or_default();
-        (*taken < slots).then(|| {
-            *taken += 1;
-            AddressSlot(Some((self.slots_taken.clone(), address)))
-        })
+    /// Whether one more target at `address` would only wait.
+    pub(super) fn is_busy(&self, address: IpAddr) -> bool {
+        self.waiting_requests.length(address) >= full_line(&self.options, self.fleet_size())
     }
+
+    /// Lets targets begin at `address` one by one, each when the address is not busy.
+    pub(super) async fn wait_until_free(&self, address: IpAddr) {
+        let Ok(pause) = Duration::try_from_secs_f64(self.fleet_size() as f64 / self.options.ip_rate) else { return };
+        let place = self.waiting_targets.join(address);
+        let _first = place.reach_front().await;
+        // The first pause lets the target before this one send its first request.
+        sleep(pause).await;
+        while self.is_busy(address) {
+            sleep(pause).await;
+        }
+    }
+}
+
+/// How many waiting requests keep an address at its limit: half a second's worth, and twice as many as the limit by
+/// host could hold back.
+fn full_line(options: &NetOptions, fleet_size: usize) -> usize {
+    let hosts = if options.host_rate > 0.0 { options.ip_rate / options.host_rate } else { 0.0 };
+    (options.ip_rate / fleet_size as f64 / 2.0).max(2.0 * hosts).max(2.0).ceil() as usize
 }
 
 async fn wait_for_key<K: Clone + Eq + Hash>(limiter: &DefaultKeyedRateLimiter<K>, key: &K, sweep: bool) {
@@ -120,24 +139,8 @@ async fn wait_for_key<K: Clone + Eq + Hash>(limiter: &DefaultKeyedRateLimiter<K>
     }
 }
 
-/// Given up when it is dropped.
-pub(super) struct AddressSlot(Option<(SlotCounts, IpAddr)>);
-
-impl Drop for AddressSlot {
-    fn drop(&mut self) {
-        let Some((slots_taken, address)) = &self.0 else { return };
-        let mut slots_taken = slots_taken.lock().unwrap_or_else(PoisonError::into_inner);
-        match slots_taken.get_mut(address) {
-            Some(taken @ 2..) => *taken -= 1,
-            _ => drop(slots_taken.remove(address)),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use std::net::Ipv4Addr;
-
     use super::*;
 
     #[test]
@@ -156,11 +159,14 @@ mod tests {
         by_host.check_key(&host).unwrap();
         let wait = by_host.check_key(&host).unwrap_err().quota().replenish_interval();
         assert_eq!(wait.as_secs(), 1000);
+    }
 
-        let address = Ipv4Addr::LOCALHOST.into();
-        let slots = Vec::from_iter(std::iter::from_fn(|| pacer.take_address_slot(address)));
-        assert_eq!(slots.len(), 5);
-        drop(slots);
-        assert!(pacer.slots_taken.lock().unwrap().is_empty());
+    #[test]
+    fn an_address_is_busy_once_enough_requests_wait_to_fill_its_rate() {
+        for (ip_rate, host_rate, fleet_size, length) in
+            [(20.0, 4.0, 1, 10), (20.0, 0.5, 1, 80), (100.0, 0.0, 5, 10), (0.5, 4.0, 1, 2)]
+        {
+            assert_eq!(full_line(&NetOptions { ip_rate, host_rate, ..NetOptions::default() }, fleet_size), length);
+        }
     }
 }

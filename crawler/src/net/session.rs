@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::net::IpAddr;
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use reqwest::Method;
@@ -15,11 +16,10 @@ use super::body::BodyReader;
 use super::fault::{Trouble, separate};
 use super::landings::{Hop, Landings};
 use super::memory::off_io_threads;
-use super::pacing::AddressSlot;
 use super::robots::Robots;
 use super::strikes::Strikes;
 use super::transport::Transport;
-use super::{Fault, MemoryPasses, Net, retry_after};
+use super::{Fault, MemoryPasses, Meter, Net, retry_after};
 use crate::model::{Failure, FailureKind, Fetch, Plan, Response, Target};
 use crate::rules::{Answer, answer, clip};
 
@@ -41,8 +41,10 @@ pub(crate) struct Session<'a> {
     origins: HashMap<String, OriginState>,
     /// The scan that the target is part of, and the target's host.
     scan: Option<(i32, String)>,
-    address_slots: HashMap<IpAddr, AddressSlot>,
-    /// Where to name a busy address, if the target can be set aside for a later round.
+    /// The addresses that were not busy when the target came to them.
+    admitted_at: Vec<IpAddr>,
+    pub(crate) is_second_try: bool,
+    /// Where to name a busy address, if the target can be set aside for later.
     set_aside: Option<oneshot::Sender<IpAddr>>,
     requests: usize,
     foreign_requests: usize,
@@ -118,7 +120,8 @@ impl<'a> Session<'a> {
             reader: BodyReader::new(net, plan.limits),
             origins: HashMap::new(),
             scan: None,
-            address_slots: HashMap::new(),
+            admitted_at: Vec::new(),
+            is_second_try: false,
             set_aside: None,
             requests: 0,
             foreign_requests: 0,
@@ -131,12 +134,13 @@ impl<'a> Session<'a> {
     }
 
     /// Lets the target share with the rest of `scan` what it gets from hosts that it is redirected to.
-    pub(crate) fn in_scan(self, scan: i32, target: &Target) -> Self {
+    pub(crate) fn in_scan(mut self, scan: i32, target: &Target, meter: Arc<Meter>) -> Self {
+        self.transport.meter = meter;
         Self { scan: Some((scan, target.host().to_owned())), ..self }
     }
 
-    /// Counts the target as at work on its address, and later on those that it is redirected to. If too many are at
-    /// work on one already, the session names it to `set_aside` and goes no further.
+    /// If the target's address is busy, or later one that it is redirected to, the session names that address to
+    /// `set_aside` and goes no further.
     pub(crate) async fn give_way(&mut self, target: &Target, set_aside: oneshot::Sender<IpAddr>) -> Result<(), Fault> {
         self.set_aside = Some(set_aside);
         let mut found = separate(self.transport.vet(&root_of(target)).await)?;
@@ -145,17 +149,17 @@ impl<'a> Session<'a> {
             found = separate(self.transport.vet(&root_of(&www)).await)?;
         }
         if let Ok(addresses) = found {
-            self.take_address_slot(addresses[0]).await;
+            self.stop_if_busy(addresses[0]).await;
         }
         Ok(())
     }
 
-    async fn take_address_slot(&mut self, address: IpAddr) {
-        if self.set_aside.is_none() || self.address_slots.contains_key(&address) {
+    async fn stop_if_busy(&mut self, address: IpAddr) {
+        if self.set_aside.is_none() || self.admitted_at.contains(&address) {
             return;
         }
-        if let Some(slot) = self.net.0.pacer.take_address_slot(address) {
-            self.address_slots.insert(address, slot);
+        if !self.net.0.pacer.is_busy(address) {
+            self.admitted_at.push(address);
         } else if self.set_aside.take().is_some_and(|set_aside| set_aside.send(address).is_ok()) {
             std::future::pending().await
         }
@@ -259,7 +263,7 @@ impl<'a> Session<'a> {
         let landings = &self.net.0.landings;
         let send = async {
             let address = self.transport.vet(&ask.url).await?[0];
-            self.take_address_slot(address).await;
+            self.stop_if_busy(address).await;
             self.hop_with_retry(ask).await
         };
         landings.answer(scan, ask, send).await
@@ -267,8 +271,8 @@ impl<'a> Session<'a> {
 
     async fn hop_with_retry(&mut self, ask: &Ask) -> Result<Hop, Trouble> {
         let url = &ask.url;
-        if let Some(failure) = self.origins.get(origin_of(url)).and_then(|it| it.strikes.reason_to_stop(ask.is_listed))
-        {
+        let strikes = self.origins.get(origin_of(url)).map(|origin| &origin.strikes);
+        if let Some(failure) = strikes.and_then(|it| it.reason_to_stop(ask.is_listed, self.is_second_try)) {
             return Err(failure.into());
         }
         let mut result = self.hop(ask).await;

@@ -1,5 +1,6 @@
 //! What all the requests of a process share.
 
+use std::net::IpAddr;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use reqwest::header::HeaderValue;
@@ -46,6 +47,15 @@ impl Net {
     /// Divides the rate limits among this many processes.
     pub(crate) fn set_fleet_size(&self, workers: usize) {
         self.0.pacer.set_fleet_size(workers);
+    }
+
+    pub(crate) fn fleet_size(&self) -> usize {
+        self.0.pacer.fleet_size()
+    }
+
+    /// Returns when a target that was set aside for `address` may begin.
+    pub(crate) async fn wait_until_free(&self, address: IpAddr) {
+        self.0.pacer.wait_until_free(address).await;
     }
 
     /// Takes effect from the next hop of every request.

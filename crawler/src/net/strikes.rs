@@ -3,6 +3,8 @@
 use crate::model::{Failure, FailureKind};
 
 const MAX_FAILURES: u32 = 3;
+/// A host that lets the deadline pass this often on its second try has had five deadlines of our time.
+const MAX_TIMEOUTS_ON_SECOND_TRY: u32 = 2;
 /// An object store answers 403 for each file that is missing, so a few of those in a row say little about the rest.
 const MAX_DENIALS: u32 = 10;
 
@@ -27,10 +29,13 @@ impl Run {
         (self.length, self.last) = (if failure.is_some() { self.length + 1 } else { 0 }, failure);
     }
 
-    fn too_long(&self) -> Option<&Failure> {
-        self.last.as_ref().filter(|last| {
-            self.length >= if last.kind == FailureKind::AccessDenied { MAX_DENIALS } else { MAX_FAILURES }
-        })
+    fn too_long(&self, is_second_try: bool) -> Option<&Failure> {
+        let most = |kind| match kind {
+            FailureKind::AccessDenied => MAX_DENIALS,
+            FailureKind::Timeout if is_second_try => MAX_TIMEOUTS_ON_SECOND_TRY,
+            _ => MAX_FAILURES,
+        };
+        self.last.as_ref().filter(|last| self.length >= most(last.kind))
     }
 }
 
@@ -46,9 +51,9 @@ impl Strikes {
     }
 
     /// Why such a request is no longer sent.
-    pub(super) fn reason_to_stop(&self, is_listed: bool) -> Option<Failure> {
+    pub(super) fn reason_to_stop(&self, is_listed: bool, is_second_try: bool) -> Option<Failure> {
         let answers = if is_listed { &self.listed_files } else { &self.own_questions };
-        let mut failure = self.unanswered.too_long().or(answers.too_long())?.clone().unsent();
+        let mut failure = self.unanswered.too_long(is_second_try).or(answers.too_long(is_second_try))?.clone().unsent();
         failure.detail =
             format!("we stopped asking after several failures in a row, in the last of which {}", failure.detail);
         Some(failure)
@@ -65,7 +70,7 @@ mod tests {
         let stops = |answers: &[Option<FailureKind>]| {
             let mut strikes = Strikes::default();
             answers.iter().for_each(|kind| strikes.note_answer(true, kind.map(|kind| kind.because(""))));
-            [true, false].map(|is_listed| strikes.reason_to_stop(is_listed).is_some())
+            [true, false].map(|is_listed| strikes.reason_to_stop(is_listed, false).is_some())
         };
         assert_eq!(stops(&[Some(ServerError), Some(BotChallenge), Some(ServerError)]), [true, false]);
         assert_eq!(stops(&[Some(ServerError), Some(ServerError), None, Some(ServerError)]), [false, false]);

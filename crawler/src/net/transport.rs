@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use bytes::Bytes;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use reqwest::header::{ACCEPT_ENCODING, HeaderValue};
 use reqwest::{Client, Response};
@@ -15,7 +16,7 @@ use tokio_rustls::TlsConnector;
 use url::{Host, Url};
 
 use super::fault::{Trouble, diagnose, has_route, separate};
-use super::{Fault, Net, guard};
+use super::{Fault, Meter, Net, guard};
 use crate::model::{Failure, FailureKind};
 
 /// Each further address shortens the time that the others get to connect.
@@ -36,6 +37,7 @@ pub(super) struct Transport {
     asked_for_ipv6: HashSet<String>,
     /// Every address that has answered.
     pub(super) answered_from: Vec<IpAddr>,
+    pub(super) meter: Arc<Meter>,
 }
 
 /// The client's resolver. It knows only the addresses that passed the guard for the hop at hand.
@@ -55,6 +57,14 @@ pub(super) struct Sent {
     pub(super) response: Response,
     pub(super) address: IpAddr,
     pub(super) deadline: Instant,
+    meter: Arc<Meter>,
+}
+
+impl Sent {
+    /// The next piece of the body, as it was sent.
+    pub(super) async fn chunk(&mut self) -> reqwest::Result<Option<Bytes>> {
+        Ok(self.response.chunk().await?.inspect(|chunk| self.meter.count_bytes(chunk.len())))
+    }
 }
 
 impl Transport {
@@ -66,6 +76,7 @@ impl Transport {
             vetted: Arc::default(),
             asked_for_ipv6: HashSet::new(),
             answered_from: Vec::new(),
+            meter: Arc::default(),
         }
     }
 
@@ -171,6 +182,7 @@ impl Transport {
         request.headers_mut().entry(ACCEPT_ENCODING).or_insert(HeaderValue::from_static("gzip"));
         *request.body_mut() = ask.message.clone().map(Into::into);
         let client = self.client.get_or_insert_with(|| new_client(&self.net, self.vetted.clone()));
+        self.meter.count_request(address);
         let deadline = Instant::now() + self.net.options().timeout;
         let response = timeout_at(deadline, client.execute(request)).await.map_err(|_| late(&self.net))?;
         let response = response.map_err(|error| match error.is_connect() {
@@ -186,7 +198,8 @@ impl Transport {
         if !self.answered_from.contains(&address) {
             self.answered_from.push(address);
         }
-        Ok(Sent { response, address, deadline })
+        self.meter.count_head(&response);
+        Ok(Sent { response, address, deadline, meter: self.meter.clone() })
     }
 }
 

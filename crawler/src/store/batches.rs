@@ -1,6 +1,7 @@
 //! Planning a list's batches, taking one from the queue, and finding its targets.
 
 use std::collections::{HashMap, HashSet};
+use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
 use graphile_worker_job::Job;
@@ -19,7 +20,7 @@ pub(crate) struct Batch {
     pub(crate) id: i64,
     pub(crate) scan: i32,
     pub(crate) plan: Plan,
-    /// Whether it belongs to the round that covers the list.
+    /// Whether it is a part of the list, and not of the targets that were set aside.
     pub(crate) is_first_round: bool,
     /// How often a worker took it and was not heard from again.
     pub(crate) losses: i32,
@@ -66,6 +67,9 @@ pub(crate) struct PendingTarget {
     pub(crate) report_id: Option<i32>,
     #[sqlx(default)]
     pub(crate) evidence_id: Option<i32>,
+    /// The busy address that it was set aside for.
+    #[sqlx(default)]
+    pub(crate) address: Option<IpAddr>,
 }
 
 impl Store {
@@ -160,7 +164,7 @@ impl Store {
              WHERE batches.id = $1"
         } else {
             "SELECT target.id, to_json(target.name) AS target, target.withheld, rank, to_json(stratum) AS stratum, tried,
-                    strikes, report_id, evidence_id
+                    strikes, report_id, evidence_id, address
              FROM waiting
              CROSS JOIN LATERAL (SELECT id, name, withheld FROM targets WHERE id = waiting.target_id LIMIT 1) target
              WHERE waiting.batch_id = $1 AND $2::int IS NOT NULL"
@@ -180,7 +184,7 @@ impl Store {
     }
 }
 
-/// Cuts the list into equal ranges of shards, without reading its members.
+/// Cuts the list into equal ranges of shards. The fullest go first: many hosts of one site tend to share an address.
 pub(super) async fn plan_first_round(db: &mut PgConnection, scan: i32) -> Result<()> {
     let query = "
         SELECT editions.size::bigint * (1 + cardinality(scans.subdomains))
@@ -188,7 +192,11 @@ pub(super) async fn plan_first_round(db: &mut PgConnection, scan: i32) -> Result
     let targets = sqlx::query_scalar(query).bind(scan).fetch_one(&mut *db).await?;
     let query = "
         INSERT INTO batches (scan_id, shards)
-        SELECT $1, int8range((part << 31) / $2, ((part + 1) << 31) / $2) FROM generate_series(0, $2::bigint - 1) AS part";
+        SELECT $1, shards FROM scans, generate_series(0, $2::bigint - 1) AS part,
+                               int8range((part << 31) / $2, ((part + 1) << 31) / $2) AS shards
+        WHERE scans.id = $1 ORDER BY (
+            SELECT count(*) FROM members
+            WHERE edition_id = scans.edition_id AND shard >= lower(shards) AND shard < upper(shards)) DESC, part";
     sqlx::query(query).bind(scan).bind(batch_count(targets)).execute(db).await?;
     Ok(())
 }

@@ -8,6 +8,7 @@ mod batches;
 mod catching_up;
 mod checks;
 mod completion;
+mod dealing;
 mod evidence;
 mod exclusions;
 mod export;
@@ -30,6 +31,8 @@ mod snapshots;
 mod study;
 #[cfg(test)]
 mod tests;
+mod traffic;
+mod waiting;
 
 use std::time::Duration;
 
@@ -46,14 +49,16 @@ pub use lists::StoredList;
 pub use progress::ScanProgress;
 pub(crate) use queue::WorkerLease;
 pub(crate) use reports::StorableReport;
-pub(crate) use results::{BatchResults, Deferral, TargetResult};
+pub(crate) use results::BatchResults;
 pub(crate) use rolls::ListFaults;
 pub use scans::{ScanSpec, ScanState, Started};
 pub use schedule::ScheduledList;
 pub(crate) use study::{StudiedResult, StudiedScan, StudyReader};
+pub(crate) use waiting::{Deferral, TargetResult};
 
 pub use crate::changes::ChangeKind;
 pub use crate::policy::batching::shard;
+pub use crate::policy::forecasting::{Backlog, Bottleneck, Estimate, Traffic};
 pub use crate::policy::long_tail::{Admission, LONG_TAIL};
 pub use crate::policy::opt_outs::{Exclusion, ExclusionError};
 pub use crate::postgres as launcher;

@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use super::read::{Scan, ScanFilter, Window};
-use super::{Result, ScanSpec, ScanState, Store, StoreError, Totals};
+use super::{Result, ScanSpec, ScanState, Store, StoreError, Totals, Traffic};
 use crate::model::Status;
 
 /// How far a scan has come.
@@ -28,6 +28,7 @@ pub struct ScanProgress {
     pub retraction_reason: Option<String>,
     #[serde(flatten)]
     pub spec: ScanSpec,
+    pub traffic: Option<Traffic>,
     pub totals: Option<Totals>,
 }
 
@@ -68,6 +69,7 @@ fn progress_of(scan: Scan) -> ScanProgress {
         hold_reason,
         retraction_reason,
         spec,
+        traffic: scan.traffic,
         totals,
     }
 }

@@ -2,8 +2,6 @@
 
 use std::collections::HashMap;
 use std::net::IpAddr;
-use std::sync::Arc;
-use std::time::Duration;
 
 use ipnet::IpNet;
 use sqlx::PgConnection;
@@ -13,33 +11,12 @@ use super::batches::start_over;
 use super::queue::{complete, dequeue_batches, enqueue_batches};
 use super::reports::report_ids;
 use super::scans::lock;
-use super::{Batch, PendingTarget, Result, StorableReport, Store, column, exclusions};
+use super::waiting::{Deferral, TargetResult, hand_on};
+use super::{Batch, PendingTarget, Result, Store, column, exclusions, traffic};
 use crate::model::{Sha256, Target};
 use crate::policy::opt_outs::is_withheld_after_scan;
 use crate::policy::pausing::WITNESSES;
 use crate::statistics::{Cohort, group_into_cohorts};
-
-/// What one examination of a target found.
-#[derive(Clone, Debug)]
-pub(crate) struct TargetResult {
-    pub(crate) report: Arc<StorableReport>,
-    pub(crate) evidence_id: Option<i32>,
-    /// The target itself has opted out.
-    pub(crate) opted_out: bool,
-}
-
-/// Why a target is handed on to a later round.
-#[derive(Debug)]
-pub(crate) enum Deferral {
-    Busy(IpAddr),
-    /// `first` is kept if it was conclusive on any channel.
-    SecondTry {
-        after: Duration,
-        first: Option<TargetResult>,
-    },
-    /// Examining it failed on our side, or may have taken its worker down.
-    Suspect,
-}
 
 #[derive(Debug, Default)]
 pub(crate) struct BatchResults {
@@ -49,24 +26,41 @@ pub(crate) struct BatchResults {
     pub(crate) witnesses: Vec<Target>,
     /// The network of each member that refused us or never answered.
     pub(crate) refusals: Vec<IpNet>,
+    /// The targets that are still being examined. They are all that is left of the batch.
+    pub(crate) unfinished: Vec<PendingTarget>,
+    /// By address.
+    pub(crate) requests: HashMap<IpAddr, u64>,
+    pub(crate) bytes: u64,
+}
+
+impl BatchResults {
+    pub(crate) fn is_last(&self) -> bool {
+        self.unfinished.is_empty()
+    }
 }
 
 impl Store {
-    /// Stores what was found and completes the job. False, with nothing stored, if the batch is no longer ours.
+    /// Stores what was found, and with the last of it completes the job. False, with nothing stored, if the batch is no
+    /// longer ours.
     pub(crate) async fn commit_batch(&self, batch: &Batch, found: &BatchResults) -> Result<bool> {
-        let first_tries = found.waiting.iter().flat_map(|(_, wait)| first_try(wait));
+        let first_tries = found.waiting.iter().flat_map(|(_, wait)| wait.first_try());
         let results = found.results.iter().map(|(_, result)| result).chain(first_tries);
         let distinct: HashMap<_, _> = results.map(|result| (result.report.hash, &*result.report)).collect();
         let reports = report_ids(&mut *self.pool.acquire().await?, &Vec::from_iter(distinct.into_values())).await?;
 
         let mut tx = self.begin_brief().await?;
         lock(&mut tx, batch.scan).await?;
-        complete(&mut tx, &batch.job).await?;
-        let fence = sqlx::query("DELETE FROM batches WHERE id = $1 AND job_id = $2 AND starts = $3");
+        let fence = if found.is_last() {
+            complete(&mut tx, &batch.job).await?;
+            sqlx::query("DELETE FROM batches WHERE id = $1 AND job_id = $2 AND starts = $3")
+        } else {
+            sqlx::query("UPDATE batches SET shards = NULL WHERE id = $1 AND job_id = $2 AND starts = $3")
+        };
         if fence.bind(batch.id).bind(batch.job.id()).bind(batch.starts).execute(&mut *tx).await?.rows_affected() == 0 {
             return Ok(false);
         }
-        hand_on(&mut tx, batch, &found.waiting, &reports).await?;
+        hand_on(&mut tx, batch, &found.waiting, &found.unfinished, &reports).await?;
+        traffic::add(&mut tx, batch.scan, &found.requests, found.bytes).await?;
         store_results(&mut tx, batch.scan, &found.results, &reports).await?;
         count_refusals(&mut tx, batch.scan, &found.refusals).await?;
         // Until now no witness could show that we saw the web. Every result so far is a failure, and may be ours.
@@ -100,46 +94,6 @@ async fn count_refusals(db: &mut PgConnection, scan: i32, networks: &[IpNet]) ->
             ON CONFLICT (scan_id, network) DO UPDATE SET targets = refusals.targets + excluded.targets";
         sqlx::query(query).bind(scan).bind(networks).execute(db).await?;
     }
-    Ok(())
-}
-
-fn first_try(wait: &Deferral) -> Option<&TargetResult> {
-    match wait {
-        Deferral::SecondTry { first, .. } => first.as_ref(),
-        Deferral::Busy(_) | Deferral::Suspect => None,
-    }
-}
-
-async fn hand_on(
-    db: &mut PgConnection,
-    batch: &Batch,
-    waiting: &[(PendingTarget, Deferral)],
-    reports: &HashMap<Sha256, i32>,
-) -> Result<()> {
-    if !batch.is_first_round {
-        sqlx::query("DELETE FROM waiting WHERE batch_id = $1").bind(batch.id).execute(&mut *db).await?;
-    }
-    if waiting.is_empty() {
-        return Ok(());
-    }
-    sqlx::query(
-        "INSERT INTO waiting (scan_id, target_id, rank, stratum, tried, strikes, report_id, evidence_id, address, not_before)
-         SELECT $1, id, rank, stratum, tried, strikes, report, evidence, address, now() + make_interval(secs => delay)
-         FROM unnest($2::int[], $3::int[], $4::text[], $5::bool[], $6::int[], $7::int[], $8::int[], $9::inet[], $10::float8[])
-             AS given (id, rank, stratum, tried, strikes, report, evidence, address, delay)",
-    )
-    .bind(batch.scan)
-    .bind(column(waiting, |(pending, _)| pending.id))
-    .bind(column(waiting, |(pending, _)| pending.rank))
-    .bind(column(waiting, |(pending, _)| pending.stratum.as_str()))
-    .bind(column(waiting, |(pending, wait)| pending.tried || matches!(wait, Deferral::SecondTry { .. })))
-    .bind(column(waiting, |(pending, wait)| pending.strikes + i32::from(matches!(wait, Deferral::Suspect))))
-    .bind(column(waiting, |(pending, wait)| first_try(wait).map(|first| reports[&first.report.hash]).or(pending.report_id)))
-    .bind(column(waiting, |(pending, wait)| first_try(wait).map_or(pending.evidence_id, |first| first.evidence_id)))
-    .bind(column(waiting, |(_, wait)| if let Deferral::Busy(address) = wait { Some(*address) } else { None }))
-    .bind(column(waiting, |(_, wait)| if let Deferral::SecondTry { after, .. } = wait { after.as_secs_f64() } else { 0.0 }))
-    .execute(db)
-    .await?;
     Ok(())
 }
 

@@ -1,15 +1,15 @@
-//! What a scan does next: another round of batches, a pause, or its completion.
+//! What a scan does next: more batches, a pause, or its completion.
 
 use std::collections::BTreeSet;
 
 use sqlx::PgConnection;
 
 use super::batches::{start_over, target_ids};
-use super::queue::enqueue_batches;
+use super::dealing::deal;
 use super::reports::load_report;
 use super::scans::{lock, pause};
 use super::{Facet, Result, Store, completion, figures};
-use crate::policy::batching::batch_size;
+use crate::policy::dealing::Room;
 use crate::policy::pausing::{LONGEST_SILENCE, SilentScan};
 use crate::rules::RULESET;
 
@@ -17,6 +17,7 @@ use crate::rules::RULESET;
 struct ActiveScan {
     id: i32,
     has_batches: bool,
+    has_set_aside: bool,
     /// Nothing has answered.
     is_silent: bool,
     has_been_silent_too_long: bool,
@@ -26,6 +27,7 @@ struct ActiveScan {
 async fn active_scans(db: &mut PgConnection, only: Option<i32>) -> Result<Vec<ActiveScan>> {
     let query = "
         SELECT id, EXISTS (SELECT FROM batches WHERE scan_id = scans.id) AS has_batches, witnesses = '{}' AS is_silent,
+               EXISTS (SELECT FROM waiting WHERE scan_id = scans.id AND batch_id IS NULL) AS has_set_aside,
                CASE WHEN witnesses <> '{}' THEN false ELSE
                    (SELECT coalesce(sum(targets), 0) FROM cohorts
                     WHERE scan_id = scans.id AND stratum = 'list' AND NOT 'code:opted-out' = ANY(facets))
@@ -36,17 +38,22 @@ async fn active_scans(db: &mut PgConnection, only: Option<i32>) -> Result<Vec<Ac
 }
 
 impl Store {
-    /// The scans that cannot go on until [`Self::advance_scan`] is called.
+    /// The scans for which [`Self::advance_scan`] may have something to do.
     pub(crate) async fn scans_to_advance(&self, only: Option<i32>) -> Result<Vec<i32>> {
         let scans = active_scans(&mut *self.pool.acquire().await?, only).await?;
-        Ok(scans.iter().filter(|scan| !scan.has_batches || scan.has_been_silent_too_long).map(|scan| scan.id).collect())
+        let is_due = |scan: &&ActiveScan| !scan.has_batches || scan.has_set_aside || scan.has_been_silent_too_long;
+        Ok(scans.iter().filter(is_due).map(|scan| scan.id).collect())
     }
 
-    pub(crate) async fn advance_scan(&self, scan: i32) -> Result<()> {
+    pub(crate) async fn advance_scan(&self, scan: i32, room: Room) -> Result<()> {
         let mut tx = self.begin_brief().await?;
         lock(&mut tx, scan).await?;
         let Some(active) = active_scans(&mut tx, Some(scan)).await?.pop() else { return Ok(()) };
-        let is_over = !active.has_batches && !begin_round(&mut tx, scan).await?;
+        let is_over = !active.has_batches && !active.has_set_aside && !await_links(&mut tx, scan).await?;
+        // Without witnesses a second try would prove nothing, so those wait until the list has had its chance.
+        if !active.has_batches || !active.is_silent {
+            deal(&mut tx, scan, room).await?;
+        }
         if (active.has_been_silent_too_long || active.is_silent && is_over)
             && let Some(reason) = silent_scan(&mut tx, scan, is_over).await?.reason_to_pause()
         {
@@ -59,46 +66,11 @@ impl Store {
     }
 }
 
-/// Queues the targets left waiting. False if there are none.
-async fn begin_round(db: &mut PgConnection, scan: i32) -> Result<bool> {
-    if count_waiting(db, scan).await? == 0 {
-        await_links(db, scan).await?;
-    }
-    let waiting = count_waiting(db, scan).await?;
-    // Targets at busy addresses are dealt out in turn, so that all those addresses are worked on at once.
-    // A target whose examination failed on our side gets a batch to itself, so that it cannot spoil the others.
-    let query = "
-        WITH turns AS (
-            SELECT target_id, strikes, not_before,
-                   CASE WHEN address IS NULL THEN 0 ELSE row_number() OVER (PARTITION BY address) END AS turn
-            FROM waiting WHERE scan_id = $1
-        ), parts AS (
-            SELECT target_id, not_before, CASE WHEN strikes > 0 THEN (1::bigint << 32) + target_id
-                   ELSE (row_number() OVER (ORDER BY strikes, turn, not_before) - 1) / $2 END AS part
-            FROM turns
-        ), grouped AS (
-            SELECT array_agg(target_id) AS targets, max(not_before) AS not_before FROM parts GROUP BY part ORDER BY part
-        ), numbered AS (
-            SELECT targets, not_before, nextval(pg_get_serial_sequence('batches', 'id')) AS id FROM grouped
-        ), added AS (
-            INSERT INTO batches (id, scan_id, not_before) OVERRIDING SYSTEM VALUE SELECT id, $1, not_before FROM numbered
-        )
-        INSERT INTO waiting (scan_id, target_id, stratum, batch_id) SELECT $1, unnest(targets), '', id FROM numbered
-        ON CONFLICT (scan_id, target_id) DO UPDATE SET batch_id = excluded.batch_id";
-    sqlx::query(query).bind(scan).bind(batch_size(waiting)).execute(&mut *db).await?;
-    enqueue_batches(db, scan).await?;
-    Ok(waiting > 0)
-}
-
-async fn count_waiting(db: &mut PgConnection, scan: i32) -> Result<i64> {
-    Ok(sqlx::query_scalar("SELECT count(*) FROM waiting WHERE scan_id = $1").bind(scan).fetch_one(db).await?)
-}
-
-/// Once in a scan, adds the targets that its sites link to and that it has not examined.
-async fn await_links(db: &mut PgConnection, scan: i32) -> Result<()> {
+/// Once in a scan, adds the targets that its sites link to and that it has not examined. False if it added none.
+async fn await_links(db: &mut PgConnection, scan: i32) -> Result<bool> {
     let query = sqlx::query("UPDATE scans SET links_queued = true WHERE id = $1 AND NOT links_queued").bind(scan);
     if query.execute(&mut *db).await?.rows_affected() == 0 {
-        return Ok(());
+        return Ok(false);
     }
     let linking: Vec<(String, i32)> = sqlx::query_as(
         "SELECT (SELECT name FROM targets WHERE id = result.target_id), result.report_id FROM cohorts
@@ -117,8 +89,7 @@ async fn await_links(db: &mut PgConnection, scan: i32) -> Result<()> {
     let query = "
         INSERT INTO waiting (scan_id, target_id, stratum) SELECT $1, id, 'link' FROM unnest($2::int[]) AS id
         WHERE NOT EXISTS (SELECT FROM results WHERE scan_id = $1 AND target_id = id OFFSET 0)";
-    sqlx::query(query).bind(scan).bind(Vec::from_iter(ids.into_values())).execute(db).await?;
-    Ok(())
+    Ok(sqlx::query(query).bind(scan).bind(Vec::from_iter(ids.into_values())).execute(db).await?.rows_affected() > 0)
 }
 
 async fn silent_scan(db: &mut PgConnection, scan: i32, is_over: bool) -> Result<SilentScan> {

@@ -202,7 +202,7 @@ pub(super) async fn end(db: &mut PgConnection, scan: i32, state: ScanState) -> R
                      SELECT scans.edition_id FROM scans JOIN lists ON lists.id = scans.list_id
                      WHERE scans.id = $1 AND lists.edition_id <> scans.edition_id))
         UPDATE scans SET state = $2, finished_at = coalesce(finished_at, clock_timestamp() - backdated),
-                         pause_reason = NULL, resume_at = NULL, witnesses = '{}'
+                         pause_reason = NULL, resume_at = NULL, witnesses = '{}', crowds = NULL
         WHERE id = $1";
     sqlx::query(query).bind(scan).bind(state.as_str()).bind(NETWORKS_KEPT).execute(db).await?;
     Ok(())

@@ -1,22 +1,26 @@
 //! One batch, from its targets to its commit.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::Instant;
+use std::time::Duration;
 
-use tokio::sync::oneshot;
+use tokio::sync::{OwnedSemaphorePermit, oneshot};
 use tokio::task::JoinSet;
-use tokio::time::sleep;
+use tokio::time::{Instant, sleep, sleep_until};
 
 use super::examine::{ExaminedTarget, Examiner, TargetOutcome};
-use super::state::{BEAT, WorkerState, joined};
+use super::harvest::{Harvest, commit};
+use super::state::{BEAT, POLL, WorkerState, joined};
 use super::vantage::BatchError;
-use crate::policy::pausing::is_suspicious;
 use crate::store::{Batch, BatchResults, Deferral, PendingTarget, Result};
 
 /// A batch that this many workers took and never finished is split into single targets. A single one is given up.
 const MOST_LOSSES: i32 = 3;
-const WITNESSES_A_BATCH: usize = 16;
+/// Once every target has begun, what was found is stored without the stragglers: when none has ended for the first of
+/// these times, and at the latest after the second.
+const LULL: Duration = Duration::from_millis(1500);
+const LONGEST_UNSTORED: Duration = Duration::from_secs(10);
 
 /// `has_room` is dropped once the worker may take another batch.
 pub(super) async fn run(worker: Arc<WorkerState>, batch: Batch, has_room: oneshot::Sender<()>) -> Result<()> {
@@ -58,83 +62,91 @@ async fn gather(
 ) -> Result<BatchResults, BatchError> {
     let targets = worker.store.batch_targets(batch).await?;
     let examiner = Arc::new(Examiner::new(worker.clone(), batch.clone()));
-    let mut found = BatchResults::default();
     if batch.losses >= MOST_LOSSES {
-        tracing::warn!(scan = batch.scan, batch = batch.id, targets = targets.len(), "a batch keeps failing");
-        let is_alone = targets.len() == 1;
-        for pending in targets {
-            // Not even a first try's result is kept, since that may be what cannot be stored.
-            let outcome = if is_alone {
-                TargetOutcome::Final(examiner.give_up(&pending).await?)
-            } else {
-                TargetOutcome::Later(Deferral::Suspect)
-            };
-            add(&mut found, pending, outcome);
-        }
-        return Ok(found);
+        return break_up(batch, &examiner, targets).await?.confirmed(worker, batch, &examiner.meter).await;
     }
-    let confirm_vantage = |since| worker.vantage.confirm(&worker.store, &worker.net, batch.scan, since);
     if targets.iter().any(|pending| pending.tried) {
-        confirm_vantage(batch.due_since).await?;
+        worker.vantage.confirm(&worker.store, &worker.net, batch.scan, batch.due_since).await?;
     }
-    let (mut asked, mut silent, mut last_doubt) = (0, 0, None);
     // No other batch starts beside a lone target that may have killed a worker, so that none shares its blame.
     let is_quarantined = batch.losses > 0 && targets.len() == 1;
     let mut has_room = Some(has_room);
-    let mut queue = targets.into_iter();
-    let mut tasks = JoinSet::new();
-    while queue.len() > 0 || !tasks.is_empty() {
+    let mut running = RunningTargets { worker, examiner: &examiner, tasks: JoinSet::new(), targets: HashMap::new() };
+    let (set_aside, queue): (Vec<_>, Vec<_>) = targets.into_iter().partition(|pending| pending.address.is_some());
+    if !set_aside.is_empty() {
+        set_aside.into_iter().for_each(|pending| running.start(pending, None));
+        // Each worker has its own share of an address's rate, so the others get a chance at the next such batch.
+        sleep(POLL).await;
+    }
+    let (mut queue, mut harvest, mut unstored_since) = (queue.into_iter(), Harvest::default(), Instant::now());
+    while queue.len() > 0 || !running.tasks.is_empty() {
+        has_room.take_if(|_| queue.len() == 0 && !is_quarantined);
+        let time_to_store = async { sleep_until((Instant::now() + LULL).min(unstored_since + LONGEST_UNSTORED)).await };
         tokio::select! {
             biased;
-            Some(ended) = tasks.join_next() => {
-                let (pending, examined): (PendingTarget, ExaminedTarget) = joined(ended)?;
-                asked += usize::from(examined.has_answered.is_some());
-                silent += usize::from(examined.has_answered == Some(false));
-                last_doubt = examined.needs_witnesses.then(Instant::now).or(last_doubt);
-                found.witnesses.extend(examined.witness.filter(|_| found.witnesses.len() < WITNESSES_A_BATCH));
-                found.refusals.extend(examined.refusing_network);
-                add(&mut found, pending, examined.outcome);
+            Some(ended) = running.next_to_end() => {
+                let (pending, examined) = ended?;
+                harvest.add(pending, examined);
             }
             slot = worker.slots.clone().acquire_owned(), if queue.len() > 0 => {
-                if let Some(pending) = queue.next() {
-                    let examiner = examiner.clone();
-                    tasks.spawn(async move {
-                        let _slot = slot;
-                        examiner.examine(&pending).await.map(|examined| (pending, examined))
-                    });
-                }
-                has_room.take_if(|_| queue.len() == 0 && !is_quarantined);
+                queue.next().into_iter().zip(slot).for_each(|(pending, slot)| running.start(pending, Some(slot)));
+                unstored_since = Instant::now();
+            }
+            () = time_to_store, if queue.len() == 0 && !harvest.is_empty() => {
+                let mut found = std::mem::take(&mut harvest).confirmed(worker, batch, &examiner.meter).await?;
+                found.unfinished = running.targets.values().cloned().collect();
+                // If the batch has been taken from us, `run` learns of it by itself.
+                commit(worker, batch, &found).await?;
+                unstored_since = Instant::now();
             }
         }
     }
-    // First tries that failed are not stored, so this only spares the rest of the list a wasted round.
-    let is_going_badly = batch.is_first_round && is_suspicious(silent, asked);
-    if let Some(since) = last_doubt.or(is_going_badly.then(Instant::now)) {
-        confirm_vantage(since).await?;
-    }
-    Ok(found)
+    harvest.confirmed(worker, batch, &examiner.meter).await
 }
 
-fn add(found: &mut BatchResults, pending: PendingTarget, outcome: TargetOutcome) {
-    match outcome {
-        TargetOutcome::Final(result) => found.results.push((pending, result)),
-        TargetOutcome::Later(wait) => found.waiting.push((pending, wait)),
+/// Hands on each target of a batch that keeps failing, to be tried alone. One that was alone already is given up.
+async fn break_up(batch: &Batch, examiner: &Examiner, targets: Vec<PendingTarget>) -> Result<Harvest> {
+    tracing::warn!(scan = batch.scan, batch = batch.id, targets = targets.len(), "a batch keeps failing");
+    let (mut harvest, is_alone) = (Harvest::default(), targets.len() == 1);
+    for pending in targets {
+        // Not even a first try's result is kept, since that may be what cannot be stored.
+        let outcome = if is_alone {
+            TargetOutcome::Final(examiner.give_up(&pending).await?)
+        } else {
+            TargetOutcome::Later(Deferral::Suspect)
+        };
+        harvest.add(pending, outcome.into());
     }
+    Ok(harvest)
 }
 
-async fn commit(worker: &WorkerState, batch: &Batch, found: &BatchResults) -> Result<bool> {
-    let _turn = worker.writers.acquire().await;
-    let is_stored = worker.store.commit_batch(batch, found).await?;
-    metrics::counter!("skillcensus_batches_total", "outcome" => if is_stored { "stored" } else { "fenced" })
-        .increment(1);
-    if is_stored {
-        let (results, waiting) = (found.results.len(), found.waiting.len());
-        tracing::debug!(scan = batch.scan, batch = batch.id, results, waiting, "batch stored");
-        metrics::counter!("skillcensus_targets_deferred_total").increment(waiting as u64);
-        for status in crate::model::Status::ALL {
-            let count = found.results.iter().filter(|(_, result)| result.report.status == *status).count();
-            metrics::counter!("skillcensus_results_total", "status" => status.as_str()).increment(count as u64);
-        }
+struct RunningTargets<'a> {
+    worker: &'a Arc<WorkerState>,
+    examiner: &'a Arc<Examiner>,
+    tasks: JoinSet<Result<ExaminedTarget, BatchError>>,
+    targets: HashMap<tokio::task::Id, PendingTarget>,
+}
+
+impl RunningTargets<'_> {
+    /// A target that was set aside comes without a slot. It takes one only when its address is free, so that it holds
+    /// back no other target while it waits.
+    fn start(&mut self, pending: PendingTarget, mut slot: Option<OwnedSemaphorePermit>) {
+        let (worker, examiner, own) = (self.worker.clone(), self.examiner.clone(), pending.clone());
+        let task = self.tasks.spawn(async move {
+            if let Some(address) = own.address {
+                worker.net.wait_until_free(address).await;
+                slot = worker.slots.clone().acquire_owned().await.ok();
+            }
+            let examined = Box::pin(examiner.examine(&own)).await;
+            drop(slot);
+            examined
+        });
+        self.targets.insert(task.id(), pending);
     }
-    Ok(is_stored)
+
+    async fn next_to_end(&mut self) -> Option<Result<(PendingTarget, ExaminedTarget), BatchError>> {
+        let (task, examined) = joined(self.tasks.join_next_with_id().await?);
+        let pending = self.targets.remove(&task)?;
+        Some(examined.map(|examined| (pending, examined)))
+    }
 }

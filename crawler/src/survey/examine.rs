@@ -12,10 +12,10 @@ use super::earlier::recognise_earlier_versions;
 use super::state::{BEAT, WorkerState};
 use super::vantage::BatchError;
 use crate::model::{Report, Sha256, Status, Target};
-use crate::net::Fault;
+use crate::net::{Fault, Meter};
 use crate::policy::holding::refusing_network;
 use crate::policy::opt_outs::{conceal_opt_outs, has_opted_out};
-use crate::probe::{self, Attempt, Examination};
+use crate::probe::{self, Attempt, Examination, Occasion};
 use crate::rules::not_examined;
 use crate::store::{Batch, Deferral, PendingTarget, Result, StorableReport, Stratum, TargetResult};
 
@@ -48,13 +48,14 @@ impl From<TargetOutcome> for ExaminedTarget {
 pub(super) struct Examiner {
     worker: Arc<WorkerState>,
     batch: Arc<Batch>,
+    pub(super) meter: Arc<Meter>,
     /// Most hosts answer alike, so a batch holds only a few different reports.
     reports: Mutex<HashMap<Sha256, Arc<StorableReport>>>,
 }
 
 impl Examiner {
     pub(super) fn new(worker: Arc<WorkerState>, batch: Arc<Batch>) -> Self {
-        Self { worker, batch, reports: Mutex::default() }
+        Self { worker, batch, meter: Arc::default(), reports: Mutex::default() }
     }
 
     /// A panic, or data that the database refuses, costs only this target.
@@ -76,7 +77,7 @@ impl Examiner {
     async fn try_to_examine(&self, pending: &PendingTarget) -> Result<ExaminedTarget, BatchError> {
         let mut is_retry = false;
         let examination = loop {
-            match self.attempt(&pending.target).await {
+            match self.attempt(pending).await {
                 Ok(Attempt::Done(examination)) => break examination,
                 Ok(Attempt::Busy(address)) => return Ok(TargetOutcome::Later(Deferral::Busy(address)).into()),
                 Err(fault) if is_retry => return Err(fault.into()),
@@ -106,10 +107,12 @@ impl Examiner {
         Ok(ExaminedTarget { outcome, witness, has_answered, needs_witnesses, refusing_network })
     }
 
-    /// Only the first round sets targets aside: in later ones there is nothing left for them to hold up.
-    async fn attempt(&self, target: &Target) -> Result<Attempt, Fault> {
-        let Batch { scan, plan, is_first_round, .. } = &*self.batch;
-        probe::examine_in_scan(&self.worker.net, *scan, target, plan, *is_first_round).await
+    async fn attempt(&self, pending: &PendingTarget) -> Result<Attempt, Fault> {
+        // One that was set aside has waited for its turn, and a suspect must keep its batch to itself.
+        let gives_way = pending.address.is_none() && pending.strikes == 0;
+        let (scan, meter) = (self.batch.scan, self.meter.clone());
+        let occasion = Occasion { scan, meter, gives_way, is_second_try: pending.tried };
+        probe::examine_in_scan(&self.worker.net, &pending.target, &self.batch.plan, occasion).await
     }
 
     /// Stores a publisher's evidence at once, so that it need not stay in memory until the batch ends.

@@ -6,6 +6,7 @@ mod batch;
 mod checks;
 mod earlier;
 mod examine;
+mod harvest;
 mod pulse;
 mod rejudge;
 mod schedule;

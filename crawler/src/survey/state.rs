@@ -24,6 +24,7 @@ pub(super) struct WorkerState {
     pub(super) net: Net,
     /// One for each target in flight, whichever batch it belongs to.
     pub(super) slots: Arc<Semaphore>,
+    pub(super) concurrency: usize,
     pub(super) writers: Semaphore,
     pub(super) vantage: Vantage,
     pub(super) pulse: Pulse,

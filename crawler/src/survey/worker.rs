@@ -1,4 +1,4 @@
-//! A worker: its lease, its intake of batches, and moving scans from round to round.
+//! A worker: its lease, its intake of batches, and moving scans on.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -14,6 +14,7 @@ use super::state::{BEAT, POLL, WRITERS, WorkerState, joined};
 use super::vantage::Vantage;
 use super::{Pulse, batch, checks};
 use crate::net::Net;
+use crate::policy::dealing::Room;
 use crate::store::{Result, ScanProgress, ScanState, Store, StoreError, WorkerLease};
 
 /// How long `finish` waits for a database that does not answer.
@@ -30,6 +31,7 @@ impl Worker {
             store,
             net,
             slots: Arc::new(Semaphore::new(concurrency.clamp(1, Semaphore::MAX_PERMITS))),
+            concurrency,
             writers: Semaphore::new(WRITERS),
             vantage: Vantage::default(),
             pulse: Pulse::new("worker"),
@@ -159,10 +161,11 @@ impl Worker {
     }
 
     async fn advance_scans(&self, only: Option<i32>) -> Result<Infallible> {
-        let store = &self.0.store;
+        let WorkerState { store, net, concurrency, .. } = &*self.0;
         loop {
             for scan in store.scans_to_advance(only).await? {
-                match store.advance_scan(scan).await {
+                let room = Room::of_fleet(net.fleet_size(), *concurrency, net.options().ip_rate);
+                match store.advance_scan(scan, room).await {
                     Err(error) if error.is_bad_data() || error.is_out_of_room() => {
                         store.pause_scan(scan, &error.to_string()).await?
                     }

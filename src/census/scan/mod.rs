@@ -1,3 +1,4 @@
+mod estimate;
 mod progress;
 mod summary;
 
@@ -17,6 +18,7 @@ use crate::options::fetch::FetchArgs;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   skillcensus scan --list seeds
+  skillcensus scan --list tranco --estimate
   skillcensus scan --list tranco --subdomains docs,developers --detach
 
 Exits 0 when the scan is complete, 1 if it is paused, held or cancelled, and 130 if it was interrupted.")]
@@ -27,7 +29,10 @@ pub(crate) struct Args {
     /// Only queue the scan for workers, and print its id
     #[arg(long)]
     detach: bool,
-    /// How to print the closing summary
+    /// Only say what the scan would take in requests, bytes, time and storage; nothing is sent
+    #[arg(long, conflicts_with = "detach")]
+    estimate: bool,
+    /// How to print the closing summary or the estimate
     #[arg(long, default_value = "text")]
     format: Format,
     #[command(flatten)]
@@ -40,6 +45,9 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+        if self.estimate {
+            return self.print_estimate().await;
+        }
         let net = self.fetch.net()?;
         let store = self.database.store().await?;
         let stop = stop_on_signal();
@@ -59,7 +67,7 @@ impl Args {
         }
         if !self.detach {
             let worker = self.work.worker(&store, &net, &self.fetch);
-            scan = progress::shown(&store, &scan, worker.finish(id, stop)).await?;
+            scan = progress::shown(&store, &scan, &self.fetch.net_options(), worker.finish(id, stop)).await?;
             match scan.state {
                 ScanState::Complete => {}
                 ScanState::Cancelled => bail!("scan {id} was cancelled"),
@@ -83,6 +91,17 @@ impl Args {
             Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&scan)?)?,
             Format::Text if self.detach => writeln!(out, "{id}")?,
             Format::Text => summary::write(&mut out, &scan)?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    async fn print_estimate(self) -> anyhow::Result<ExitCode> {
+        let (store, spec) = (self.database.store().await?, self.work.spec(&self.fetch));
+        let estimate = store.estimate(&self.list, &spec, &self.fetch.net_options(), self.fetch.concurrency).await?;
+        let mut out = std::io::stdout().lock();
+        match self.format {
+            Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&estimate)?)?,
+            Format::Text => estimate::write(&mut out, &self.list, &estimate)?,
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -2,7 +2,7 @@
 
 use std::io::{Result, Write};
 
-use indicatif::HumanDuration;
+use indicatif::{HumanBytes, HumanCount, HumanDuration};
 use skillcensus_crawler::store::{Rate, Totals};
 use skillcensus_crawler::survey::ScanProgress;
 
@@ -15,6 +15,14 @@ pub(super) fn write(out: &mut impl Write, scan: &ScanProgress) -> Result<()> {
     }
     if let Some(totals) = &scan.totals {
         write_totals(out, totals)?;
+    }
+    if let Some(traffic) = scan.traffic {
+        writeln!(
+            out,
+            "It sent {} requests, and downloaded {}.",
+            HumanCount(traffic.requests),
+            HumanBytes(traffic.bytes)
+        )?;
     }
     if scan.curated {
         writeln!(out, "This list is curated, so it gives no adoption rate.")?;

@@ -12,6 +12,8 @@ mod recovery;
 mod redirected;
 mod rounds;
 mod schedule;
+mod stragglers;
+mod traffic;
 mod upgrades;
 
 use std::collections::BTreeMap;

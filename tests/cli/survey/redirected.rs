@@ -51,7 +51,7 @@ fn each_alias_of_a_publisher_reads_the_index_for_itself() {
 }
 
 #[test]
-fn targets_that_queue_for_another_host_wait_for_a_later_round() {
+fn targets_that_queue_for_another_host_are_set_aside() {
     let survey = Survey::of(redirecting(40, |n, _| format!("https://parking.test/?domain={n}")));
     let address = std::net::Ipv4Addr::new(127, 77, 9, 8);
     survey.web.put(Site::new("parking.test").at(address).otherwise(for_sale().after(Duration::from_millis(200))));

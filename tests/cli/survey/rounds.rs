@@ -52,7 +52,7 @@ fn a_second_try_that_fails_on_our_side_leaves_the_first_verdict() {
 }
 
 #[test]
-fn tenants_of_a_busy_address_wait_for_a_later_round() {
+fn tenants_of_a_busy_address_are_set_aside() {
     let tenants = (0..100).map(|n| Site::new(&format!("tenant-{n}.test")).at(Ipv4Addr::new(127, 77, 9, 9)));
     let survey = Survey::of(tenants.chain(slow_sites(10)));
     let scan = survey.spawn(&["scan", "--list", "all", "--ip-rate", "20"]);

@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 use super::{Cursor, Page, Reader, Result, Window, select};
 use crate::model::{Plan, Sha256, Status};
 use crate::store::scans::NETWORKS_KEPT;
-use crate::store::{Quality, ScanState, Totals, figures};
+use crate::store::{Quality, ScanState, Totals, Traffic, figures};
 
 /// A population of targets.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -58,6 +58,8 @@ pub struct Scan {
     pub hold_reason: Option<String>,
     /// Why the operator retracted it.
     pub retraction_reason: Option<String>,
+    /// What it has cost the sites so far. Null for a scan that ran before this was measured.
+    pub traffic: Option<Traffic>,
     /// Null until the scan is complete.
     pub totals: Option<Totals>,
 }
@@ -107,7 +109,9 @@ impl Reader {
         let sql = "
             SELECT scans.id, lists.name AS list, state, counts, checked, editions.size AS list_size, editions.curated,
                    'sha256:' || encode(editions.hash, 'hex') AS list_hash, ruleset, plan, subdomains, started_at,
-                   finished_at, pause_reason, resume_at, hold_reason, retraction_reason, totals, vantage
+                   finished_at, pause_reason, resume_at, hold_reason, retraction_reason, totals, vantage,
+                   CASE WHEN requests IS NOT NULL THEN json_build_object(
+                       'requests', requests, 'bytes', bytes, 'busiest_address_requests', busiest_address_requests) END AS traffic
             FROM scans JOIN lists ON lists.id = scans.list_id JOIN editions ON editions.id = scans.edition_id, LATERAL (
                 SELECT coalesce(json_object_agg(split_part(facet, ':', 2), targets), '{}') AS counts,
                        coalesce(sum(targets), 0) AS checked
