@@ -5,8 +5,8 @@ use testweb::build::{INDEX, OLD_INDEX};
 use testweb::mcp::Server;
 use testweb::{Network, Reply, Site};
 
-use crate::publishers::{self, FAULTS};
-use crate::skills;
+use super::publishers::{self, FAULTS};
+use super::skills;
 
 const SITES: usize = 320;
 /// From this week the ranked list swaps its last members for new ones, as real rankings do.

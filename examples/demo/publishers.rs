@@ -5,8 +5,8 @@ use testweb::archive::{Member, tar_gz};
 use testweb::build::{INDEX, SCHEMA, Skill, digest, index};
 use testweb::{Reply, Site};
 
-use crate::population::roll;
-use crate::skills;
+use super::population::roll;
+use super::skills;
 
 const CODE_HOST: &str = "codehost.example";
 const BRANCH_PATH: &str = "/toolkit/skills/raw/refs/heads/main/SKILL.md";

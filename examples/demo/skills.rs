@@ -2,7 +2,7 @@
 
 use testweb::build::Skill;
 
-use crate::population::roll;
+use super::population::roll;
 
 const TASKS: [(&str, &str); 8] = [
     ("webhooks", "Verify and handle webhook events. Use it when an app must react to changes."),

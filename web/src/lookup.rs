@@ -3,11 +3,14 @@
 use skillcensus_crawler::model::Target;
 use skillcensus_crawler::rules::{self, Rule};
 use skillcensus_crawler::store::ScanState;
-use skillcensus_crawler::store::read::{Change, KnownSkill, Observation, Page, Scan, Version, Window};
+use skillcensus_crawler::store::read::{Change, ChangeFilter, KnownSkill, Observation, Page, Scan, Version, Window};
 
 use crate::app::App;
 use crate::params::{ChangeParams, ScanParams, parse_target};
 use crate::problem::{Problem, Result};
+
+/// How many segments of a pasted address we try as a base path.
+const BASE_PATH_DEPTH: usize = 3;
 
 /// `id` is a number, or `latest` for the newest complete scan of any list.
 pub(crate) async fn find_scan(app: &App, id: &str) -> Result<Scan> {
@@ -23,6 +26,25 @@ pub(crate) async fn find_scan(app: &App, id: &str) -> Result<Scan> {
 /// A target that opted out gets the same answer as one never scanned, so that we do not reveal who has opted out.
 pub(crate) fn no_result(target: &Target) -> Problem {
     Problem::not_found(format!("There is no such result for {target}: no complete scan has one to show."))
+}
+
+/// The scanned target that someone means by a name or a pasted address. It may have a shorter path, or differ by `www.`.
+pub(crate) async fn find_site(app: &App, typed: &str) -> Result<Option<Target>> {
+    let Ok(target) = Target::parse(typed) else { return Ok(None) };
+    let shorter = target.as_str().match_indices('/').take(BASE_PATH_DEPTH + 1).map(|(at, _)| &target.as_str()[..at]);
+    let shorter = Vec::from_iter(shorter.filter(|_| target.mcp_endpoint().is_none()).flat_map(Target::parse));
+    let root = target.root();
+    for one in [target].into_iter().chain(shorter.into_iter().rev()).chain([root.clone()]).chain(root.www()) {
+        if app.read.domain(&one).await?.is_some_and(|domain| domain.scan.is_some()) {
+            return Ok(Some(one));
+        }
+    }
+    Ok(None)
+}
+
+pub(crate) async fn find_rejudgement(app: &App, scan: i32, ruleset: i32) -> Result<()> {
+    let is_there = app.read.rejudgements(scan).await?.iter().any(|again| again.ruleset == ruleset);
+    is_there.then_some(()).ok_or_else(|| Problem::not_found("This scan was not judged again under that ruleset."))
 }
 
 pub(crate) async fn find_report(
@@ -41,12 +63,15 @@ pub(crate) async fn find_changes(
     scan: Option<i32>,
     window: &Window,
 ) -> Result<Page<Change>> {
-    let filter = params.filter(scan)?;
+    fitting_changes(app, &params.filter(scan)?, window).await
+}
+
+pub(crate) async fn fitting_changes(app: &App, filter: &ChangeFilter, window: &Window) -> Result<Page<Change>> {
     match filter.since {
         Some(since) if !app.read.knows_cursor(since).await? => {
             Err(Problem::bad_request("`since` is no cursor of this census. A date is written as in 2026-03-01."))
         }
-        _ => Ok(app.read.changes(&filter, window).await?),
+        _ => Ok(app.read.changes(filter, window).await?),
     }
 }
 

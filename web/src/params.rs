@@ -43,7 +43,7 @@ impl Paging {
     pub(crate) fn window(self) -> Result<Window> {
         match self.limit.unwrap_or(50) {
             limit @ 1..=MAX_LIMIT => Ok(Window::new(limit, self.cursor.map(|cursor| cursor.0))),
-            _ => Err(Problem::bad_request(format!("`limit` must be from 1 to {MAX_LIMIT}."))),
+            _ => Err(Problem::bad_request(format!("`limit` must be a whole number from 1 to {MAX_LIMIT}."))),
         }
     }
 }
@@ -81,14 +81,20 @@ pub(crate) struct ResultParams {
     pub(crate) field: Option<String>,
     /// Something that one of its skills exposes.
     pub(crate) exposure: Option<ExposureKind>,
-    /// `CLIENT:VERDICT`: that client's verdict on at least one of its skills.
+    /// `CLIENT:VERDICT`: that client's best verdict on any of its skills. So `rejects` means that it installs none.
     #[param(example = "skills-cli:rejects")]
     pub(crate) client: Option<String>,
+    /// `CLIENT:REASON`, as `counts/rejection` gives it: why that client rejects at least one of its skills.
+    pub(crate) rejection: Option<String>,
+    /// `CHANNEL:CODE` or `CHANNEL:CODE:CAUSE`: an error or warning on that channel.
+    #[param(example = "mcp:digest-mismatch")]
+    pub(crate) fault: Option<String>,
     /// The platform that generated its index.
     pub(crate) platform: Option<String>,
     /// Whether any platform generated its index.
     pub(crate) generated: Option<bool>,
-    /// The status of one of its MCP endpoints; or `conclusive`, if we could tell whether it serves skills over MCP.
+    /// The status of one of its MCP endpoints; `conclusive`, if we could tell whether it serves skills over MCP; or
+    /// `only`, if it serves them and has no index.
     #[param(example = "serves-skills")]
     pub(crate) mcp: Option<String>,
 }
@@ -107,6 +113,8 @@ impl ResultParams {
             (Facet::Field, self.field.as_deref()),
             (Facet::Exposure, self.exposure.map(ExposureKind::as_str)),
             (Facet::Client, self.client.as_deref()),
+            (Facet::Rejection, self.rejection.as_deref()),
+            (Facet::Fault, self.fault.as_deref()),
             (Facet::Platform, self.platform.as_deref()),
             (Facet::Mcp, self.mcp.as_deref()),
         ];
@@ -118,13 +126,24 @@ impl ResultParams {
         (filter.tld, filter.search) = (self.tld.clone(), search(self.q.as_deref())?);
         (filter.conclusive, filter.generated) = (self.conclusive, self.generated);
         for (facet, value) in self.facets() {
-            // A misspelt value is refused, because an empty answer would suggest that no domain has that finding.
-            if let Some(known) = fixed_values(facet).filter(|known| !known.iter().any(|one| one == value)) {
-                return Err(Problem::bad_request(format!("`{facet}` must be one of {}.", known.join(", "))));
-            }
+            refuse_misspelt(facet, value)?;
             filter.require(facet, value);
         }
         Ok(filter)
+    }
+}
+
+/// An empty answer would suggest that nothing has that value.
+fn refuse_misspelt(facet: Facet, value: &str) -> Result<()> {
+    let is_fault = |(channel, rest): (&str, &str)| {
+        Channel::ALL.iter().any(|one| one.as_str() == channel) && rest.split(':').next().and_then(rules::find).is_some()
+    };
+    if facet == Facet::Fault && !value.split_once(':').is_some_and(is_fault) {
+        return Err(Problem::bad_request("`fault` must be a channel and a code, as in `well-known:digest-mismatch`."));
+    }
+    match fixed_values(facet).filter(|known| !known.iter().any(|one| one == value)) {
+        Some(known) => Err(Problem::bad_request(format!("`{facet}` must be one of {}.", known.join(", ")))),
+        None => Ok(()),
     }
 }
 
@@ -135,7 +154,7 @@ pub(crate) fn fixed_values(facet: Facet) -> Option<Vec<String>> {
     match facet {
         Facet::Code => Some(rules::RULES.iter().map(|rule| rule.code.to_owned()).collect()),
         Facet::Client => Some(Client::ALL.iter().flat_map(verdicts).collect()),
-        Facet::Mcp => Some(endpoints.chain(["conclusive".to_owned()]).collect()),
+        Facet::Mcp => Some(endpoints.chain(["conclusive", "only"].map(str::to_owned)).collect()),
         _ => None,
     }
 }
@@ -163,8 +182,15 @@ pub(crate) struct SkillParams {
     pub(crate) name_shared: Option<bool>,
     /// Whether its site still lists it.
     pub(crate) listed: Option<bool>,
-    /// Only the skills of the list members that published in this scan. They are still given as last seen.
+    /// Only the skills that this complete scan counted, with the sources, digests and exposures that they had in it.
     pub(crate) scan: Option<i32>,
+    /// With `scan`: `CLIENT:VERDICT`, that client's best verdict on any copy of the skill.
+    #[param(example = "skills-cli:rejects")]
+    pub(crate) client: Option<String>,
+    /// With `scan`: `CLIENT:REASON`, as `counts/rejection` gives it.
+    pub(crate) rejection: Option<String>,
+    /// With `scan`: if true, only one skill of each content.
+    pub(crate) distinct: Option<bool>,
 }
 
 impl SkillParams {
@@ -177,6 +203,12 @@ impl SkillParams {
         (filter.name, filter.name_shared) = (self.name.clone(), self.name_shared == Some(true));
         (filter.channel, filter.digest, filter.exposure) = (self.channel, self.digest, self.exposure);
         (filter.content, filter.listed, filter.scan) = (self.content, self.listed, self.scan);
+        (filter.client, filter.rejection) = (self.client.clone(), self.rejection.clone());
+        filter.distinct = self.distinct == Some(true);
+        self.client.iter().try_for_each(|client| refuse_misspelt(Facet::Client, client))?;
+        if self.scan.is_none() && (self.client.is_some() || self.rejection.is_some() || filter.distinct) {
+            return Err(Problem::bad_request("`client`, `rejection` and `distinct` need a `scan`."));
+        }
         Ok(filter)
     }
 }

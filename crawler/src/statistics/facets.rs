@@ -5,11 +5,13 @@ use std::fmt::Display;
 
 use skillcensus_verify::words;
 
-use crate::model::{Report, Status};
+use super::verdicts::{channel_of, verdicts_by_skill, verdicts_on_site};
+use crate::model::{Report, Severity, Status};
 
 /// A site may invent any `$schema` or `type`. Only this many of its values are counted, and each is shortened.
 const QUOTED_VALUES: usize = 10;
 const QUOTED_CHARACTERS: usize = 200;
+const MOST_REJECTIONS: usize = 50;
 
 words! {
     /// A kind of fact about a result. Stored as `kind:value`, in `cohorts.facets` and `facet_counts.facet`.
@@ -32,15 +34,45 @@ words! {
         Type = "type",
         /// Each `ExposureKind` of any of its skills.
         Exposure = "exposure",
-        /// `CLIENT:VERDICT`, for each verdict on any of its skills.
+        /// `CLIENT:VERDICT`, with the best verdict of that client on any of its skills.
         Client = "client",
         Platform = "platform",
-        /// Each endpoint's `EndpointStatus`, and `conclusive` if we could tell whether it serves skills over MCP.
+        /// Each endpoint's `EndpointStatus`, `conclusive` if we could tell whether it serves skills over MCP, and `only`
+        /// if it serves them and has no index.
         Mcp = "mcp",
         /// `links`, if it points at other targets.
         Has = "has",
         /// `PLACE:NAME`, for each field that no specification defines. Untrusted.
         Field = "field",
+        /// `CHANNEL:CODE` for each error and warning, and `CHANNEL:CODE:CAUSE` for each that has a cause.
+        Fault = "fault",
+        /// `CLIENT:REASON`, for each reason for which that client rejects any of its skills.
+        Rejection = "rejection",
+    }
+}
+
+words! {
+    /// A kind of fact about a skill in one scan. Stored as `kind:value`, in `skill_cohorts.facets`.
+    pub enum SkillFacet {
+        Channel = "channel",
+        Source = "source",
+        Digest = "digest",
+        Exposure = "exposure",
+        /// `CLIENT:VERDICT`, with the best verdict of that client on any copy of it.
+        Client = "client",
+        /// `CLIENT:REASON`
+        Rejection = "rejection",
+        /// `true` for one skill of each content.
+        Distinct = "distinct",
+        /// `true` if another target uses its name for different content.
+        NameShared = "name-shared",
+    }
+}
+
+impl SkillFacet {
+    /// The stored spelling.
+    pub(crate) fn of(self, value: impl Display) -> String {
+        format!("{self}:{value}")
     }
 }
 
@@ -69,6 +101,11 @@ pub(crate) fn facets_of(report: &Report) -> Vec<String> {
     for finding in &report.findings {
         facets.insert(Facet::Code.of(&finding.code));
         facets.extend(finding.cause.map(|cause| Facet::Cause.of(cause)));
+        if matches!(finding.severity, Severity::Error | Severity::Warning) {
+            let fault = Facet::Fault.of(format!("{}:{}", channel_of(finding.source), finding.code));
+            facets.extend(finding.cause.map(|cause| format!("{fault}:{cause}")));
+            facets.insert(fault);
+        }
     }
     for (facet, code) in [(Facet::Schema, "schema-unknown"), (Facet::Type, "type-unknown")] {
         let found = report.findings.iter().filter(|finding| finding.code == code).flat_map(|finding| &finding.found);
@@ -77,16 +114,27 @@ pub(crate) fn facets_of(report: &Report) -> Vec<String> {
     }
     for skill in &report.skills {
         facets.extend(skill.exposes.iter().map(|exposure| Facet::Exposure.of(exposure.kind)));
-        facets.extend(skill.clients.iter().map(|(client, verdict)| Facet::Client.of(format!("{client}:{verdict}"))));
     }
+    facets.extend(client_facets(report));
     for field in &report.undefined_fields {
         facets.insert(Facet::Field.of(format!("{}:{}", field.place, field.name.replace('\0', "\u{fffd}"))));
     }
     facets.extend(report.platform.iter().map(|platform| Facet::Platform.of(platform)));
     facets.extend(report.mcp.iter().map(|endpoint| Facet::Mcp.of(endpoint.status)));
     facets.extend((report.mcp_conclusive == Some(true)).then(|| Facet::Mcp.of("conclusive")));
+    facets.extend((report.serves_mcp_skills() && report.status == Status::Absent).then(|| Facet::Mcp.of("only")));
     facets.extend((!report.links.is_empty()).then(|| Facet::Has.of("links")));
     facets.into_iter().collect()
+}
+
+fn client_facets(report: &Report) -> Vec<String> {
+    let verdicts = verdicts_by_skill(report);
+    let on_site = verdicts_on_site(verdicts.values().flatten());
+    let on_site = on_site.iter().map(|(client, verdict)| Facet::Client.of(format!("{client}:{verdict}")));
+    // An entry with no name is in no count of skills, so neither is the reason for rejecting it.
+    let named = verdicts.iter().filter(|((_, name), _)| !name.is_empty()).flat_map(|(_, verdicts)| verdicts);
+    let reasons = named.filter_map(|it| Some(Facet::Rejection.of(format!("{}:{}", it.client, it.rejection.as_ref()?))));
+    on_site.chain(BTreeSet::from_iter(reasons).into_iter().take(MOST_REJECTIONS)).collect()
 }
 
 words! {

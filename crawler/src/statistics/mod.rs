@@ -12,10 +12,11 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod totals;
+mod verdicts;
 
 pub(crate) use cohorts::{Cohort, group_into_cohorts};
 pub(crate) use facets::facets_of;
-pub use facets::{Band, Facet, Stage, Stratum};
+pub use facets::{Band, Facet, SkillFacet, Stage, Stratum};
 pub(crate) use faults::{FaultFollower, FaultSpan};
 pub(crate) use lifetimes::lifetimes;
 pub use lifetimes::{FaultLifetime, LifetimeStep, Survival};

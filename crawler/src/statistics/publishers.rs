@@ -1,10 +1,22 @@
 //! The figures that only the reports of a list's publishers can give.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
+use super::facets::SkillFacet;
 use super::totals::SkillTotals;
+use super::verdicts::{ClientVerdict, verdicts_by_skill};
 use crate::changes::{publishes, skills_on};
-use crate::model::{Channel, Report, Sha256};
+use crate::model::{Channel, Report, Sha256, Skill};
+
+/// One name on one channel of one target.
+pub(crate) struct CountedSkill {
+    pub(crate) target: Arc<str>,
+    pub(crate) channel: Channel,
+    pub(crate) name: String,
+    /// Whether it is counted in `PublisherTally::contents`.
+    has_content: bool,
+}
 
 #[derive(Default)]
 pub(crate) struct PublisherTally {
@@ -13,6 +25,8 @@ pub(crate) struct PublisherTally {
     skills: SkillTotals,
     /// For each name, how many skills have each content.
     contents: HashMap<String, HashMap<Sha256, u32>>,
+    distinct_contents: HashSet<Sha256>,
+    by_facets: BTreeMap<BTreeSet<String>, Vec<CountedSkill>>,
 }
 
 impl PublisherTally {
@@ -21,25 +35,43 @@ impl PublisherTally {
             self.indexes.extend(report.deciding_index().map(|index| index.url.replacen("://www.", "://", 1)));
             self.generated += u32::from(report.platform.is_some());
         }
+        let (target, verdicts) = (Arc::<str>::from(report.target.as_str()), verdicts_by_skill(report));
         let mut named = HashSet::new();
         for &channel in Channel::ALL.iter().filter(|&&channel| publishes(report, channel)) {
             for (name, skill) in skills_on(report, channel) {
-                let totals = &mut self.skills;
-                totals.listed += 1;
-                totals.over_mcp += u32::from(channel == Channel::Mcp);
-                *totals.digests.entry(skill.digest).or_default() += 1;
-                for kind in skill.exposes.iter().map(|exposure| exposure.kind).collect::<HashSet<_>>() {
-                    *totals.exposures.entry(kind).or_default() += 1;
-                }
-                for (client, result) in &skill.clients {
-                    *totals.clients.entry(*client).or_default().entry(*result).or_default() += 1;
-                }
+                let mut facets = self.count(skill, channel, &verdicts[&(channel, name)]);
                 // A site that uses a name on both channels counts once, so that it cannot share the name with itself.
-                if let Some(content) = skill.content.filter(|_| named.insert(name)) {
+                let content = skill.content.filter(|_| named.insert(name));
+                if let Some(content) = content {
                     *self.contents.entry(name.to_owned()).or_default().entry(content).or_default() += 1;
+                    facets.extend(self.distinct_contents.insert(content).then(|| SkillFacet::Distinct.of(true)));
                 }
+                let (target, name, has_content) = (target.clone(), name.to_owned(), content.is_some());
+                self.by_facets.entry(facets).or_default().push(CountedSkill { target, channel, name, has_content });
             }
         }
+    }
+
+    /// Adds a skill to the totals, and gives the facets by which a list finds it again.
+    fn count(&mut self, skill: &Skill, channel: Channel, verdicts: &[ClientVerdict]) -> BTreeSet<String> {
+        let totals = &mut self.skills;
+        totals.listed += 1;
+        totals.over_mcp += u32::from(channel == Channel::Mcp);
+        *totals.digests.entry(skill.digest).or_default() += 1;
+        let mut facets = BTreeSet::from([
+            SkillFacet::Channel.of(channel),
+            SkillFacet::Source.of(skill.source),
+            SkillFacet::Digest.of(skill.digest),
+        ]);
+        for exposure in skill.exposes.iter().filter(|it| facets.insert(SkillFacet::Exposure.of(it.kind))) {
+            *totals.exposures.entry(exposure.kind).or_default() += 1;
+        }
+        for ClientVerdict { client, acceptance, rejection } in verdicts {
+            *totals.clients.entry(*client).or_default().entry(*acceptance).or_default() += 1;
+            facets.insert(SkillFacet::Client.of(format!("{client}:{acceptance}")));
+            facets.extend(rejection.iter().map(|reason| SkillFacet::Rejection.of(format!("{client}:{reason}"))));
+        }
+        facets
     }
 
     /// The names that stand for different content on different targets.
@@ -47,9 +79,21 @@ impl PublisherTally {
         self.contents.iter().filter(|(_, uses)| uses.len() > 1).map(|(name, _)| name.as_str())
     }
 
-    pub(super) fn skill_totals(&self) -> SkillTotals {
-        let distinct: HashSet<_> = self.contents.values().flat_map(HashMap::keys).collect();
+    pub(crate) fn skill_totals(&self) -> SkillTotals {
         let name_shared = self.shared_names().flat_map(|name| self.contents[name].values()).sum();
-        SkillTotals { distinct_contents: distinct.len() as u32, name_shared, ..self.skills.clone() }
+        SkillTotals { distinct_contents: self.distinct_contents.len() as u32, name_shared, ..self.skills.clone() }
+    }
+
+    /// Every skill that the totals count, grouped by its facets.
+    pub(crate) fn skill_cohorts(&self) -> Vec<(Vec<String>, Vec<&CountedSkill>)> {
+        let mut cohorts = Vec::new();
+        for (facets, skills) in &self.by_facets {
+            let (shared, own): (Vec<_>, Vec<_>) =
+                skills.iter().partition(|skill| skill.has_content && self.contents[&skill.name].len() > 1);
+            cohorts.push((facets.iter().cloned().chain([SkillFacet::NameShared.of(true)]).collect(), shared));
+            cohorts.push((facets.iter().cloned().collect(), own));
+        }
+        cohorts.retain(|(_, skills)| !skills.is_empty());
+        cohorts
     }
 }

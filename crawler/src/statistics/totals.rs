@@ -143,6 +143,7 @@ pub struct SkillTotals {
     pub name_shared: u32,
     pub digests: BTreeMap<DigestVerdict, u32>,
     pub exposures: BTreeMap<ExposureKind, u32>,
+    /// A skill has the best verdict on any of its copies. A client that does not speak MCP has none on skills served so.
     pub clients: BTreeMap<Client, BTreeMap<Acceptance, u32>>,
 }
 

@@ -9,7 +9,7 @@ use sqlx::types::Json;
 use super::exclusions::note_publisher;
 use super::reports::load_report;
 use super::snapshots::index_texts;
-use super::{Result, Store, column, rolls};
+use super::{Result, Store, column, recounting, rolls};
 use crate::model::{Sha256, Target, decode_text};
 use crate::search::words::{entry_vector, text_vector};
 
@@ -25,6 +25,7 @@ impl Store {
             index_skills(&mut tx).await?;
             note_publishers(&mut tx).await?;
         }
+        recounting::recount_if_marked(&mut tx).await?;
         tx.commit().await?;
         rolls::catch_up(&mut *self.pool.acquire().await?).await
     }

@@ -3,7 +3,7 @@
 use sqlx::PgConnection;
 use sqlx::types::Json;
 
-use super::Result;
+use super::{Result, skill_cohorts};
 use crate::statistics::{CohortPair, LostSight, Panel, PublisherTally, ScanTally, main_channel};
 
 /// A scan's counts, beside those of its list's last complete scan of the same channel.
@@ -47,6 +47,7 @@ pub(super) async fn record(db: &mut PgConnection, figures: &ScanFigures, publish
     let totals = tally.totals(publishers, figures.panel());
     record_tlds(db, tally).await?;
     record_shared_names(db, scan, publishers).await?;
+    skill_cohorts::record(db, scan, publishers).await?;
     sqlx::query("UPDATE scans SET totals = $2 WHERE id = $1").bind(scan).bind(Json(totals)).execute(db).await?;
     Ok(())
 }

@@ -20,6 +20,7 @@ mod progress;
 mod purging;
 mod queue;
 pub mod read;
+mod recounting;
 mod reports;
 mod results;
 mod retraction;
@@ -27,6 +28,7 @@ mod rolls;
 mod rounds;
 mod scans;
 mod schedule;
+mod skill_cohorts;
 mod snapshots;
 mod study;
 #[cfg(test)]
@@ -65,7 +67,7 @@ pub use crate::postgres as launcher;
 use crate::rules::RULESET;
 pub use crate::statistics::{
     Band, BlindnessCause, Facet, FaultLifetime, Funnel, LifetimeStep, McpTotals, Panel, PanelPoint, Quality, Rate,
-    RefusingNetwork, SkillTotals, Slice, Stage, Stratum, Survival, Totals,
+    RefusingNetwork, SkillFacet, SkillTotals, Slice, Stage, Stratum, Survival, Totals,
 };
 
 const CONNECTIONS: u32 = 10;

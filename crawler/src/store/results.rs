@@ -16,7 +16,7 @@ use super::{Batch, PendingTarget, Result, Store, column, exclusions, traffic};
 use crate::model::{Sha256, Target};
 use crate::policy::opt_outs::is_withheld_after_scan;
 use crate::policy::pausing::WITNESSES;
-use crate::statistics::{Cohort, group_into_cohorts};
+use crate::statistics::{Cohort, Stratum, group_into_cohorts};
 
 #[derive(Debug, Default)]
 pub(crate) struct BatchResults {
@@ -106,7 +106,8 @@ async fn store_results(
     if results.is_empty() {
         return Ok(());
     }
-    let cohorts = add_to_cohorts(db, scan, results).await?;
+    let rows = column(results, |(pending, result)| (pending.stratum, pending.rank, &result.report.facets[..]));
+    let cohorts = add_to_cohorts(db, scan, rows).await?;
     sqlx::query(
         "INSERT INTO results (checked_at, scan_id, target_id, report_id, cohort_id, rank, evidence_id)
          SELECT (SELECT now() - backdated FROM scans WHERE id = $1), $1, target, report, cohort, rank, evidence
@@ -150,13 +151,12 @@ async fn note_opt_outs(db: &mut PgConnection, results: &[(PendingTarget, TargetR
     Ok(())
 }
 
-/// Adds the results to the scan's cohorts and counts, and gives the id of each one's cohort.
-async fn add_to_cohorts(
+/// Takes each result's stratum, rank and facets. Adds them to the scan's cohorts and counts, and gives each one's cohort.
+pub(super) async fn add_to_cohorts(
     db: &mut PgConnection,
     scan: i32,
-    results: &[(PendingTarget, TargetResult)],
+    rows: Vec<(Stratum, Option<i32>, &[String])>,
 ) -> Result<Vec<i32>> {
-    let rows = results.iter().map(|(pending, result)| (pending.stratum, pending.rank, &result.report.facets[..]));
     let (cohorts, positions) = group_into_cohorts(rows);
     let hash = |cohort: &Cohort| *Sha256::of(format!("{}\0{}", cohort.stratum, cohort.facets.join("\0"))).as_bytes();
     // Updating first spares an id for each cohort that exists already. The scan's lock keeps other writers out.

@@ -3,14 +3,22 @@
 mod api;
 mod browser;
 mod checks;
+mod clients;
+mod following;
 mod history;
 mod long_tail;
 mod opting_out;
 mod pages;
+#[path = "../../../examples/demo/population.rs"]
+mod population;
+#[path = "../../../examples/demo/publishers.rs"]
+mod publishers;
 mod quality;
 mod released;
 mod searching;
 mod serving;
+#[path = "../../../examples/demo/skills.rs"]
+mod skills;
 mod study;
 mod typing;
 

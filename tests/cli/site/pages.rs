@@ -101,6 +101,7 @@ fn a_site_that_opts_out_is_shown_nowhere_and_stays_in_the_totals() {
 fn the_overview_gives_a_rate_with_its_denominator_unless_the_list_is_curated() {
     let site = Served::start(two_weeks(), &[]);
     assert!(site.page("/").contains("That is <b>62.5%</b>, with a 95% interval of 30.6–86.3%"));
+    assert!(site.page("/").contains("\">1</a> whose skills are served only over MCP"));
     for figure in ["formats", "adoption"] {
         let csv = site.page(&format!("/figures/{figure}.csv"));
         assert!(
@@ -118,6 +119,27 @@ fn the_overview_gives_a_rate_with_its_denominator_unless_the_list_is_curated() {
 }
 
 #[test]
+fn growth_is_that_of_the_fixed_panel() {
+    let publisher = |host| Site::new(host).publishing(&[tides("")]);
+    let site = Served::start(Survey::of([publisher("stays.test"), publisher("quits.test")]), &["--no-worker"]);
+    site.survey.scan(&[]);
+    [Site::new("quits.test"), publisher("new.test"), publisher("newer.test")]
+        .into_iter()
+        .for_each(|one| site.survey.web.put(one));
+    site.survey.import("all", "stays.test\nquits.test\nnew.test\nnewer.test\n", &[]);
+    site.survey.scan(&[]);
+    let page = site.page("/");
+    for expected in [
+        "<b>3</b>",
+        "−1 since",
+        "publishers has fallen",
+        "of 2 domains that we could check both times, it was 2 and is 1",
+    ] {
+        assert!(page.contains(expected), "{expected} in {page}");
+    }
+}
+
+#[test]
 fn what_a_scan_could_not_see_is_neither_a_drop_nor_a_count() {
     let walled = Site::new("walled.test").publishing_legacy(&[tides("")]).route(INDEX, Reply::status(403));
     let site = Served::start(Survey::of([Site::new("one.test").publishing(&[tides("")]), walled]), &["--no-worker"]);
@@ -127,6 +149,14 @@ fn what_a_scan_could_not_see_is_neither_a_drop_nor_a_count() {
     let page = site.page("/");
     assert!(page.contains("not measured in this scan") && !page.contains("1 since"), "{page}");
     assert!(site.page("/cite?scan=1").contains("1 of the 1 domains") && !site.page("/cite").contains("0 of the 0"));
+    for figure in ["formats", "code-cors-missing", "code-legacy-format", "panel"] {
+        let csv = site.get(&format!("/figures/{figure}.csv"));
+        assert!(
+            !csv.text().lines().any(|row| row.starts_with("2,") && !row.contains("MCP")),
+            "{figure}: {}",
+            csv.text()
+        );
+    }
     assert!(
         ["1", "2"].map(|scan| site.page(&format!("/figures/funnel.csv?scan={scan}")).contains("Publishing"))
             == [true, false]

@@ -122,6 +122,30 @@ fn scans_keep_their_totals() {
     assert!(site.page("/scans/1").contains("all") && site.page("/domains/archive.test").contains("charts"));
 }
 
+/// The release counted a skill over MCP, and its site, as rejected by the clients that do not speak MCP.
+#[test]
+fn the_upgrade_corrects_the_counts_of_clients_and_each_opens_its_rows() {
+    let site = restored();
+    for (scan, by_opencode, broken) in [(1, [2, 6], "mends.test"), (2, [1, 7], "breaks.test")] {
+        let clients = &site.api(&format!("/scans/{scan}"))["totals"]["skills"]["clients"];
+        assert_eq!(clients["skills-cli"], json!({"accepts": 7, "rejects": 1}));
+        assert_eq!(clients["opencode"], json!({"accepts": by_opencode[0], "rejects": by_opencode[1]}));
+        assert_eq!(clients["claude-api"], json!({"accepts": 8, "uncertain": 1}));
+        let domains = site.rows(&format!("/scans/{scan}/counts/client"), &["value", "domains"]);
+        assert!(domains.contains(&"skills-cli:rejects 1".to_owned()), "{domains:?}");
+        for path in [
+            format!("/scans/{scan}/results?client=skills-cli:rejects"),
+            format!("/scans/{scan}/results?fault=well-known:digest-mismatch"),
+            format!("/skills?scan={scan}&client=skills-cli:rejects"),
+        ] {
+            assert_eq!(site.column(&path, "target"), [broken], "{path}");
+        }
+        assert_eq!(site.column(&format!("/scans/{scan}/results?mcp=only"), "target"), ["server.test"]);
+        let skills = site.page(&format!("/skills?scan={scan}"));
+        assert!(skills.contains("<b>8 skills</b>") && skills.contains("count 1 more"), "{skills}");
+    }
+}
+
 #[test]
 fn every_report_is_served_and_exported() {
     let site = restored();

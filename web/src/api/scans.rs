@@ -12,7 +12,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::app::App;
 use crate::http::{JsonPage, Path, Query};
-use crate::lookup::{find_changes, find_scan};
+use crate::lookup::{find_changes, find_rejudgement, find_scan};
 use crate::params::{ChangeParams, Paging, ResultParams, ScanParams};
 use crate::problem::{Problem, Result};
 
@@ -188,5 +188,6 @@ pub(super) async fn list_rejudged(
     window: Window,
 ) -> JsonPage<Rejudged> {
     let scan = find_scan(&app, &id).await?;
+    find_rejudgement(&app, scan.id, ruleset).await?;
     Ok(Json(app.read.rejudged(scan.id, ruleset, differs, &window).await?))
 }

@@ -1,17 +1,19 @@
 //! Figures on the findings, and on how many domains have each.
 
-use skillcensus_crawler::model::{Cause, Severity};
+use std::cmp::Reverse;
+
+use skillcensus_crawler::model::{Cause, Channel, Severity};
 use skillcensus_crawler::rules::{self, Rule};
 use skillcensus_crawler::store::Facet;
-use skillcensus_crawler::store::read::{Count, TrendPoint, Window};
+use skillcensus_crawler::store::read::{Count, Scan, TrendPoint, Window};
 
-use super::draft::{FigureDraft, chart, counts, line, table};
+use super::draft::{FigureDraft, chart, count_of, counts, line, table};
 use super::scope::Scope;
 use crate::app::App;
 use crate::problem::Result;
-use crate::view::chart::DataPoint;
+use crate::view::chart::{DataPoint, Series};
 use crate::view::report::SILENT_FALLBACK;
-use crate::view::table::FigureRow;
+use crate::view::table::{FigureRow, RowGroup};
 
 /// How many scans the small trend line in a table's row covers. Thirteen weeks are a quarter of a year.
 const TREND_SCANS: usize = 13;
@@ -20,9 +22,10 @@ const TREND_SCANS: usize = 13;
 pub(super) struct FindingClass(fn(&Rule) -> bool, &'static str, &'static str);
 
 pub(super) const FAULTS: FindingClass = FindingClass(
-    |rule| matches!(rule.severity, Severity::Error | Severity::Warning),
+    is_fault,
     "What goes wrong",
-    "Ranked by domains affected, so that one large publisher cannot dominate.",
+    "Ranked by domains affected, so that one large publisher cannot dominate. A domain may have a fault both in an \
+     index and over MCP.",
 );
 pub(super) const UNOBSERVED: FindingClass = FindingClass(
     |rule| rule.severity == Severity::Unobserved,
@@ -42,14 +45,42 @@ pub(super) const OVER_MCP: FindingClass = FindingClass(
     "Those that both channels can have, such as a digest mismatch, are under Failures.",
 );
 
-/// How many domains had each finding in the last `scans` scans, oldest first.
-async fn trend(app: &App, scope: &Scope, scans: usize) -> Result<Vec<TrendPoint>> {
-    let window = Window::first(scans.min(scope.history.len()));
-    Ok(app.read.trend(&scope.scan.list, scope.scan.id, Facet::Code, &window).await?.data.into_iter().rev().collect())
+/// Errors and warnings are counted on each channel apart.
+pub(crate) fn is_fault(rule: &Rule) -> bool {
+    matches!(rule.severity, Severity::Error | Severity::Warning)
 }
 
-fn domains_with(point: &TrendPoint, code: &str) -> u32 {
-    point.counts.get(code).copied().unwrap_or(0)
+/// Where a fault lies, for each channel that `scan` probed.
+pub(crate) fn places(scan: &Scan) -> impl Iterator<Item = (Channel, &'static str)> {
+    PLACES.into_iter().filter(|(channel, _)| scan.plan.channels.contains(channel))
+}
+
+const PLACES: [(Channel, &str); 2] = [(Channel::WellKnown, "In an index"), (Channel::Mcp, "Over MCP")];
+
+/// How many domains had each value of `facet` in the last `scans` scans.
+async fn trend(app: &App, scope: &Scope, facet: Facet, scans: usize) -> Result<Vec<TrendPoint>> {
+    let window = Window::first(scans.min(scope.history.len()));
+    Ok(app.read.trend(&scope.scan.list, scope.scan.id, facet, &window).await?.data)
+}
+
+fn domains_with(trend: &[TrendPoint], scan: &Scan, value: &str) -> Option<u32> {
+    trend.iter().find(|point| point.scan == scan.id).map(|point| point.counts.get(value).copied().unwrap_or(0))
+}
+
+/// Adds a column for each channel, with the domains that have `fault` there.
+fn by_channel(row: FigureRow, scope: &Scope, faults: &[Count], fault: &str) -> FigureRow {
+    places(&scope.scan).fold(row, |row, (channel, heading)| {
+        let value = format!("{channel}:{fault}");
+        row.count(heading, count_of(faults, &value), scope.domains(Facet::Fault, value))
+    })
+}
+
+fn group_of(severity: Severity) -> RowGroup {
+    let heading = match severity {
+        Severity::Error => "Errors, which stop an agent",
+        _ => "Warnings, which leave it usable",
+    };
+    RowGroup { column: "severity", value: severity.as_str(), heading }
 }
 
 pub(super) async fn classes(
@@ -57,30 +88,68 @@ pub(super) async fn classes(
     scope: &Scope,
     FindingClass(belongs, title, about): FindingClass,
 ) -> Result<FigureDraft> {
-    let trend = if scope.previous().is_some() { trend(app, scope, TREND_SCANS).await? } else { Vec::new() };
-    let counts = counts(app, scope, Facet::Code).await?;
-    let ruled = counts.iter().filter_map(|count| Some((rules::find(&count.value)?, count.domains)));
-    let ruled: Vec<_> = ruled.filter(|(rule, _)| belongs(rule)).collect();
+    let trend =
+        if scope.previous().is_some() { trend(app, scope, Facet::Code, TREND_SCANS).await? } else { Vec::new() };
+    let recent = &scope.history[scope.history.len().saturating_sub(trend.len())..];
+    let (codes, faults) = (counts(app, scope, Facet::Code).await?, counts(app, scope, Facet::Fault).await?);
+    let ruled = codes.iter().filter_map(|count| Some((rules::find(&count.value)?, count.domains)));
+    let mut ruled: Vec<_> = ruled.filter(|(rule, _)| belongs(rule)).collect();
+    let (most, are_faults) = (ruled.first().map_or(0, |first| first.1), ruled.iter().all(|(rule, _)| is_fault(rule)));
+    ruled.sort_by_key(|(rule, domains)| (rule.severity, Reverse(*domains)));
     let rows = ruled.iter().map(|&(rule, domains)| {
         let row =
             FigureRow::new(rule.code).linked(scope.link.at(&format!("/failures/{}", rule.code))).noting(rule.summary);
-        let row = row.tag("Severity", rule.severity.as_str()).bar(domains, ruled[0].1, rule.severity.as_str());
+        let row =
+            if are_faults { row.within(group_of(rule.severity)) } else { row.tag("Severity", rule.severity.as_str()) };
+        let row = row.bar(domains, most, rule.severity.as_str());
         let row = row.count("Domains", domains, scope.domains(Facet::Code, rule.code));
-        let history: Vec<_> = trend.iter().map(|point| domains_with(point, rule.code)).collect();
-        match history[..] {
-            [.., before, _] => row.change(before, domains).trend(history),
-            _ => row,
+        let row = if are_faults { by_channel(row, scope, &faults, rule.code) } else { row };
+        let comparable =
+            |scan: &Scan| domains_with(&trend, scan, rule.code).filter(|_| channels(scan) == channels(&scope.scan));
+        let history: Vec<_> = recent.iter().map(comparable).collect();
+        let before = history.iter().flatten().rev().nth(1).copied();
+        match before {
+            Some(before) => row.change(before, domains).trend(history),
+            None => row,
         }
     });
     Ok(table(title, about, "Code", rows))
 }
 
+/// Whether it probed for indexes, and whether for MCP.
+fn channels(scan: &Scan) -> [bool; 2] {
+    PLACES.map(|(channel, _)| scan.plan.channels.contains(&channel))
+}
+
 pub(super) async fn over_time(app: &App, scope: &Scope, rule: &Rule) -> Result<FigureDraft> {
-    let trend = trend(app, scope, usize::MAX).await?;
-    let domains = line(scope, "Domains", rule.severity.as_str(), |scan| {
-        trend.iter().find(|point| point.scan == scan.id).map(|point| DataPoint::Count(domains_with(point, rule.code)))
-    });
-    Ok(chart(scope, "Domains affected", "Domains of the list with at least one such finding.", vec![domains]))
+    let trend = trend(app, scope, if is_fault(rule) { Facet::Fault } else { Facet::Code }, usize::MAX).await?;
+    let measured = |label, tone, value: &str, is_measured: &dyn Fn(&Scan) -> bool| {
+        line(scope, label, tone, |scan| {
+            domains_with(&trend, scan, value).filter(|_| is_measured(scan)).map(DataPoint::Count)
+        })
+    };
+    let tone = rule.severity.as_str();
+    let mut lines = if is_fault(rule) {
+        Vec::from(PLACES.map(|(channel, label)| {
+            let tone = if channel == Channel::Mcp { "mcp" } else { tone };
+            measured(label, tone, &format!("{channel}:{}", rule.code), &|scan| scan.plan.channels.contains(&channel))
+        }))
+    } else {
+        // Other findings are not counted by channel, so only scans of the same channels share a line.
+        let kinds = [
+            ("Domains", tone, [true, true]),
+            ("Indexes alone", "accent", [true, false]),
+            ("MCP alone", "valid", [false, true]),
+        ];
+        Vec::from(kinds.map(|(label, tone, probed)| measured(label, tone, rule.code, &|scan| channels(scan) == probed)))
+    };
+    let rises = |line: &Series| line.readings.iter().any(|reading| matches!(reading, Some(DataPoint::Count(1..))));
+    let has_any = lines.iter().any(rises);
+    lines.retain(|line| if has_any { rises(line) } else { line.readings.iter().any(Option::is_some) });
+    if let (false, [only]) = (is_fault(rule), &mut lines[..]) {
+        only.label = "Domains";
+    }
+    Ok(chart(scope, "Domains affected", "Domains of the list with at least one such finding.", lines))
 }
 
 fn ranked(
@@ -94,12 +163,14 @@ fn ranked(
     })
 }
 
-pub(super) fn causes(scope: &Scope, counts: &[Count]) -> FigureDraft {
+pub(super) fn causes(scope: &Scope, counts: &[Count], faults: &[Count]) -> FigureDraft {
     let row = |value: &str| {
         FigureRow::new(value).noting(value.parse::<Cause>().map_or("", |cause| rules::explain_cause(cause).0))
     };
+    let rows = ranked(scope, Facet::Cause, counts, row).zip(counts);
+    let rows = rows.map(|(row, cause)| by_channel(row, scope, faults, &format!("digest-mismatch:{}", cause.value)));
     let about = "For each mismatch we try the usual accidents, and report the first that explains it.";
-    table("Why digests do not match", about, "Cause", ranked(scope, Facet::Cause, counts, row))
+    table("Why digests do not match", about, "Cause", rows)
 }
 
 pub(super) fn schemas(scope: &Scope, counts: &[Count]) -> FigureDraft {

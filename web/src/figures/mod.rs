@@ -1,8 +1,10 @@
 //! The site's charts and tables. A figure is built from its name, by the same code for a page and for a CSV file.
 
 mod adoption;
+mod clients;
 mod draft;
 mod failures;
+mod headline;
 mod scope;
 mod skills;
 mod study;
@@ -13,6 +15,8 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::IntoResponse;
 pub(crate) use draft::counts;
 use draft::{FigureBody, FigureDraft, MAX_ROWS};
+pub(crate) use failures::{is_fault, places};
+pub(crate) use headline::Headline;
 pub(crate) use scope::{Choice, Scope};
 use skillcensus_crawler::export::spreadsheet_safe;
 use skillcensus_crawler::store::Facet;
@@ -52,7 +56,7 @@ impl Figure {
             "mcp-findings" if scope.totals.mcp.is_some() => {
                 Some(failures::classes(app, scope, failures::OVER_MCP).await?)
             }
-            "causes" => Some(failures::causes(scope, &counts(Facet::Cause).await?)),
+            "causes" => Some(failures::causes(scope, &counts(Facet::Cause).await?, &counts(Facet::Fault).await?)),
             "schemas" => Some(failures::schemas(scope, &counts(Facet::Schema).await?)),
             "types" => Some(failures::types(scope, &counts(Facet::Type).await?)),
             _ if !scope.is_complete() => None,
@@ -69,8 +73,9 @@ impl Figure {
             "tlds" => Some(adoption::tlds(scope, &app.read.tlds(scope.scan.id, &Window::first(MAX_ROWS)).await?.data)),
             "strata" => adoption::strata(scope),
             "platforms" => Some(adoption::platforms(scope, &counts(Facet::Platform).await?)),
-            "client-skills" => Some(skills::verdicts_on_skills(scope)),
-            "client-domains" => Some(skills::verdicts_on_domains(scope, &counts(Facet::Client).await?)),
+            "client-skills" => Some(clients::verdicts_on_skills(scope)),
+            "client-domains" => Some(clients::verdicts_on_domains(scope, &counts(Facet::Client).await?)),
+            "rejections" => Some(clients::rejections(app, scope).await?),
             "installable" => Some(skills::installable(scope)),
             "digests" => Some(skills::digests(scope)),
             "exposures" => Some(skills::exposures(scope, &counts(Facet::Exposure).await?)),

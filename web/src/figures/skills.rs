@@ -1,6 +1,6 @@
-//! The skills themselves: which clients take them, what they expose, and those served over MCP.
+//! The skills themselves: how many can be installed, what they expose, and those served over MCP.
 
-use skillcensus_crawler::model::{Acceptance, Client, EndpointStatus, ExposureKind};
+use skillcensus_crawler::model::{EndpointStatus, ExposureKind};
 use skillcensus_crawler::rules;
 use skillcensus_crawler::store::read::{Count, Scan};
 use skillcensus_crawler::store::{Facet, Funnel};
@@ -9,33 +9,6 @@ use super::draft::{FigureDraft, chart, count_of, count_of_indexes, line, rate_or
 use super::scope::Scope;
 use crate::view::table::FigureRow;
 use crate::view::text::capitalised;
-
-const VERDICTS: [(Acceptance, &str); 3] =
-    [(Acceptance::Accepts, "Accepts"), (Acceptance::Rejects, "Rejects"), (Acceptance::Uncertain, "Uncertain")];
-
-pub(super) fn verdicts_on_skills(scope: &Scope) -> FigureDraft {
-    let rows = scope.totals.skills.clients.iter().map(|(client, verdicts)| {
-        let count = |verdict| verdicts.get(&verdict).copied().unwrap_or(0);
-        let row = FigureRow::new(client.title()).bar(count(Acceptance::Accepts), verdicts.values().sum(), "accepts");
-        VERDICTS.into_iter().fold(row, |row, (verdict, heading)| {
-            row.count(heading, count(verdict), scope.domains(Facet::Client, format!("{client}:{verdict}")))
-        })
-    });
-    let about = "Verdicts on every listed skill, on either channel; the bar is the part accepted. A count links to \
-                 the domains with such a skill, whose reports give the reasons.";
-    table("Skills, by client", about, "Client", rows)
-}
-
-pub(super) fn verdicts_on_domains(scope: &Scope, counts: &[Count]) -> FigureDraft {
-    let rows = Client::ALL.iter().map(|client| {
-        VERDICTS.into_iter().fold(FigureRow::new(client.title()), |row, (verdict, heading)| {
-            let value = format!("{client}:{verdict}");
-            row.count(heading, count_of(counts, &value), scope.domains(Facet::Client, value))
-        })
-    });
-    let about = "Domains with at least one skill of that verdict, so one domain may be in several columns.";
-    table("Domains, by client", about, "Client", rows)
-}
 
 pub(super) fn installable(scope: &Scope) -> FigureDraft {
     let stage = |label, tone, count: fn(&Funnel) -> u32| {

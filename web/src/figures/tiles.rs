@@ -118,7 +118,7 @@ pub(crate) fn exposures(scope: &Scope) -> Vec<Tile> {
     let (totals, all) = (&scope.totals.skills, scope.skills());
     vec![
         skills(scope),
-        Tile::count("Distinct contents", totals.distinct_contents, "copies count once", None),
+        Tile::count("Distinct contents", totals.distinct_contents, "copies count once", all.with("distinct", true)),
         Tile::count(
             "Shared names",
             totals.name_shared,

@@ -5,22 +5,23 @@ use axum::Router;
 use axum::routing::get;
 use skillcensus_crawler::model::Channel;
 use skillcensus_crawler::rules::{Level, Rule};
-use skillcensus_crawler::store::read::Window;
-use skillcensus_crawler::store::{ChangeKind, Facet, Stage};
+use skillcensus_crawler::store::read::{ResultFilter, Window};
+use skillcensus_crawler::store::{ChangeKind, Facet, Stratum};
 
 use super::domains::ResultTable;
 use crate::app::App;
 use crate::figures::tiles::{self, Tile};
-use crate::figures::{Choice, Figure, Scope};
+use crate::figures::{Choice, Figure, Headline, Scope, is_fault, places};
 use crate::http::Path;
 use crate::lookup::find_rule;
-use crate::params::{ChangeParams, ResultParams};
+use crate::params::ChangeParams;
 use crate::problem::Result;
 use crate::view::changes::ChangeTable;
 use crate::view::layout::{Layout, Shown};
-use crate::view::links::{self, Link};
+use crate::view::links::Link;
 use crate::view::scan::Progress;
-use crate::view::text::{self, Number, Time};
+use crate::view::text;
+use crate::view::total::Total;
 
 const RECENT_CHANGES: usize = 8;
 const AFFECTED_SITES: usize = 20;
@@ -85,7 +86,7 @@ const TOPICS: &[Topic] = &[
         lead: "Conforming, installing and uploading are three different questions. These verdicts come from a model \
                of each client, and are uncertain where its behaviour is not known.",
         tiles: tiles::clients,
-        rows: &[&["client-skills"], &["installable"], &["fallback"], &["client-domains", "digests"]],
+        rows: &[&["client-skills", "client-domains"], &["rejections"], &["installable"], &["fallback", "digests"]],
         changes: None,
     },
     Topic {
@@ -119,6 +120,7 @@ pub(super) fn routes() -> Router<App> {
 struct Board<'a> {
     topic: &'a Topic,
     choice: &'a Choice,
+    headline: Option<Headline<'a>>,
     progress: Option<Progress<'a>>,
     tiles: Vec<Tile>,
     figures: Grid,
@@ -141,7 +143,7 @@ impl Grid {
             let mut row = Vec::new();
             for name in *names {
                 row.extend(Figure::named(name, app, scope).await?.map(|figure| match *name {
-                    "failures" if is_summary => figure.brief(10, ("All failures", scope.link.at("/failures"))),
+                    "failures" if is_summary => figure.brief(5, ("All failures", scope.link.at("/failures"))),
                     "fields" => figure.top(25),
                     "tlds" | "schemas" | "types" | "panel" => figure.top(10),
                     _ => figure,
@@ -155,9 +157,17 @@ impl Grid {
 
 async fn show(app: &App, choice: &Choice, topic: &Topic) -> Shown {
     let is_overview = topic.path == "/";
-    let mut board = Board { topic, choice, progress: None, tiles: Vec::new(), figures: Grid::default(), changes: None };
+    let mut board = Board {
+        topic,
+        choice,
+        headline: None,
+        progress: None,
+        tiles: Vec::new(),
+        figures: Grid::default(),
+        changes: None,
+    };
     let mut layout = Layout::new(app, topic.path, topic.title);
-    let Some(scope) = &choice.scope else { return layout.around(&board) };
+    let Some(scope) = &choice.scope else { return layout.keeping(&choice.here).around(&board) };
     let newer = choice.list.as_ref().and_then(|list| list.unfinished_scan).filter(|_| is_overview);
     let newer = if let Some(id) = newer { app.read.scan(id).await? } else { None };
     if !scope.is_complete() {
@@ -171,14 +181,17 @@ async fn show(app: &App, choice: &Choice, topic: &Topic) -> Shown {
     if let Some(scan) = &newer {
         board.progress = Some(Progress::new(app, scan, &choice.here, false).await?);
     }
+    if is_overview {
+        board.headline = Some(Headline::of(app, scope).await?);
+    }
     board.tiles = (topic.tiles)(scope);
     board.figures = Grid::of(app, scope, topic.rows, is_overview).await?;
     if let Some((kind, channel)) = topic.changes {
         let params = ChangeParams { kind, channel, list: Some(scope.scan.list.clone()), ..ChangeParams::default() };
-        let is_latest = choice.list.as_ref().is_some_and(|list| list.latest_scan == Some(scope.scan.id));
-        let filter = params.filter((!is_latest).then_some(scope.scan.id))?;
+        let is_scan_chosen = !scope.link.get("scan").is_empty();
+        let filter = params.filter(is_scan_chosen.then_some(scope.scan.id))?;
         let changes = app.read.changes(&filter, &Window::first(RECENT_CHANGES)).await?.data;
-        let all = Link::to("/changes").with("list", &scope.scan.list);
+        let all = scope.link.at("/changes").with("list", &scope.scan.list);
         let all = kind.iter().fold(all, |all, kind| all.with("kind", kind));
         let all = channel.iter().fold(all, |all, channel| all.with("channel", channel));
         board.changes = Some((ChangeTable { changes, names_targets: true }, all));
@@ -192,15 +205,22 @@ struct FailurePage<'a> {
     rule: &'static Rule,
     choice: &'a Choice,
     figures: Grid,
-    /// The first affected sites, how many there are, and where to see them all.
-    affected: Option<(ResultTable, i64, Link)>,
+    affected: Vec<AffectedSites>,
+}
+
+/// The first sites with a finding, how many there are, and where to see them all.
+struct AffectedSites {
+    heading: String,
+    table: ResultTable,
+    total: Total,
+    all: Link,
 }
 
 pub(super) async fn failure(app: App, Path(code): Path<String>, choice: Choice) -> Shown {
     let rule = find_rule(&code)?;
-    let mut page = FailurePage { rule, choice: &choice, figures: Grid::default(), affected: None };
+    let mut page = FailurePage { rule, choice: &choice, figures: Grid::default(), affected: Vec::new() };
     let layout = Layout::new(&app, "/failures", rule.code);
-    let Some(scope) = &choice.scope else { return layout.around(&page) };
+    let Some(scope) = &choice.scope else { return layout.keeping(&choice.here).around(&page) };
     let breakdown = match rule.code {
         "digest-mismatch" => "causes",
         "schema-unknown" => "schemas",
@@ -209,9 +229,25 @@ pub(super) async fn failure(app: App, Path(code): Path<String>, choice: Choice) 
     };
     page.figures =
         Grid::of(&app, scope, &[&[&format!("code-{code}"), breakdown], &[&format!("lifetime-{code}")]], false).await?;
-    let filter = ResultParams { code: Some(code), ..ResultParams::default() }.filter()?;
-    let (rows, count) = app.read.results(scope.scan.id, &filter, &Window::first(AFFECTED_SITES)).await?;
-    let table = ResultTable { rows: rows.data, scan: scope.scan.id };
-    page.affected = Some((table, count.unwrap_or(0), scope.domains(Facet::Code, rule.code)));
+    let parts = if is_fault(rule) {
+        let part = |(channel, place): (Channel, &str)| {
+            (format!("{place}: affected sites"), Facet::Fault, format!("{channel}:{code}"))
+        };
+        places(&scope.scan).map(part).collect()
+    } else {
+        vec![("Affected sites".to_owned(), Facet::Code, code)]
+    };
+    for (heading, facet, value) in parts {
+        let (scan, mut filter) = (scope.scan.id, ResultFilter::new(Stratum::List));
+        filter.require(facet, &value);
+        let rows = app.read.results_by_rank(scan, &filter, &Window::first(AFFECTED_SITES)).await?.data;
+        let total = Total::new("domain", app.read.count_results(scan, &filter).await?);
+        page.affected.push(AffectedSites {
+            heading,
+            table: ResultTable { rows, scan },
+            total,
+            all: scope.domains(facet, value),
+        });
+    }
     layout.keeping(&scope.link).around(&page)
 }

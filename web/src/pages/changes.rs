@@ -7,11 +7,11 @@ use chrono::DateTime;
 use serde::Deserialize;
 use skillcensus_crawler::model::Channel;
 use skillcensus_crawler::store::ChangeKind;
-use skillcensus_crawler::store::read::{Change, Window};
+use skillcensus_crawler::store::read::{Change, ChangeFilter, Window};
 
 use crate::app::App;
 use crate::http::{BaseUrl, Path, Query};
-use crate::lookup::{find_changes, no_result};
+use crate::lookup::{find_site, fitting_changes, no_result};
 use crate::params::{ChangeParams, parse_target};
 use crate::problem::Result;
 use crate::view::changes::{ChangeTable, describe, evidence};
@@ -19,6 +19,7 @@ use crate::view::forms::Filters;
 use crate::view::layout::{Layout, Pager, Shown};
 use crate::view::links::Link;
 use crate::view::text;
+use crate::view::total::Total;
 
 /// A week's changes all arrive at once, so a feed holds many.
 const FEED_ENTRIES: usize = 500;
@@ -32,9 +33,21 @@ pub(super) struct OfScan {
 #[template(path = "changes.html")]
 struct ChangesPage {
     filters: Filters,
+    total: Total,
     changes: ChangeTable,
     pager: Pager,
     feed: Link,
+}
+
+/// Takes `target` as people type it: the name or an address of a site that we know, or else any part of a name.
+async fn forgiving_filter(app: &App, mut params: ChangeParams, scan: Option<i32>) -> Result<ChangeFilter> {
+    let typed = params.target.take().filter(|typed| !typed.trim().is_empty());
+    let mut filter = params.filter(scan)?;
+    if let Some(typed) = typed {
+        filter.target = find_site(app, &typed).await?;
+        filter.search = filter.target.is_none().then_some(typed);
+    }
+    Ok(filter)
 }
 
 pub(super) async fn list(
@@ -44,18 +57,20 @@ pub(super) async fn list(
     Query(params): Query<ChangeParams>,
     window: Window,
 ) -> Shown {
-    let changes = find_changes(&app, &params, scan, &window).await?;
+    let filter = forgiving_filter(&app, params, scan).await?;
+    let changes = fitting_changes(&app, &filter, &window).await?;
+    let total = Total::new("change", app.read.count_changes(&filter).await?);
     let filters = Filters::new(&here)
-        .text("Domain", "target", "example.org")
+        .text("Domain", "target", "Any part of a name")
         .text("Since", "since", "2026-03-01")
         .choice(("Kind", "kind", "Any"), ChangeKind::ALL)
         .choice(("Channel", "channel", "Any"), Channel::ALL)
         .choice(("List", "list", "Any"), app.read.lists().await?.iter().map(|list| &list.name));
     let feed = here.only(&["target", "kind", "channel", "list"]).at("/changes.atom");
-    let layout = Layout::new(&app, "/changes", "Changes").with_feed(feed.to_string());
+    let layout = Layout::new(&app, "/changes", "Changes").keeping(&here).with_feed(feed.to_string());
     let pager = Pager::new(&here, changes.next.as_ref());
     let changes = ChangeTable { changes: changes.data, names_targets: true };
-    layout.around(&ChangesPage { filters, changes, pager, feed })
+    layout.around(&ChangesPage { filters, total, changes, pager, feed })
 }
 
 #[derive(Template)]
@@ -75,9 +90,10 @@ pub(super) async fn feed(
     here: Link,
     Query(params): Query<ChangeParams>,
 ) -> Result<Response> {
-    let changes = find_changes(&app, &params, None, &Window::first(FEED_ENTRIES)).await?.data;
+    let subject = params.target.clone().or(params.list.clone()).unwrap_or_else(|| "the web".to_owned());
+    let filter = forgiving_filter(&app, params, None).await?;
+    let changes = fitting_changes(&app, &filter, &Window::first(FEED_ENTRIES)).await?.data;
     let updated = changes.iter().map(|change| change.seen_at).max().unwrap_or(DateTime::UNIX_EPOCH).to_rfc3339();
-    let subject = params.target.or(params.list).unwrap_or_else(|| "the web".to_owned());
     let feed = Feed { origin, here, subject, is_simulated: app.is_simulated, updated, changes };
     Ok(([(CONTENT_TYPE, "application/atom+xml; charset=utf-8")], text::reveal(&feed.render()?)).into_response())
 }

@@ -7,6 +7,7 @@ use axum::http::header::RETRY_AFTER;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
+use skillcensus_crawler::model::Target;
 use skillcensus_crawler::store::read::Check;
 use skillcensus_crawler::store::{Admission, LONG_TAIL};
 
@@ -81,6 +82,15 @@ struct CheckPage<'a> {
     has_workers: bool,
     /// `None` if the long-tail list is not offered.
     admission: Option<Admission>,
+}
+
+impl CheckPage<'_> {
+    /// The root of the site, if a page's address or a `www.` name was typed, and we found no index for it anywhere.
+    fn root(&self) -> Option<Target> {
+        let report = self.check.report.as_ref().filter(|report| !report.is_publisher())?;
+        let is_explained = report.findings.iter().any(|finding| finding.code == "index-elsewhere");
+        Some(report.target.root()).filter(|root| *root != report.target && !is_explained)
+    }
 }
 
 pub(super) async fn show(app: App, Path(id): Path<String>) -> Shown {

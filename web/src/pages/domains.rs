@@ -14,7 +14,7 @@ use super::skills::SkillList;
 use crate::app::App;
 use crate::figures::{Choice, counts};
 use crate::http::{BaseUrl, Path, Query};
-use crate::lookup::{find_report, no_result};
+use crate::lookup::{find_report, find_site, no_result};
 use crate::params::{self, ChangeParams, HISTORY_SHOWN, Paging, ResultParams, Ruleset, Search, parse_target};
 use crate::problem::Result;
 use crate::view::changes::ChangeTable;
@@ -24,6 +24,7 @@ use crate::view::links::{self, Link};
 use crate::view::report::{ReportView, download_correction};
 use crate::view::scan::Progress;
 use crate::view::text::{Number, Time};
+use crate::view::total::Total;
 
 /// A result this old has missed two weekly scans.
 const OUTDATED: TimeDelta = TimeDelta::days(15);
@@ -54,32 +55,37 @@ fn serves_mcp(row: &ResultRow) -> bool {
 struct DomainsPage<'a> {
     choice: &'a Choice,
     progress: Option<Progress<'a>>,
-    found: Option<(Filters, ResultTable, Pager)>,
-    count: Option<i64>,
+    found: Option<(Filters, Total, ResultTable, Pager)>,
 }
 
 pub(super) async fn list(app: App, choice: Choice, Query(params): Query<ResultParams>, window: Window) -> Shown {
-    let filter = params.filter()?;
-    let mut page = DomainsPage { choice: &choice, progress: None, found: None, count: None };
+    let mut filter = params.filter()?;
+    if let Some(site) = find_site(&app, filter.search.as_deref().unwrap_or_default()).await? {
+        filter.search = Some(site.to_string());
+    }
+    let mut page = DomainsPage { choice: &choice, progress: None, found: None };
     let layout = Layout::new(&app, "/domains", "Domains");
-    let Some(scope) = &choice.scope else { return layout.around(&page) };
+    let Some(scope) = &choice.scope else { return layout.keeping(&choice.here).around(&page) };
     if !scope.is_complete() {
         page.progress = Some(Progress::new(&app, &scope.scan, &choice.here, false).await?);
     }
-    let (rows, count) = app.read.results(scope.scan.id, &filter, &window).await?;
+    let rows = app.read.results_by_rank(scope.scan.id, &filter, &window).await?;
+    let total = Total::new("domain", app.read.count_results(scope.scan.id, &filter).await?);
     let mut codes: Vec<_> = counts(&app, scope, Facet::Code).await?.into_iter().map(|count| count.value).collect();
     codes.sort();
     let filters = Filters::new(&choice.here)
+        .carrying("list")
+        .carrying("scan")
         .text("Search", "q", "example.org")
         .choice(("Status", "status", "Any"), Status::ALL)
         .choice(("Stage", "stage", "Any"), Stage::ALL)
         .choice(("Finding", "code", "Any"), codes)
         .choice(("Rank", "band", "Any"), scope.totals.bands.keys())
-        .choice(("Reached by", "stratum", "list"), scope.totals.strata.keys())
+        .choice(("Stratum", "stratum", "list"), scope.totals.strata.keys())
         .text("TLD", "tld", "org");
     // The next page stays with this scan, even if a newer one completes meanwhile.
     let pager = Pager::new(&choice.here.with("scan", scope.scan.id), rows.next.as_ref());
-    (page.found, page.count) = (Some((filters, ResultTable { rows: rows.data, scan: scope.scan.id }, pager)), count);
+    page.found = Some((filters, total, ResultTable { rows: rows.data, scan: scope.scan.id }, pager));
     layout.keeping(&scope.link).around(&page)
 }
 
@@ -101,13 +107,13 @@ pub(super) async fn search(
 ) -> Result<Response> {
     let Some(q) = params::search(q.as_deref())? else { return Ok(Redirect::to("/domains").into_response()) };
     let target = Target::parse(&q).ok().filter(|target| q.contains('.') && !target.is_address());
-    let domains = app.read.domains(&q, &paging.window()?).await?;
-    if let Some(exact) = domains.data.iter().find(|one| one.scan.is_some() && Some(&one.target) == target.as_ref()) {
-        return Ok(Redirect::to(&links::domain(&exact.target)).into_response());
+    if let Some(site) = find_site(&app, &q).await? {
+        return Ok(Redirect::to(&links::domain(site)).into_response());
     }
+    let domains = app.read.domains(&q, &paging.window()?).await?;
     let mut filter = SkillFilter::default();
     (filter.search, filter.listed) = (Some(q.clone()), Some(true));
-    let skills = SkillList(app.read.skills(&filter, &Window::first(8)).await?.data);
+    let skills = SkillList(app.read.skills(&filter, &Window::first(8)).await?.data, None);
     let page = SearchPage { pager: Pager::new(&here, domains.next.as_ref()), domains: domains.data, q, target, skills };
     Ok(Layout::new(&app, "", "Search").around(&page)?.into_response())
 }
@@ -208,7 +214,8 @@ async fn show(
         state: app.read.scan(seen.scan).await?.map(|scan| scan.state),
     };
     let feed = format!("{}/changes.atom", links::domain(target));
-    Layout::new(app, "/domains", target.as_str()).with_feed(feed).around(&page)
+    let chosen = past_scan.map(links::domains_of).unwrap_or_default();
+    Layout::new(app, "/domains", target.as_str()).keeping(&chosen).with_feed(feed).around(&page)
 }
 
 pub(super) async fn correction(

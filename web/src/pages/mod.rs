@@ -7,6 +7,7 @@ mod changes;
 mod checks;
 mod domains;
 mod reference;
+mod samples;
 mod scans;
 mod skills;
 mod study;

@@ -3,9 +3,12 @@
 use askama::Template;
 use serde_json::Value;
 
+use super::samples::Samples;
 use crate::api::DOCUMENT;
 use crate::app::App;
+use crate::http::BaseUrl;
 use crate::view::layout::{Layout, Shown};
+use crate::view::links::Link;
 use crate::view::text;
 
 /// A parameter, a response, or a field of a schema.
@@ -26,7 +29,8 @@ struct Operation {
 #[derive(Template)]
 #[template(path = "reference.html")]
 struct Reference {
-    has_data: bool,
+    samples: Samples,
+    origin: String,
 }
 
 fn words(value: &'static Value) -> &'static str {
@@ -92,12 +96,6 @@ impl Operation {
         let answers = answers.map(|(status, one)| entry(format!("→ {status}"), json(one), &one["description"]));
         parameters.chain(body).chain(answers).collect()
     }
-
-    /// An address that the reader can try, if the route has one that works on any census with a complete scan.
-    fn example(&self) -> Option<String> {
-        let path = self.path.replace("/scans/{id}", "/scans/latest").replace("{facet}", "cause");
-        Some(path).filter(|path| self.method == "GET" && !path.contains('{'))
-    }
 }
 
 impl Reference {
@@ -124,7 +122,6 @@ impl Reference {
     }
 }
 
-pub(super) async fn show(app: App) -> Shown {
-    let has_data = app.read.lists().await?.iter().any(|list| list.latest_scan.is_some());
-    Layout::new(&app, "/api", "API").around(&Reference { has_data })
+pub(super) async fn show(app: App, BaseUrl(origin): BaseUrl, here: Link) -> Shown {
+    Layout::new(&app, "/api", "API").keeping(&here).around(&Reference { samples: Samples::of(&app).await?, origin })
 }

@@ -1,6 +1,7 @@
 //! Scans: their progress, what they froze, their downloads, and their rejudged results.
 
 use askama::Template;
+use serde::Deserialize;
 use skillcensus_crawler::export::{Format, Table};
 use skillcensus_crawler::store::read::{Rejudged, Rejudgement, Scan, Window};
 use skillcensus_crawler::store::{ScanState, Stage};
@@ -9,7 +10,7 @@ use super::boards::Grid;
 use crate::app::App;
 use crate::figures::Scope;
 use crate::http::{Path, Query};
-use crate::lookup::find_scan;
+use crate::lookup::{find_rejudgement, find_scan};
 use crate::params::{Paging, ScanParams};
 use crate::view::forms::Filters;
 use crate::view::layout::{Layout, Pager, Shown};
@@ -17,6 +18,7 @@ use crate::view::links::{self, Link};
 use crate::view::quality::QualityPanel;
 use crate::view::scan::{Progress, StatusBar};
 use crate::view::text::{self, Number, Time};
+use crate::view::total::Total;
 
 #[derive(Template)]
 #[template(path = "scans.html")]
@@ -36,9 +38,12 @@ pub(super) async fn list(app: App, here: Link, Query(params): Query<ScanParams>,
         }
     }
     let filters = Filters::new(&here)
+        .carrying("scan")
         .choice(("List", "list", "Any"), app.read.lists().await?.iter().map(|list| &list.name))
         .choice(("State", "state", "Any"), ScanState::ALL);
-    let layout = Layout::new(&app, "/scans", "Scans").reloading(under_way.first().and_then(Progress::reload_seconds));
+    let layout = Layout::new(&app, "/scans", "Scans")
+        .keeping(&here)
+        .reloading(under_way.first().and_then(Progress::reload_seconds));
     layout.around(&ScansPage { under_way, filters, scans: &scans.data, pager: Pager::new(&here, scans.next.as_ref()) })
 }
 
@@ -50,6 +55,15 @@ struct ScanPage<'a> {
     quality: QualityPanel,
     figures: Grid,
     rejudgements: Vec<Rejudgement>,
+}
+
+/// What one row of a download stands for.
+fn row_of(table: &Table) -> &'static str {
+    match table {
+        Table::Domains => "A row for each domain, with its status",
+        Table::Skills => "A row for each entry of an index or MCP listing, so two for a skill at both paths",
+        _ => "A row for each error, warning or note",
+    }
 }
 
 pub(super) async fn show(app: App, here: Link, Path(id): Path<String>) -> Shown {
@@ -69,18 +83,35 @@ struct RejudgedPage {
     scan: Scan,
     ruleset: i32,
     here: Link,
+    total: Total,
     rows: Vec<Rejudged>,
     pager: Pager,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Comparison {
+    differs: Option<bool>,
 }
 
 pub(super) async fn rejudged(
     app: App,
     here: Link,
     Path((id, ruleset)): Path<(String, i32)>,
+    Query(Comparison { differs }): Query<Comparison>,
     Query(paging): Query<Paging>,
 ) -> Shown {
     let (scan, window) = (find_scan(&app, &id).await?, paging.window()?);
-    let rows = app.read.rejudged(scan.id, ruleset, here.get("differs").parse().ok(), &window).await?;
+    find_rejudgement(&app, scan.id, ruleset).await?;
+    let rows = app.read.rejudged(scan.id, ruleset, differs, &window).await?;
+    let total = Total::new("report", app.read.count_rejudged(scan.id, ruleset, differs).await?);
     let layout = Layout::new(&app, "/scans", format!("Scan {} under ruleset {ruleset}", scan.id));
-    layout.around(&RejudgedPage { scan, ruleset, pager: Pager::new(&here, rows.next.as_ref()), here, rows: rows.data })
+    let layout = layout.keeping(&links::domains_of(scan.id));
+    layout.around(&RejudgedPage {
+        scan,
+        ruleset,
+        total,
+        pager: Pager::new(&here, rows.next.as_ref()),
+        here,
+        rows: rows.data,
+    })
 }

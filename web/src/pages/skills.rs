@@ -4,9 +4,10 @@ use askama::Template;
 use serde::Deserialize;
 use skillcensus_crawler::changes::Flaw;
 use skillcensus_crawler::model::{Channel, DigestVerdict, ExposureKind, Skill, Source};
-use skillcensus_crawler::store::read::{File, KnownSkill, Page, SkillFilter, Version, Window};
+use skillcensus_crawler::store::read::{File, KnownSkill, Page, Scan, SkillFilter, Version, Window};
 
 use crate::app::App;
+use crate::figures::Choice;
 use crate::http::{Path, Query};
 use crate::lookup::{find_skill, find_version, no_result};
 use crate::params::{HISTORY_SHOWN, Paging, SkillParams};
@@ -17,13 +18,15 @@ use crate::view::layout::{Layout, Pager, Shown};
 use crate::view::links::{self, Link};
 use crate::view::report::{SkillFacts, is_same_skill, place};
 use crate::view::text::{Number, Time};
+use crate::view::total::Total;
 
 const ELSEWHERE: usize = 10;
 const DIFF_LINES: usize = 2000;
 
+/// Skills, and the scan as of which they are shown, if any.
 #[derive(Template)]
 #[template(path = "parts/skills.html")]
-pub(super) struct SkillList(pub(super) Vec<KnownSkill>);
+pub(super) struct SkillList(pub(super) Vec<KnownSkill>, pub(super) Option<i32>);
 
 impl askama::filters::HtmlSafe for SkillList {}
 
@@ -34,24 +37,33 @@ fn name(skill: &KnownSkill) -> &str {
 #[derive(Template)]
 #[template(path = "skills.html")]
 struct SkillsPage {
+    scan: Option<Scan>,
     filters: Filters,
+    total: Total,
     skills: SkillList,
     pager: Pager,
 }
 
-pub(super) async fn list(app: App, here: Link, Query(params): Query<SkillParams>, window: Window) -> Shown {
+pub(super) async fn list(app: App, choice: Choice, Query(mut params): Query<SkillParams>, window: Window) -> Shown {
+    let Choice { here, scope, .. } = choice;
+    let is_chosen = params.scan.is_some() || !here.get("list").is_empty();
+    let scan = scope.filter(|_| is_chosen).map(|scope| scope.scan);
+    // A list that was never scanned has no skills, and no scan has the id 0.
+    params.scan = is_chosen.then(|| scan.as_ref().map_or(0, |scan| scan.id));
     let mut filter = params.filter()?;
     // Someone who looks for a string may have installed a skill that has since been taken down.
-    filter.listed = filter.listed.or(filter.text.is_none().then_some(true));
+    filter.listed = filter.listed.or((filter.text.is_none() && !is_chosen).then_some(true));
     let skills = app.read.skills(&filter, &window).await?;
+    let total = Total::new("skill", app.read.count_skills(&filter).await?);
     let filters = Filters::new(&here)
         .text("Search", "q", "Words of the name, description or text")
         .text("Exact text", "text", "In any file or version")
         .choice(("Channel", "channel", "Any"), Channel::ALL)
         .choice(("Digest", "digest", "Any"), DigestVerdict::ALL)
         .choice(("Exposes", "exposure", "Any"), ExposureKind::ALL);
-    let page = SkillsPage { filters, pager: Pager::new(&here, skills.next.as_ref()), skills: SkillList(skills.data) };
-    Layout::new(&app, "/skills", "Skills").around(&page)
+    let pager = Pager::new(&here, skills.next.as_ref());
+    let page = SkillsPage { scan, filters, total, pager, skills: SkillList(skills.data, params.scan) };
+    Layout::new(&app, "/skills", "Skills").keeping(&here).around(&page)
 }
 
 #[derive(Deserialize)]
@@ -88,6 +100,10 @@ struct SkillPage {
 }
 
 impl SkillPage {
+    fn past_scan(&self) -> Option<i32> {
+        self.is_past.then_some(self.scan)
+    }
+
     /// Its description, digest and place: as they were in the scan that is shown, or else as last seen.
     fn heading(&self) -> (Option<&str>, DigestVerdict, Source) {
         match &self.entry {
@@ -145,7 +161,7 @@ pub(super) async fn show(
         elsewhere = copies_and_namesakes(&app, &skill, &version).await?;
         opened = Some(Opened { version, pager: Pager::new(&here, files.next.as_ref()), files: files.data, file, text });
     }
-    let layout = Layout::new(&app, "/skills", format!("{} from {}", name(&skill), skill.target));
+    let layout = Layout::new(&app, "/skills", format!("{} from {}", name(&skill), skill.target)).keeping(&here);
     layout.around(&SkillPage { skill, here, entry, scan: seen.scan, is_past, versions, opened, elsewhere })
 }
 

@@ -210,10 +210,12 @@ pub(crate) struct ChartTable<'a> {
 impl askama::filters::HtmlSafe for ChartTable<'_> {}
 
 /// The path of a small line that starts from zero, in a box of 100 by 100.
-pub(crate) fn sparkline(values: &[u32]) -> String {
-    let (top, last) = (values.iter().copied().max().unwrap_or(0), values.len().saturating_sub(1) as u32);
+pub(crate) fn sparkline(values: &[Option<u32>]) -> String {
+    let (top, last) = (values.iter().flatten().copied().max().unwrap_or(0), values.len().saturating_sub(1) as u32);
     let place = |part, whole| hundredths(100.0 * text::fraction(part, whole));
-    path((0..).zip(values).map(|(at, value)| (place(at, last), 100.0 - place(*value, top))))
+    let point = |(at, value): (u32, &Option<u32>)| value.map(|value| (place(at, last), 100.0 - place(value, top)));
+    let points = Vec::from_iter((0..).zip(values).map(point));
+    points.split(Option::is_none).map(|run| path(run.iter().flatten().copied())).collect()
 }
 
 fn path(points: impl Iterator<Item = (f64, f64)>) -> String {
@@ -257,6 +259,11 @@ mod tests {
         assert_eq!(labels(93), ["0", "20", "40", "60", "80", "100"]);
         assert_eq!(labels(0), ["0", "1"]);
         assert_eq!(labels(5200), ["0", "2k", "4k", "6k"]);
+    }
+
+    #[test]
+    fn a_small_line_breaks_where_a_scan_did_not_measure() {
+        assert_eq!(sparkline(&[Some(2), Some(1), None, Some(2), Some(0)]), "M0 0L25 50M75 0L100 100");
     }
 
     #[test]

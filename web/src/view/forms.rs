@@ -20,13 +20,20 @@ struct Field {
 pub(crate) struct Filters {
     here: Link,
     fields: Vec<Field>,
+    /// Parameters that are only passed on to other pages, and filter nothing here.
+    carried: Vec<&'static str>,
 }
 
 impl askama::filters::HtmlSafe for Filters {}
 
 impl Filters {
     pub(crate) fn new(here: &Link) -> Self {
-        Self { here: here.without("cursor"), fields: Vec::new() }
+        Self { here: here.without("cursor"), fields: Vec::new(), carried: vec!["weeks", "live"] }
+    }
+
+    pub(crate) fn carrying(mut self, name: &'static str) -> Self {
+        self.carried.push(name);
+        self
     }
 
     pub(crate) fn text(mut self, label: &'static str, name: &'static str, hint: &'static str) -> Self {
@@ -49,6 +56,10 @@ impl Filters {
             self.fields.push(Field { label, name, options, blank });
         }
         self
+    }
+
+    fn chips(&self) -> Vec<&(String, String)> {
+        self.others().into_iter().filter(|(name, _)| !self.carried.contains(&name.as_str())).collect()
     }
 
     /// Parameters that a link set, and that no field shows.

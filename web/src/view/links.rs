@@ -83,6 +83,11 @@ pub(crate) fn skill_in_scan(id: i32, scan: i32, source: Option<Source>) -> Link 
     source.iter().fold(Link::to(format!("/skills/{id}")).with("scan", scan), |link, source| link.with("source", source))
 }
 
+/// The page of a finding code, with the figures of `scan` if that is given.
+pub(crate) fn rule(code: impl Display, scan: Option<i32>) -> Link {
+    scan.iter().fold(Link::to(format!("/failures/{code}")), |link, scan| link.with("scan", scan))
+}
+
 pub(crate) fn domains_of(scan: impl Display) -> Link {
     Link::to("/domains").with("scan", scan)
 }

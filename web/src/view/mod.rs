@@ -12,3 +12,4 @@ pub(crate) mod report;
 pub(crate) mod scan;
 pub(crate) mod table;
 pub(crate) mod text;
+pub(crate) mod total;

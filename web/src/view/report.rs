@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
-use skillcensus_crawler::model::{self, Channel, Finding, Report, Severity, Skill, Source};
+use skillcensus_crawler::model::{self, Channel, Finding, Report, Severity, Skill, Source, Target};
 use skillcensus_crawler::rules::{self, Rule};
 use skillcensus_crawler::store::read::KnownSkill;
 
@@ -38,14 +38,16 @@ impl askama::filters::HtmlSafe for ReportView<'_> {}
 struct FindingGroup<'a> {
     rule: Option<&'static Rule>,
     findings: Vec<&'a Finding>,
+    past_scan: Option<i32>,
 }
 
 impl askama::filters::HtmlSafe for FindingGroup<'_> {}
 
-/// Each client's verdict on a skill with its reason, then what the skill exposes, and its digests.
+/// Each client's verdict on a skill with its reason, then what the skill exposes, and its digests. Its links to rules
+/// keep the scan, if one is given.
 #[derive(Template)]
 #[template(path = "parts/skill_facts.html")]
-pub(crate) struct SkillFacts<'a>(pub(crate) &'a Skill);
+pub(crate) struct SkillFacts<'a>(pub(crate) &'a Skill, pub(crate) Option<i32>);
 
 impl askama::filters::HtmlSafe for SkillFacts<'_> {}
 
@@ -68,7 +70,11 @@ impl ReportView<'_> {
         for finding in self.report.findings.iter().filter(|one| (one.severity == Severity::Info) == are_notes) {
             match groups.iter_mut().find(|group| group.findings[0].code == finding.code) {
                 Some(group) => group.findings.push(finding),
-                None => groups.push(FindingGroup { rule: rules::find(&finding.code), findings: vec![finding] }),
+                None => groups.push(FindingGroup {
+                    rule: rules::find(&finding.code),
+                    findings: vec![finding],
+                    past_scan: self.past_scan,
+                }),
             }
         }
         groups
@@ -76,6 +82,15 @@ impl ReportView<'_> {
 
     fn silent_fallback(&self) -> Option<&Finding> {
         self.report.findings.iter().find(|finding| finding.code == SILENT_FALLBACK)
+    }
+
+    /// What a look near the well-known paths showed, and the other target that has the index, if one has.
+    fn index_elsewhere(&self) -> Option<(&Finding, Option<Target>)> {
+        let finding =
+            self.report.findings.iter().find(|it| ["index-elsewhere", "index-not-found"].contains(&&*it.code))?;
+        let url =
+            finding.url.as_deref().filter(|url| url.ends_with("skills/index.json") && url.contains("/.well-known/"));
+        Some((finding, url.and_then(|url| Target::parse(url).ok()).filter(|target| *target != self.report.target)))
     }
 
     fn count(&self, severity: Severity) -> usize {

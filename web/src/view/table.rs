@@ -19,7 +19,7 @@ enum FigureCell {
     /// The interval, drawn on the table's common scale.
     Whisker(Option<Rate>),
     Bar(f64, &'static str),
-    Trend(Vec<u32>),
+    Trend(Vec<Option<u32>>),
 }
 
 impl FigureCell {
@@ -60,7 +60,17 @@ impl FigureCell {
     }
 }
 
+/// The part of a table that a row stands in.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct RowGroup {
+    /// The name of its column in the CSV.
+    pub(crate) column: &'static str,
+    pub(crate) value: &'static str,
+    pub(crate) heading: &'static str,
+}
+
 pub(crate) struct FigureRow {
+    group: Option<RowGroup>,
     name: String,
     is_code: bool,
     href: Option<Link>,
@@ -70,12 +80,16 @@ pub(crate) struct FigureRow {
 
 impl FigureRow {
     pub(crate) fn new(name: impl ToString) -> Self {
-        Self { name: name.to_string(), is_code: false, href: None, note: String::new(), cells: Vec::new() }
+        Self { group: None, name: name.to_string(), is_code: false, href: None, note: String::new(), cells: Vec::new() }
     }
 
     /// A row named by a value that a site wrote.
     pub(crate) fn quoting(name: &str) -> Self {
         Self { is_code: true, ..Self::new(name) }
+    }
+
+    pub(crate) fn within(self, group: RowGroup) -> Self {
+        Self { group: Some(group), ..self }
     }
 
     pub(crate) fn linked(self, href: Link) -> Self {
@@ -130,7 +144,7 @@ impl FigureRow {
         self.with("", FigureCell::Bar(width, tone))
     }
 
-    pub(crate) fn trend(self, values: Vec<u32>) -> Self {
+    pub(crate) fn trend(self, values: Vec<Option<u32>>) -> Self {
         self.with("Trend", FigureCell::Trend(values))
     }
 }
@@ -145,7 +159,7 @@ pub(crate) struct FigureTable {
 impl askama::filters::HtmlSafe for FigureTable {}
 
 impl FigureTable {
-    /// Every row has the same columns.
+    /// Every row has the same columns, and the rows of a group stand together.
     pub(crate) fn new(heading: &'static str, rows: impl Iterator<Item = FigureRow>) -> Self {
         Self { heading, rows: rows.collect() }
     }
@@ -157,12 +171,21 @@ impl FigureTable {
     pub(crate) fn drop_details(&mut self) {
         for row in &mut self.rows {
             row.note.clear();
-            row.cells.retain(|(_, cell)| !matches!(cell, FigureCell::Trend(_)));
+            row.cells.retain(|(_, cell)| !matches!(cell, FigureCell::Trend(_) | FigureCell::Change(_)));
         }
     }
 
+    /// Keeps the first rows of each group.
     pub(crate) fn truncate(&mut self, rows: usize) {
-        self.rows.truncate(rows);
+        let (mut group, mut place) = (None, 0);
+        self.rows.retain(|row| {
+            place = if std::mem::replace(&mut group, row.group) == row.group { place + 1 } else { 1 };
+            place <= rows
+        });
+    }
+
+    fn groups(&self) -> impl Iterator<Item = &[FigureRow]> {
+        self.rows.chunk_by(|one, next| one.group == next.group)
     }
 
     /// Where to draw a rate's low end, share and high end, each as a percentage of the highest high end in the table.
@@ -178,13 +201,18 @@ impl FigureTable {
     pub(crate) fn records(&self, scan: i32) -> Vec<Vec<String>> {
         let name = |heading: &str| heading.to_lowercase().replace([' ', '-'], "_");
         let mut records = vec![vec!["scan".to_owned(), name(self.heading)]];
+        records[0].extend(self.rows.first().and_then(|row| row.group).map(|group| group.column.to_owned()));
         for (heading, cell) in self.rows.iter().take(1).flat_map(|row| &row.cells) {
             records[0].extend(cell.fields().into_iter().map(|(suffix, _)| name(heading) + suffix));
         }
         records.extend(self.rows.iter().map(|row| {
             let values = row.cells.iter().flat_map(|(_, cell)| cell.fields()).map(|(_, value)| value);
             let name = skillcensus_crawler::export::spreadsheet_safe(&row.name).into_owned();
-            [scan.to_string(), name].into_iter().chain(values).collect()
+            [scan.to_string(), name]
+                .into_iter()
+                .chain(row.group.map(|group| group.value.to_owned()))
+                .chain(values)
+                .collect()
         }));
         records
     }

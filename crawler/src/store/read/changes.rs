@@ -6,7 +6,8 @@ use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Cursor, Page, Reader, Result, Window, select};
+use super::domains::search_text;
+use super::{Cursor, Page, Reader, Result, RowCount, Select, Window, select};
 use crate::model::{Channel, Source, Target};
 use crate::store::ChangeKind;
 
@@ -81,6 +82,8 @@ pub struct ChangeFilter {
     /// Its members' changes, whichever scan saw them first, and all that its own scans saw.
     pub list: Option<String>,
     pub target: Option<Target>,
+    /// Any part of a target's name.
+    pub search: Option<String>,
     pub kind: Option<ChangeKind>,
     pub channel: Option<Channel>,
     pub since: Option<Since>,
@@ -96,6 +99,29 @@ const CONCERNS_LIST: &str = "
                       AND target_id = publishers.target_id OFFSET 0)
            OR EXISTS (SELECT FROM results WHERE scan_id = list.latest AND target_id = publishers.target_id OFFSET 0))";
 
+const FITS_FILTER: &str = "
+    ($1::int IS NULL OR scan_id = $1 AND ($4::text IS NOT NULL OR kind <> ALL ($10)))
+    AND ($3::text IS NULL OR target_id = (SELECT id FROM targets WHERE name = $3))
+    AND ($11::text IS NULL OR target_id IN (SELECT target_id FROM publishers WHERE strpos(name, $11) > 0))
+    AND ($4 IS NULL OR kind = $4) AND ($5::text IS NULL OR channel = $5)
+    AND ($9::timestamptz IS NULL OR recorded_at >= $9) AND target_id NOT IN (SELECT id FROM targets WHERE withheld)";
+
+/// No total of changes is stored, so we count this far.
+const MOST_CHANGES: i64 = 10_000;
+
+fn bind<'q>(query: Select<'q>, filter: &'q ChangeFilter, window: &Window) -> Select<'q> {
+    let (after, from) = match filter.since {
+        Some(Since::Cursor(id)) => (Some(id.max(window.above())), None),
+        Some(Since::Time(time)) => (Some(window.above()), Some(time)),
+        None => (None, None),
+    };
+    let notices = Vec::from_iter(ChangeKind::ALL.iter().filter(|kind| kind.is_notice()).map(|kind| kind.as_str()));
+    let query = query.bind(filter.scan).bind(&filter.list).bind(filter.target.as_ref().map(Target::as_str));
+    let query = query.bind(filter.kind.map(ChangeKind::as_str)).bind(filter.channel.map(Channel::as_str));
+    let query = query.bind(window.below()).bind(window.rows()).bind(after).bind(from).bind(notices);
+    query.bind(filter.search.as_deref().map(search_text))
+}
+
 impl Reader {
     /// Newest first; but with `since` oldest first, so that the last one's cursor is where to go on from.
     pub async fn changes(&self, filter: &ChangeFilter, window: &Window) -> Result<Page<Change>> {
@@ -105,12 +131,7 @@ impl Reader {
                 SELECT id, scan_id, target_id, previous_scan_id, kind, channel, skill, source, version, detail, before,
                        after, seen_at, recorded_at
                 FROM changes
-                WHERE ($1::int IS NULL OR scan_id = $1 AND ($4::text IS NOT NULL OR kind <> ALL ($10)))
-                  AND ($2::text IS NULL OR {CONCERNS_LIST})
-                  AND ($3::text IS NULL OR target_id = (SELECT id FROM targets WHERE name = $3))
-                  AND ($4 IS NULL OR kind = $4) AND ($5::text IS NULL OR channel = $5)
-                  AND ($9::timestamptz IS NULL OR recorded_at >= $9)
-                  AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
+                WHERE {FITS_FILTER} AND ($2::text IS NULL OR {CONCERNS_LIST})
             ), page AS (
                 (SELECT * FROM fitting WHERE $8::bigint IS NULL AND id < $6 ORDER BY id DESC LIMIT $7)
                 UNION ALL (SELECT * FROM fitting WHERE id > $8 ORDER BY id LIMIT $7)
@@ -123,17 +144,19 @@ impl Reader {
                 AND skills.name = page.skill COLLATE \"C\"
             ORDER BY CASE WHEN $8 IS NULL THEN -page.id ELSE page.id END"
         );
-        let (after, from) = match filter.since {
-            Some(Since::Cursor(id)) => (Some(id.max(window.above())), None),
-            Some(Since::Time(time)) => (Some(window.above()), Some(time)),
-            None => (None, None),
-        };
-        let notices = Vec::from_iter(ChangeKind::ALL.iter().filter(|kind| kind.is_notice()).map(|kind| kind.as_str()));
-        let query = select(&sql).bind(filter.scan).bind(&filter.list).bind(filter.target.as_ref().map(Target::as_str));
-        let query = query.bind(filter.kind.map(ChangeKind::as_str)).bind(filter.channel.map(Channel::as_str));
-        let rows =
-            self.all(query.bind(window.below()).bind(window.rows()).bind(after).bind(from).bind(notices)).await?;
+        let rows = self.all(bind(select(&sql), filter, window)).await?;
         Ok(window.page(rows, |change: &Change| Cursor::at(change.id)))
+    }
+
+    pub async fn count_changes(&self, filter: &ChangeFilter) -> Result<RowCount> {
+        let sql = format!(
+            "SELECT count(*) AS shown FROM (
+                 SELECT FROM changes WHERE {FITS_FILTER} AND ($2::text IS NULL OR {CONCERNS_LIST})
+                 AND id < $6 AND ($8::bigint IS NULL OR id > $8) LIMIT $7) fitting"
+        );
+        let counted: Option<RowCount> =
+            self.first(bind(select(&sql), filter, &Window::first(MOST_CHANGES as usize))).await?;
+        Ok(RowCount::up_to(MOST_CHANGES, counted.unwrap_or_default().shown))
     }
 
     /// False for a cursor that this database never gave out, which would silently hide the changes to come.

@@ -6,7 +6,7 @@ use sqlx::AssertSqlSafe;
 use sqlx::types::Json;
 use utoipa::ToSchema;
 
-use super::{Cursor, Page, Reader, Result, Window, select};
+use super::{Cursor, Page, Reader, Result, RowCount, Window, select};
 use crate::changes::with_mcp_from;
 use crate::model::{Report, Status, Target};
 use crate::store::Stratum;
@@ -208,6 +208,15 @@ impl Reader {
             ) AS differing
             FROM rejudged WHERE scan_id = $1 GROUP BY ruleset ORDER BY ruleset";
         self.all(select(sql).bind(scan)).await
+    }
+
+    pub async fn count_rejudged(&self, scan: i32, ruleset: i32, differs: Option<bool>) -> Result<RowCount> {
+        let sql = "
+            SELECT count(*) FILTER (WHERE NOT is_withheld) AS shown, count(*) FILTER (WHERE is_withheld) AS withheld
+            FROM (SELECT target_id IN (SELECT id FROM targets WHERE withheld) AS is_withheld FROM rejudged
+                  WHERE scan_id = $1 AND ruleset = $2 AND ($3::bool IS NULL OR $3 = (
+                      report_id <> (SELECT report_id FROM results WHERE scan_id = $1 AND target_id = rejudged.target_id)))) fitting";
+        Ok(self.first(select(sql).bind(scan).bind(ruleset).bind(differs)).await?.unwrap_or_default())
     }
 
     pub async fn rejudged(

@@ -18,7 +18,7 @@ use crate::store::{Facet, Stratum};
 
 /// Up to this many results are simply read through. With more, at least one in 150 of a million-target list fits, so
 /// walking the targets fills a page in about as many steps.
-const FEW: i64 = 7_000;
+pub(super) const FEW: i64 = 7_000;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -30,16 +30,38 @@ pub struct ResultFilter {
     pub conclusive: Option<bool>,
     /// Whether any platform generated its index.
     pub generated: Option<bool>,
-    facets: Vec<String>,
+    pub(super) facets: Vec<String>,
+    is_unranked: bool,
 }
 
 impl ResultFilter {
     pub fn new(stratum: Stratum) -> Self {
-        Self { stratum, tld: None, search: None, conclusive: None, generated: None, facets: Vec::new() }
+        Self {
+            stratum,
+            tld: None,
+            search: None,
+            conclusive: None,
+            generated: None,
+            facets: Vec::new(),
+            is_unranked: false,
+        }
     }
 
     pub fn require(&mut self, facet: Facet, value: impl Display) {
         self.facets.push(facet.of(value));
+    }
+
+    pub(super) fn unranked(&self) -> Self {
+        Self { is_unranked: true, ..self.clone() }
+    }
+
+    pub(super) fn spelled_tld(&self) -> Option<String> {
+        self.tld.as_ref().map(|tld| tld.trim().trim_start_matches('.').to_lowercase())
+    }
+
+    pub(super) fn conditions(&self) -> usize {
+        let others = [self.tld.is_some(), self.conclusive.is_some(), self.generated.is_some()];
+        self.facets.len() + others.into_iter().filter(|is_set| *is_set).count()
     }
 }
 
@@ -53,7 +75,7 @@ pub struct ResultRow {
     pub skills: u32,
     checked_at: DateTime<Utc>,
     facets: Vec<String>,
-    target_id: i32,
+    pub(super) target_id: i32,
     report_id: i32,
     report_bytes: usize,
 }
@@ -76,18 +98,13 @@ impl Reader {
         filter: &ResultFilter,
         window: &Window,
     ) -> Result<(Page<ResultRow>, Option<i64>)> {
-        let sql = "
-            SELECT coalesce(array_agg(id), '{}'), coalesce(sum(targets), 0) FROM cohorts
-            WHERE scan_id = $1 AND stratum = $2 AND facets @> $3
-              AND ($4::bool IS NULL OR $4 = ('stage:conclusive' = ANY (facets)))
-              AND ($5::bool IS NULL OR $5 = EXISTS (SELECT FROM unnest(facets) facet WHERE starts_with(facet, 'platform:')))";
-        let query = sqlx::query_as(sql).bind(scan).bind(filter.stratum.as_str()).bind(&filter.facets);
-        let query = query.bind(filter.conclusive).bind(filter.generated);
-        let (cohorts, fitting): (Vec<i32>, i64) = query.fetch_one(&self.pool).await?;
-
-        let tld = filter.tld.as_ref().map(|tld| tld.trim().trim_start_matches('.').to_lowercase());
+        let (cohorts, fitting) = self.fitting_cohorts(scan, filter).await?;
+        let tld = filter.spelled_tld();
+        if fitting == 0 {
+            return Ok((Page { data: Vec::new(), next: None }, Some(0)));
+        }
         let is_narrowed = tld.is_some() || filter.search.is_some();
-        let shown = if is_narrowed { None } else { Some(fitting - self.withheld_in(scan, &cohorts).await?) };
+        let shown = if is_narrowed { None } else { Some(fitting - self.withheld_in(scan, &cohorts, None).await?) };
         let sql = match (&filter.search, &tld) {
             (None, None) => format!("{MERGING_COHORTS} {RESULTS_ON_PAGE}"),
             (Some(_), _) if fitting <= FEW => format!("{READING_NAMES} {RESULTS_ON_PAGE}"),
@@ -110,15 +127,27 @@ impl Reader {
         Ok((window.page(rows, |row: &ResultRow| row.cursor(filter)), shown))
     }
 
-    /// A count that included these would let a reader learn, filter by filter, what we found of a withheld site.
-    async fn withheld_in(&self, scan: i32, cohorts: &[i32]) -> Result<i64> {
+    /// Their ids, and how many results they hold.
+    pub(super) async fn fitting_cohorts(&self, scan: i32, filter: &ResultFilter) -> Result<(Vec<i32>, i64)> {
         let sql = "
-            SELECT count(*) FROM targets WHERE withheld
-            AND (SELECT cohort_id FROM results WHERE scan_id = $1 AND target_id = targets.id LIMIT 1) = ANY ($2)";
-        Ok(sqlx::query_scalar(sql).bind(scan).bind(cohorts).fetch_one(&self.pool).await?)
+            SELECT coalesce(array_agg(id), '{}'), coalesce(sum(targets), 0) FROM cohorts
+            WHERE scan_id = $1 AND stratum = $2 AND facets @> $3
+              AND ($4::bool IS NULL OR $4 = ('stage:conclusive' = ANY (facets)))
+              AND ($5::bool IS NULL OR $5 = EXISTS (SELECT FROM unnest(facets) facet WHERE starts_with(facet, 'platform:')))
+              AND NOT ($6 AND EXISTS (SELECT FROM unnest(facets) facet WHERE starts_with(facet, 'band:')))";
+        let query = sqlx::query_as(sql).bind(scan).bind(filter.stratum.as_str()).bind(&filter.facets);
+        Ok(query.bind(filter.conclusive).bind(filter.generated).bind(filter.is_unranked).fetch_one(&self.pool).await?)
     }
 
-    async fn has_targets(&self, tld: &str, more_than: i64) -> Result<bool> {
+    /// A count that included these would let a reader learn, filter by filter, what we found of a withheld site.
+    pub(super) async fn withheld_in(&self, scan: i32, cohorts: &[i32], tld: Option<&str>) -> Result<i64> {
+        let sql = "
+            SELECT count(*) FROM targets WHERE withheld AND ($3::text IS NULL OR tld = $3)
+            AND (SELECT cohort_id FROM results WHERE scan_id = $1 AND target_id = targets.id LIMIT 1) = ANY ($2)";
+        Ok(sqlx::query_scalar(sql).bind(scan).bind(cohorts).bind(tld).fetch_one(&self.pool).await?)
+    }
+
+    pub(super) async fn has_targets(&self, tld: &str, more_than: i64) -> Result<bool> {
         let sql = "SELECT EXISTS (SELECT FROM targets WHERE tld = $1 ORDER BY id OFFSET $2)";
         Ok(sqlx::query_scalar(sql).bind(tld).bind(more_than).persistent(false).fetch_one(&self.pool).await?)
     }
@@ -148,7 +177,7 @@ impl Reader {
 // There are five ways to find a `page` of sort keys and target ids. They all take: $1 the search or null, $2 the last name
 // seen, $3 the page's length, $4 the scan, $5 the cohorts, $6 the last id seen, $7 the top-level domain or null.
 
-const RESULTS_ON_PAGE: &str = "
+pub(super) const RESULTS_ON_PAGE: &str = "
     SELECT targets.name AS target, status, rank, skills, checked_at, facets, target_id, report_id,
            octet_length(reports.body) AS report_bytes
     FROM page JOIN targets ON targets.id = page.id JOIN results ON results.scan_id = $4 AND results.target_id = page.id

@@ -6,13 +6,16 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Cursor, Page, Reader, Result, TextMatch, Window, select};
+use super::{Cursor, Page, Reader, Result, RowCount, Select, TextMatch, Window, select};
 use crate::model::{Channel, DigestVerdict, ExposureKind, Sha256, Source, Target};
 use crate::search::query::WordQuery;
-use crate::store::column;
+use crate::store::{SkillFacet, column};
 
 /// A search for a string tries this many skills for each row of its page, before it asks which of all may hold it.
 const TRIED_FIRST: usize = 6;
+/// How far we count the skills that mention words, and those that hold a string.
+const MOST_MENTIONS: i64 = 1000;
+const MOST_MATCHES: i64 = 100;
 
 /// One name on one channel of one target, as last seen.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -61,21 +64,41 @@ pub struct SkillFilter {
     /// Only names that stand for different content on different targets.
     pub name_shared: bool,
     pub listed: Option<bool>,
-    /// Only those of the sites whose skills this scan's totals count.
+    /// Only those that this scan's totals count. Their sources, digests and exposures are then as they were in it.
     pub scan: Option<i32>,
+    /// With `scan`: `CLIENT:VERDICT`.
+    pub client: Option<String>,
+    /// With `scan`: `CLIENT:REASON`.
+    pub rejection: Option<String>,
+    /// With `scan`: only one skill of each content.
+    pub distinct: bool,
 }
 
-/// The ids of the members that published in scan $16. Those that serve MCP are negated, because a key of one integer
-/// hashes much faster than a key of id and channel.
-///
-/// The array hides the planner's estimate, which is that of an average cohort. From it, the planner would size each hash
-/// for most of the list, or give up hashing.
-const PUBLISHED: &str = "
-    SELECT unnest(ARRAY(
-        SELECT result.target_id * way.sign
-        FROM (VALUES (1, 'stage:publishing'), (-1, 'mcp:serves-skills')) way (sign, facet)
-        JOIN cohorts ON cohorts.scan_id = $16 AND cohorts.stratum = 'list' AND way.facet = ANY (cohorts.facets),
-        LATERAL (SELECT target_id FROM results WHERE cohort_id = cohorts.id OFFSET 0) result))";
+impl SkillFilter {
+    /// What it asks of a skill as `scan` saw it.
+    fn facets(&self) -> Vec<String> {
+        let facets = [
+            self.channel.map(|channel| SkillFacet::Channel.of(channel)),
+            self.digest.map(|digest| SkillFacet::Digest.of(digest)),
+            self.exposure.map(|kind| SkillFacet::Exposure.of(kind)),
+            self.client.as_ref().map(|verdict| SkillFacet::Client.of(verdict)),
+            self.rejection.as_ref().map(|reason| SkillFacet::Rejection.of(reason)),
+            self.distinct.then(|| SkillFacet::Distinct.of(true)),
+            self.name_shared.then(|| SkillFacet::NameShared.of(true)),
+        ];
+        facets.into_iter().flatten().collect()
+    }
+
+    /// Whether it asks anything that no figure of a scan does.
+    fn is_narrowed(&self) -> bool {
+        let given = [&self.search, &self.text, &self.name].into_iter().any(Option::is_some);
+        let others = [self.id.is_some(), self.target.is_some(), self.listed.is_some()];
+        given || others.contains(&true) || self.content.or(self.other_content).is_some() || self.facets().len() > 1
+    }
+}
+
+/// The ids of the skills that had the facets $18 in scan $16.
+const COUNTED: &str = "SELECT unnest(skills) FROM skill_cohorts WHERE scan_id = $16 AND facets @> $18";
 
 /// `IS TRUE` keeps a subquery a hash that is built once, where the planner would join it anew for each name.
 const FILTERS: &str = "
@@ -85,9 +108,8 @@ const FILTERS: &str = "
     AND ($8::bytea IS NULL OR content <> $8) AND ($9::bool IS NULL OR listed = $9)
     AND ($17::int[] IS NULL OR (id IN (SELECT unnest($17))) IS TRUE)
     AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
-    AND ($16 IS NULL OR (CASE channel WHEN 'mcp' THEN -target_id ELSE target_id END IN (TABLE published)) IS TRUE)
-    AND (NOT $10 OR content IS NOT NULL AND name IN (
-        SELECT name FROM shared_names WHERE scan_id = $16 OR scan_id IS NULL AND $16 IS NULL))";
+    AND ($16 IS NULL OR (id IN (TABLE counted)) IS TRUE)
+    AND (NOT $10 OR content IS NOT NULL AND name IN (SELECT name FROM shared_names WHERE scan_id IS NULL))";
 
 const MENTIONS: &str = "search @@ $11::text::tsquery";
 
@@ -134,7 +156,35 @@ impl Reader {
             Some(string) => self.skills_that_hold(string, filter, &words, window).await?,
             None => self.tiered_skills(filter, &words, None, window).await?,
         };
-        Ok(window.page(rows, TieredSkill::cursor).map(|row| row.skill))
+        let mut page = window.page(rows, TieredSkill::cursor).map(|row| row.skill);
+        if let Some(scan) = filter.scan {
+            self.rewind(&mut page.data, scan).await?;
+        }
+        Ok(page)
+    }
+
+    pub async fn count_skills(&self, filter: &SkillFilter) -> Result<RowCount> {
+        if filter.text.is_some() {
+            let found = self.skills(filter, &Window::first(MOST_MATCHES as usize + 1)).await?.data;
+            return Ok(RowCount::up_to(MOST_MATCHES, found.len() as i64));
+        }
+        let sql = format!(
+            "WITH counted AS MATERIALIZED ({COUNTED})
+             SELECT count(*) AS shown FROM (
+                 (SELECT id FROM skills WHERE {FILTERS} AND {REST_OF_TIER_A})
+                 UNION ALL
+                 (SELECT id FROM skills WHERE {FILTERS} AND $11 IS NOT NULL AND {REST_OF_TIER_B} AND {MENTIONS})
+                 LIMIT $15) fitting"
+        );
+        let most = if filter.search.is_some() { MOST_MENTIONS } else { i32::MAX.into() };
+        let (words, window) = (self.word_search(filter.search.as_deref()).await?, Window::first(most as usize));
+        let counted: RowCount =
+            self.first(bind(select(&sql), filter, &words, None, &window)).await?.unwrap_or_default();
+        let mut count = RowCount::up_to(most, counted.shown);
+        if let Some(scan) = filter.scan.filter(|_| !filter.is_narrowed()) {
+            count.withheld = self.skills_counted(scan, &filter.facets()).await? - count.shown;
+        }
+        Ok(count)
     }
 
     async fn word_search(&self, typed: Option<&str>) -> Result<WordSearch> {
@@ -185,7 +235,7 @@ impl Reader {
         // Matching words means reading wide rows. A common word fills the page from the next few names (`nearby`). For a
         // rare one, the index of words leads to few rows (`anywhere`). The planner cannot tell which, so we try both.
         let sql = format!(
-            "WITH published AS MATERIALIZED ({PUBLISHED}),
+            "WITH counted AS MATERIALIZED ({COUNTED}),
              named AS MATERIALIZED (
                  SELECT name, id FROM skills WHERE {FILTERS} AND {REST_OF_TIER_A} ORDER BY name, id LIMIT $15),
              next AS (SELECT name, id FROM skills WHERE {FILTERS} AND {REST_OF_TIER_B} ORDER BY name, id LIMIT 10 * $15),
@@ -207,30 +257,42 @@ impl Reader {
              FROM page JOIN skills ON skills.id = page.id JOIN targets ON targets.id = skills.target_id
              ORDER BY tier, skills.name, skills.id"
         );
-        let bytes = |digest: Option<Sha256>| digest.map(|digest| digest.as_bytes().to_vec());
-        let query = select(&sql)
-            .bind(filter.id)
-            .bind(filter.target.as_ref().map(Target::as_str))
-            .bind(&filter.name)
-            .bind(filter.channel.map(Channel::as_str))
-            .bind(filter.digest.map(DigestVerdict::as_str))
-            .bind(filter.exposure.map(ExposureKind::as_str))
-            .bind(bytes(filter.content))
-            .bind(bytes(filter.other_content))
-            .bind(filter.listed)
-            .bind(filter.name_shared)
-            .bind(&words.tsquery)
-            .bind(&words.in_name)
-            .bind(window.text())
-            .bind(window.above())
-            .bind(window.rows())
-            .bind(filter.scan)
-            .bind(among)
-            .bind(&words.unwanted);
-        self.all(query).await
+        self.all(bind(select(&sql), filter, words, among, window)).await
     }
 
     pub async fn skill(&self, id: i32) -> Result<Option<KnownSkill>> {
         Ok(self.skills(&SkillFilter { id: Some(id), ..SkillFilter::default() }, &Window::first(1)).await?.data.pop())
     }
+}
+
+/// Binds the parameters of `FILTERS` and of the tiers.
+fn bind<'q>(
+    query: Select<'q>,
+    filter: &'q SkillFilter,
+    words: &'q WordSearch,
+    among: Option<&'q [i32]>,
+    window: &Window,
+) -> Select<'q> {
+    let bytes = |digest: Option<Sha256>| digest.map(|digest| digest.as_bytes().to_vec());
+    // Of a scan, the facets are asked instead.
+    let as_last_seen = filter.scan.is_none();
+    query
+        .bind(filter.id)
+        .bind(filter.target.as_ref().map(Target::as_str))
+        .bind(&filter.name)
+        .bind(filter.channel.map(Channel::as_str))
+        .bind(filter.digest.filter(|_| as_last_seen).map(DigestVerdict::as_str))
+        .bind(filter.exposure.filter(|_| as_last_seen).map(ExposureKind::as_str))
+        .bind(bytes(filter.content))
+        .bind(bytes(filter.other_content))
+        .bind(filter.listed)
+        .bind(filter.name_shared && as_last_seen)
+        .bind(&words.tsquery)
+        .bind(&words.in_name)
+        .bind(window.text())
+        .bind(window.above())
+        .bind(window.rows())
+        .bind(filter.scan)
+        .bind(among)
+        .bind(filter.facets())
 }

@@ -85,7 +85,7 @@ rules! {
 
     INDEX_NOT_FOUND = Rule::new("index-not-found", Info, Level::None, DISCOVERY_INDEX) {
         summary: "There is no index at either well-known path, nor under a similar name.",
-        explanation: "Only `check` looks under similar names, and so only it reports this. A host that adds a slash to \
+        explanation: "Only a check looks under similar names, and so only it reports this. A host that adds a slash to \
             the index's path, and then finds nothing, gets it in a scan too.",
         fix: "Nothing, unless you meant to publish. If you did, check that the deploy kept the dot-folder \
             `.well-known`: GitHub Pages needs an empty `.nojekyll` at the site's root, and a CI job that uploads the \
@@ -95,7 +95,7 @@ rules! {
 
     INDEX_ELSEWHERE = Rule::new("index-elsewhere", Info, Level::None, DISCOVERY_INDEX) {
         summary: "The site has an index, but not where clients look for it.",
-        explanation: "When neither path has an index, `check` looks at the home page's links, at the site's root, and \
+        explanation: "When neither path has an index, a check looks at the home page's links, at the site's root, and \
             under names that publishers use by mistake. A scan does not, and the status stays `absent`.",
         fix: "Serve the index at `/.well-known/agent-skills/index.json`.",
     }

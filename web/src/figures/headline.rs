@@ -1,0 +1,45 @@
+//! The overview's answer in words: how many domains publish, what that leaves out, and whether it grows.
+
+use std::cmp::Ordering;
+
+use askama::Template;
+use skillcensus_crawler::store::{Facet, Panel, Stage};
+
+use super::draft::{count_of, counts};
+use super::scope::Scope;
+use crate::app::App;
+use crate::problem::Result;
+use crate::view::links;
+use crate::view::text::{self, Number, Time};
+
+#[derive(Template)]
+#[template(path = "parts/headline.html")]
+pub(crate) struct Headline<'a> {
+    scope: &'a Scope,
+    only_over_mcp: u32,
+}
+
+impl askama::filters::HtmlSafe for Headline<'_> {}
+
+impl<'a> Headline<'a> {
+    pub(crate) async fn of(app: &App, scope: &'a Scope) -> Result<Self> {
+        Ok(Self { scope, only_over_mcp: count_of(&counts(app, scope, Facet::Mcp).await?, "only") })
+    }
+
+    fn direction(panel: &Panel) -> &'static str {
+        match panel.publishing_now.cmp(&panel.publishing_before) {
+            Ordering::Greater => "grown",
+            Ordering::Less => "fallen",
+            Ordering::Equal => "not changed",
+        }
+    }
+
+    /// The sum of the changes in the panels that lie within the charts' period, if there are several, and its first day.
+    fn change_over_the_period(&self) -> Option<(i64, String)> {
+        let first = self.scope.history.iter().find(|scan| scan.totals.as_ref().is_some_and(|it| it.saw_indexes()))?;
+        let panels = self.scope.history.iter().filter_map(|scan| scan.totals.as_ref()?.panel);
+        let panels = panels.filter(|panel| panel.size > 0 && panel.previous_scan >= first.id);
+        let changes = Vec::from_iter(panels.map(|panel| panel.publishing_now.wide() - panel.publishing_before.wide()));
+        (changes.len() > 1).then(|| (changes.iter().sum(), first.started_at.as_day()))
+    }
+}
