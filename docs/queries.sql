@@ -18,6 +18,17 @@ CREATE MACRO rate(k, n, curated) AS CASE WHEN n > 0 AND NOT curated
 
 CREATE VIEW statuses AS SELECT scan, status, count(*) AS domains FROM members GROUP BY ALL;
 
+-- Each client's best verdict on any copy of a skill. Of these clients, only the Claude API can take one served over MCP.
+CREATE MACRO best(verdict) AS arg_min(verdict, list_position(['accepts', 'uncertain', 'rejects'], verdict));
+CREATE VIEW verdicts AS
+WITH copies AS (
+    UNPIVOT (FROM 'skills.parquet') ON skills_cli, opencode, claude_api, hermes INTO NAME client VALUE verdict
+)
+SELECT scan, target, source = 'mcp' AS over_mcp, name, replace(client, '_', '-') AS client, best(verdict) AS verdict
+FROM copies JOIN (SELECT scan, stratum, target, publishing, serves_mcp_skills FROM members) USING (scan, stratum, target)
+WHERE CASE source WHEN 'mcp' THEN serves_mcp_skills AND client = 'claude_api' ELSE publishing END
+GROUP BY ALL;
+
 -- The totals that only publishers' own rows can give, each under its path in the API's `totals`.
 CREATE VIEW publisher_totals AS
 WITH contents AS (
@@ -33,10 +44,11 @@ SELECT scan, total, sum(n)::BIGINT AS n FROM (
     UNION ALL SELECT scan, 'skills.over_mcp', 1 FROM counted_skills WHERE source = 'mcp'
     UNION ALL SELECT scan, 'skills.digests.' || digest, 1 FROM counted_skills
     UNION ALL SELECT scan, 'skills.exposures.' || unnest(string_split(exposes, ' ')), 1 FROM counted_skills
+    UNION ALL SELECT scan, concat_ws('.', 'skills.clients', client, verdict), 1 FROM verdicts WHERE name <> ''
     UNION ALL SELECT scan, 'skills.distinct_contents', count(DISTINCT content) FROM contents GROUP BY scan
     UNION ALL SELECT scan, 'skills.name_shared', count(*) FROM contents GROUP BY scan, name
         HAVING count(DISTINCT content) > 1
-    UNION ALL SELECT scan, value, count FROM withheld WHERE figure = 'totals' AND value NOT LIKE 'skills.clients.%'
+    UNION ALL SELECT scan, value, count FROM withheld WHERE figure = 'totals'
 ) GROUP BY ALL;
 
 -- The numbers at the top of the dashboard's pages, in one row for each scan.
@@ -79,7 +91,8 @@ SELECT scan, figure, value, sum(yes_or_no) AS conclusive, sum(yes) AS publishing
        rate(sum(yes), sum(yes_or_no), curated) AS adoption
 FROM parts JOIN scans USING (scan) GROUP BY scan, figure, value, curated;
 
--- The domains that have each finding code, cause of a mismatch, platform, exposure, endpoint status or undefined field.
+-- The domains that have each finding code, cause of a mismatch, platform, exposure, endpoint status or undefined field,
+-- each error or warning on each channel (figure = 'fault'), and each client's best verdict on any of their skills.
 CREATE VIEW domain_counts AS
 WITH facts AS (
     SELECT scan, stratum, target, 'code' AS figure, code AS value FROM 'findings.parquet'
@@ -88,11 +101,15 @@ WITH facts AS (
     UNION SELECT scan, stratum, target, 'exposure', unnest(string_split(exposes, ' ')) FROM 'skills.parquet'
     UNION SELECT scan, stratum, target, 'mcp', status FROM 'endpoints.parquet'
     UNION SELECT scan, stratum, target, 'field', place || ':' || name FROM 'fields.parquet'
+    UNION SELECT scan, stratum, target, 'fault',
+                 concat_ws(':', CASE source WHEN 'mcp' THEN 'mcp' ELSE 'well-known' END, code, unnest([NULL, cause]))
+        FROM 'findings.parquet' WHERE severity IN ('error', 'warning')
+    UNION SELECT scan, 'list', target, 'client', client || ':' || best(verdict) FROM verdicts GROUP BY scan, target, client
 )
 SELECT scan, figure, value, sum(n) AS domains FROM (
     SELECT scan, figure, value, 1 AS n FROM facts WHERE stratum = 'list' AND value IS NOT NULL
     UNION ALL SELECT scan, figure, value, count FROM withheld
-    WHERE figure IN ('code', 'cause', 'platform', 'exposure', 'field')
+    WHERE figure IN ('code', 'cause', 'platform', 'exposure', 'field', 'fault', 'client')
        OR figure = 'mcp' AND value NOT IN ('conclusive', 'only')
 ) GROUP BY ALL HAVING domains > 0;
 

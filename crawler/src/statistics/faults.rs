@@ -8,7 +8,7 @@ use super::roll::{Roll, RolledScan, TargetSet};
 use super::symptoms::Symptoms;
 
 words! {
-    pub(crate) enum FaultOutcome {
+    pub enum FaultOutcome {
         Fixed = "fixed",
         /// We have not seen it fixed.
         Unfixed = "unfixed",
@@ -34,6 +34,32 @@ impl FaultSpan {
     /// Rounded, because weekly scans do not start exactly a week apart.
     pub(crate) fn days(&self) -> u32 {
         (((self.last.started_at - self.first.started_at).num_hours() + 12) / 24).max(0) as u32
+    }
+}
+
+words! {
+    /// The faults that one column of a lifetime counts. Only `unknown-age` has those whose start we did not see.
+    pub enum FaultGroup {
+        Followed = "followed",
+        Fixed = "fixed",
+        Unfixed = "unfixed",
+        Withdrawn = "withdrawn",
+        /// Unfixed or withdrawn.
+        NotFixed = "not-fixed",
+        UnknownAge = "unknown-age",
+    }
+}
+
+impl FaultGroup {
+    pub(crate) fn holds(self, span: &FaultSpan) -> bool {
+        match (self, span.outcome) {
+            (Self::UnknownAge, _) => !span.is_start_known,
+            (Self::Followed, _)
+            | (Self::Fixed, FaultOutcome::Fixed)
+            | (Self::Unfixed | Self::NotFixed, FaultOutcome::Unfixed)
+            | (Self::Withdrawn | Self::NotFixed, FaultOutcome::Withdrawn) => span.is_start_known,
+            _ => false,
+        }
     }
 }
 

@@ -45,23 +45,24 @@ pub struct LifetimeStep {
     pub surviving: Option<Survival>,
 }
 
-/// A Kaplan-Meier estimate from 0 to 1, with its 95% log-log interval. The ends are null where it is 0 or 1.
+/// A Kaplan-Meier estimate from 0 to 1, with its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
 pub struct Survival {
     pub share: f64,
-    pub low: Option<f64>,
-    pub high: Option<f64>,
+    pub low: f64,
+    pub high: f64,
 }
 
 impl FaultLifetime {
     /// The estimate at an age. `None` if no fault was followed that long, unless all were fixed sooner.
     pub fn surviving_after(&self, days: u32) -> Option<Survival> {
-        let last = self.curve.last()?;
-        let is_known = last.days >= days || last.surviving?.share == 0.0;
-        let reached = self.curve.iter().rfind(|step| step.days <= days);
-        let estimate = reached.map_or(last.surviving.map(|_| survival(1.0, 0.0)), |step| step.surviving);
-        estimate.filter(|_| is_known)
+        let at_the_end = self.curve.last()?.surviving?;
+        let Some(followed) = self.curve.iter().find(|step| step.days >= days) else {
+            return Some(at_the_end).filter(|it| it.share == 0.0);
+        };
+        let last_fix = self.curve.iter().rfind(|step| step.days <= days && step.fixed > 0);
+        last_fix.map_or(Some(none_fixed(followed.at_risk)), |step| step.surviving)
     }
 }
 
@@ -101,21 +102,32 @@ fn kaplan_meier(ages: impl Iterator<Item = (u32, bool)>) -> Vec<LifetimeStep> {
         *(if is_fixed { fixed } else { censored }) += 1;
         remaining += 1;
     }
-    let (mut share, mut greenwood_sum) = (1.0, 0.0);
+    let (mut share, mut greenwood_sum, mut high) = (1.0, 0.0, 1.0);
     let step = |(days, (fixed, censored)): (u32, (u32, u32))| {
         let at_risk: u32 = remaining;
         let (n, lasting) = (f64::from(at_risk), f64::from(at_risk - fixed));
         share *= lasting / n;
         greenwood_sum += f64::from(fixed) / (n * lasting);
         remaining -= fixed + censored;
-        LifetimeStep { days, at_risk, fixed, censored, surviving: Some(survival(share, greenwood_sum)) }
+        let surviving = match share {
+            1.0 => none_fixed(at_risk),
+            0.0 => Survival { share, low: 0.0, high: high * (1.0 - none_fixed(at_risk).low) },
+            _ => with_log_log_interval(share, greenwood_sum),
+        };
+        high = surviving.high;
+        LifetimeStep { days, at_risk, fixed, censored, surviving: Some(surviving) }
     };
     ends.into_iter().map(step).collect()
 }
 
-fn survival(share: f64, greenwood_sum: f64) -> Survival {
-    let power = (0.0 < share && share < 1.0).then(|| (Z * greenwood_sum.sqrt() / -share.ln()).exp());
-    Survival { share, low: power.map(|power| share.powf(power)), high: power.map(|power| share.powf(power.recip())) }
+fn with_log_log_interval(share: f64, greenwood_sum: f64) -> Survival {
+    let power = (Z * greenwood_sum.sqrt() / -share.ln()).exp();
+    Survival { share, low: share.powf(power), high: share.powf(power.recip()) }
+}
+
+/// The log-log interval is undefined at 0 and 1, so this is Wilson's for the faults followed that long.
+fn none_fixed(at_risk: u32) -> Survival {
+    Survival { share: 1.0, low: f64::from(at_risk) / (f64::from(at_risk) + Z * Z), high: 1.0 }
 }
 
 fn median(curve: &[LifetimeStep]) -> Option<u32> {
@@ -136,7 +148,7 @@ mod tests {
         for (days, at_risk, expected) in [(6, 21, [0.857, 0.620, 0.952]), (23, 6, [0.448, 0.188, 0.680])] {
             let step = curve.iter().find(|step| step.days == days).unwrap();
             let Survival { share, low, high } = step.surviving.unwrap();
-            let found = [share, low.unwrap(), high.unwrap()];
+            let found = [share, low, high];
             assert!(
                 found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 6e-4) && step.at_risk == at_risk,
                 "{step:?}"
@@ -156,6 +168,24 @@ mod tests {
         ] {
             let lifetime = FaultLifetime { curve: kaplan_meier(ages.iter().copied()), ..empty() };
             assert_eq!(lifetime.surviving_after(28).map(|it| it.share), expected, "{ages:?}");
+        }
+    }
+
+    #[test]
+    fn a_few_faults_never_make_a_certainty() {
+        let (early, late) = ((7, true), (35, false));
+        for (ages, expected) in [
+            (vec![late], [0.207, 1.0]),
+            (vec![late; 10], [0.722, 1.0]),
+            ([vec![(7, false); 9], vec![late]].concat(), [0.207, 1.0]),
+            (vec![early], [0.0, 0.793]),
+            (vec![early; 10], [0.0, 0.278]),
+            // Of nine we lost sight, so one fix says little.
+            ([vec![(7, false); 9], vec![(14, true)]].concat(), [0.0, 0.793]),
+        ] {
+            let lifetime = FaultLifetime { curve: kaplan_meier(ages.iter().copied()), ..empty() };
+            let Survival { low, high, .. } = lifetime.surviving_after(28).unwrap();
+            assert!((low - expected[0]).abs() < 6e-4 && (high - expected[1]).abs() < 6e-4, "{ages:?}: {low} {high}");
         }
     }
 

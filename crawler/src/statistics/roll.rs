@@ -34,6 +34,15 @@ impl TargetSet {
         self.0.iter_mut().zip(&other.0).for_each(|(own, other)| *own |= other);
     }
 
+    /// In ascending order.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = i32> {
+        (0..self.0.len() as i32 * 8).filter(|id| self.contains(*id))
+    }
+
+    pub(crate) fn len(&self) -> u32 {
+        self.count_shared(self)
+    }
+
     fn count_shared(&self, other: &Self) -> u32 {
         self.0.iter().zip(&other.0).map(|(own, other)| (own & other).count_ones()).sum()
     }
@@ -70,11 +79,16 @@ pub struct PanelPoint {
     pub adoption: Option<Rate>,
 }
 
-pub(crate) fn panel_over(scans: &[(RolledScan, Roll)]) -> Vec<PanelPoint> {
-    let Some((_, first)) = scans.first() else { return Vec::new() };
-    let mut panel = first.conclusive.clone();
+/// The members that were conclusive in every one of these scans.
+pub(crate) fn panel_of(scans: &[(RolledScan, Roll)]) -> TargetSet {
+    let mut panel = scans.first().map(|(_, first)| first.conclusive.clone()).unwrap_or_default();
     scans.iter().for_each(|(_, roll)| panel.intersect(&roll.conclusive));
-    let (size, is_curated) = (panel.count_shared(&panel), scans.iter().any(|(scan, _)| scan.curated));
+    panel
+}
+
+pub(crate) fn panel_over(scans: &[(RolledScan, Roll)]) -> Vec<PanelPoint> {
+    let panel = panel_of(scans);
+    let (size, is_curated) = (panel.len(), scans.iter().any(|(scan, _)| scan.curated));
     let point = |(scan, roll): &(RolledScan, Roll)| {
         let publishing = panel.count_shared(&roll.publishing);
         let adoption = Rate::new(publishing, size).filter(|_| !is_curated);

@@ -12,6 +12,7 @@ mod dealing;
 mod evidence;
 mod exclusions;
 mod export;
+mod fault_spans;
 mod figures;
 mod history;
 mod lists;
@@ -66,8 +67,8 @@ pub use crate::policy::opt_outs::{Exclusion, ExclusionError};
 pub use crate::postgres as launcher;
 use crate::rules::RULESET;
 pub use crate::statistics::{
-    Band, BlindnessCause, Facet, FaultLifetime, Funnel, LifetimeStep, McpTotals, Panel, PanelPoint, Quality, Rate,
-    RefusingNetwork, SkillFacet, SkillTotals, Slice, Stage, Stratum, Survival, Totals,
+    Band, BlindnessCause, Facet, FaultGroup, FaultLifetime, FaultOutcome, Funnel, LifetimeStep, McpTotals, Panel,
+    PanelPoint, Quality, Rate, RefusingNetwork, SkillFacet, SkillTotals, Slice, Stage, Stratum, Survival, Totals,
 };
 
 const CONNECTIONS: u32 = 10;

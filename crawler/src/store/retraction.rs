@@ -19,6 +19,7 @@ impl Store {
             let query = "
                 WITH no_tlds AS (DELETE FROM tld_totals WHERE scan_id = $1),
                      no_skills AS (DELETE FROM skill_cohorts WHERE scan_id = $1),
+                     no_faults AS (DELETE FROM fault_spans WHERE scan_id = $1),
                      no_names AS (DELETE FROM shared_names WHERE scan_id = $1)
                 UPDATE scans SET state = 'retracted', retraction_reason = $2, totals = NULL WHERE id = $1";
             sqlx::query(query).bind(scan).bind(reason).execute(&mut *tx).await?;

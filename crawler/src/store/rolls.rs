@@ -7,7 +7,7 @@ use futures_util::TryStreamExt;
 use sqlx::{Connection, PgConnection};
 
 use super::reports::read_report;
-use super::{Lock, Result, figures};
+use super::{Lock, Result, fault_spans, figures};
 use crate::model::Channel;
 use crate::statistics::{FaultFollower, FaultSpan, Roll, RolledScan, ScanTally, Symptoms, TargetSet, lifetimes};
 
@@ -17,10 +17,11 @@ pub(super) async fn record(db: &mut PgConnection, tally: &ScanTally) -> Result<(
     renew_lifetimes(db, tally.scan).await
 }
 
-/// Makes the rolls of the scans that an earlier release completed.
+/// Makes the rolls and lifetimes of the scans that an earlier release completed.
 pub(super) async fn catch_up(db: &mut PgConnection) -> Result<()> {
     let query = "
-        SELECT min(id) FROM scans WHERE state = 'complete' AND NOT EXISTS (SELECT FROM rolls WHERE scan_id = scans.id)";
+        SELECT min(id) FROM scans WHERE state = 'complete'
+        AND NOT (id IN (SELECT scan_id FROM rolls) AND id IN (SELECT scan_id FROM fault_lifetimes))";
     while let Some(scan) = sqlx::query_scalar(query).fetch_one(&mut *db).await? {
         let mut tx = db.begin().await?;
         Lock::History.take(&mut tx).await?;
@@ -78,6 +79,7 @@ async fn save_lifetimes(db: &mut PgConnection, from: i32, to: i32) -> Result<()>
                 INSERT INTO fault_lifetimes (scan_id, json) VALUES ($1, $2) ON CONFLICT (scan_id) DO UPDATE SET json = $2";
             let json = serde_json::to_string(&lifetimes(faults.spans(), faults.was_ever_curated))?;
             sqlx::query(query).bind(scan.id).bind(json).execute(&mut *db).await?;
+            fault_spans::record(db, scan.id, faults.spans()).await?;
         }
     }
     Ok(())
@@ -111,7 +113,7 @@ impl ListFaults {
 }
 
 /// The complete scans of the list that `scan` belongs to, oldest first.
-async fn scans_of_the_list(db: &mut PgConnection, scan: i32) -> Result<Vec<RolledScan>> {
+pub(super) async fn scans_of_the_list(db: &mut PgConnection, scan: i32) -> Result<Vec<RolledScan>> {
     let query = "
         SELECT scans.id, started_at, ruleset, curated FROM scans JOIN editions ON editions.id = edition_id
         WHERE scans.list_id = (SELECT list_id FROM scans WHERE id = $1) AND state = 'complete' ORDER BY scans.id";

@@ -17,11 +17,14 @@ const ENTER: &str = "\u{e007}";
 const RIGHT_ARROW: &str = "\u{e014}";
 
 /// One page of each kind whose address is known beforehand.
-const PAGES: [&str; 21] = [
+const PAGES: [&str; 24] = [
     "/",
     "/adoption",
     "/failures",
     "/failures/digest-mismatch",
+    "/failures/digest-mismatch/faults",
+    "/panel",
+    "/study",
     "/clients",
     "/exposures",
     "/mcp",

@@ -45,6 +45,10 @@ impl Served {
         Html::parse_document(&self.page(path))
     }
 
+    pub(super) fn words_of(&self, path: &str, selector: &str) -> String {
+        all(&self.parsed(path), selector).iter().map(words).collect()
+    }
+
     /// The text of each row of a list, over all its pages.
     fn listed(&self, mut page: Html, selector: &str) -> Vec<String> {
         let mut rows = Vec::new();
@@ -78,7 +82,9 @@ fn each_count_opens_its_rows(site: &Served) {
     let mut counts = BTreeMap::new();
     for path in boards.chain(["/scans", "/scans/3", "/scans/4"].map(str::to_owned)) {
         let page = site.parsed(&path);
-        for link in all(&page, "main a[href^='/domains?'], main a[href^='/skills?']") {
+        for link in
+            all(&page, "main a:is([href^='/domains?'], [href^='/skills?'], [href^='/panel?'], [href*='/faults?'])")
+        {
             let figure = link.child_elements().find(|child| child.value().name() == "b").unwrap_or(link);
             if let Ok(count) = words(&figure).replace(',', "").parse::<usize>() {
                 let href = link.attr("href").unwrap().to_owned();
@@ -93,15 +99,16 @@ fn each_count_opens_its_rows(site: &Served) {
         let rows = site.listed(page, "main tbody tr, main .items > li").len();
         assert_eq!((Some(rows), rows + withheld), (total, *count), "{href}");
         // One site has opted out, and it has few skills.
-        assert!(withheld <= if href.starts_with("/domains") { 1 } else { 5 }, "{href}");
+        assert!(withheld <= if href.starts_with("/skills") { 5 } else { 1 }, "{href}");
         shortened.extend((withheld > 0).then(|| href.split('?').next().unwrap()));
     }
     assert!(counts.len() > 200, "only {} counts were followed", counts.len());
-    assert_eq!(Vec::from_iter(shortened), ["/domains", "/skills"]);
+    assert_eq!(Vec::from_iter(shortened), ["/domains", "/panel", "/skills"]);
+    assert!(counts.iter().any(|(href, count)| href.contains("/faults?") && *count > 1));
 }
 
 fn each_link_keeps_the_choice(site: &Served) {
-    let others = ["/domains", "/skills", "/changes", "/scans", "/api", "/cite", "/methodology", "/bot"];
+    let others = ["/domains", "/skills", "/changes", "/scans", "/study", "/api", "/cite", "/methodology", "/bot"];
     for (name, value, scan) in [("scan", "1", "1"), ("list", "tools", "3")] {
         let mut paths = Vec::from_iter(BOARDS.iter().chain(&others).map(|path| format!("{path}?{name}={value}")));
         if name == "scan" {

@@ -129,12 +129,9 @@ fn growth_is_that_of_the_fixed_panel() {
     site.survey.import("all", "stays.test\nquits.test\nnew.test\nnewer.test\n", &[]);
     site.survey.scan(&[]);
     let page = site.page("/");
-    for expected in [
-        "<b>3</b>",
-        "−1 since",
-        "publishers has fallen",
-        "of 2 domains that we could check both times, it was 2 and is 1",
-    ] {
+    let sentence = site.words_of("/", "#growth");
+    assert!(sentence.contains("of 2 domains that we could check both times, it was 2 and is 1"), "{sentence}");
+    for expected in ["<b>3</b>", "−1 since", "publishers has fallen"] {
         assert!(page.contains(expected), "{expected} in {page}");
     }
 }

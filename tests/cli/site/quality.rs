@@ -1,5 +1,7 @@
 //! What the site says of a scan that could not see, and what it tells the operator's monitors.
 
+use std::time::Duration;
+
 use serde_json::json;
 
 use super::*;
@@ -59,4 +61,21 @@ fn health_answers_for_the_worker_and_for_waiting_work() {
     crate::support::run(&mut site.survey.command(&["scan", "--list", "all", "--detach"])).ok();
     site.survey.sql("UPDATE batches SET not_before = now() - interval '1 minute'");
     assert_eq!(site.get("/healthz").status, 503);
+}
+
+/// `scan` works on its own scan, and is no worker that the server knows of.
+#[test]
+fn a_scan_that_runs_is_never_said_to_wait() {
+    let survey = Survey::of([Site::new("slow.test").otherwise(Reply::not_found().after(Duration::from_secs(600)))]);
+    crate::support::run(&mut survey.command(&["scan", "--list", "all", "--detach"])).ok();
+    let site = Served::start(survey, &["--no-worker"]);
+    assert!(site.page("/").contains("It has not begun yet."));
+    let _scan = Running(site.survey.command(&["scan", "--list", "all", "--timeout", "600"]).spawn().unwrap());
+    wait_for("the first request", || site.survey.web.request_count() > 0);
+    for page in ["/", "/domains", "/scans", "/scans/1"].map(|path| site.page(path)) {
+        assert!(
+            page.contains("tag running") && !["not begun", "wait", "worker"].iter().any(|it| page.contains(it)),
+            "{page}"
+        );
+    }
 }

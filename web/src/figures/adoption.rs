@@ -106,8 +106,10 @@ pub(super) fn panel(scope: &Scope) -> Option<FigureDraft> {
     let rows = scope.history.iter().rev().filter_map(|scan| {
         let panel = scan.totals.as_ref()?.panel.filter(|panel| panel.size > 0)?;
         let row = FigureRow::new(scan.started_at.as_day()).linked(Link::to("/changes").with("scan", scan.id));
-        let row = row.count("Panel", panel.size, None).count("Before", panel.publishing_before, None);
-        let row = row.count("After", panel.publishing_now, None).change(panel.publishing_before, panel.publishing_now);
+        let members = links::panel(panel.previous_scan, scan.id);
+        let [before, after] = [panel.previous_scan, scan.id].map(|scan| links::publishers_in(&members, scan));
+        let row = row.count("Panel", panel.size, members).count("Before", panel.publishing_before, before);
+        let row = row.count("After", panel.publishing_now, after).change(panel.publishing_before, panel.publishing_now);
         Some(row.rate("Share after", panel.adoption_now))
     });
     let about = "Publishers among the domains that were listed and conclusive in both a scan and the one before it. \

@@ -1,12 +1,13 @@
 //! Figures for a long study: a panel over many weeks, how long faults last, and the fields that publishers invent.
 
 use skillcensus_crawler::model::Channel;
-use skillcensus_crawler::store::{Facet, FaultLifetime, PanelPoint};
+use skillcensus_crawler::store::{Facet, FaultGroup, FaultLifetime, PanelPoint};
 
 use super::draft::{FigureDraft, counts, table};
 use super::scope::Scope;
 use crate::app::App;
 use crate::problem::Result;
+use crate::view::links::{self, Link};
 use crate::view::table::FigureRow;
 use crate::view::text::Time;
 
@@ -20,12 +21,20 @@ pub(super) async fn long_panel(app: &App, scope: &Scope) -> Result<Option<Figure
         // A span of weeks reaches back one day more.
         let weeks = (((scope.scan.started_at - point.started_at).num_hours() - 24).max(0) as u64).div_ceil(7 * 24);
         let from_here = scope.link.at("/adoption").with("weeks", weeks.max(1));
-        let row = FigureRow::new(point.started_at.as_day()).linked(from_here).count("Panel", point.size, None);
-        row.count("Publishing", point.publishing, None).rate("Share", point.adoption).whisker(point.adoption)
+        let members = links::panel(first, scope.scan.id).with("scan", point.scan);
+        let publishers = links::publishers_in(&members, point.scan);
+        let row = FigureRow::new(point.started_at.as_day()).linked(from_here).count("Panel", point.size, members);
+        row.count("Publishing", point.publishing, publishers).rate("Share", point.adoption).whisker(point.adoption)
     };
     let about = "Publishers among the domains that were listed and conclusive in every one of these scans. Choose a \
                  date to start the panel there; it ends with the scan chosen above. A longer range has fewer domains.";
     Ok((points.len() > 1).then(|| table("One panel over all these weeks", about, "Date", points.iter().map(row))))
+}
+
+/// The page that lists one group of a lifetime's faults.
+fn faults(scope: &Scope, lifetime: &FaultLifetime, group: FaultGroup) -> Link {
+    let page = Link::to(format!("/failures/{}/faults", lifetime.code)).with("scan", scope.scan.id);
+    page.with("channel", lifetime.channel).with("group", group)
 }
 
 pub(super) async fn lifetimes(app: &App, scope: &Scope) -> Result<FigureDraft> {
@@ -33,10 +42,16 @@ pub(super) async fn lifetimes(app: &App, scope: &Scope) -> Result<FigureDraft> {
     lifetimes.retain(|lifetime| skillcensus_crawler::rules::find(&lifetime.code).is_some());
     let row = |it: &FaultLifetime| {
         let row = FigureRow::new(&it.code).linked(scope.link.at(&format!("/failures/{}", it.code)));
-        let row = row.tag("Channel", it.channel.as_str()).count("Fixed", it.fixed, None);
-        let row = row.count("Unfixed", it.unfixed, None).count("Withdrawn", it.withdrawn, None);
-        let row = row.count("Unknown age", it.of_unknown_age, None).days("Median days", it.median_days);
-        row.survival("Unfixed after 4 weeks", it.surviving_after(28))
+        let counts = [
+            ("Fixed", it.fixed, FaultGroup::Fixed),
+            ("Unfixed", it.unfixed, FaultGroup::Unfixed),
+            ("Withdrawn", it.withdrawn, FaultGroup::Withdrawn),
+            ("Unknown age", it.of_unknown_age, FaultGroup::UnknownAge),
+        ];
+        let row = counts.into_iter().fold(row.tag("Channel", it.channel.as_str()), |row, (heading, count, group)| {
+            row.count(heading, count, faults(scope, it, group))
+        });
+        row.days("Median days", it.median_days).survival("Unfixed after 4 weeks", it.surviving_after(28))
     };
     let about = "Kaplan-Meier estimates over all the list's scans up to this one, with 95% intervals. A fault is one code \
                  on one domain. One that is unfixed, or whose site withdrew, counts for as long as we saw it. One that \
@@ -49,10 +64,14 @@ pub(super) async fn lifetime(app: &App, scope: &Scope, code: &str) -> Result<Opt
     lifetimes.retain(|lifetime| lifetime.code == code && lifetime.faults > 0);
     lifetimes.sort_by_key(|lifetime| lifetime.channel != Channel::WellKnown);
     let rows = lifetimes.iter().flat_map(|lifetime| {
-        lifetime.curve.iter().map(|step| {
+        lifetime.curve.iter().map(move |step| {
+            let as_old = |group| faults(scope, lifetime, group).with("min_days", step.days);
+            let ending = |group| as_old(group).with("max_days", step.days);
             let row = FigureRow::new(step.days).tag("Channel", lifetime.channel.as_str());
-            let row = row.count("Followed", step.at_risk, None).count("Fixed", step.fixed, None);
-            row.count("Last seen", step.censored, None).survival("Still unfixed", step.surviving)
+            let row = row.count("Followed", step.at_risk, as_old(FaultGroup::Followed));
+            let row = row.count("Fixed", step.fixed, ending(FaultGroup::Fixed));
+            row.count("Last seen", step.censored, ending(FaultGroup::NotFixed))
+                .survival("Still unfixed", step.surviving)
         })
     });
     let about = "For each age, how many of these faults we followed that long, how many were then fixed, and how many we \

@@ -10,8 +10,11 @@ fn range_of(name: &str) -> Option<&'static str> {
     Some(match name {
         "limit" => "a whole number from 1 to 1000",
         "weeks" => "a whole number from 0 to 65535",
-        "scan" | "ruleset" | "version" | "file" => "a whole number from 1 to 2147483647",
-        "conclusive" | "differs" | "distinct" | "generated" | "listed" | "name_shared" => "`true` or `false`",
+        "scan" | "ruleset" | "version" | "file" | "from" | "to" => "a whole number from 1 to 2147483647",
+        "min_days" | "max_days" => "a whole number from 0 to 4294967295",
+        "conclusive" | "differs" | "distinct" | "generated" | "listed" | "name_shared" | "publishing" => {
+            "`true` or `false`"
+        }
         _ => return None,
     })
 }

@@ -20,7 +20,7 @@ use crate::view::changes::ChangeTable;
 use crate::view::layout::{Layout, Shown};
 use crate::view::links::Link;
 use crate::view::scan::Progress;
-use crate::view::text;
+use crate::view::text::{self, Number};
 use crate::view::total::Total;
 
 const RECENT_CHANGES: usize = 8;

@@ -11,7 +11,7 @@ use skillcensus_crawler::store::read::{Change, ChangeFilter, Window};
 
 use crate::app::App;
 use crate::http::{BaseUrl, Path, Query};
-use crate::lookup::{find_site, fitting_changes, no_result};
+use crate::lookup::{find_scan, find_site, fitting_changes, no_result};
 use crate::params::{ChangeParams, parse_target};
 use crate::problem::Result;
 use crate::view::changes::{ChangeTable, describe, evidence};
@@ -26,7 +26,7 @@ const FEED_ENTRIES: usize = 500;
 
 #[derive(Deserialize)]
 pub(super) struct OfScan {
-    scan: Option<i32>,
+    scan: Option<String>,
 }
 
 #[derive(Template)]
@@ -57,6 +57,8 @@ pub(super) async fn list(
     Query(params): Query<ChangeParams>,
     window: Window,
 ) -> Shown {
+    let scan = if let Some(id) = scan { Some(find_scan(&app, &id).await?.id) } else { None };
+    let here = scan.iter().fold(here, |here, id| here.with("scan", id));
     let filter = forgiving_filter(&app, params, scan).await?;
     let changes = fitting_changes(&app, &filter, &window).await?;
     let total = Total::new("change", app.read.count_changes(&filter).await?);

@@ -6,6 +6,7 @@ mod boards;
 mod changes;
 mod checks;
 mod domains;
+mod over_time;
 mod reference;
 mod samples;
 mod scans;
@@ -29,6 +30,8 @@ use crate::{figures, http};
 pub(crate) fn routes() -> Router<App> {
     boards::routes()
         .route("/failures/{code}", get(boards::failure))
+        .route("/failures/{code}/faults", get(over_time::faults))
+        .route("/panel", get(over_time::panel))
         .route("/figures/{file}", get(figures::csv))
         .route("/search", get(domains::search))
         .route("/domains", get(domains::list))

@@ -88,6 +88,16 @@ pub(crate) fn rule(code: impl Display, scan: Option<i32>) -> Link {
     scan.iter().fold(Link::to(format!("/failures/{code}")), |link, scan| link.with("scan", scan))
 }
 
+/// The members of the fixed panel from one scan to another, with their results in the last.
+pub(crate) fn panel(from: i32, to: i32) -> Link {
+    Link::to("/panel").with("from", from).with("to", to).with("scan", to)
+}
+
+/// Those members of a `panel` that published in `scan`.
+pub(crate) fn publishers_in(panel: &Link, scan: i32) -> Link {
+    panel.with("scan", scan).with("publishing", true)
+}
+
 pub(crate) fn domains_of(scan: impl Display) -> Link {
     Link::to("/domains").with("scan", scan)
 }

@@ -40,9 +40,8 @@ impl FigureCell {
                 vec![("", of(rate, |it| it.share)), ("_low", of(rate, |it| it.low)), ("_high", of(rate, |it| it.high))]
             }
             Self::Survival(it) => {
-                let values = it.map_or([None; 3], |it| [Some(it.share), it.low, it.high]);
-                let written = values.map(|value| value.map(|value| value.to_string()).unwrap_or_default());
-                ["", "_low", "_high"].into_iter().zip(written).collect()
+                let values = it.map(|it| [it.share, it.low, it.high].map(|value| value.to_string()));
+                ["", "_low", "_high"].into_iter().zip(values.unwrap_or_default()).collect()
             }
             Self::Days(days) => vec![("", days.map(|days| days.to_string()).unwrap_or_default())],
             Self::Whisker(_) | Self::Bar(..) | Self::Trend(_) => Vec::new(),
@@ -58,6 +57,11 @@ impl FigureCell {
             _ => "number",
         }
     }
+}
+
+/// A trend for those who cannot see its line.
+fn spelled_out(values: &[Option<u32>]) -> String {
+    Vec::from_iter(values.iter().flatten().map(u32::to_string)).join(", ")
 }
 
 /// The part of a table that a row stands in.

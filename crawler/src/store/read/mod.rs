@@ -24,6 +24,7 @@ pub use checks::{Check, CheckState};
 pub use counts::{Count, TldRow, TrendPoint};
 pub use domains::{Domain, Observation, Rejudged, Rejudgement, Visit};
 pub use examples::Examples;
+pub use over_time::{FaultFilter, FaultRow};
 pub use paging::{BadCursor, Cursor, Page, Window};
 pub use results::{ResultFilter, ResultRow};
 pub use row_count::RowCount;

@@ -14,6 +14,11 @@ pub struct RowCount {
 }
 
 impl RowCount {
+    /// For a figure's `total`, of which some rows are not shown.
+    pub(super) fn without(total: i64, withheld: i64) -> Self {
+        Self { shown: total - withheld, has_more: false, withheld }
+    }
+
     /// For a count that stopped as soon as it passed `most`.
     pub(super) fn up_to(most: i64, counted: i64) -> Self {
         Self { shown: counted.min(most), has_more: counted > most, withheld: 0 }

@@ -97,8 +97,8 @@ impl SkillFilter {
     }
 }
 
-/// The ids of the skills that had the facets $18 in scan $16.
-const COUNTED: &str = "SELECT unnest(skills) FROM skill_cohorts WHERE scan_id = $16 AND facets @> $18";
+/// The ids of the skills that had the facets $19 in scan $16.
+const COUNTED: &str = "SELECT unnest(skills) FROM skill_cohorts WHERE scan_id = $16 AND facets @> $19";
 
 /// `IS TRUE` keeps a subquery a hash that is built once, where the planner would join it anew for each name.
 const FILTERS: &str = "
@@ -173,7 +173,7 @@ impl Reader {
              SELECT count(*) AS shown FROM (
                  (SELECT id FROM skills WHERE {FILTERS} AND {REST_OF_TIER_A})
                  UNION ALL
-                 (SELECT id FROM skills WHERE {FILTERS} AND $11 IS NOT NULL AND {REST_OF_TIER_B} AND {MENTIONS})
+                 (SELECT id FROM skills WHERE {FILTERS} AND $11 IS NOT NULL AND {REST_OF_TIER_B} AND {MENTIONS_BY_INDEX})
                  LIMIT $15) fitting"
         );
         let most = if filter.search.is_some() { MOST_MENTIONS } else { i32::MAX.into() };
@@ -294,5 +294,6 @@ fn bind<'q>(
         .bind(window.rows())
         .bind(filter.scan)
         .bind(among)
+        .bind(&words.unwanted)
         .bind(filter.facets())
 }

@@ -26,6 +26,16 @@ fn panels_lifetimes_and_fields_count_every_site_and_only_complete_scans() {
     assert!(site.page("/figures/lifetimes.csv").contains("digest-mismatch,well-known,2,1,0,1,14,"));
     assert!(site.page("/failures/digest-mismatch").contains("How long it lasts"));
 
+    // Of the two that were fixed, one has opted out since.
+    let fixed = site.page("/failures/digest-mismatch/faults?scan=4&group=fixed");
+    assert!(fixed.contains("<b>1 fault</b>") && fixed.contains("count 1 more") && fixed.contains("quick.test/scans/3"));
+    let oldest = site.page("/failures/digest-mismatch/faults?scan=4&min_days=14");
+    assert!(oldest.contains("never.test") && !oldest.contains("quick.test"));
+    let publishers = site.page("/panel?from=1&to=4&scan=2&publishing=true");
+    assert!(publishers.contains("<b>4 domains</b>") && publishers.contains("count 2 more"));
+    assert!(![fixed, oldest, publishers].iter().any(|page| page.contains("secret")));
+    assert_eq!(["/panel?from=3&scan=2", "/panel?scan=5"].map(|path| site.get(path).status), [400, 404]);
+
     assert_eq!(site.column("/scans/4/fields", "value"), ["frontmatter:version", "entry:tags", "index:publisher"]);
     assert_eq!(site.column("/scans/4/results?field=entry:tags", "target"), ["tagged.test"]);
     assert!(site.page("/figures/fields.csv").contains("frontmatter:version,2"));

@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 use std::process::Command;
 
 use serde_json::{Value, json};
+use testweb::Site;
+use testweb::build::Skill;
+use testweb::mcp::Server;
 
 use super::{Served, four_weeks};
-use crate::site::two_weeks;
+use crate::site::{tides, two_weeks};
 use crate::support::run;
 
 /// Each column of `headlines`, and where the API has it in a scan's totals.
@@ -63,6 +66,9 @@ fn assert_scan_is_reproduced(site: &Served, scan: u32) {
     for (column, path) in HEADLINES.split(' ').filter_map(|pair| pair.split_once('=')) {
         assert!(agree(&headlines[0][column], totals.pointer(&format!("/{path}")).unwrap()), "{column}: {headlines:?}");
     }
+    let verdicts = totals["skills"]["clients"].as_object().unwrap().values().flat_map(|it| it.as_object().unwrap());
+    let is_a_verdict = |row: &&Value| row["total"].as_str().unwrap().starts_with("skills.clients.");
+    assert_eq!(others.iter().filter(is_a_verdict).count(), verdicts.count());
     for row in others {
         assert_eq!(totals.pointer(&format!("/{}", row["total"].as_str().unwrap().replace('.', "/"))), Some(&row["n"]));
     }
@@ -76,7 +82,8 @@ fn assert_scan_is_reproduced(site: &Served, scan: u32) {
     assert_same_rows(&tlds, &rows("tlds"));
     let by_band = |(band, slice): (&String, &Value)| json!({"value": band, "funnel": slice["funnel"], "adoption": slice["adoption"]});
     assert_same_rows(&bands, &totals["bands"].as_object().unwrap().iter().map(by_band).collect());
-    let mut by_figure = BTreeMap::from(["code", "cause", "platform", "exposure", "field"].map(|it| (it, Vec::new())));
+    let figures = ["code", "cause", "platform", "exposure", "field", "fault", "client"];
+    let mut by_figure = BTreeMap::from(figures.map(|it| (it, Vec::new())));
     for row in counts {
         let count = json!({"value": row["value"], "domains": row["domains"]});
         by_figure.get_mut(row["figure"].as_str().unwrap()).into_iter().for_each(|all| all.push(count.clone()));
@@ -96,10 +103,15 @@ fn assert_scan_is_reproduced(site: &Served, scan: u32) {
 #[test]
 #[ignore = "needs a python3 with tests/study/requirements.txt on PATH"]
 fn the_rows_alone_give_every_figure() {
-    let site = Served::start(two_weeks(), &[]);
+    let survey = two_weeks();
+    // Clients differ on its two copies of one skill, and on its two skills.
+    let both = Site::new("plain.test").publishing(&[tides("One."), Skill::new("claude-notes")]);
+    survey.web.put(both.publishing_legacy(&[tides("One.")]).serving_mcp(Server::new(&[tides("Two.")])));
+    survey.scan(&["--channels", "well-known,mcp"]);
+    let site = Served::start(survey, &[]);
     site.survey.census.run(["export", "--all"]).ok();
     assert!(ask(&site, ["FROM 'withheld.parquet'".to_owned()])[0].is_empty());
-    (1..=2).for_each(|scan| assert_scan_is_reproduced(&site, scan));
+    (1..=3).for_each(|scan| assert_scan_is_reproduced(&site, scan));
 }
 
 #[test]
