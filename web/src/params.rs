@@ -194,6 +194,11 @@ pub(crate) struct SkillParams {
 }
 
 impl SkillParams {
+    /// Whether it asks something that is known only of the skills of one scan.
+    pub(crate) fn needs_scan(&self) -> bool {
+        self.client.is_some() || self.rejection.is_some() || self.distinct == Some(true)
+    }
+
     pub(crate) fn filter(&self) -> Result<SkillFilter> {
         let mut filter = SkillFilter::default();
         filter.search = search(self.q.as_deref())?;
@@ -206,7 +211,7 @@ impl SkillParams {
         (filter.client, filter.rejection) = (self.client.clone(), self.rejection.clone());
         filter.distinct = self.distinct == Some(true);
         self.client.iter().try_for_each(|client| refuse_misspelt(Facet::Client, client))?;
-        if self.scan.is_none() && (self.client.is_some() || self.rejection.is_some() || filter.distinct) {
+        if self.scan.is_none() && self.needs_scan() {
             return Err(Problem::bad_request("`client`, `rejection` and `distinct` need a `scan`."));
         }
         Ok(filter)

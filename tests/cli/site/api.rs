@@ -122,7 +122,9 @@ fn history_leads_to_changes_versions_and_diffs() {
     assert_eq!(sorted("scan=2&channel=mcp"), ["server.test"]);
     assert_eq!(sorted("scan=3&channel=well-known"), ["edits.test"]);
     assert!(sorted("scan=3&name_shared=true").is_empty());
-    assert_eq!(sorted("scan=2&name_shared=true"), ["breaks.test", "edits.test", "odd.test", "old.test"]);
+    // The skill of breaks.test failed its digest in that scan, and so had no content to compare.
+    assert_eq!(sorted("scan=2&name_shared=true"), ["edits.test", "odd.test", "old.test"]);
+    assert_eq!(site.api("/scans/2")["totals"]["skills"]["name_shared"], 3);
 }
 
 #[test]

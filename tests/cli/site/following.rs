@@ -21,7 +21,7 @@ fn demo() -> Served {
         survey.import("tools", &population::curated_list(), &["--curated"]);
         survey.import("top", &population::ranked_list(week), &[]);
         for list in [&["tools", "--subdomains", "docs"][..], &["top"]] {
-            run(survey.command(&["scan", "--channels", "well-known,mcp", "--list"]).args(list)).ok();
+            run(&mut survey.command(&[&["scan", "--channels", "well-known,mcp", "--list"], list].concat())).ok();
         }
     }
     survey.census.run(["exclude", population::OPTED_OUT]).ok();

@@ -33,7 +33,7 @@ fn content_is_withheld_under_every_name_that_it_came_by() {
         site.survey.census.run(["exclude", exclusion]).ok();
         assert_eq!(checks.each_ref().map(|check| site.get(check).status), [404, 404], "{exclusion}");
         assert_eq!(site.column("/skills", "target"), ["other.test"]);
-        assert!(site.page("/domains?status=valid").contains("1 result from"));
+        assert!(site.page("/domains?status=valid").contains("<b>1 domain</b>"));
 
         // The name stays withheld when it has content of its own, as its past results are still the other site's.
         site.survey.web.put(alias("new.test"));

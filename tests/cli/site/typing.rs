@@ -69,7 +69,7 @@ fn the_reference_has_a_working_example_of_each_route() {
     let page = site.page("/api");
     let routes = site.get("/api/openapi.json").json()["paths"].as_object().unwrap().len();
     assert_eq!(page.matches(" example\">").count(), routes, "{page}");
-    for example in page.split("curl '<a href=\"").skip(1) {
+    for example in page.split(" '<a href=\"").skip(1) {
         let address = example.split('"').next().unwrap();
         assert_eq!(site.get(address).status, 200, "{address}");
     }

@@ -92,7 +92,7 @@ impl FromRequestParts<App> for Choice {
             let span = params.weeks.map_or(TimeDelta::MAX, |weeks| TimeDelta::days(7 * i64::from(weeks) + 1));
             history.retain(|earlier| scan.started_at - earlier.started_at <= span);
             history.reverse();
-            let link = here.only(&["list", "scan", "weeks"]);
+            let link = here.choice();
             // `latest` means another scan next week, and not every page takes it.
             let link = if params.scan.is_some() { link.with("scan", scan.id) } else { link };
             Scope { history, link, ..Scope::of(scan) }

@@ -21,10 +21,8 @@ struct Methodology {
 }
 
 pub(super) async fn methodology(app: App, here: Link) -> Shown {
-    let html = markdown::to_html(include_str!("../../../docs/methodology.md"));
-    Layout::new(&app, "", "Methodology")
-        .keeping(&here)
-        .around(&Methodology { html, chosen: here.only(&["list", "scan", "weeks"]).at("") })
+    let html = markdown::to_html(include_str!("../../../docs/methodology.md"), &here);
+    Layout::new(&app, "", "Methodology").keeping(&here).around(&Methodology { html, chosen: here.choice().at("") })
 }
 
 #[derive(Template)]

@@ -31,6 +31,7 @@ struct Operation {
 struct Reference {
     samples: Samples,
     origin: String,
+    scans: Link,
 }
 
 fn words(value: &'static Value) -> &'static str {
@@ -123,5 +124,6 @@ impl Reference {
 }
 
 pub(super) async fn show(app: App, BaseUrl(origin): BaseUrl, here: Link) -> Shown {
-    Layout::new(&app, "/api", "API").keeping(&here).around(&Reference { samples: Samples::of(&app).await?, origin })
+    let (samples, scans) = (Samples::of(&app).await?, here.choice().at("/scans"));
+    Layout::new(&app, "/api", "API").keeping(&here).around(&Reference { samples, origin, scans })
 }

@@ -33,6 +33,7 @@ impl Samples {
             "{facet}" => Some("status".to_owned()),
             "{code}" => Some("digest-mismatch".to_owned()),
             "{file}" => Some("domains.csv".to_owned()),
+            "study.zip" => self.list.as_ref().map(|_| segment.to_owned()),
             _ => (!segment.starts_with('{')).then(|| segment.to_owned()),
         };
         Some(route.split('/').map(fill).collect::<Option<Vec<_>>>()?.join("/"))

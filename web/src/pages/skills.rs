@@ -46,7 +46,7 @@ struct SkillsPage {
 
 pub(super) async fn list(app: App, choice: Choice, Query(mut params): Query<SkillParams>, window: Window) -> Shown {
     let Choice { here, scope, .. } = choice;
-    let is_chosen = params.scan.is_some() || !here.get("list").is_empty();
+    let is_chosen = params.scan.is_some() || params.needs_scan() || !here.get("list").is_empty();
     let scan = scope.filter(|_| is_chosen).map(|scope| scope.scan);
     // A list that was never scanned has no skills, and no scan has the id 0.
     params.scan = is_chosen.then(|| scan.as_ref().map_or(0, |scan| scan.id));

@@ -18,7 +18,7 @@ struct StudyPage {
 pub(super) async fn show(app: App, here: Link) -> Shown {
     let has_scans = app.store.newest_complete_scan(None).await?.is_some();
     // The page has a title of its own.
-    let dictionary = markdown::to_html(STUDY_DICTIONARY.split_once('\n').map_or("", |(_, rest)| rest));
-    let layout = Layout::new(&app, "/study", "The whole study").keeping(&here.only(&["list", "scan", "weeks"]));
+    let dictionary = markdown::to_html(STUDY_DICTIONARY.split_once('\n').map_or("", |(_, rest)| rest), &here);
+    let layout = Layout::new(&app, "/study", "The whole study").keeping(&here.choice());
     layout.around(&StudyPage { has_scans, dictionary })
 }

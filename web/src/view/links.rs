@@ -43,6 +43,11 @@ impl Link {
         Self { path: self.path.clone(), pairs }
     }
 
+    /// The same path, with only the parameters that choose a list, a scan and a period.
+    pub(crate) fn choice(&self) -> Self {
+        self.only(&["list", "scan", "weeks"])
+    }
+
     /// A parameter's value, or an empty string if there is no such parameter.
     pub(crate) fn get(&self, name: &str) -> &str {
         self.pairs.iter().find(|pair| pair.0 == name).map_or("", |pair| &pair.1)

@@ -2,14 +2,17 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, html};
 
-pub(crate) fn to_html(markdown: &str) -> String {
+use super::links::Link;
+
+/// Its links to our pages keep the list and scan that `here` names.
+pub(crate) fn to_html(markdown: &str, here: &Link) -> String {
     let mut events = Parser::new_ext(markdown, Options::ENABLE_TABLES).collect::<Vec<_>>().into_iter();
     let (mut shown, mut is_link_kept) = (Vec::new(), false);
     while let Some(mut event) = events.next() {
         match &mut event {
             Event::Start(Tag::Heading { id, .. }) => *id = Some(anchor(events.as_slice()).into()),
             Event::Start(Tag::Link { dest_url, .. }) => {
-                let address = on_the_site(dest_url);
+                let address = on_the_site(dest_url, &here.choice());
                 is_link_kept = address.is_some();
                 let Some(address) = address else { continue };
                 *dest_url = address.into();
@@ -35,10 +38,10 @@ fn anchor(events: &[Event]) -> String {
 }
 
 /// Where a doc's link leads on the site. None if the site has no such page, and then only the link's text is shown.
-fn on_the_site(address: &str) -> Option<String> {
+fn on_the_site(address: &str, chosen: &Link) -> Option<String> {
     match address.split_once('#').unwrap_or((address, "")) {
-        ("rules.md", _) => Some("/methodology#rules".to_owned()),
-        ("api.md", _) => Some("/api".to_owned()),
+        ("rules.md", _) => Some(format!("{}#rules", chosen.at("/methodology"))),
+        ("api.md", _) => Some(chosen.at("/api").to_string()),
         (file, _) => (file.is_empty() || file.starts_with("https://")).then(|| address.to_owned()),
     }
 }
@@ -58,7 +61,7 @@ mod tests {
             ("[a](lists.md) [b](rules.md#errors)", r#"<p>a <a href="/methodology#rules">b</a></p>"#),
             ("[a](https://example.org/a.md#b)", r#"<p><a href="https://example.org/a.md#b">a</a></p>"#),
         ] {
-            assert_eq!(to_html(markdown).trim_end(), html);
+            assert_eq!(to_html(markdown, &Link::default()).trim_end(), html);
         }
     }
 }
