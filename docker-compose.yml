@@ -16,7 +16,7 @@ x-skillcensus: &skillcensus
   restart: unless-stopped
   stop_grace_period: 30s
   read_only: true
-  # Lists pass through here on their way in.
+  # Lists pass through here on their way in, and downloads are kept here.
   volumes: [/tmp]
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
@@ -24,7 +24,7 @@ x-skillcensus: &skillcensus
 services:
   postgres:
     image: postgres:17-bookworm
-    command: -c shared_buffers=256MB -c work_mem=16MB -c max_wal_size=2GB -c random_page_cost=1.1 -c max_connections=200
+    command: -c shared_buffers=256MB -c work_mem=16MB -c max_wal_size=2GB -c random_page_cost=1.1 -c max_connections=200 -c max_locks_per_transaction=512
     environment:
       POSTGRES_USER: skillcensus
       POSTGRES_PASSWORD: *password

@@ -4,6 +4,7 @@
 --
 -- dictionary.md explains every column. Figures count a list's own members. A site that has opted out has an unnamed
 -- row in `results` and in `faults`, and what it adds to any other count is in `withheld`.
+-- A pruned result has such a row in `results` too.
 
 CREATE VIEW scans AS FROM 'scans.parquet';
 CREATE VIEW members AS FROM 'results.parquet' WHERE stratum = 'list';

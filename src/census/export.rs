@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use futures_util::TryStreamExt;
 use skillcensus_crawler::export::{self, Format, Table};
-use skillcensus_crawler::store::Store;
+use skillcensus_crawler::store::{Store, StoreError};
 
 use crate::census::options::database::DatabaseArgs;
 use crate::census::options::licence::LicenceArgs;
@@ -71,14 +71,18 @@ impl Args {
             return Ok(ExitCode::SUCCESS);
         }
         let scan = self.scan.id(&store, self.list.as_deref()).await?;
+        let found = store.reader().scan(scan).await?.ok_or(StoreError::NoSuchScan(scan))?;
+        if let Some(day) = found.pruned_at.map(|time| time.date_naive()) {
+            eprintln!("Scan {scan} was pruned on {day}, and has rows only for the sites that had published by then.");
+        }
         let by_extension = || self.output.as_ref()?.extension()?.to_str()?.parse().ok();
         let format = self.format.or_else(by_extension).unwrap_or(Format::Jsonl);
         match &self.dir {
             Some(dir) => {
                 fs::create_dir_all(dir).with_context(|| format!("cannot create {}", dir.display()))?;
                 for &table in Table::ALL {
-                    write_table(&store, scan, table, format, Some(&dir.join(export::file_name(scan, table, format))))
-                        .await?;
+                    let path = dir.join(export::file_name_for(&found, table, format));
+                    write_table(&store, scan, table, format, Some(&path)).await?;
                 }
                 self.write_manifest(&store, scan, Some(&dir.join(format!("scan-{scan}-manifest.json")))).await?;
             }

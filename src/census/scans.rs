@@ -59,6 +59,9 @@ fn write_table(out: &mut impl Write, scans: &[ScanProgress]) -> std::io::Result<
         {
             writeln!(out, "       {}", terminal::plain(reason))?;
         }
+        if let Some(time) = scan.pruned_at {
+            writeln!(out, "       pruned on {}: it keeps only publishers' results", time.date_naive())?;
+        }
     }
     Ok(())
 }

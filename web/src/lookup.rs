@@ -54,7 +54,17 @@ pub(crate) async fn find_report(
     ruleset: Option<i32>,
 ) -> Result<Observation> {
     let target = parse_target(target)?;
-    app.read.report(&target, scan, ruleset).await?.ok_or_else(|| no_result(&target))
+    if let Some(seen) = app.read.report(&target, scan, ruleset).await? {
+        return Ok(seen);
+    }
+    match scan {
+        Some(scan) if app.read.scan(scan).await?.is_some_and(|scan| scan.pruned_at.is_some()) => {
+            Err(Problem::not_found(format!(
+                "There is no such result for {target}. Scan {scan} was pruned, and keeps only publishers' results."
+            )))
+        }
+        _ => Err(no_result(&target)),
+    }
 }
 
 pub(crate) async fn find_changes(

@@ -10,6 +10,8 @@ pub enum ExportError {
     /// An incomplete scan is refused, because a reader could mistake its file for the whole scan.
     #[error("scan {0} is not complete, so it cannot be exported")]
     Incomplete(i32),
+    #[error("scan {0} was pruned while it was being exported; export it again")]
+    PrunedMeanwhile(i32),
     #[error("there is no complete scan to export; `skillcensus scans` shows those that are stored")]
     NoCompleteScan,
     #[error("the export could not be written: {0}")]

@@ -12,8 +12,9 @@ use utoipa::ToSchema;
 use super::encoder::Encoder;
 use super::error::{Result, encoding};
 use super::kinds::{ExportFormat, ExportTable};
-use super::{complete_scan, encode, file_name};
+use super::{complete_scan, encode, file_name_for};
 use crate::model::{Plan, Sha256};
+use crate::store::read::Scan;
 use crate::store::{Store, StoreError, Totals};
 
 pub(super) const GENERATOR: &str = concat!("skillcensus ", env!("CARGO_PKG_VERSION"));
@@ -38,6 +39,9 @@ pub struct Manifest {
     pub totals: Totals,
     /// Targets that have opted out, and are in no file.
     pub withheld: i64,
+    /// When the results of the targets that had never published were dropped. If it is set, those are in no file, though
+    /// the totals count them.
+    pub pruned_at: Option<DateTime<Utc>>,
     /// The operator's licence for the data; null if none is set.
     pub licence: Option<String>,
     pub rights: String,
@@ -68,12 +72,13 @@ pub struct ManifestFile {
 
 /// The first call reads the whole scan, and so does the first after one of its sites opts out. Later calls are quick.
 pub async fn manifest(store: &Store, scan: i32, licence: Option<&str>) -> Result<Manifest> {
-    let found = complete_scan(store, scan).await?;
+    complete_scan(store, scan).await?;
     let (withheld, files) = match kept_files(store, scan).await? {
         (withheld, _, Some(files)) => (withheld, files),
         // This runs in a task of its own, so that the work is kept even if the caller gives up waiting.
         _ => tokio::spawn(measure_and_keep(store.clone(), scan)).await.map_err(encoding)??,
     };
+    let found = complete_scan(store, scan).await?;
     Ok(Manifest {
         scan,
         generator: GENERATOR.into(),
@@ -91,6 +96,7 @@ pub async fn manifest(store: &Store, scan: i32, licence: Option<&str>) -> Result
         finished_at: found.finished_at,
         totals: found.totals.unwrap_or_default(),
         withheld,
+        pruned_at: found.pruned_at,
         licence: licence.map(str::to_owned),
         rights: RIGHTS.into(),
         files,
@@ -100,7 +106,7 @@ pub async fn manifest(store: &Store, scan: i32, licence: Option<&str>) -> Result
 /// Gives the number of withheld targets, a key made of everything that the files' bytes depend on, and the files'
 /// measurements if they have been stored under that key.
 async fn kept_files(store: &Store, scan: i32) -> Result<(i64, String, Option<Vec<ManifestFile>>)> {
-    let (withheld, which) = store.withheld_from(scan).await?;
+    let (withheld, which) = store.scan_revision(scan).await?;
     let valid_for = format!("{GENERATOR} {which}");
     let files = store.export_files(scan, &valid_for).await?.and_then(|files| serde_json::from_value(files).ok());
     Ok((withheld, valid_for, files))
@@ -122,15 +128,15 @@ async fn measure_and_keep(store: Store, scan: i32) -> Result<(i64, Vec<ManifestF
 }
 
 async fn measure(store: &Store, scan: i32) -> Result<Vec<ManifestFile>> {
-    let mut files = Vec::new();
+    let (scan, mut files) = (complete_scan(store, scan).await?, Vec::new());
     // The tables are measured one at a time, because each Parquet file holds a row group in memory while it is written.
     for &table in ExportTable::ALL {
-        files.extend(measure_table(store, scan, table).await?);
+        files.extend(measure_table(store, &scan, table).await?);
     }
     Ok(files)
 }
 
-async fn measure_table(store: &Store, scan: i32, table: ExportTable) -> Result<Vec<ManifestFile>> {
+async fn measure_table(store: &Store, scan: &Scan, table: ExportTable) -> Result<Vec<ManifestFile>> {
     let encoders = ExportFormat::ALL.iter().map(|&format| Encoder::new(table, format)).collect::<Result<_>>()?;
     let mut sums = vec![(sha2::Sha256::new(), 0, 0); ExportFormat::ALL.len()];
     let mut pages = pin!(encode(store.clone(), scan, table, encoders));
@@ -143,7 +149,7 @@ async fn measure_table(store: &Store, scan: i32, table: ExportTable) -> Result<V
     }
     let files = ExportFormat::ALL.iter().zip(sums).map(|(&format, (hash, bytes, rows))| {
         let sha256 = <[u8; 32]>::from(hash.finalize()).into();
-        ManifestFile { name: file_name(scan, table, format), table, format, rows, bytes, sha256 }
+        ManifestFile { name: file_name_for(scan, table, format), table, format, rows, bytes, sha256 }
     });
     Ok(files.collect())
 }

@@ -1,6 +1,7 @@
 //! Whole scans as files, in constant memory. docs/dictionary.md has the columns.
 //!
-//! The same scan always gives the same bytes, until a site in it opts out. The manifest's checksums rely on that.
+//! The same scan always gives the same bytes, until it is pruned or a site in it opts out.
+//! The manifest's checksums and resumed downloads rely on that.
 
 mod columns;
 mod encoder;
@@ -18,6 +19,7 @@ use self::encoder::{Encoder, LazyResult};
 pub use self::error::ExportError;
 use self::error::{Result, encoding};
 pub use self::kinds::{ExportFormat as Format, ExportTable as Table};
+use self::manifest::GENERATOR;
 pub use self::manifest::{Manifest, ManifestFile, ManifestList, manifest};
 pub use self::spreadsheet::spreadsheet_safe;
 pub use self::study::{STUDY_DICTIONARY, STUDY_QUERIES, study_archive, write_study};
@@ -28,6 +30,25 @@ pub fn file_name(scan: i32, table: Table, format: Format) -> String {
     format!("scan-{scan}-{table}.{format}")
 }
 
+/// As [`file_name`], but a pruned scan's files say so, since a reader could mistake them for the whole scan.
+pub fn file_name_for(scan: &Scan, table: Table, format: Format) -> String {
+    match scan.pruned_at {
+        Some(_) => format!("scan-{}-{table}-pruned.{format}", scan.id),
+        None => file_name(scan.id, table, format),
+    }
+}
+
+/// Text that stays the same for as long as the bytes of a complete scan's files do.
+pub async fn revision(store: &Store, scan: i32) -> Result<String> {
+    complete_scan(store, scan).await?;
+    Ok(format!("{GENERATOR} {}", store.scan_revision(scan).await?.1))
+}
+
+/// Text that stays the same for as long as the bytes of the study's files do.
+pub async fn study_revision(store: &Store, licence: Option<&str>) -> Result<String> {
+    Ok(format!("{GENERATOR} {} {licence:?}", store.study_revision().await?))
+}
+
 /// One table of a complete scan. In the text formats every piece ends with a whole row.
 pub async fn stream(
     store: &Store,
@@ -35,8 +56,8 @@ pub async fn stream(
     table: Table,
     format: Format,
 ) -> Result<impl Stream<Item = Result<Bytes>> + Send + use<>> {
-    complete_scan(store, scan).await?;
-    let pieces = encode(store.clone(), scan, table, vec![Encoder::new(table, format)?]);
+    let scan = complete_scan(store, scan).await?;
+    let pieces = encode(store.clone(), &scan, table, vec![Encoder::new(table, format)?]);
     Ok(pieces.try_filter_map(|mut pieces| async move {
         Ok(pieces.pop().map(|(bytes, _)| bytes).filter(|bytes| !bytes.is_empty()))
     }))
@@ -50,13 +71,17 @@ async fn complete_scan(store: &Store, scan: i32) -> Result<Scan> {
 /// Reads the scan once. For each page of results, it gives each encoder's new bytes and its number of rows so far.
 fn encode(
     store: Store,
-    scan: i32,
+    scan: &Scan,
     table: Table,
     encoders: Vec<Encoder>,
-) -> impl Stream<Item = Result<Vec<(Bytes, u64)>>> + Send {
+) -> impl Stream<Item = Result<Vec<(Bytes, u64)>>> + Send + use<> {
+    let (scan, pruned_at) = (scan.id, scan.pruned_at);
     stream::try_unfold((store, encoders, Some(0)), move |(store, mut encoders, after)| async move {
         let Some(after) = after else { return Ok(None) };
         let page = store.export_page(scan, after, table == Table::Skills).await?;
+        if page.is_empty() && complete_scan(&store, scan).await?.pruned_at != pruned_at {
+            return Err(ExportError::PrunedMeanwhile(scan));
+        }
         let work = move || {
             let next = page.last().map(|result| result.target_id);
             for result in page {

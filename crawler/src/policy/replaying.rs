@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use chrono::{DateTime, Utc};
 use serde::Deserialize;
 
-use crate::model::{Channel, Status};
+use crate::model::{Channel, Plan, Report, Status, Target};
+use crate::rules;
 
 /// A target's result in a scan that counts, without its report.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -15,13 +16,32 @@ pub(crate) struct CountedResult {
     pub(crate) counted_as: i32,
     pub(crate) ruleset: i32,
     pub(crate) checked_at: DateTime<Utc>,
-    pub(crate) report_id: i32,
+    /// `None` if the result was pruned.
+    pub(crate) report_id: Option<i32>,
     pub(crate) evidence_id: Option<i32>,
     status: Status,
     mcp_conclusive: bool,
 }
 
 impl CountedResult {
+    /// It tells nothing about either channel.
+    pub(crate) fn pruned(scan: i32, counted_as: i32, ruleset: i32, checked_at: DateTime<Utc>) -> Self {
+        let (report_id, evidence_id, status) = (None, None, Status::NotProbed);
+        Self { scan, counted_as, ruleset, checked_at, report_id, evidence_id, status, mcp_conclusive: false }
+    }
+
+    pub(crate) fn finding_nothing(self, has_no_index: bool, has_no_mcp: bool) -> Self {
+        Self { status: if has_no_index { Status::Absent } else { self.status }, mcp_conclusive: has_no_mcp, ..self }
+    }
+
+    /// Stands in for the report of a pruned result.
+    pub(crate) fn bare_report(&self, target: &Target) -> Report {
+        let mut report = rules::not_examined(target, &Plan::default());
+        report.findings.clear();
+        (report.status, report.mcp_conclusive) = (self.status, self.mcp_conclusive.then_some(true));
+        report
+    }
+
     pub(crate) fn is_conclusive(&self, channel: Channel) -> bool {
         if channel == Channel::Mcp { self.mcp_conclusive } else { self.status.is_conclusive() }
     }
@@ -62,7 +82,7 @@ mod tests {
             counted_as: scan,
             ruleset: 1,
             checked_at: DateTime::UNIX_EPOCH + chrono::TimeDelta::hours(hour),
-            report_id: 0,
+            report_id: None,
             evidence_id: None,
             status,
             mcp_conclusive: false,

@@ -28,6 +28,7 @@ max_wal_size = 2GB
 random_page_cost = 1.1
 jit = off
 log_checkpoints = off
+max_locks_per_transaction = 512
 ";
 const SCRATCH_SETTINGS: &str = "
 fsync = off

@@ -20,6 +20,12 @@ impl TargetSet {
         self.0[at] |= 1 << (id % 8);
     }
 
+    pub(crate) fn remove(&mut self, id: i32) {
+        if let Some(byte) = self.0.get_mut(id as usize / 8) {
+            *byte &= !(1 << (id % 8));
+        }
+    }
+
     pub(crate) fn contains(&self, id: i32) -> bool {
         self.0.get(id as usize / 8).is_some_and(|byte| byte & (1 << (id % 8)) != 0)
     }
@@ -45,6 +51,14 @@ impl TargetSet {
 
     fn count_shared(&self, other: &Self) -> u32 {
         self.0.iter().zip(&other.0).map(|(own, other)| (own & other).count_ones()).sum()
+    }
+}
+
+impl FromIterator<i32> for TargetSet {
+    fn from_iter<Ids: IntoIterator<Item = i32>>(ids: Ids) -> Self {
+        let mut set = Self::default();
+        ids.into_iter().for_each(|id| set.insert(id));
+        set
     }
 }
 
@@ -108,9 +122,7 @@ mod tests {
     use super::*;
 
     fn set(ids: &[i32]) -> TargetSet {
-        let mut set = TargetSet::default();
-        ids.iter().for_each(|id| set.insert(*id));
-        set
+        ids.iter().copied().collect()
     }
 
     fn week(curated: bool, conclusive: &[i32], publishing: &[i32]) -> (RolledScan, Roll) {

@@ -100,6 +100,12 @@ impl ScanTally {
         (ids_where(&|cohort| publishes(cohort) || cohort.has(kind, Stage::Conclusive)), ids_where(&publishes))
     }
 
+    /// The id of a cohort of members that were seen not to publish on a channel.
+    pub(crate) fn any_absent_cohort(&self, channel: Channel) -> Option<i32> {
+        let (conclusive, publishing) = self.cohorts_seen_on(channel);
+        conclusive.into_iter().find(|id| !publishing.contains(id))
+    }
+
     /// The cohort with this id, if it consists of the list's own members.
     pub(super) fn members(&self, id: i32) -> Option<&Cohort> {
         self.cohorts.get(&id).filter(|cohort| cohort.stratum == Stratum::List)

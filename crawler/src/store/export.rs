@@ -74,12 +74,25 @@ impl Store {
         Ok(page)
     }
 
-    /// How many of the scan's targets have opted out, and a digest of which.
-    pub(crate) async fn withheld_from(&self, scan: i32) -> Result<(i64, String)> {
+    /// How many of the scan's results are withheld, and a digest of all that can change its exports.
+    pub(crate) async fn scan_revision(&self, scan: i32) -> Result<(i64, String)> {
         let query = "
-            SELECT count(*), encode(sha256(coalesce(string_agg(int4send(id), '' ORDER BY id), '')), 'hex')
-            FROM targets WHERE withheld AND EXISTS (SELECT FROM results WHERE scan_id = $1 AND target_id = targets.id)";
+            SELECT count(*), encode(sha256(coalesce(string_agg(int4send(id), '' ORDER BY id), '') || convert_to(concat(
+                (SELECT concat_ws(' ', id, extract(epoch FROM started_at), pruned_at IS NULL) FROM scans WHERE id = $1),
+                (SELECT extract(epoch FROM made_at) FROM marks WHERE key = 'purged')), 'UTF8')), 'hex')
+            FROM targets WHERE withheld AND EXISTS (SELECT FROM results WHERE scan_id = $1 AND target_id = targets.id OFFSET 0)";
         Ok(sqlx::query_as(query).bind(scan).fetch_one(&self.pool).await?)
+    }
+
+    /// A digest of all that can change the export of the whole study.
+    pub(crate) async fn study_revision(&self) -> Result<String> {
+        let query = "
+            SELECT encode(sha256(convert_to(json_build_array(
+                (SELECT json_agg(json_build_array(id, extract(epoch FROM started_at), pruned_at IS NULL) ORDER BY id)
+                 FROM scans WHERE state = 'complete'),
+                (SELECT json_agg(id ORDER BY id) FROM targets WHERE withheld),
+                (SELECT json_agg(extract(epoch FROM made_at) ORDER BY key) FROM marks))::text, 'UTF8')), 'hex')";
+        Ok(sqlx::query_scalar(query).fetch_one(&self.pool).await?)
     }
 
     pub(crate) async fn export_files(&self, scan: i32, valid_for: &str) -> Result<Option<Value>> {

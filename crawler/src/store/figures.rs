@@ -3,6 +3,7 @@
 use sqlx::PgConnection;
 use sqlx::types::Json;
 
+use super::pruning::absent_members;
 use super::{Result, skill_cohorts};
 use crate::statistics::{CohortPair, LostSight, Panel, PublisherTally, ScanTally, main_channel};
 
@@ -16,12 +17,23 @@ impl ScanFigures {
     pub(super) async fn load(db: &mut PgConnection, scan: i32) -> Result<Self> {
         let now = tally(db, scan).await?;
         let Some(previous) = previous_scan(db, &now).await? else { return Ok(Self { tally: now, previous: None }) };
+        let previous = tally(db, previous).await?;
         let query = "
-            SELECT (SELECT cohort_id FROM results WHERE scan_id = $2 AND target_id = latest.target_id) AS earlier_cohort_id,
-                   cohort_id, count(*)::int
-            FROM results latest WHERE scan_id = $1 GROUP BY earlier_cohort_id, cohort_id";
-        let pairs = sqlx::query_as(query).bind(scan).bind(previous).fetch_all(&mut *db).await?;
-        Ok(Self { tally: now, previous: Some((tally(db, previous).await?, pairs)) })
+            SELECT coalesce((SELECT cohort_id FROM results WHERE scan_id = $2 AND target_id = latest.target_id),
+                            CASE WHEN target_id >= length($5::bytea) * 8 THEN NULL WHEN get_bit($5, target_id) = 1 THEN $6::int END
+                   ) AS earlier_cohort_id, cohort_id, count(*)::int
+            FROM (SELECT target_id, cohort_id FROM results WHERE scan_id = $1
+                  UNION ALL SELECT id, $4::int FROM generate_series(0, length($3::bytea) * 8 - 1) AS id
+                  WHERE get_bit($3, id) = 1 AND NOT EXISTS (SELECT FROM results WHERE scan_id = $1 AND target_id = id)) latest
+            GROUP BY earlier_cohort_id, cohort_id";
+        let mut query = sqlx::query_as(query).bind(scan).bind(previous.scan).persistent(false);
+        // Where pruning has dropped a member's row, the roll tells all that these figures need.
+        for side in [&now, &previous] {
+            let channel = main_channel(&now.plan);
+            query = query.bind(absent_members(db, side.scan, channel).await?.0).bind(side.any_absent_cohort(channel));
+        }
+        let pairs = query.fetch_all(db).await?;
+        Ok(Self { tally: now, previous: Some((previous, pairs)) })
     }
 
     pub(super) fn panel(&self) -> Option<Panel> {

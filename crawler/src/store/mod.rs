@@ -2,7 +2,8 @@
 //!
 //! A statement is one string literal, or a `format!` of constants, so that `tests` can find and prepare every one.
 //! `LIMIT 1` or `OFFSET 0` in a subquery keeps a join a look-up by key: left to itself, the planner may read a whole
-//! table of a million rows, above all just after an import, when it knows no table's size.
+//! table of a million rows, above all just after an import, when it knows no table's size. Whatever reads `results`
+//! names the scan, or else it would search every partition.
 
 mod batches;
 mod catching_up;
@@ -17,7 +18,9 @@ mod figures;
 mod history;
 mod lists;
 mod long_tail;
+mod partitions;
 mod progress;
+mod pruning;
 mod purging;
 mod queue;
 pub mod read;
@@ -50,6 +53,7 @@ pub(crate) use export::ExportedResult;
 pub(crate) use lists::NewEdition;
 pub use lists::StoredList;
 pub use progress::ScanProgress;
+pub use pruning::PrunableScan;
 pub(crate) use queue::WorkerLease;
 pub(crate) use reports::StorableReport;
 pub(crate) use results::BatchResults;

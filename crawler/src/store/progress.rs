@@ -26,6 +26,7 @@ pub struct ScanProgress {
     pub pause_reason: Option<String>,
     pub hold_reason: Option<String>,
     pub retraction_reason: Option<String>,
+    pub pruned_at: Option<DateTime<Utc>>,
     #[serde(flatten)]
     pub spec: ScanSpec,
     pub traffic: Option<Traffic>,
@@ -68,6 +69,7 @@ fn progress_of(scan: Scan) -> ScanProgress {
         pause_reason,
         hold_reason,
         retraction_reason,
+        pruned_at: scan.pruned_at,
         spec,
         traffic: scan.traffic,
         totals,

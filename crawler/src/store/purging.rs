@@ -37,6 +37,9 @@ impl Store {
                  no_digests AS (DELETE FROM served_digests WHERE target_id = ANY ($1))
             DELETE FROM content_sources WHERE target_id = ANY ($1)";
         sqlx::query(query).bind(&ids).execute(&mut *tx).await?;
+        // The time tells exports that were made before it from those made after.
+        let query = "INSERT INTO marks (key) VALUES ('purged') ON CONFLICT (key) DO UPDATE SET made_at = now()";
+        sqlx::query(query).execute(&mut *tx).await?;
         delete_unused_reports(&mut tx, &reports).await?;
         renew_shared_names(&mut tx).await?;
         (pruned.bodies, pruned.bytes) = delete_unused_snapshots(&mut tx).await?;

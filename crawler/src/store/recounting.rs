@@ -73,8 +73,8 @@ async fn regroup(
         let query = "
             SELECT target_id, rank, (SELECT name FROM targets WHERE id = target_id),
                    (SELECT body FROM reports WHERE id = report_id)
-            FROM results WHERE cohort_id = $1 AND target_id > $2 ORDER BY target_id LIMIT $3";
-        let query = sqlx::query_as(query).bind(id).bind(after).bind(PAGE);
+            FROM results WHERE scan_id = $4 AND cohort_id = $1 AND target_id > $2 ORDER BY target_id LIMIT $3";
+        let query = sqlx::query_as(query).bind(id).bind(after).bind(PAGE).bind(scan);
         let rows: Vec<(i32, Option<i32>, String, String)> = query.fetch_all(&mut *db).await?;
         let Some((last, ..)) = rows.last() else { return Ok(()) };
         after = *last;

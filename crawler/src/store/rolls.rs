@@ -48,9 +48,12 @@ async fn save_rolls(db: &mut PgConnection, tally: &ScanTally) -> Result<()> {
         drop(rows);
         let query = "
             SELECT target_id, (SELECT name FROM targets WHERE id = target_id), (SELECT body FROM reports WHERE id = report_id)
-            FROM results WHERE cohort_id = ANY ($1)";
-        let mut rows =
-            sqlx::query_as::<_, (i32, String, String)>(query).bind(&publishing).persistent(false).fetch(&mut *db);
+            FROM results WHERE cohort_id = ANY ($1) AND scan_id = $2";
+        let mut rows = sqlx::query_as::<_, (i32, String, String)>(query)
+            .bind(&publishing)
+            .bind(tally.scan)
+            .persistent(false)
+            .fetch(&mut *db);
         while let Some((target, name, body)) = rows.try_next().await? {
             roll.symptoms.extend(Symptoms::of(&read_report(&name, &body)?, channel).map(|symptoms| (target, symptoms)));
         }

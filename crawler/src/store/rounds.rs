@@ -74,7 +74,7 @@ async fn await_links(db: &mut PgConnection, scan: i32) -> Result<bool> {
     }
     let linking: Vec<(String, i32)> = sqlx::query_as(
         "SELECT (SELECT name FROM targets WHERE id = result.target_id), result.report_id FROM cohorts
-         CROSS JOIN LATERAL (SELECT target_id, report_id FROM results WHERE cohort_id = cohorts.id OFFSET 0) result
+         CROSS JOIN LATERAL (SELECT target_id, report_id FROM results WHERE scan_id = $1 AND cohort_id = cohorts.id OFFSET 0) result
          WHERE cohorts.scan_id = $1 AND $2 = ANY(cohorts.facets)",
     )
     .bind(scan)

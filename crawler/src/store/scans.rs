@@ -69,6 +69,7 @@ pub struct Started {
 impl Store {
     /// Queues a scan of a list, or resumes its unfinished one.
     pub async fn start_scan(&self, list: &str, spec: &ScanSpec) -> Result<Started> {
+        self.tidy_partitions().await?;
         let mut tx = self.begin_brief().await?;
         let started = start(&mut tx, list, spec, None).await?;
         tx.commit().await?;

@@ -47,6 +47,7 @@ impl Store {
 
     /// Starts the scan that is due, unless another process has done so. One scan stands for all missed ticks.
     pub(crate) async fn start_scheduled_scan(&self, list: &ScheduledList, spec: &ScanSpec) -> Result<Option<Started>> {
+        self.tidy_partitions().await?;
         let mut tx = self.pool.begin().await?;
         let query = "UPDATE lists SET last_tick = now()
                      WHERE name = $1 AND scheduled_since IS NOT NULL AND greatest(scheduled_since, last_tick) = $2";

@@ -8,10 +8,11 @@ use serde_json::Value;
 use sqlx::PgTransaction;
 use sqlx::types::Json;
 
+use super::pruning::absent_members;
 use super::reports::read_report;
 use super::rolls::{ListFaults, index_rolls};
 use super::{Funnel, Result, Store, StoreError, Totals, figures};
-use crate::model::{Report, Sha256};
+use crate::model::{Channel, Report, Sha256};
 use crate::statistics::{RolledScan, ScanTally, TargetSet};
 
 /// The files of the versions that targets which have not opted out have served.
@@ -37,6 +38,12 @@ pub(crate) struct StudiedScan {
     pub(crate) details: Value,
 }
 
+impl StudiedScan {
+    pub(crate) fn is_pruned(&self) -> bool {
+        !self.details["pruned_at"].is_null()
+    }
+}
+
 #[derive(sqlx::FromRow)]
 pub(crate) struct StudiedResult {
     pub(crate) target_id: i32,
@@ -57,7 +64,9 @@ impl StudiedResult {
 
 impl Store {
     pub(crate) async fn read_study(&self) -> Result<StudyReader> {
-        Ok(StudyReader(self.pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY").await?))
+        // The lock comes before the snapshot, to which a partition that was rewritten afterwards would look empty.
+        let begin = "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY; LOCK TABLE ONLY results IN ACCESS SHARE MODE";
+        Ok(StudyReader(self.pool.begin_with(begin).await?))
     }
 }
 
@@ -70,7 +79,8 @@ impl StudyReader {
                        'started_at', started_at, 'finished_at', finished_at, 'curated', curated, 'list_size', size,
                        'list_hash', 'sha256:' || encode(hash, 'hex'), 'subdomains', nullif(array_to_string(subdomains, ' '), ''),
                        'channels', array_to_string(ARRAY(SELECT jsonb_array_elements_text(plan -> 'channels')), ' '),
-                       'hold_reason', hold_reason, 'simulated', EXISTS (SELECT FROM marks WHERE key = 'simulated')) AS details
+                       'hold_reason', hold_reason, 'pruned_at', pruned_at,
+                       'simulated', EXISTS (SELECT FROM marks WHERE key = 'simulated')) AS details
             FROM scans JOIN lists ON lists.id = scans.list_id JOIN editions ON editions.id = scans.edition_id
             WHERE state = 'complete' ORDER BY lists.id, scans.id";
         Ok(sqlx::query_as(query).fetch_all(&mut *self.0).await?)
@@ -84,6 +94,11 @@ impl StudyReader {
     pub(crate) async fn conclusive_members(&mut self, list: &str) -> Result<Vec<(i32, TargetSet)>> {
         let rolls = index_rolls(&mut self.0, list, 0, i32::MAX).await?;
         Ok(rolls.into_iter().map(|(scan, roll)| (scan.id, roll.conclusive)).collect())
+    }
+
+    /// The members that a pruned scan saw not to publish on a channel. Empty for any other scan.
+    pub(crate) async fn absent_members(&mut self, scan: i32, channel: Channel) -> Result<TargetSet> {
+        absent_members(&mut self.0, scan, channel).await
     }
 
     pub(crate) async fn follow_faults(&mut self, faults: &mut ListFaults, scan: &StudiedScan) -> Result<()> {

@@ -7,6 +7,7 @@ mod history;
 mod holding;
 mod monitoring;
 mod opting_out;
+mod partitions;
 mod pauses;
 mod recovery;
 mod redirected;
@@ -90,6 +91,14 @@ impl Survey {
         })
     }
 
+    /// Runs a statement in a transaction, which holds its locks until the result is dropped.
+    pub(crate) fn open_transaction(&self, statement: &str) -> impl Sized + use<> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let mut db = runtime.block_on(PgConnection::connect(&self.census.url)).unwrap();
+        runtime.block_on(sqlx::raw_sql(AssertSqlSafe(format!("BEGIN; {statement}"))).execute(&mut db)).unwrap();
+        (db, runtime)
+    }
+
     /// Makes the database refuse, as bad data, those of a target's new rows in `table` that meet `condition`.
     fn refuse_rows_of(&self, target: &str, table: &str, condition: &str) {
         self.sql(&format!(
@@ -103,7 +112,7 @@ impl Survey {
         ));
     }
 
-    fn count(&self, rows: &str) -> usize {
+    pub(crate) fn count(&self, rows: &str) -> usize {
         self.sql(&format!("SELECT count(*) FROM {rows}"))[0].parse().unwrap()
     }
 

@@ -75,4 +75,5 @@ fn an_ordinary_role_scans_through_pgbouncer_in_session_mode() {
         assert_eq!(survey.scan(&[])["counts"], serde_json::json!({"valid": 3, "absent": 27}));
     }
     assert_eq!(survey.reports().len(), 30);
+    assert_eq!(survey.census.run(["prune", "--results-older-than", "0"]).ok(), "Dropped 27 results of scan 1.\n");
 }

@@ -1,6 +1,7 @@
 //! Lists, scans, and what each scan found.
 
 use axum::Json;
+use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use skillcensus_crawler::model::Severity;
 use skillcensus_crawler::rules;
@@ -84,20 +85,29 @@ pub(super) async fn get_quality(app: App, Path(ScanId { id }): Path<ScanId>) -> 
     Ok(Json(app.read.quality(&find_scan(&app, &id).await?).await?.0))
 }
 
+#[derive(Serialize, ToSchema)]
+pub(super) struct ResultPage {
+    #[serde(flatten)]
+    page: Page<Observation>,
+    /// Given only if the scan was pruned. It then lists only the targets that had published by that time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pruned_at: Option<DateTime<Utc>>,
+}
+
 /// A scan's reports
 ///
 /// A report must fit every filter given. While the scan runs, paging repeats no row and skips none that was stored
 /// before the first page was asked for.
 #[utoipa::path(get, path = "/api/v1/scans/{id}/results", tag = "Scans", params(ScanId, ResultParams, Paging),
-    responses((status = 200, description = "In the order in which targets were first imported.", body = Page<Observation>)))]
+    responses((status = 200, description = "In the order in which targets were first imported.", body = ResultPage)))]
 pub(super) async fn list_results(
     app: App,
     Path(ScanId { id }): Path<ScanId>,
     Query(params): Query<ResultParams>,
     window: Window,
-) -> JsonPage<Observation> {
-    let filter = params.filter()?;
-    Ok(Json(app.read.reports(&find_scan(&app, &id).await?, &filter, &window).await?))
+) -> Result<Json<ResultPage>> {
+    let (filter, scan) = (params.filter()?, find_scan(&app, &id).await?);
+    Ok(Json(ResultPage { page: app.read.reports(&scan, &filter, &window).await?, pruned_at: scan.pruned_at }))
 }
 
 /// Finding codes, by the domains that have them

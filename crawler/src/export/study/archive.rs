@@ -35,7 +35,8 @@ pub fn study_archive(store: &Store, licence: Option<&str>) -> impl Stream<Item =
 fn write(store: &Store, licence: Option<String>, chunks: Chunks) -> Result<()> {
     let sender = chunks.0.clone();
     let mut zip = ZipWriter::new_stream(BufWriter::with_capacity(CHUNK_BYTES, chunks));
-    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored).large_file(true);
+    // With no time of day in it, the same study gives the same bytes, and a download can be resumed.
+    let options = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Stored).large_file(true);
     let (first, mut waiting) = (StudyTable::Results.file_name(), BTreeMap::new());
     zip.start_file(format!("{FOLDER}/{first}"), options).map_err(encoding)?;
     walk::write(store, licence, &mut |name, bytes| match waiting.entry(name.to_owned()) {

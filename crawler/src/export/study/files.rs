@@ -58,9 +58,13 @@ impl<'a> StudyFiles<'a> {
     }
 
     pub(super) fn write<'c>(&mut self, table: StudyTable, row: impl IntoIterator<Item = Cell<'c>>) -> Result<()> {
+        self.write_row(table, &Vec::from_iter(row))
+    }
+
+    pub(super) fn write_row(&mut self, table: StudyTable, row: &[Cell]) -> Result<()> {
         let file = self.tables.get_mut(&table).expect("every table has a file");
         file.rows += 1;
-        file.writer.write(&Vec::from_iter(row)).map_err(encoding)?;
+        file.writer.write(row).map_err(encoding)?;
         file.pass_on(table, false, self.append)
     }
 
@@ -101,6 +105,7 @@ impl<'a> StudyFiles<'a> {
             "licence": licence,
             "rights": RIGHTS,
             "scans": Value::from_iter(scans.iter().map(|scan| scan.id)),
+            "pruned_scans": Value::from_iter(scans.iter().filter(|scan| scan.is_pruned()).map(|scan| scan.id)),
             "files": files,
         });
         (self.append)(MANIFEST, format!("{manifest:#}\n").as_bytes()).map_err(encoding)?;

@@ -4,6 +4,7 @@
 
 mod archive;
 mod files;
+mod pruned;
 mod results;
 mod tables;
 mod walk;

@@ -20,8 +20,9 @@ pub(super) struct ScanRows<'a> {
     tally: &'a ScanTally,
     /// The conclusive members in each of the list's scans, and this scan's place among those.
     conclusive: (&'a [(i32, TargetSet)], Option<usize>),
-    /// Kept for the end, and in order of what they show, so that no position or neighbour gives one away.
-    unnamed: BTreeMap<UnnamedResult, u32>,
+    /// Kept for the end, and in order of what they show, so that no position or neighbour gives one away. Each is
+    /// with whether it is withheld, which is not known of a pruned one.
+    unnamed: BTreeMap<(Option<bool>, UnnamedResult), u32>,
     remainders: Remainders,
 }
 
@@ -34,9 +35,9 @@ impl<'a> ScanRows<'a> {
     pub(super) fn add(&mut self, files: &mut StudyFiles, result: &StudiedResult) -> Result<()> {
         let cohort = self.tally.cohorts.get(&result.cohort_id);
         let cohort = cohort.ok_or_else(|| StoreError::Unreadable("a result has no cohort".to_owned()))?;
-        let run = self.conclusive.1.and_then(|at| conclusive_run(self.conclusive.0, at, result.target_id));
+        let run = self.conclusive_run(result.target_id);
         let Some(mut report) = result.report()?.filter(|report| !was_purged(report, cohort)) else {
-            *self.unnamed.entry(UnnamedResult::of(cohort, run)).or_default() += 1;
+            *self.unnamed.entry((Some(true), UnnamedResult::of(cohort, run))).or_default() += 1;
             return Ok(());
         };
         conceal_opt_outs(&mut report);
@@ -53,14 +54,25 @@ impl<'a> ScanRows<'a> {
         write_named(files, self.scan, cohort.stratum, &report, particular)
     }
 
+    /// Takes the member's id if it was conclusive.
+    pub(super) fn add_pruned(&mut self, cohort: &Cohort, target: Option<i32>) {
+        let run = target.and_then(|target| self.conclusive_run(target));
+        *self.unnamed.entry((None, UnnamedResult::of(cohort, run))).or_default() += 1;
+    }
+
+    fn conclusive_run(&self, target: i32) -> Option<(i32, i32)> {
+        conclusive_run(self.conclusive.0, self.conclusive.1?, target)
+    }
+
     /// Takes the scan's stored funnel for each top-level domain.
     pub(super) fn finish(self, files: &mut StudyFiles, tlds: Vec<(String, Funnel)>) -> Result<()> {
         let headings = StudyTable::Results.headings();
-        for (unnamed, count) in self.unnamed {
+        for ((withheld, unnamed), count) in self.unnamed {
             let mut row = json!(unnamed);
-            (row["scan"], row["list"], row["withheld"]) = (json!(self.scan.id), json!(self.scan.list), json!(true));
+            (row["scan"], row["list"], row["withheld"]) = (json!(self.scan.id), json!(self.scan.list), json!(withheld));
             (row["ruleset"], row["vantage"]) = (json!(self.scan.ruleset), json!(self.scan.vantage));
-            (0..count).try_for_each(|_| files.write(StudyTable::Results, cells_by_name(&headings, &row)))?;
+            let cells = Vec::from_iter(cells_by_name(&headings, &row));
+            (0..count).try_for_each(|_| files.write_row(StudyTable::Results, &cells))?;
         }
         for (key, count) in self.remainders.finish(self.tally, &self.scan.totals, tlds) {
             let stage = key.stage.map(|stage| stage.as_str());

@@ -6,11 +6,12 @@ use futures_util::{Stream, StreamExt};
 use tokio::runtime::Handle;
 
 use super::files::{Append, StudyFiles};
+use super::pruned::PrunedRows;
 use super::results::ScanRows;
 use super::tables::StudyTable;
 use crate::export::columns::Cell;
 use crate::export::error::{ExportError, Result};
-use crate::model::decode_text;
+use crate::model::{Channel, decode_text};
 use crate::statistics::TargetSet;
 use crate::store::{ListFaults, Store, StudiedScan, StudyReader};
 
@@ -66,8 +67,15 @@ fn write_results(
 ) -> Result<()> {
     let (tally, tlds) = (wait(db.tally(scan.id))?, wait(db.tld_funnels(scan.id))?);
     let mut rows = ScanRows::new(scan, &tally, conclusive);
+    let mut absent_on = |channel| wait(db.absent_members(scan.id, channel));
+    let mut pruned = PrunedRows::new(&tally, absent_on(Channel::WellKnown)?, absent_on(Channel::Mcp)?);
     for result in each(db.results(scan.id)) {
-        rows.add(files, &result?)?;
+        let result = result?;
+        pruned.except(&result);
+        rows.add(files, &result)?;
+    }
+    if scan.is_pruned() {
+        pruned.into_rows().for_each(|(cohort, id)| rows.add_pruned(cohort, id));
     }
     rows.finish(files, tlds)
 }

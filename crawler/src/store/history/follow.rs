@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
 
 use crate::changes::{ChannelHistory, DetectedChange, NewVersion, SkillSummary};
-use crate::model::{Channel, Report};
+use crate::model::{Channel, Report, Target};
 use crate::policy::replaying::{CountedResult, followed};
 use crate::rules::RULESET;
 use crate::store::Result;
@@ -16,7 +16,7 @@ use crate::store::snapshots::{keep_bodies, keep_snapshots, texts_of};
 
 pub(super) struct Publisher<'a> {
     id: i32,
-    name: &'a str,
+    target: &'a Target,
     /// The report that was read last, and its id. Weeks in which nothing changed share one.
     last_read: Option<(i32, Report)>,
 }
@@ -41,14 +41,14 @@ pub(super) struct News {
 }
 
 impl<'a> Publisher<'a> {
-    pub(super) fn new(id: i32, name: &'a str, last_read: Option<(i32, Report)>) -> Self {
-        Self { id, name, last_read }
+    pub(super) fn new(id: i32, target: &'a Target, last_read: Option<(i32, Report)>) -> Self {
+        Self { id, target, last_read }
     }
 
     async fn report(&mut self, db: &mut PgConnection, id: i32) -> Result<&Report> {
         let read = match self.last_read.take().filter(|(known, _)| *known == id) {
             Some(read) => read,
-            None => (id, load_report(db, self.name, id).await?),
+            None => (id, load_report(db, self.target.as_str(), id).await?),
         };
         Ok(&self.last_read.insert(read).1)
     }
@@ -83,7 +83,10 @@ pub(super) async fn follow(
             news.versions.extend(versions.map(|version| (last, version, true)));
         }
         let previous = trusted.or(last.map(|last| last.scan));
-        let step = history.observe(publisher.report(db, result.report_id).await?, result.ruleset);
+        let step = match result.report_id {
+            Some(id) => history.observe(publisher.report(db, id).await?, result.ruleset),
+            None => history.observe(&result.bare_report(publisher.target), result.ruleset),
+        };
         trusted = previous.filter(|_| history.awaits_second_opinion());
         if is_news {
             news.changes.extend(step.changes.into_iter().filter_map(|change| Some((result, previous?, change))));

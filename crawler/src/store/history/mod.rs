@@ -1,15 +1,17 @@
 //! Loading what we knew of each publisher, and saving what `changes` makes of its further results.
 
+mod absences;
 mod follow;
 mod save;
 
 use sqlx::PgConnection;
 use sqlx::types::Json;
 
+use self::absences::Absences;
 use self::follow::{Publisher, follow};
 use super::reports::read_report;
 use super::{Lock, Result};
-use crate::model::Channel;
+use crate::model::{Channel, Target};
 use crate::policy::replaying::CountedResult;
 use crate::statistics::PublisherTally;
 
@@ -20,7 +22,8 @@ const PAGE: i64 = 50;
 #[derive(sqlx::FromRow)]
 struct PublisherResult {
     target_id: i32,
-    name: String,
+    #[sqlx(json)]
+    target: Target,
     is_member: bool,
     report_id: i32,
     body: String,
@@ -37,14 +40,15 @@ pub(super) async fn record(db: &mut PgConnection, scan: i32) -> Result<Publisher
         UPDATE scans SET counted_as = (SELECT coalesce(max(counted_as), 0) + 1 FROM scans) WHERE id = $1 RETURNING counted_as";
     let place = sqlx::query_scalar(query).bind(scan).fetch_one(&mut *db).await?;
     let mut publishers = PublisherTally::default();
-    let mut page = page_after(db, &[scan], 0).await?;
+    let absences = Absences::load(db).await?;
+    let mut page = page_after(db, &absences, &[scan], 0).await?;
     while let Some(after) = page.last().map(|last| last.target_id) {
         for result in page {
-            let report = read_report(&result.name, &result.body)?;
+            let report = read_report(result.target.as_str(), &result.body)?;
             if result.is_member {
                 publishers.add(&report);
             }
-            let mut publisher = Publisher::new(result.target_id, &result.name, Some((result.report_id, report)));
+            let mut publisher = Publisher::new(result.target_id, &result.target, Some((result.report_id, report)));
             for &channel in Channel::ALL {
                 let stored = result.histories.iter().find(|(on, ..)| *on == channel);
                 let stored = stored.map(|(_, json, trusted)| serde_json::from_str(json).map(|it| (it, *trusted)));
@@ -52,7 +56,7 @@ pub(super) async fn record(db: &mut PgConnection, scan: i32) -> Result<Publisher
                 save::add(db, &news).await?;
             }
         }
-        page = page_after(db, &[scan], after).await?;
+        page = page_after(db, &absences, &[scan], after).await?;
     }
     Ok(publishers)
 }
@@ -64,22 +68,28 @@ pub(super) async fn forget(db: &mut PgConnection, scans: &[i32]) -> Result<()> {
         WITH uncounted AS (UPDATE scans SET counted_as = NULL WHERE id = ANY ($1))
         SELECT min(counted_as) FROM scans WHERE id = ANY ($1)";
     let Some(place) = sqlx::query_scalar(query).bind(scans).fetch_one(&mut *db).await? else { return Ok(()) };
-    let mut page = page_after(db, scans, 0).await?;
+    let absences = Absences::load(db).await?;
+    let mut page = page_after(db, &absences, scans, 0).await?;
     while let Some(after) = page.last().map(|last| last.target_id) {
         for result in page {
-            let mut publisher = Publisher::new(result.target_id, &result.name, None);
+            let mut publisher = Publisher::new(result.target_id, &result.target, None);
             for &channel in Channel::ALL {
                 let news = follow(db, &mut publisher, channel, &result.counted, None, place).await?;
                 save::replace(db, news, place).await?;
             }
         }
-        page = page_after(db, scans, after).await?;
+        page = page_after(db, &absences, scans, after).await?;
     }
     Ok(())
 }
 
 /// Each publisher comes once, with its result in any one of `scans`.
-async fn page_after(db: &mut PgConnection, scans: &[i32], after: i32) -> Result<Vec<PublisherResult>> {
+async fn page_after(
+    db: &mut PgConnection,
+    absences: &Absences,
+    scans: &[i32],
+    after: i32,
+) -> Result<Vec<PublisherResult>> {
     let query = "
         WITH remaining AS (
             SELECT target_id FROM publishers WHERE target_id > $2 ORDER BY target_id
@@ -90,7 +100,7 @@ async fn page_after(db: &mut PgConnection, scans: &[i32], after: i32) -> Result<
             ORDER BY remaining.target_id LIMIT $3
         )
         SELECT target_id, report_id,
-               (SELECT name FROM targets WHERE id = page.target_id),
+               (SELECT to_json(name) FROM targets WHERE id = page.target_id) AS target,
                (SELECT body FROM reports WHERE id = page.report_id),
                (SELECT stratum = 'list' FROM cohorts WHERE id = page.cohort_id) AS is_member,
                (SELECT coalesce(json_agg(counted ORDER BY counted_as), '[]') FROM (
@@ -103,5 +113,8 @@ async fn page_after(db: &mut PgConnection, scans: &[i32], after: i32) -> Result<
                (SELECT coalesce(json_agg(json_build_array(channel, json, trusted_scan_id)), '[]')
                 FROM histories WHERE target_id = page.target_id) AS histories
         FROM page ORDER BY target_id";
-    Ok(sqlx::query_as(query).bind(scans).bind(after).bind(PAGE).persistent(false).fetch_all(db).await?)
+    let query = sqlx::query_as(query).bind(scans).bind(after).bind(PAGE).persistent(false);
+    let mut page: Vec<PublisherResult> = query.fetch_all(db).await?;
+    page.iter_mut().for_each(|result| absences.restore(result.target_id, &mut result.counted));
+    Ok(page)
 }

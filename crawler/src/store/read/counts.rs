@@ -40,8 +40,8 @@ pub struct TrendPoint {
 /// they may name it, and they are given only while some target that has them is shown.
 const SHOWN_FACETS: &str = "
     SELECT unnest(facets) FROM cohorts WHERE EXISTS (SELECT FROM unnest(facets) AS own WHERE starts_with(own, $3 || ':')) AND EXISTS (
-        SELECT FROM results WHERE cohort_id = cohorts.id AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
-        OFFSET 0)";
+        SELECT FROM results WHERE scan_id = cohorts.scan_id AND cohort_id = cohorts.id
+        AND target_id NOT IN (SELECT id FROM targets WHERE withheld) OFFSET 0)";
 
 impl Reader {
     /// The commonest first; but by value while the scan runs, since a ranking would shift between pages.

@@ -24,7 +24,7 @@ impl Reader {
                         SELECT id, scan_id AS scan FROM cohorts
                         WHERE scan_id = (SELECT max(id) FROM scans WHERE state = 'complete')
                         ORDER BY NOT 'status:valid' = ANY (facets), id OFFSET 0) cohort,
-                    LATERAL (SELECT target_id FROM results WHERE cohort_id = cohort.id OFFSET 0) result,
+                    LATERAL (SELECT target_id FROM results WHERE scan_id = scan AND cohort_id = cohort.id OFFSET 0) result,
                     LATERAL (SELECT name FROM targets WHERE id = target_id AND NOT withheld LIMIT 1) target LIMIT 1) AS result,
                    (SELECT json_build_array(skill_id, number, position) FROM skill_versions version,
                     LATERAL (SELECT position FROM snapshot_files WHERE snapshot = version.snapshot AND has_text LIMIT 1) file

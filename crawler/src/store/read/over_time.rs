@@ -64,6 +64,10 @@ impl Reader {
         if only_publishers {
             members.intersect(&own.publishing);
         }
+        if scan.pruned_at.is_some() {
+            let query = sqlx::query_scalar("SELECT target_id FROM results WHERE scan_id = $1").bind(scan.id);
+            members.intersect(&TargetSet::from_iter(query.fetch_all(&self.pool).await?));
+        }
         let mut withheld = self.withheld_targets().await?;
         withheld.intersect(&members);
         let count = RowCount::without(members.len().into(), withheld.len().into());
@@ -111,8 +115,6 @@ impl Reader {
 
     async fn withheld_targets(&self) -> Result<TargetSet> {
         let ids: Vec<i32> = sqlx::query_scalar("SELECT id FROM targets WHERE withheld").fetch_all(&self.pool).await?;
-        let mut withheld = TargetSet::default();
-        ids.into_iter().for_each(|id| withheld.insert(id));
-        Ok(withheld)
+        Ok(TargetSet::from_iter(ids))
     }
 }

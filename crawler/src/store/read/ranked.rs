@@ -17,7 +17,7 @@ const WALKING_RANKS: &str = "
     WITH page (sort_key, id) AS (
         SELECT (rank::bigint << 32) + target_id, target_id FROM unnest($5::int[]) cohort (id), LATERAL (
             SELECT rank, target_id FROM results
-            WHERE cohort_id = cohort.id AND rank IS NOT NULL AND rank / 1024 >= $1::int / 1024
+            WHERE scan_id = $4 AND cohort_id = cohort.id AND rank IS NOT NULL AND rank / 1024 >= $1::int / 1024
               AND (rank, target_id) > ($1, $2::bigint) AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
               AND ($6::text IS NULL OR (SELECT tld FROM targets WHERE id = target_id) = $6)
             ORDER BY rank / 1024, rank, target_id LIMIT $3) result
@@ -103,7 +103,9 @@ impl Reader {
             (Stratum::List, 2, Some(stage)) => stage,
             _ => return Ok(None),
         };
-        let sql = "SELECT (slice -> 'funnel' ->> $3::text)::bigint FROM tld_totals WHERE scan_id = $1 AND tld = $2";
+        let sql = "
+            SELECT (slice -> 'funnel' ->> $3::text)::bigint FROM tld_totals JOIN scans ON id = scan_id
+            WHERE id = $1 AND tld = $2 AND pruned_at IS NULL";
         Ok(sqlx::query_scalar(sql)
             .bind(scan)
             .bind(tld)

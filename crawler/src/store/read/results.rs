@@ -130,8 +130,8 @@ impl Reader {
     /// Their ids, and how many results they hold.
     pub(super) async fn fitting_cohorts(&self, scan: i32, filter: &ResultFilter) -> Result<(Vec<i32>, i64)> {
         let sql = "
-            SELECT coalesce(array_agg(id), '{}'), coalesce(sum(targets), 0) FROM cohorts
-            WHERE scan_id = $1 AND stratum = $2 AND facets @> $3
+            SELECT coalesce(array_agg(id), '{}'), coalesce(sum(targets - pruned), 0) FROM cohorts
+            WHERE scan_id = $1 AND targets > pruned AND stratum = $2 AND facets @> $3
               AND ($4::bool IS NULL OR $4 = ('stage:conclusive' = ANY (facets)))
               AND ($5::bool IS NULL OR $5 = EXISTS (SELECT FROM unnest(facets) facet WHERE starts_with(facet, 'platform:')))
               AND NOT ($6 AND EXISTS (SELECT FROM unnest(facets) facet WHERE starts_with(facet, 'band:')))";
@@ -188,7 +188,8 @@ const MERGING_COHORTS: &str = "
     WITH page (sort_key, id) AS (
         SELECT target_id, target_id FROM unnest($5::int[]) cohort (id), LATERAL (
             SELECT target_id FROM results
-            WHERE cohort_id = cohort.id AND target_id > $6 AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
+            WHERE scan_id = $4 AND cohort_id = cohort.id AND target_id > $6
+              AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
             ORDER BY target_id LIMIT $3) result
         ORDER BY target_id LIMIT $3)";
 
@@ -197,7 +198,7 @@ const READING_NAMES: &str = "
     WITH named AS (
         SELECT coalesce(publishers.name, (SELECT name FROM targets WHERE id = target_id)) AS name, target_id AS id,
                publishers.name IS NOT NULL AS is_publisher
-        FROM results LEFT JOIN publishers USING (target_id) WHERE cohort_id = ANY ($5) OFFSET 0
+        FROM results LEFT JOIN publishers USING (target_id) WHERE scan_id = $4 AND cohort_id = ANY ($5) OFFSET 0
     ), matching AS (
         SELECT name, id FROM named
         WHERE name > $2 AND (starts_with(name, $1) OR is_publisher AND strpos(name, $1) > 0) ORDER BY name OFFSET 0
@@ -208,7 +209,8 @@ const READING_NAMES: &str = "
 /// The ids are sorted before their targets are looked up, so that the look-ups end when the page is full.
 const READING_FOR_A_TLD: &str = "
     WITH sorted AS (
-        SELECT target_id FROM results WHERE cohort_id = ANY ($5) AND target_id > $6 ORDER BY target_id OFFSET 0
+        SELECT target_id FROM results WHERE scan_id = $4 AND cohort_id = ANY ($5) AND target_id > $6
+        ORDER BY target_id OFFSET 0
     ), page (sort_key, id) AS (
         SELECT target_id, target_id
         FROM sorted, LATERAL (SELECT tld, withheld FROM targets WHERE id = sorted.target_id LIMIT 1) target
@@ -221,6 +223,8 @@ const IS_IN_A_COHORT: &str =
 /// Ids follow ranks, so a band's results lie together: the walk starts at the first that fits, and ends at the last.
 const WALKING_A_TLD: &str = "
     SELECT id, id FROM targets target WHERE tld = $7 AND NOT withheld
-    AND id >= (SELECT min((SELECT min(target_id) FROM results WHERE cohort_id = cohort AND target_id > $6))
-               FROM unnest($5::int[]) cohort)
-    AND id <= (SELECT max((SELECT max(target_id) FROM results WHERE cohort_id = cohort)) FROM unnest($5) cohort)";
+    AND id >= (SELECT min(target_id) FROM unnest($5::int[]) cohort, LATERAL (
+        SELECT target_id FROM results WHERE scan_id = $4 AND cohort_id = cohort AND target_id > $6
+        ORDER BY target_id LIMIT 1) first)
+    AND id <= (SELECT max(target_id) FROM unnest($5) cohort, LATERAL (
+        SELECT target_id FROM results WHERE scan_id = $4 AND cohort_id = cohort ORDER BY target_id DESC LIMIT 1) last)";

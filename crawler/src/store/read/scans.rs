@@ -60,6 +60,9 @@ pub struct Scan {
     pub retraction_reason: Option<String>,
     /// What it has cost the sites so far. Null for a scan that ran before this was measured.
     pub traffic: Option<Traffic>,
+    /// When the results of its targets that had never published were dropped; null if it has them all. Its totals,
+    /// counts and changes are whole either way.
+    pub pruned_at: Option<DateTime<Utc>>,
     /// Null until the scan is complete.
     pub totals: Option<Totals>,
 }
@@ -109,7 +112,7 @@ impl Reader {
         let sql = "
             SELECT scans.id, lists.name AS list, state, counts, checked, editions.size AS list_size, editions.curated,
                    'sha256:' || encode(editions.hash, 'hex') AS list_hash, ruleset, plan, subdomains, started_at,
-                   finished_at, pause_reason, resume_at, hold_reason, retraction_reason, totals, vantage,
+                   finished_at, pause_reason, resume_at, hold_reason, retraction_reason, totals, vantage, pruned_at,
                    CASE WHEN requests IS NOT NULL THEN json_build_object(
                        'requests', requests, 'bytes', bytes, 'busiest_address_requests', busiest_address_requests) END AS traffic
             FROM scans JOIN lists ON lists.id = scans.list_id JOIN editions ON editions.id = scans.edition_id, LATERAL (

@@ -2,6 +2,7 @@
 
 mod download;
 mod figures;
+mod pruning;
 mod queries;
 
 use serde_json::json;

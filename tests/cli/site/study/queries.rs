@@ -122,3 +122,12 @@ fn every_figure_survives_opting_out_purging_and_readmission() {
     site.survey.census.run(["export", "--all"]).ok();
     (1..=4).for_each(|scan| assert_scan_is_reproduced(&site, scan));
 }
+
+#[test]
+#[ignore = "needs a python3 with tests/study/requirements.txt on PATH"]
+fn every_figure_survives_pruning() {
+    let site = four_weeks();
+    site.survey.census.run(["prune", "--results-older-than", "0"]).ok();
+    site.survey.census.run(["export", "--all"]).ok();
+    (1..=4).for_each(|scan| assert_scan_is_reproduced(&site, scan));
+}
