@@ -41,6 +41,9 @@ pub(crate) struct Args {
     /// On-demand checks an hour from one client; 0 lifts the limit
     #[arg(long, env = "SKILLCENSUS_CHECK_RATE", value_name = "N", default_value_t = Settings::default().check_rate)]
     check_rate: u32,
+    /// How much of the temporary folder finished downloads may fill, so that they need not be made again
+    #[arg(long, env = "SKILLCENSUS_DOWNLOAD_CACHE", value_name = "MIB", default_value_t = Settings::default().download_cache_mib)]
+    download_cache: u32,
     /// A reverse proxy whose X-Forwarded-For is believed; repeatable
     #[arg(long, env = "SKILLCENSUS_TRUSTED_PROXY", value_name = "CIDR", value_delimiter = ',', value_parser = fetch::range)]
     trusted_proxy: Vec<IpNet>,
@@ -149,6 +152,7 @@ impl Args {
         let mut settings = Settings::default();
         settings.public_url = self.fetch.public_url.clone();
         (settings.api_rate, settings.check_rate) = (self.api_rate, self.check_rate);
+        settings.download_cache_mib = self.download_cache;
         settings.trusted_proxies = self.trusted_proxy.clone();
         settings.data_licence = self.licence.licence().map(str::to_owned);
         settings.contact = self.contact.clone();

@@ -9,12 +9,11 @@ use skillcensus_crawler::model::Plan;
 use skillcensus_crawler::store::read::Reader;
 use skillcensus_crawler::store::{Store, StoreError};
 use skillcensus_crawler::survey::Pulse;
-use tokio::sync::{Mutex, Semaphore};
+use tokio::sync::Mutex;
 use url::Url;
 
+use crate::downloads::{KeptFiles, Source};
 use crate::limits::RateLimits;
-
-const DOWNLOADS_AT_ONCE: usize = 6;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -25,6 +24,8 @@ pub struct Settings {
     pub api_rate: u32,
     /// How many checks one client may ask for each hour. Zero means no limit.
     pub check_rate: u32,
+    /// How many mebibytes of downloads are kept in the temporary folder.
+    pub download_cache_mib: u32,
     /// Peers whose `X-Forwarded-For` is believed.
     pub trusted_proxies: Vec<IpNet>,
     pub data_licence: Option<String>,
@@ -44,6 +45,7 @@ impl Default for Settings {
             public_url: None,
             api_rate: 20,
             check_rate: 30,
+            download_cache_mib: 2048,
             trusted_proxies: Vec::new(),
             data_licence: None,
             contact: None,
@@ -64,18 +66,19 @@ pub(crate) struct AppState {
     pub(crate) settings: Settings,
     pub(crate) is_simulated: bool,
     pub(crate) limits: RateLimits,
-    pub(crate) download_turns: Arc<Semaphore>,
+    pub(crate) downloads: Arc<KeptFiles>,
     /// Held from looking for a check that is under way until a new one is queued.
     pub(crate) queueing: Mutex<()>,
 }
 
 impl App {
     pub(crate) async fn open(store: Store, settings: Settings) -> Result<Self, StoreError> {
+        let source = Source { store: store.clone(), licence: settings.data_licence.clone() };
         Ok(Self(Arc::new(AppState {
             is_simulated: store.is_simulated().await?,
             read: store.reader(),
             limits: RateLimits::new(settings.api_rate, settings.check_rate),
-            download_turns: Arc::new(Semaphore::new(DOWNLOADS_AT_ONCE)),
+            downloads: KeptFiles::new(source, u64::from(settings.download_cache_mib) << 20),
             queueing: Mutex::default(),
             store,
             settings,
@@ -86,6 +89,7 @@ impl App {
         loop {
             tokio::time::sleep(Duration::from_secs(30)).await;
             self.limits.forget_idle();
+            self.downloads.tidy().await;
         }
     }
 

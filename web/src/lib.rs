@@ -4,6 +4,7 @@ mod api;
 mod app;
 mod assets;
 mod checks;
+mod downloads;
 mod figures;
 mod http;
 mod limits;

@@ -7,6 +7,7 @@ use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
+use skillcensus_crawler::export::ExportError;
 use skillcensus_crawler::store::StoreError;
 use utoipa::ToSchema;
 
@@ -64,6 +65,18 @@ impl From<StoreError> for Problem {
             Self::unavailable("The database is not answering. Try again shortly.")
         } else {
             Self::internal(error)
+        }
+    }
+}
+
+impl From<ExportError> for Problem {
+    fn from(error: ExportError) -> Self {
+        match error {
+            ExportError::Store(StoreError::NoSuchScan(_)) => Self::not_found("There is no such scan."),
+            ExportError::Store(error) => error.into(),
+            ExportError::Incomplete(_) => Self::new(StatusCode::CONFLICT, "Only a complete scan can be downloaded."),
+            ExportError::PrunedMeanwhile(_) => Self::unavailable("The scan has just been pruned. Ask again."),
+            error => Self::internal(error),
         }
     }
 }

@@ -25,17 +25,22 @@ impl Store {
     pub async fn queue_check(&self, target: &Target, plan: &Plan) -> Result<String> {
         Ok(sqlx::query_scalar(
             "WITH added AS (INSERT INTO checks (target, plan) VALUES ($1, $2) RETURNING id)
-             SELECT added.id FROM added, graphile_worker.add_job('check', json_build_object('check', added.id))",
+             SELECT added.id FROM added, graphile_worker.add_job(
+                 'check', json_build_object('check', added.id), flags => ARRAY[$3::text])",
         )
         .bind(target.as_str())
         .bind(Json(plan.clone().for_stranger()))
+        .bind(site_flag(target))
         .fetch_one(&self.pool)
         .await?)
     }
 
-    pub(crate) async fn claim_check(&self, lease: &WorkerLease) -> Result<Option<ClaimedCheck>> {
+    /// Takes the oldest check that shares no registrable domain with those `under_way`, so that one site cannot fill
+    /// all of a worker's slots.
+    pub(crate) async fn claim_check(&self, lease: &WorkerLease, under_way: &[Target]) -> Result<Option<ClaimedCheck>> {
+        let busy = Vec::from_iter(under_way.iter().map(site_flag));
         let mut tx = self.begin_brief().await?;
-        let Some(job) = lease.take(&mut tx, &lease.checks, JobFlagFilter::new(&[], &[])).await? else {
+        let Some(job) = lease.take(&mut tx, &lease.checks, JobFlagFilter::new(&busy, &[])).await? else {
             return Ok(None);
         };
         let row: Option<(String, Json<Target>, Json<Plan>, i32)> = sqlx::query_as(
@@ -69,4 +74,8 @@ impl Store {
         .await?;
         Ok(tx.commit().await?)
     }
+}
+
+fn site_flag(target: &Target) -> String {
+    format!("site:{}", target.registrable_domain())
 }

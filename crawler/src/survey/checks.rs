@@ -10,6 +10,7 @@ use tokio::time::sleep;
 
 use super::earlier::recognise_earlier_versions;
 use super::state::{POLL, WorkerState, joined};
+use crate::model::Target;
 use crate::probe;
 use crate::store::{ClaimedCheck, Result, WorkerLease};
 
@@ -18,20 +19,24 @@ const MOST_STARTS: i32 = 3;
 const BROKE_DOWN: &str = "the checker itself failed on this site";
 
 pub(super) async fn take_checks(worker: &Arc<WorkerState>, lease: &WorkerLease) -> Result<Infallible> {
-    let mut running = JoinSet::new();
+    let (mut running, mut under_way) = (JoinSet::new(), Vec::new());
     loop {
         while let Some(ended) = running.try_join_next() {
-            joined(ended)?;
+            let ended = joined(ended)?;
+            under_way.retain(|target| *target != ended);
         }
-        let claimed = if running.len() < AT_ONCE { worker.store.claim_check(lease).await? } else { None };
+        let claimed = if running.len() < AT_ONCE { worker.store.claim_check(lease, &under_way).await? } else { None };
         match claimed {
-            Some(check) => drop(running.spawn(run(worker.clone(), check))),
+            Some(check) => {
+                under_way.push(check.target.clone());
+                running.spawn(run(worker.clone(), check));
+            }
             None => sleep(POLL).await,
         }
     }
 }
 
-async fn run(worker: Arc<WorkerState>, check: ClaimedCheck) -> Result<()> {
+async fn run(worker: Arc<WorkerState>, check: ClaimedCheck) -> Result<Target> {
     let (store, net) = (&worker.store, &worker.net);
     let mut outcome = Err(BROKE_DOWN.to_owned());
     if check.starts <= MOST_STARTS {
@@ -50,5 +55,5 @@ async fn run(worker: Arc<WorkerState>, check: ClaimedCheck) -> Result<()> {
     store.finish_check(&check, outcome.as_ref().map_err(String::as_str)).await?;
     metrics::counter!("skillcensus_checks_total", "outcome" => if outcome.is_ok() { "complete" } else { "failed" })
         .increment(1);
-    Ok(())
+    Ok(check.target)
 }

@@ -1,6 +1,6 @@
 use reqwest::Method;
 use serde_json::{Value, json};
-use testweb::{Network, Reply, Site};
+use testweb::{Fault, Network, Reply, Site};
 
 use super::{Answer, Served, tides};
 use crate::process::wait_for;
@@ -71,13 +71,23 @@ fn one_site_cannot_be_flooded_under_many_names() {
 }
 
 #[test]
-fn checks_of_one_site_that_are_asked_for_at_once_are_one_check() {
-    let site = idle(&["--check-rate", "0", "--api-rate", "0"]);
-    let ask = || site.ask("popular.test", "192.0.2.1").header("location").to_owned();
-    let mut checks =
-        std::thread::scope(|scope| [(); 40].map(|()| scope.spawn(ask)).map(|asked| asked.join().unwrap())).to_vec();
+fn a_hundred_checks_of_one_site_make_one_visit_and_its_other_names_hold_back_no_other_site() {
+    let stalling = |host: &str| Site::new(host).otherwise(Reply::not_found().fault(Fault::Stall));
+    let names = Vec::from_iter((0..12).map(|n| format!("n{n}.popular.test")));
+    let sites = names.iter().map(|name| stalling(name)).chain([stalling("popular.test"), Site::new("other.test")]);
+    let site = Served::start(Survey::of(sites), &["--trusted-proxy", "127.0.0.1", "--timeout", "600"]);
+    let ask = |n| site.ask("popular.test", &format!("192.0.2.{n}")).header("location").to_owned();
+    let mut checks = std::thread::scope(|scope| {
+        let asking = Vec::from_iter((1..=100).map(|n| scope.spawn(move || ask(n))));
+        Vec::from_iter(asking.into_iter().map(|asked| asked.join().unwrap()))
+    });
     checks.dedup();
     assert!(checks.len() == 1 && checks[0].contains("/checks/"), "{checks:?}");
+
+    assert!(names.iter().all(|name| site.ask(name, "192.0.2.200").status == 202));
+    site.check("other.test");
+    assert_eq!(site.survey.web.requests_to("popular.test").len(), 1);
+    assert!(names.iter().all(|name| site.survey.web.requests_to(name).is_empty()));
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod api;
 mod browser;
 mod checks;
 mod clients;
+mod downloads;
 mod following;
 mod history;
 mod long_tail;

@@ -1,3 +1,4 @@
+use reqwest::Method;
 use testweb::Site;
 
 use super::Served;
@@ -28,6 +29,30 @@ fn a_hasty_client_is_told_when_to_return_and_health_is_still_answered() {
         assert!(refusal.header("retry-after").parse::<u32>().unwrap() > 0);
     }
     assert!((0..5).all(|_| site.get("/healthz").status == 200));
+}
+
+#[test]
+fn an_eager_client_has_two_requests_at_the_database_even_if_it_hangs_up_and_others_are_answered() {
+    let site =
+        Served::start(super::two_weeks(), &["--api-rate", "1000", "--trusted-proxy", "127.0.0.1", "--no-worker"]);
+    let eager = || site.request(Method::GET, "/api/v1/scans/2/results").header("x-forwarded-for", "192.0.2.1");
+    let at_the_database =
+        || site.survey.count("pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'");
+    let slow_database = site.survey.open_transaction("LOCK TABLE results");
+    let impatient = [(); 2].map(|()| site.runtime.spawn(eager().send()));
+    wait_for("two queries", || at_the_database() == 2);
+    impatient.iter().for_each(|asked| asked.abort());
+
+    let patient = [(); 30].map(|()| site.runtime.spawn(eager().send()));
+    wait_for("the excess to be refused", || patient.iter().filter(|asked| asked.is_finished()).count() >= 20);
+    assert_eq!(["/healthz", "/api/v1/scans"].map(|path| site.get(path).status), [200, 200]);
+    assert_eq!(at_the_database(), 2);
+
+    drop(slow_database);
+    let answers = patient.map(|asked| site.runtime.block_on(asked).unwrap().unwrap());
+    let (answered, refused): (Vec<_>, Vec<_>) = answers.iter().partition(|answer| answer.status() == 200);
+    assert_eq!(answered.len(), 10);
+    assert!(refused.iter().all(|answer| answer.status() == 429 && answer.headers()["retry-after"] == "1"));
 }
 
 #[test]

@@ -7,15 +7,14 @@ mod refusals;
 use std::time::{Duration, Instant};
 
 use axum::extract::{DefaultBodyLimit, MatchedPath, Request};
-use axum::http::{HeaderName, HeaderValue, Method, StatusCode, Uri, header};
+use axum::http::{Extensions, HeaderMap, HeaderName, HeaderValue, Method, StatusCode, Uri, header};
 use axum::middleware::{Next, from_fn, map_response};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::{Json, Router};
 pub(crate) use extract::{BaseUrl, Path, Query};
-use skillcensus_crawler::export::Format;
 use skillcensus_crawler::store::read::Page;
 use tower_http::catch_panic::CatchPanicLayer;
-use tower_http::compression::predicate::{DefaultPredicate, NotForContentType, Predicate};
+use tower_http::compression::predicate::{DefaultPredicate, Predicate};
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 use tower_http::cors::{Any, CorsLayer};
 
@@ -26,7 +25,6 @@ use crate::requester::Requester;
 /// What every API route that gives a list answers with.
 pub(crate) type JsonPage<T> = Result<Json<Page<T>>>;
 
-pub(crate) const ZIP: &str = "application/zip";
 const MAX_BODY_BYTES: usize = 16 << 10;
 /// How long we may take to produce an answer's headers. A download may then stream for as long as it needs.
 const DEADLINE: Duration = Duration::from_secs(30);
@@ -43,8 +41,9 @@ const PROTECTIVE_HEADERS: [(HeaderName, &str); 3] = [
 ];
 
 pub(crate) fn wrap(routes: Router) -> Router {
-    let worth_compressing = DefaultPredicate::new().and(NotForContentType::const_new(Format::Parquet.media_type()));
-    let worth_compressing = worth_compressing.and(NotForContentType::const_new(ZIP));
+    // A download's ETag and ranges stand for its exact bytes, so it sees to its own compression.
+    let is_no_download = |_, _, headers: &HeaderMap, _: &Extensions| !headers.contains_key(header::ACCEPT_RANGES);
+    let worth_compressing = DefaultPredicate::new().and(is_no_download);
     routes
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(CatchPanicLayer::custom(|_| Problem::internal("a handler panicked").into_response()))
@@ -59,8 +58,8 @@ pub(crate) fn cors_for_reads() -> CorsLayer {
     CorsLayer::new()
         .allow_origin(Any)
         .allow_methods([Method::GET, Method::HEAD])
-        .allow_headers([header::IF_NONE_MATCH])
-        .expose_headers([header::ETAG, header::RETRY_AFTER, header::CONTENT_DISPOSITION])
+        .allow_headers([header::IF_NONE_MATCH, header::IF_RANGE, header::RANGE])
+        .expose_headers([header::ETAG, header::RETRY_AFTER, header::CONTENT_DISPOSITION, header::CONTENT_RANGE])
 }
 
 pub(crate) async fn within_deadline(request: Request, next: Next) -> Result<Response> {
@@ -102,6 +101,8 @@ async fn measure(request: Request, next: Next) -> Response {
 
 pub(crate) async fn limit_requests(app: App, requester: Requester, request: Request, next: Next) -> Result<Response> {
     app.limits.requests.admit(&requester)?;
-    let _turn = app.limits.request_turns.take(requester).await?;
-    Ok(next.run(request).await)
+    let turn = app.limits.request_turns.take(requester).await?;
+    // The database works on when a client hangs up, so the turn must last until the work ends.
+    let work = tokio::spawn(async move { (within_deadline(request, next).await, turn) });
+    work.await.map_err(Problem::internal)?.0
 }
