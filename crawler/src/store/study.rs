@@ -79,7 +79,7 @@ impl StudyReader {
                        'started_at', started_at, 'finished_at', finished_at, 'curated', curated, 'list_size', size,
                        'list_hash', 'sha256:' || encode(hash, 'hex'), 'subdomains', nullif(array_to_string(subdomains, ' '), ''),
                        'channels', array_to_string(ARRAY(SELECT jsonb_array_elements_text(plan -> 'channels')), ' '),
-                       'hold_reason', hold_reason, 'pruned_at', pruned_at,
+                       'hold_reason', hold_reason, 'pruned_at', pruned_at, 'requests', requests, 'bytes', bytes,
                        'simulated', EXISTS (SELECT FROM marks WHERE key = 'simulated')) AS details
             FROM scans JOIN lists ON lists.id = scans.list_id JOIN editions ON editions.id = scans.edition_id
             WHERE state = 'complete' ORDER BY lists.id, scans.id";

@@ -56,7 +56,7 @@ impl StudyTable {
             Self::Scans => &[
                 ("started_at", Time), ("finished_at", Time), ("curated", Boolean), ("list_size", Integer),
                 ("list_hash", Text), ("channels", Text), ("subdomains", Text), ("hold_reason", Text), ("simulated", Boolean),
-                ("pruned_at", Time),
+                ("pruned_at", Time), ("requests", Integer), ("bytes", Integer),
             ],
             Self::Results => &[
                 ("withheld", Boolean), ("rank", Integer), ("band", Text), ("checked_at", Time),
