@@ -11,6 +11,8 @@ const REASON_CHARACTERS: usize = 300;
 const MESSAGE_START: usize = 60;
 /// What follows this in a reason is a list of the site's own words, with no quotation marks to tell them by.
 const BEFORE_KEYS: &str = " the key(s) ";
+/// What reasons quote of a client's rules, rather than of a site.
+const QUOTED_RULES: [&str; 3] = ["SKILL.md", "anthropic", "claude"];
 
 pub(super) struct ClientVerdict {
     pub(super) client: Client,
@@ -83,20 +85,21 @@ fn in_general<'a>(reason: &str, mut findings: impl Iterator<Item = &'a Finding>)
     };
     let mut before = "";
     let words = reason.split(' ').map(|word| {
-        let is_position = std::mem::replace(&mut before, word) == "entry" && word.parse::<u32>().is_ok();
+        let is_position =
+            matches!(std::mem::replace(&mut before, word), "entry" | "line") && word.parse::<u32>().is_ok();
         if is_position || word.contains("://") { "…" } else { word }
     });
     clip(&Vec::from_iter(words).join(" "), REASON_CHARACTERS)
 }
 
-/// Replaces each JSON string, which is how a reason quotes a site. The name of the main file is no site's own.
+/// Replaces each JSON string, which is how a reason quotes a site.
 fn without_quotations(text: &str) -> String {
     let (mut plain, mut rest) = (String::new(), text);
     while let Some(at) = rest.find('"') {
         plain.push_str(&rest[..at]);
         let mut strings = serde_json::Deserializer::from_str(&rest[at..]).into_iter::<String>();
         let Some(Ok(quoted)) = strings.next() else { return plain + "…" };
-        plain.push_str(if quoted == "SKILL.md" { "SKILL.md" } else { "…" });
+        plain.push_str(if QUOTED_RULES.contains(&quoted.as_str()) { &quoted } else { "…" });
         rest = &rest[at + strings.byte_offset()..];
     }
     plain + rest
@@ -154,6 +157,8 @@ mod tests {
             ("It needs every file. alpha.test answered 404.", &*format!("It needs every file. {summary}")),
             (r#"It refuses the path "a\".test/é", and "b"."#, "It refuses the path …, and …."),
             (r#"It needs "SKILL.md", not "cut sho…"#, "It needs SKILL.md, not …"),
+            (r#"It may hold neither "anthropic" nor "claude"."#, "It may hold neither anthropic nor claude."),
+            ("It cannot read line 7 of SKILL.md.", "It cannot read line … of SKILL.md."),
             ("As entry 12 has 1,000 files at https://alpha.test/x", "As entry … has 1,000 files at …"),
             ("It may not have the key(s) alpha, beta.", "It may not have keys that the skill format does not define."),
         ] {
