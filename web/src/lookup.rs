@@ -3,7 +3,9 @@
 use skillcensus_crawler::model::Target;
 use skillcensus_crawler::rules::{self, Rule};
 use skillcensus_crawler::store::ScanState;
-use skillcensus_crawler::store::read::{Change, ChangeFilter, KnownSkill, Observation, Page, Scan, Version, Window};
+use skillcensus_crawler::store::read::{
+    Change, ChangeFilter, KnownSkill, List, Observation, Page, Scan, Version, Window,
+};
 
 use crate::app::App;
 use crate::params::{ChangeParams, ScanParams, parse_target};
@@ -40,6 +42,32 @@ pub(crate) async fn find_site(app: &App, typed: &str) -> Result<Option<Target>> 
         }
     }
     Ok(None)
+}
+
+/// What to look for among names. It is the site that was meant if we know one, and otherwise the words as typed, less
+/// any scheme, path or `www.` with which they would fit nothing.
+pub(crate) async fn name_to_search(app: &App, typed: &str) -> Result<String> {
+    if let Some(site) = find_site(app, typed).await? {
+        return Ok(site.to_string());
+    }
+    let typed = typed.trim().to_lowercase();
+    let host = typed.split_once("://").map_or(&*typed, |(_, rest)| rest).split(['/', '?', '#']).next().unwrap_or("");
+    let bare = host.strip_prefix("www.").unwrap_or(host);
+    if bare.is_empty() || bare == typed {
+        return Ok(typed);
+    }
+    for name in [&*typed, host] {
+        if !app.read.domains(name, &Window::first(1)).await?.data.is_empty() {
+            return Ok(name.to_owned());
+        }
+    }
+    Ok(bare.to_owned())
+}
+
+/// An empty page would suggest that the list has nothing to show.
+pub(crate) fn refuse_unknown_list(lists: &[List], name: Option<&str>) -> Result<()> {
+    let is_known = name.is_none_or(|name| lists.iter().any(|list| list.name == name));
+    is_known.then_some(()).ok_or_else(|| Problem::not_found("There is no such list."))
 }
 
 pub(crate) async fn find_rejudgement(app: &App, scan: i32, ruleset: i32) -> Result<()> {

@@ -44,9 +44,18 @@ const PAGES: [&str; 24] = [
     "/nowhere",
 ];
 
-/// Gives axe's violations, and one more if the whole page scrolls sideways.
+/// Takes the window's width and a colour scheme. Gives axe's violations, and one more if the page scrolls sideways,
+/// even with a picker open.
 const AUDIT: &str = "
-    const page = document.documentElement, own = page.scrollWidth > page.clientWidth ? ['scrolls sideways'] : [];
+    const [width, scheme] = arguments, page = document.documentElement, own = [];
+    if (innerWidth != width) own.push(`the window is ${innerWidth} wide`);
+    page.style.colorScheme = scheme;
+    document.querySelectorAll('details:not(.picker)').forEach(it => it.open = true);
+    for (const picker of [{}, ...document.querySelectorAll('.picker')]) {
+        picker.open = true;
+        if (page.scrollWidth > page.clientWidth) own.push(`scrolls sideways with ${picker.id} open`);
+        picker.open = false;
+    }
     return axe.run({resultTypes: ['violations'], preload: false})
         .then(found => found.violations.map(it => `${it.id}: ${it.nodes[0].html.slice(0, 200)}`).concat(own));";
 
@@ -71,15 +80,14 @@ fn axe_finds_no_fault_on_any_kind_of_page() {
     paths.extend([format!("{skill}/versions/2/diff"), skill, site.check("odd.test/a/page").replace("/api/v1", "")]);
     let axe = fs::read_to_string(std::env::var("AXE_CORE").unwrap()).unwrap();
     // WebDriver's scripts are not subject to the Content-Security-Policy.
-    let audit =
-        format!("{axe}; document.querySelectorAll('details:not(.picker)').forEach(it => it.open = true); {AUDIT}");
+    let audit = format!("{axe}; {AUDIT}");
     in_a_browser(&site, |browser, origin| async move {
         let mut faults = Vec::new();
-        for width in [1280, 375] {
+        for (width, scheme) in [(1280, "light"), (375, "dark")] {
             browser.set_window_size(width, 900).await?;
             for path in &paths {
                 browser.goto(&format!("{origin}{path}")).await?;
-                let found = browser.execute(&audit, Vec::new()).await?;
+                let found = browser.execute(&audit, vec![json!(width), json!(scheme)]).await?;
                 faults.extend(found.as_array().unwrap().iter().map(|fault| format!("{path} at {width}: {fault}")));
             }
         }
@@ -120,6 +128,14 @@ async fn text_of(browser: &Client, selector: &str) -> Result<String, CmdError> {
     browser.wait().at_most(Duration::from_secs(180)).for_element(Locator::Css(selector)).await?.text().await
 }
 
+async fn pick(browser: &Client, picker: &str, option: &str) -> Result<(), CmdError> {
+    let opened = browser.find(Locator::Css(picker)).await?;
+    opened.find(Locator::Css("summary")).await?.click().await?;
+    opened.find(Locator::LinkText(option)).await?.click().await?;
+    assert!(text_of(browser, &format!("{picker} .chosen")).await?.ends_with(option));
+    Ok(())
+}
+
 async fn walk(browser: &Client, origin: &str) -> Result<(), CmdError> {
     let find = async |selector| browser.find(Locator::Css(selector)).await;
     let follow = async |text| browser.find(Locator::LinkText(text)).await?.click().await;
@@ -130,9 +146,7 @@ async fn walk(browser: &Client, origin: &str) -> Result<(), CmdError> {
     assert_eq!(find(".tiles").await?.css_value("display").await?, "grid");
 
     follow("Domains").await?;
-    find("select[name=status]").await?.select_by_value("broken").await?;
-    find(".filters button").await?.click().await?;
-    text_of(browser, "select[name=status] option[selected]").await?;
+    pick(browser, "#status-picker", "broken").await?;
     assert_eq!(browser.find_all(Locator::Css("main tbody tr")).await?.len(), 2);
     follow("breaks.test").await?;
     assert!(text_of(browser, "#digest-mismatch").await?.contains("earlier-version"));
@@ -166,12 +180,19 @@ async fn go_back(browser: &Client, origin: &str) -> Result<(), CmdError> {
     assert!(text_of(browser, "#scan-picker summary").await?.starts_with("Scan 2,"));
 
     browser.goto(&format!("{origin}/domains")).await?;
-    find("select[name=status]").await?.select_by_value("broken").await?;
-    find(".filters button").await?.click().await?;
-    text_of(browser, "select[name=status] option[selected]").await?;
+    pick(browser, "#status-picker", "broken").await?;
     browser.back().await?;
     assert_eq!(text_of(browser, ".total").await?, "9 domains.");
-    assert_eq!(find("select[name=status]").await?.prop("value").await?.as_deref(), Some(""));
+    assert_eq!(text_of(browser, "#status-picker summary").await?, "Status: Any");
+
+    // A picker and a typed filter each keep the other.
+    browser.forward().await?;
+    find(".filters input[name=q]").await?.send_keys(&format!("www.brea{ENTER}")).await?;
+    assert!(text_of(browser, "a.chosen").await?.starts_with("q: www.brea"));
+    assert_eq!(text_of(browser, "#status-picker summary").await?, "Status: broken");
+    assert_eq!(text_of(browser, ".total").await?, "1 domain.");
+    browser.back().await?;
+    assert!(browser.find_all(Locator::Css("a.chosen")).await?.is_empty());
 
     browser.goto(&format!("{origin}/?weeks=7")).await?;
     assert_eq!(text_of(browser, "#span-picker summary").await?, "7 weeks");

@@ -102,6 +102,7 @@ fn each_count_opens_its_rows(site: &Served) {
         assert!(withheld <= if href.starts_with("/skills") { 5 } else { 1 }, "{href}");
         shortened.extend((withheld > 0).then(|| href.split('?').next().unwrap()));
     }
+    println!("followed {} counts", counts.len());
     assert!(counts.len() > 200, "only {} counts were followed", counts.len());
     assert_eq!(Vec::from_iter(shortened), ["/domains", "/panel", "/skills"]);
     assert!(counts.iter().any(|(href, count)| href.contains("/faults?") && *count > 1));
@@ -117,7 +118,8 @@ fn each_link_keeps_the_choice(site: &Served) {
         for path in paths {
             let page = site.parsed(&path);
             // Pickers, chips and the rows of other scans are there to leave the choice.
-            let leaving = all(&page, ".picker a, nav[aria-label=Lists] a, .chip.name, #history a, .folds.middle a");
+            let leaving = ":is(#scan-picker, #list-picker, nav[aria-label=Lists], #history, .folds.middle, .readings) a, a.chosen";
+            let leaving = all(&page, leaving);
             for link in all(&page, "a[href^='/']").iter().filter(|link| !leaving.contains(link)) {
                 let url = Url::parse(&site.origin).unwrap().join(link.attr("href").unwrap()).unwrap();
                 let is_scoped = BOARDS.iter().chain(&others).any(|scoped| *scoped == url.path())

@@ -1,4 +1,6 @@
 use std::collections::BTreeMap;
+use std::process::Stdio;
+use std::time::Duration;
 
 use skillcensus_crawler::model::Status;
 use skillcensus_crawler::rules::RULES;
@@ -6,6 +8,7 @@ use testweb::build::INDEX;
 use testweb::{Reply, Site};
 
 use super::{Answer, Served, tides, two_weeks};
+use crate::process::{Running, wait_for};
 use crate::survey::Survey;
 
 /// Follows every link from the front page. If addresses differ only in their parameters' values, only one is fetched.
@@ -19,7 +22,9 @@ fn crawl(site: &Served) -> BTreeMap<String, Answer> {
         let answer = site.get(&path);
         assert_eq!(answer.status, 200, "{path}");
         if answer.header("content-type").starts_with("text/html") {
-            let hrefs = answer.text().split(" href=\"/").skip(1).chain(answer.text().split(" src=\"/").skip(1));
+            // Filters combine in too many ways, so they are picked only on a page that has none.
+            let page = answer.text().replace("nofollow\" href", if path.contains('?') { "" } else { " href" });
+            let hrefs = page.split(" href=\"/").skip(1).chain(page.split(" src=\"/").skip(1));
             let hrefs = hrefs.map(|rest| rest.split('"').next().unwrap().replace("&#38;", "&"));
             waiting.extend(hrefs.map(|href| format!("/{}", href.split('#').next().unwrap())));
         }
@@ -198,4 +203,17 @@ fn a_census_with_no_figures_says_where_it_stands() {
     assert!(!site.page("/scans?live=off").contains("http-equiv=\"refresh\""));
     let missing = site.get("/nowhere");
     assert_eq!((missing.status, missing.header("content-type")), (404, "text/html; charset=utf-8"));
+}
+
+#[test]
+fn a_scan_that_runs_in_the_foreground_is_not_said_to_wait() {
+    let slow = Site::new("slow.test").route(INDEX, Reply::status(404).after(Duration::from_secs(600)));
+    let site = Served::start(Survey::of([slow]), &["--no-worker"]);
+    let mut scan = site.survey.command(&["scan", "--list", "all", "--timeout", "600"]);
+    let _scan = Running(scan.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    wait_for("the scan to begin", || !site.survey.web.requests_to("slow.test").is_empty());
+    for path in ["/", "/scans", "/scans/1", "/domains"] {
+        let notice = site.words_of(path, "[aria-label=Progress]");
+        assert!(notice.contains("running Scan 1") && !notice.contains("begun"), "{path}: {notice}");
+    }
 }

@@ -16,15 +16,25 @@ fn what_is_typed_finds_the_site_or_is_refused_in_plain_words() {
         assert_eq!(site.get(path).header("location"), location, "{path}");
     }
     assert!(site.page("/domains?q=www.odd.test/a/page").contains("<b>1 domain</b>"));
-    for typed in ["edit", "dits.te", "https://www.edits.test/page"] {
+    for typed in ["edit", "dits.te", "https://www.edits.test/page", "WWW.Edit", "https://edit", "http://www.edits/a?b"]
+    {
         let page = site.page(&format!("/changes?target={typed}"));
         assert!(page.contains("edits.test</a>") && !page.contains("breaks.test"), "{typed}");
+        assert!(site.page(&format!("/domains?q={typed}")).contains("<b>1 domain</b>"), "{typed}");
     }
+    assert!(site.page("/search?q=www.edit").contains("edits.test</a>"));
+    assert!(site.page("/domains?q=www.").contains("<b>0 domains</b>"));
     for (path, status, words) in [
         ("/domains?limit=abc", 400, "<code>limit</code> must be a whole number from 1 to 1000."),
         ("/?weeks=70000", 400, "<code>weeks</code> must be a whole number from 0 to 65535."),
         ("/domains?status=fine", 400, "<code>status</code> must be one of <code>valid</code>"),
         ("/skills/first", 400, "<code>first</code> in the address must be a whole number"),
+        ("/skills?scan=latest&channel=mcp", 200, "<b>1 skill</b>"),
+        ("/skills?scan=latest&channel=post", 400, "<code>channel</code> must be"),
+        ("/panel?from=1&to=1", 200, "results in <a href=\"/scans/1\">"),
+        ("/changes?list=al", 404, "no such list"),
+        ("/scans?list=al", 404, "no such list"),
+        ("/domains/www.odd.test", 404, "a result for <a href=\"/domains/odd.test\">"),
         ("/scans/1/rejudged/99", 404, "not judged again"),
         ("/api/v1/scans/1/rejudged/99", 404, "not judged again"),
     ] {

@@ -6,10 +6,10 @@ use skillcensus_crawler::store::{Band, Facet, Funnel, Rate, Stage, Stratum, Tota
 
 use super::draft::{FigureDraft, chart, count_of_indexes, line, rate_or_count, table};
 use super::scope::Scope;
-use crate::view::chart::DataPoint;
+use crate::view::chart::{DataPoint, Series};
 use crate::view::links::{self, Link};
 use crate::view::table::FigureRow;
-use crate::view::text::{Time, capitalised};
+use crate::view::text::capitalised;
 
 pub(super) fn funnel(scope: &Scope) -> FigureDraft {
     let Funnel { listed, conclusive, publishing, well_formed, verified, installable, .. } = scope.totals.funnel;
@@ -51,6 +51,15 @@ fn of_conclusive(scope: &Scope, scan: &Scan, count: impl Fn(&Totals) -> u32) -> 
     rate_or_count(scope, count(totals), totals.funnel.conclusive)
 }
 
+fn publishers(scope: &Scope) -> Link {
+    scope.domains(Facet::Stage, Stage::Publishing)
+}
+
+fn all_publishers(scope: &Scope) -> Series {
+    let share = |scan: &Scan| of_conclusive(scope, scan, |totals| totals.funnel.publishing);
+    line(scope, "All publishers", "accent", share).opening(publishers(scope))
+}
+
 fn about_rates(scope: &Scope, with_rates: &'static str, with_counts: &'static str) -> &'static str {
     if scope.was_ever_curated() { with_counts } else { with_rates }
 }
@@ -62,10 +71,10 @@ pub(super) fn formats(scope: &Scope) -> FigureDraft {
         })
     };
     let lines = vec![
-        line(scope, "All publishers", "accent", |scan| of_conclusive(scope, scan, |totals| totals.funnel.publishing)),
+        all_publishers(scope),
         with("v0.2.0", "valid", &[Status::Valid, Status::Unverified]),
-        with("Broken", "broken", &[Status::Broken]),
-        with("Legacy", "legacy", &[Status::Legacy]),
+        with("Broken", "broken", &[Status::Broken]).opening(scope.domains(Facet::Status, Status::Broken)),
+        with("Legacy", "legacy", &[Status::Legacy]).opening(scope.domains(Facet::Status, Status::Legacy)),
     ];
     let about = about_rates(
         scope,
@@ -80,8 +89,9 @@ pub(super) fn formats(scope: &Scope) -> FigureDraft {
 pub(super) fn with_and_without_platforms(scope: &Scope) -> FigureDraft {
     let own = |totals: &Totals| totals.funnel.publishing - totals.generated;
     let lines = vec![
-        line(scope, "All publishers", "accent", |scan| of_conclusive(scope, scan, |totals| totals.funnel.publishing)),
-        line(scope, "Without platforms", "valid", |scan| of_conclusive(scope, scan, own)),
+        all_publishers(scope),
+        line(scope, "Without platforms", "valid", |scan| of_conclusive(scope, scan, own))
+            .opening(publishers(scope).with("generated", false)),
     ];
     let about = about_rates(
         scope,
@@ -94,7 +104,8 @@ pub(super) fn with_and_without_platforms(scope: &Scope) -> FigureDraft {
 
 pub(super) fn indexes(scope: &Scope) -> FigureDraft {
     let lines = vec![
-        line(scope, "Domains", "accent", |scan| count_of_indexes(scan, |totals| totals.funnel.publishing)),
+        line(scope, "Domains", "accent", |scan| count_of_indexes(scan, |totals| totals.funnel.publishing))
+            .opening(publishers(scope)),
         line(scope, "Distinct indexes", "valid", |scan| count_of_indexes(scan, |totals| totals.distinct_indexes)),
     ];
     let about = "`www.` twins, and domains that redirect to one index, count once.";
@@ -105,7 +116,7 @@ pub(super) fn panel(scope: &Scope) -> Option<FigureDraft> {
     scope.panel()?;
     let rows = scope.history.iter().rev().filter_map(|scan| {
         let panel = scan.totals.as_ref()?.panel.filter(|panel| panel.size > 0)?;
-        let row = FigureRow::new(scan.started_at.as_day()).linked(Link::to("/changes").with("scan", scan.id));
+        let row = FigureRow::of_scan(scan.id, scan.started_at).linked(Link::to("/changes").with("scan", scan.id));
         let members = links::panel(panel.previous_scan, scan.id);
         let [before, after] = [panel.previous_scan, scan.id].map(|scan| links::publishers_in(&members, scan));
         let row = row.count("Panel", panel.size, members).count("Before", panel.publishing_before, before);

@@ -41,7 +41,7 @@ pub(super) fn line(
     tone: &'static str,
     read: impl Fn(&Scan) -> Option<DataPoint>,
 ) -> Series {
-    Series { label, tone, readings: scope.history.iter().map(read).collect() }
+    Series { label, tone, readings: scope.history.iter().map(read).collect(), rows: None }
 }
 
 pub(super) fn rate_or_count(scope: &Scope, count: u32, denominator: u32) -> Option<DataPoint> {

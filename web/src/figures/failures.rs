@@ -122,11 +122,13 @@ fn channels(scan: &Scan) -> [bool; 2] {
 }
 
 pub(super) async fn over_time(app: &App, scope: &Scope, rule: &Rule) -> Result<FigureDraft> {
-    let trend = trend(app, scope, if is_fault(rule) { Facet::Fault } else { Facet::Code }, usize::MAX).await?;
+    let facet = if is_fault(rule) { Facet::Fault } else { Facet::Code };
+    let trend = trend(app, scope, facet, usize::MAX).await?;
     let measured = |label, tone, value: &str, is_measured: &dyn Fn(&Scan) -> bool| {
         line(scope, label, tone, |scan| {
             domains_with(&trend, scan, value).filter(|_| is_measured(scan)).map(DataPoint::Count)
         })
+        .opening(scope.domains(facet, value))
     };
     let tone = rule.severity.as_str();
     let mut lines = if is_fault(rule) {

@@ -3,7 +3,7 @@
 use skillcensus_crawler::model::{EndpointStatus, ExposureKind};
 use skillcensus_crawler::rules;
 use skillcensus_crawler::store::read::{Count, Scan};
-use skillcensus_crawler::store::{Facet, Funnel};
+use skillcensus_crawler::store::{Facet, Funnel, Stage};
 
 use super::draft::{FigureDraft, chart, count_of, count_of_indexes, line, rate_or_count, table};
 use super::scope::Scope;
@@ -11,13 +11,14 @@ use crate::view::table::FigureRow;
 use crate::view::text::capitalised;
 
 pub(super) fn installable(scope: &Scope) -> FigureDraft {
-    let stage = |label, tone, count: fn(&Funnel) -> u32| {
+    let stage = |label, tone, stage: Stage, count: fn(&Funnel) -> u32| {
         line(scope, label, tone, |scan: &Scan| count_of_indexes(scan, |totals| count(&totals.funnel)))
+            .opening(scope.domains(Facet::Stage, stage))
     };
     let lines = vec![
-        stage("Publishing", "accent", |funnel| funnel.publishing),
-        stage("Installable", "legacy", |funnel| funnel.installable),
-        stage("Verified", "valid", |funnel| funnel.verified),
+        stage("Publishing", "accent", Stage::Publishing, |funnel| funnel.publishing),
+        stage("Installable", "legacy", Stage::Installable, |funnel| funnel.installable),
+        stage("Verified", "valid", Stage::Verified, |funnel| funnel.verified),
     ];
     let about = "Domains. More can be installable than verified, since npm `skills` also takes legacy indexes and the \
                  sound entries of a broken one.";
@@ -58,7 +59,12 @@ pub(super) fn mcp(scope: &Scope) -> FigureDraft {
     });
     let about = "Domains that serve skills over MCP, of those where we could tell. A rate has its 95% interval shaded; \
                  a curated list has only counts.";
-    chart(scope, "Adoption over MCP", about, vec![serving])
+    chart(
+        scope,
+        "Adoption over MCP",
+        about,
+        vec![serving.opening(scope.domains(Facet::Mcp, EndpointStatus::ServesSkills))],
+    )
 }
 
 pub(super) fn endpoints(scope: &Scope, counts: &[Count]) -> FigureDraft {

@@ -9,7 +9,6 @@ use crate::app::App;
 use crate::problem::Result;
 use crate::view::links::{self, Link};
 use crate::view::table::FigureRow;
-use crate::view::text::Time;
 
 /// The first ruleset whose reports have `undefined_fields`.
 const FIELDS_NOTED_SINCE: i32 = 2;
@@ -23,7 +22,8 @@ pub(super) async fn long_panel(app: &App, scope: &Scope) -> Result<Option<Figure
         let from_here = scope.link.at("/adoption").with("weeks", weeks.max(1));
         let members = links::panel(first, scope.scan.id).with("scan", point.scan);
         let publishers = links::publishers_in(&members, point.scan);
-        let row = FigureRow::new(point.started_at.as_day()).linked(from_here).count("Panel", point.size, members);
+        let row =
+            FigureRow::of_scan(point.scan, point.started_at).linked(from_here).count("Panel", point.size, members);
         row.count("Publishing", point.publishing, publishers).rate("Share", point.adoption).whisker(point.adoption)
     };
     let about = "Publishers among the domains that were listed and conclusive in every one of these scans. Choose a \

@@ -31,7 +31,12 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
-        let query = parts.uri.query().unwrap_or_default();
+        Self::parse(parts.uri.query().unwrap_or_default())
+    }
+}
+
+impl<T: DeserializeOwned> Query<T> {
+    pub(crate) fn parse(query: &str) -> Result<Self> {
         refuse_nul(query)?;
         let filled = form_urlencoded::parse(query.as_bytes()).filter(|(_, value)| !value.is_empty());
         let filled = form_urlencoded::Serializer::new(String::new()).extend_pairs(filled).finish();

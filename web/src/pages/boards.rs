@@ -228,7 +228,8 @@ pub(super) async fn failure(app: App, Path(code): Path<String>, choice: Choice) 
         _ => "",
     };
     page.figures =
-        Grid::of(&app, scope, &[&[&format!("code-{code}"), breakdown], &[&format!("lifetime-{code}")]], false).await?;
+        Grid::of(&app, scope, &[&[&format!("code-{code}")], &[breakdown], &[&format!("lifetime-{code}")]], false)
+            .await?;
     let parts = if is_fault(rule) {
         let part = |(channel, place): (Channel, &str)| {
             (format!("{place}: affected sites"), Facet::Fault, format!("{channel}:{code}"))

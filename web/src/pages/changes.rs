@@ -11,7 +11,7 @@ use skillcensus_crawler::store::read::{Change, ChangeFilter, Window};
 
 use crate::app::App;
 use crate::http::{BaseUrl, Path, Query};
-use crate::lookup::{find_scan, find_site, fitting_changes, no_result};
+use crate::lookup::{find_scan, find_site, fitting_changes, name_to_search, no_result, refuse_unknown_list};
 use crate::params::{ChangeParams, parse_target};
 use crate::problem::Result;
 use crate::view::changes::{ChangeTable, describe, evidence};
@@ -45,7 +45,9 @@ async fn forgiving_filter(app: &App, mut params: ChangeParams, scan: Option<i32>
     let mut filter = params.filter(scan)?;
     if let Some(typed) = typed {
         filter.target = find_site(app, &typed).await?;
-        filter.search = filter.target.is_none().then_some(typed);
+        if filter.target.is_none() {
+            filter.search = Some(name_to_search(app, &typed).await?);
+        }
     }
     Ok(filter)
 }
@@ -59,6 +61,8 @@ pub(super) async fn list(
 ) -> Shown {
     let scan = if let Some(id) = scan { Some(find_scan(&app, &id).await?.id) } else { None };
     let here = scan.iter().fold(here, |here, id| here.with("scan", id));
+    let lists = app.read.lists().await?;
+    refuse_unknown_list(&lists, params.list.as_deref())?;
     let filter = forgiving_filter(&app, params, scan).await?;
     let changes = fitting_changes(&app, &filter, &window).await?;
     let total = Total::new("change", app.read.count_changes(&filter).await?);
@@ -67,7 +71,7 @@ pub(super) async fn list(
         .text("Since", "since", "2026-03-01")
         .choice(("Kind", "kind", "Any"), ChangeKind::ALL)
         .choice(("Channel", "channel", "Any"), Channel::ALL)
-        .choice(("List", "list", "Any"), app.read.lists().await?.iter().map(|list| &list.name));
+        .choice(("List", "list", "Any"), lists.iter().map(|list| &list.name));
     let feed = here.only(&["target", "kind", "channel", "list"]).at("/changes.atom");
     let layout = Layout::new(&app, "/changes", "Changes").keeping(&here).with_feed(feed.to_string());
     let pager = Pager::new(&here, changes.next.as_ref());

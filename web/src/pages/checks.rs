@@ -18,7 +18,7 @@ use crate::limits::CHECKS_OF_A_SITE_AN_HOUR;
 use crate::problem::{Problem, Result};
 use crate::requester::Requester;
 use crate::view::layout::{Layout, Shown};
-use crate::view::links::Link;
+use crate::view::links::{self, Link};
 use crate::view::report::{ReportView, download_correction};
 use crate::view::text::Time;
 
@@ -29,6 +29,8 @@ const TITLE: &str = "Check my site";
 pub(super) struct CheckForm<'a> {
     pub(super) typed: &'a str,
     pub(super) trouble: Option<String>,
+    /// A scanned site that may be the one meant.
+    pub(super) nearby: Option<Target>,
 }
 
 #[derive(Deserialize)]
@@ -37,7 +39,7 @@ pub(super) struct Submission {
 }
 
 pub(super) async fn form(app: App, here: Link) -> Shown {
-    Layout::new(&app, "", TITLE).around(&CheckForm { typed: here.get("target"), trouble: None })
+    Layout::new(&app, "", TITLE).around(&CheckForm { typed: here.get("target"), trouble: None, nearby: None })
 }
 
 pub(super) async fn submit(
@@ -54,7 +56,7 @@ pub(super) async fn submit(
     match queued {
         Ok(id) => Ok(Redirect::to(&format!("/checks/{id}")).into_response()),
         Err(problem) => {
-            let form = CheckForm { typed: &target, trouble: Some(problem.detail.clone()) };
+            let form = CheckForm { typed: &target, trouble: Some(problem.detail.clone()), nearby: None };
             let form = Layout::new(&app, "", TITLE).around(&form)?;
             let refusal = problem.into_response();
             let wait = refusal.headers().get(RETRY_AFTER).map(|seconds| [(RETRY_AFTER, seconds.clone())]);

@@ -14,7 +14,7 @@ use super::skills::SkillList;
 use crate::app::App;
 use crate::figures::{Choice, counts};
 use crate::http::{BaseUrl, Path, Query};
-use crate::lookup::{find_report, find_site, no_result};
+use crate::lookup::{find_report, find_site, name_to_search, no_result};
 use crate::params::{self, ChangeParams, HISTORY_SHOWN, Paging, ResultParams, Ruleset, Search, parse_target};
 use crate::problem::Result;
 use crate::view::changes::ChangeTable;
@@ -60,8 +60,8 @@ struct DomainsPage<'a> {
 
 pub(super) async fn list(app: App, choice: Choice, Query(params): Query<ResultParams>, window: Window) -> Shown {
     let mut filter = params.filter()?;
-    if let Some(site) = find_site(&app, filter.search.as_deref().unwrap_or_default()).await? {
-        filter.search = Some(site.to_string());
+    if let Some(typed) = &filter.search {
+        filter.search = Some(name_to_search(&app, typed).await?);
     }
     let mut page = DomainsPage { choice: &choice, progress: None, found: None };
     let layout = Layout::new(&app, "/domains", "Domains");
@@ -110,7 +110,7 @@ pub(super) async fn search(
     if let Some(site) = find_site(&app, &q).await? {
         return Ok(Redirect::to(&links::domain(site)).into_response());
     }
-    let domains = app.read.domains(&q, &paging.window()?).await?;
+    let domains = app.read.domains(&name_to_search(&app, &q).await?, &paging.window()?).await?;
     let mut filter = SkillFilter::default();
     (filter.search, filter.listed) = (Some(q.clone()), Some(true));
     let skills = SkillList(app.read.skills(&filter, &Window::first(8)).await?.data, None);
@@ -164,7 +164,8 @@ pub(super) async fn latest(app: App, origin: BaseUrl, Path(target): Path<String>
     match app.read.report(&target, None, None).await? {
         Some(seen) => Ok(show(&app, origin, &seen, false, None).await?.into_response()),
         None => {
-            let form = CheckForm { typed: target.as_str(), trouble: Some(no_result(&target).detail) };
+            let (trouble, nearby) = (Some(no_result(&target).detail), find_site(&app, target.as_str()).await?);
+            let form = CheckForm { typed: target.as_str(), trouble, nearby };
             Ok((StatusCode::NOT_FOUND, Layout::new(&app, "/domains", "No result").around(&form)?).into_response())
         }
     }

@@ -8,9 +8,9 @@ use skillcensus_crawler::store::{FaultGroup, FaultOutcome, ScanState};
 
 use super::domains::ResultTable;
 use crate::app::App;
-use crate::figures::Choice;
+use crate::figures::{Choice, Scope};
 use crate::http::{Path, Query};
-use crate::lookup::find_rule;
+use crate::lookup::{find_rule, find_scan};
 use crate::problem::{Problem, Result};
 use crate::view::layout::{Layout, Pager, Shown};
 use crate::view::links::{self, Link};
@@ -41,7 +41,10 @@ struct PanelPage<'a> {
     pager: Pager,
 }
 
-pub(super) async fn panel(app: App, choice: Choice, Query(params): Query<PanelParams>, window: Window) -> Shown {
+pub(super) async fn panel(app: App, mut choice: Choice, Query(params): Query<PanelParams>, window: Window) -> Shown {
+    if let Some(to) = params.to.filter(|_| choice.here.only(&["list", "scan"]).pairs.is_empty()) {
+        choice.scope = Some(Scope::of(find_scan(&app, &to.to_string()).await?));
+    }
     let scan = complete_scan(&choice)?;
     let (from, to, only_publishers) = (params.from, params.to.unwrap_or(scan.id), params.publishing == Some(true));
     let members = app.read.panel_members(scan, from.unwrap_or(0)..=to, only_publishers, &window).await?;

@@ -10,7 +10,7 @@ use super::boards::Grid;
 use crate::app::App;
 use crate::figures::Scope;
 use crate::http::{Path, Query};
-use crate::lookup::{find_rejudgement, find_scan};
+use crate::lookup::{find_rejudgement, find_scan, refuse_unknown_list};
 use crate::params::{Paging, ScanParams};
 use crate::view::forms::Filters;
 use crate::view::layout::{Layout, Pager, Shown};
@@ -30,6 +30,8 @@ struct ScansPage<'a> {
 }
 
 pub(super) async fn list(app: App, here: Link, Query(params): Query<ScanParams>, window: Window) -> Shown {
+    let lists = app.read.lists().await?;
+    refuse_unknown_list(&lists, params.list.as_deref())?;
     let scans = app.read.scans(&params.filter(), &window).await?;
     let mut under_way = Vec::new();
     for scan in &scans.data {
@@ -39,7 +41,7 @@ pub(super) async fn list(app: App, here: Link, Query(params): Query<ScanParams>,
     }
     let filters = Filters::new(&here)
         .carrying("scan")
-        .choice(("List", "list", "Any"), app.read.lists().await?.iter().map(|list| &list.name))
+        .choice(("List", "list", "Any"), lists.iter().map(|list| &list.name))
         .choice(("State", "state", "Any"), ScanState::ALL);
     let layout = Layout::new(&app, "/scans", "Scans")
         .keeping(&here)

@@ -44,9 +44,11 @@ struct SkillsPage {
     pager: Pager,
 }
 
-pub(super) async fn list(app: App, choice: Choice, Query(mut params): Query<SkillParams>, window: Window) -> Shown {
+pub(super) async fn list(app: App, choice: Choice, window: Window) -> Shown {
     let Choice { here, scope, .. } = choice;
-    let is_chosen = params.scan.is_some() || params.needs_scan() || !here.get("list").is_empty();
+    // The choice has read `scan`, which on a page may be `latest`.
+    let Query(mut params) = Query::<SkillParams>::parse(&here.without("scan").query())?;
+    let is_chosen = params.needs_scan() || !here.only(&["list", "scan"]).pairs.is_empty();
     let scan = scope.filter(|_| is_chosen).map(|scope| scope.scan);
     // A list that was never scanned has no skills, and no scan has the id 0.
     params.scan = is_chosen.then(|| scan.as_ref().map_or(0, |scan| scan.id));

@@ -6,6 +6,7 @@ use askama::Template;
 use chrono::{DateTime, TimeDelta, Utc};
 use skillcensus_crawler::store::Rate;
 
+use super::links::Link;
 use super::text::{self, Number, Time};
 
 /// Two scans further apart than this have a missed week between them, and no line joins them.
@@ -46,6 +47,14 @@ pub(crate) struct Series {
     pub(crate) tone: &'static str,
     /// One for each moment. It is `None` where that scan did not measure this.
     pub(crate) readings: Vec<Option<DataPoint>>,
+    /// The list of exactly what it counts, once a scan is added to the address.
+    pub(crate) rows: Option<Link>,
+}
+
+impl Series {
+    pub(crate) fn opening(self, rows: impl Into<Option<Link>>) -> Self {
+        Self { rows: rows.into(), ..self }
+    }
 }
 
 #[derive(Template)]
@@ -169,6 +178,13 @@ impl Chart {
         }
     }
 
+    /// The list that a cell's count opens, that count, and the rest of the cell.
+    fn linked_cell(&self, series: &Series, at: usize) -> Option<(Link, String, String)> {
+        let (DataPoint::Count(count) | DataPoint::Rate(Rate { count, .. })) = series.readings[at]?;
+        let rows = series.rows.as_ref().filter(|_| count > 0)?.with("scan", self.moments[at].scan);
+        Some((rows, count.grouped(), self.cell(series, at).split_off(count.grouped().len())))
+    }
+
     /// A heading, then one record for each reading.
     pub(crate) fn records(&self) -> Vec<Vec<String>> {
         let heading = ["scan", "started_at", "series", "domains", "denominator", "share", "low", "high", "event"];
@@ -242,7 +258,7 @@ mod tests {
     fn weekly(values: &[(i64, u32)]) -> Chart {
         let moment = |week| Moment { time: DateTime::UNIX_EPOCH + TimeDelta::weeks(week), scan: 1, event: None };
         let readings = values.iter().map(|(_, value)| Some(DataPoint::Count(*value))).collect();
-        let series = vec![Series { label: "Valid", tone: "valid", readings }];
+        let series = vec![Series { label: "Valid", tone: "valid", readings, rows: None }];
         Chart::new("Sites", values.iter().map(|(week, _)| moment(*week)).collect(), series)
     }
 

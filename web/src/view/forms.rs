@@ -9,8 +9,6 @@ use super::links::Link;
 struct Field {
     label: &'static str,
     name: &'static str,
-    /// A field with no options takes text.
-    options: Vec<String>,
     /// What is shown while the field is blank: the default choice, or an example of what to type.
     blank: &'static str,
 }
@@ -19,7 +17,8 @@ struct Field {
 #[template(path = "parts/filters.html")]
 pub(crate) struct Filters {
     here: Link,
-    fields: Vec<Field>,
+    boxes: Vec<Field>,
+    pickers: Vec<(Field, Vec<String>)>,
     /// Parameters that are only passed on to other pages, and filter nothing here.
     carried: Vec<&'static str>,
 }
@@ -28,7 +27,7 @@ impl askama::filters::HtmlSafe for Filters {}
 
 impl Filters {
     pub(crate) fn new(here: &Link) -> Self {
-        Self { here: here.without("cursor"), fields: Vec::new(), carried: vec!["weeks", "live"] }
+        Self { here: here.without("cursor"), boxes: Vec::new(), pickers: Vec::new(), carried: vec!["weeks", "live"] }
     }
 
     pub(crate) fn carrying(mut self, name: &'static str) -> Self {
@@ -37,11 +36,11 @@ impl Filters {
     }
 
     pub(crate) fn text(mut self, label: &'static str, name: &'static str, hint: &'static str) -> Self {
-        self.fields.push(Field { label, name, options: Vec::new(), blank: hint });
+        self.boxes.push(Field { label, name, blank: hint });
         self
     }
 
-    /// Adds a drop-down list, unless it would have no options.
+    /// Adds a picker, unless it would have no options.
     pub(crate) fn choice(
         mut self,
         (label, name, blank): (&'static str, &'static str, &'static str),
@@ -53,17 +52,29 @@ impl Filters {
             options.push(chosen);
         }
         if !options.is_empty() {
-            self.fields.push(Field { label, name, options, blank });
+            self.pickers.push((Field { label, name, blank }, options));
         }
         self
     }
 
-    fn chips(&self) -> Vec<&(String, String)> {
-        self.others().into_iter().filter(|(name, _)| !self.carried.contains(&name.as_str())).collect()
+    fn unpicked(&self, field: &Field) -> Link {
+        self.here.without(field.name)
     }
 
-    /// Parameters that a link set, and that no field shows.
-    fn others(&self) -> Vec<&(String, String)> {
-        self.here.pairs.iter().filter(|(name, _)| self.fields.iter().all(|field| field.name != name)).collect()
+    /// A scan belongs to one list, so picking a list lets go of it.
+    fn picking(&self, field: &Field, option: &str) -> Link {
+        let link = self.here.with(field.name, option);
+        if field.name == "list" && option != self.here.get("list") { link.without("scan") } else { link }
+    }
+
+    /// The parameters that the form has no box for, and so has to pass on.
+    fn untyped(&self) -> impl Iterator<Item = &(String, String)> {
+        self.here.pairs.iter().filter(|(name, _)| self.boxes.iter().all(|field| field.name != name))
+    }
+
+    /// The filters in force that no picker shows. Typed ones are among them, since Back can leave other words in a box.
+    fn chips(&self) -> impl Iterator<Item = &(String, String)> {
+        let is_shown = |name: &str| self.pickers.iter().any(|(field, _)| field.name == name);
+        self.here.pairs.iter().filter(move |(name, _)| !is_shown(name) && !self.carried.contains(&name.as_str()))
     }
 }

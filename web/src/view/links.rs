@@ -48,6 +48,10 @@ impl Link {
         self.only(&["list", "scan", "weeks"])
     }
 
+    pub(crate) fn query(&self) -> String {
+        form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.pairs).finish()
+    }
+
     /// A parameter's value, or an empty string if there is no such parameter.
     pub(crate) fn get(&self, name: &str) -> &str {
         self.pairs.iter().find(|pair| pair.0 == name).map_or("", |pair| &pair.1)
@@ -56,7 +60,7 @@ impl Link {
 
 impl Display for Link {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.pairs).finish();
+        let query = self.query();
         write!(f, "{}{}{query}", self.path, if query.is_empty() { "" } else { "?" })
     }
 }

@@ -1,11 +1,12 @@
 //! Tables of figures, with their bars drawn in the cells. The same rows make the CSV.
 
 use askama::Template;
+use chrono::{DateTime, Utc};
 use skillcensus_crawler::store::{Rate, Survival};
 
 use super::chart::sparkline;
 use super::links::Link;
-use super::text::{self, Number};
+use super::text::{self, Number, Time};
 
 enum FigureCell {
     Tag(&'static str),
@@ -75,6 +76,8 @@ pub(crate) struct RowGroup {
 
 pub(crate) struct FigureRow {
     group: Option<RowGroup>,
+    /// Set if the row is about another scan than the table is.
+    scan: Option<i32>,
     name: String,
     is_code: bool,
     href: Option<Link>,
@@ -84,12 +87,25 @@ pub(crate) struct FigureRow {
 
 impl FigureRow {
     pub(crate) fn new(name: impl ToString) -> Self {
-        Self { group: None, name: name.to_string(), is_code: false, href: None, note: String::new(), cells: Vec::new() }
+        Self {
+            group: None,
+            scan: None,
+            name: name.to_string(),
+            is_code: false,
+            href: None,
+            note: String::new(),
+            cells: Vec::new(),
+        }
     }
 
     /// A row named by a value that a site wrote.
     pub(crate) fn quoting(name: &str) -> Self {
         Self { is_code: true, ..Self::new(name) }
+    }
+
+    /// A row about one of several scans, named by its day.
+    pub(crate) fn of_scan(scan: i32, started_at: DateTime<Utc>) -> Self {
+        Self { scan: Some(scan), ..Self::new(started_at.as_day()) }
     }
 
     pub(crate) fn within(self, group: RowGroup) -> Self {
@@ -212,7 +228,7 @@ impl FigureTable {
         records.extend(self.rows.iter().map(|row| {
             let values = row.cells.iter().flat_map(|(_, cell)| cell.fields()).map(|(_, value)| value);
             let name = skillcensus_crawler::export::spreadsheet_safe(&row.name).into_owned();
-            [scan.to_string(), name]
+            [row.scan.unwrap_or(scan).to_string(), name]
                 .into_iter()
                 .chain(row.group.map(|group| group.value.to_owned()))
                 .chain(values)

@@ -13,6 +13,10 @@ fn panels_lifetimes_and_fields_count_every_site_and_only_complete_scans() {
         assert_eq!(site.get(&format!("/api/v1/lists/all/panel?{wrong}")).status, 400, "{wrong}");
     }
     assert!(site.page("/figures/long-panel.csv?weeks=1").contains(",9,7,"));
+    for (figure, scans) in [("long-panel", "1234"), ("panel", "432")] {
+        let csv = site.page(&format!("/figures/{figure}.csv"));
+        assert_eq!(String::from_iter(csv.lines().skip(1).map(|row| &row[..1])), scans, "{csv}");
+    }
 
     let mismatch = |scan: u32| {
         let all = site.api(&format!("/scans/{scan}/lifetimes"))["data"].take();
