@@ -1,15 +1,19 @@
 use std::io::Write;
 use std::process::ExitCode;
 
+use anyhow::bail;
+use skillcensus_crawler::store::ScanState;
 use skillcensus_crawler::survey::ScanProgress;
 
 use crate::census::options::database::DatabaseArgs;
 use crate::census::options::format::Format;
 use crate::terminal;
 
-/// Show scans, the newest first
+/// Show scans, the newest first, or delete one
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  skillcensus scans --list tranco --limit 1 --format json")]
+#[command(
+    after_help = "Examples:\n  skillcensus scans --list tranco --limit 1 --format json\n  skillcensus scans --delete 12"
+)]
 pub(crate) struct Args {
     /// Only the scans of this list
     #[arg(long, value_name = "NAME")]
@@ -20,13 +24,27 @@ pub(crate) struct Args {
     /// How to print them; JSON has each complete scan's totals
     #[arg(long, default_value = "text")]
     format: Format,
+    /// Delete this retracted or cancelled scan, with its page. This cannot be undone
+    #[arg(long, value_name = "ID", conflicts_with = "list")]
+    delete: Option<i32>,
     #[command(flatten)]
     database: DatabaseArgs,
 }
 
 impl Args {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
-        let scans = self.database.store().await?.recent_scans(self.list.as_deref(), self.limit).await?;
+        let store = self.database.store().await?;
+        if let Some(scan) = self.delete {
+            match store.delete_scan(scan).await? {
+                ScanState::Retracted | ScanState::Cancelled => eprintln!("Deleted scan {scan}."),
+                ScanState::Complete => {
+                    bail!("scan {scan} counts in the figures; `skillcensus retract {scan}` must come first")
+                }
+                state => bail!("scan {scan} is {state}; `skillcensus cancel {scan}` must come first"),
+            }
+            return Ok(ExitCode::SUCCESS);
+        }
+        let scans = store.recent_scans(self.list.as_deref(), self.limit).await?;
         let mut out = std::io::stdout().lock();
         match self.format {
             Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&scans)?)?,

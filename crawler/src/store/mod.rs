@@ -3,13 +3,15 @@
 //! A statement is one string literal, or a `format!` of constants, so that `tests` can find and prepare every one.
 //! `LIMIT 1` or `OFFSET 0` in a subquery keeps a join a look-up by key: left to itself, the planner may read a whole
 //! table of a million rows, above all just after an import, when it knows no table's size. Whatever reads `results`
-//! names the scan, or else it would search every partition.
+//! names the scan, or else it would search every partition. It also orders the rows that it limits, since PostgreSQL
+//! before 17 plans any other read of a partition as if all of it were wanted.
 
 mod batches;
 mod catching_up;
 mod checks;
 mod completion;
 mod dealing;
+mod deleting;
 mod evidence;
 mod exclusions;
 mod export;

@@ -46,6 +46,30 @@ fn small_scans_come_to_share_a_partition_from_which_one_list_can_still_be_delete
 }
 
 #[test]
+fn a_scan_is_deleted_with_its_partition_but_only_once_it_counts_nowhere() {
+    let survey = three_sites();
+    for skill in ["tides", "winds", "charts"] {
+        survey.web.put(Site::new("alpha.test").publishing(&[Skill::new(skill)]));
+        survey.scan(&[]);
+    }
+    survey.try_scan(&["--detach"]).ok();
+    let delete = |scan| survey.census.run(["scans", "--delete", scan]);
+    for (scan, cause) in [("2", "retract 2"), ("4", "cancel 4"), ("5", "no scan 5")] {
+        assert!(delete(scan).failed(1).contains(cause));
+    }
+    survey.census.run(["retract", "2", "--reason", "a test"]).ok();
+    survey.census.run(["cancel", "4"]).ok();
+    let changes = survey.census.run(["changes"]).ok();
+    for scan in ["2", "4"] {
+        delete(scan).ok();
+    }
+    assert_eq!(survey.sql("SELECT scan_ids::text FROM partitions ORDER BY 1"), ["{1}", "{3}"]);
+    assert_eq!(survey.count("reports WHERE body LIKE '%winds%'"), 0);
+    assert!(changes.contains("charts") && survey.census.run(["changes"]).ok() == changes, "{changes}");
+    assert_eq!(survey.scan(&[])["counts"]["valid"], 1);
+}
+
+#[test]
 fn a_released_database_keeps_every_result_and_its_unfinished_scan_gets_a_partition() {
     let survey = Survey { census: Census::new(), web: TestWeb::start() };
     survey.sql(&std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/0.1.0.sql")).unwrap());
