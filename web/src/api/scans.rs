@@ -1,6 +1,7 @@
 //! Lists, scans, and what each scan found.
 
 use axum::Json;
+use axum::response::{IntoResponse, Response};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use skillcensus_crawler::model::Severity;
@@ -105,9 +106,11 @@ pub(super) async fn list_results(
     Path(ScanId { id }): Path<ScanId>,
     Query(params): Query<ResultParams>,
     window: Window,
-) -> Result<Json<ResultPage>> {
+) -> Result<Response> {
     let (filter, scan) = (params.filter()?, find_scan(&app, &id).await?);
-    Ok(Json(ResultPage { page: app.read.reports(&scan, &filter, &window).await?, pruned_at: scan.pruned_at }))
+    let page = ResultPage { page: app.read.reports(&scan, &filter, &window).await?, pruned_at: scan.pruned_at };
+    // Megabytes of reports would hold up every other request on this thread.
+    tokio::task::spawn_blocking(|| Json(page).into_response()).await.map_err(Problem::internal)
 }
 
 /// Finding codes, by the domains that have them

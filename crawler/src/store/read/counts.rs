@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Cursor, Page, Reader, Result, Scan, Window, select};
+use super::{Cursor, Page, Reader, Result, Scan, Window, select, select_across_scans};
 use crate::store::{Facet, Funnel, Rate, Stratum};
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -36,12 +36,12 @@ pub struct TrendPoint {
     pub counts: BTreeMap<String, u32>,
 }
 
-/// The facets of targets that have not opted out, where $3 is `schema`, `type` or `field`. A site writes those values itself, so
+/// The facets in `scans.id` of targets that have not opted out, where $3 is `schema`, `type` or `field`. A site writes those values itself, so
 /// they may name it, and they are given only while some target that has them is shown.
 const SHOWN_FACETS: &str = "
-    SELECT unnest(facets) FROM cohorts WHERE EXISTS (SELECT FROM unnest(facets) AS own WHERE starts_with(own, $3 || ':')) AND EXISTS (
-        SELECT FROM results WHERE scan_id = cohorts.scan_id AND cohort_id = cohorts.id
-        AND target_id NOT IN (SELECT id FROM targets WHERE withheld) OFFSET 0)";
+    SELECT unnest(facets) FROM cohorts WHERE EXISTS (SELECT FROM unnest(facets) AS own WHERE starts_with(own, $3 || ':')) AND (
+        SELECT true FROM results WHERE scan_id = scans.id AND cohort_id = cohorts.id
+        AND target_id NOT IN (SELECT id FROM targets WHERE withheld) ORDER BY target_id LIMIT 1) AND scan_id = scans.id";
 
 impl Reader {
     /// The commonest first; but by value while the scan runs, since a ranking would shift between pages.
@@ -49,10 +49,10 @@ impl Reader {
         // No count is 0, so that number marks a cursor from before the scan finished.
         let is_ranked = window.after.as_ref().map_or(scan.state.is_finished(), |cursor| cursor.number > 0);
         let sql = format!(
-            "SELECT value, targets AS domains FROM facet_counts, substr(facet, length($3) + 2) AS value
+            "SELECT value, targets AS domains FROM facet_counts, substr(facet, length($3) + 2) AS value, (SELECT $1::int AS id) scans
             WHERE scan_id = $1 AND stratum = $2 AND facet >= $3 || ':' AND facet < $3 || ';'
               AND (-targets * $4, facet) > (-$5::bigint, $3 || ':' || $6)
-              AND ($3 NOT IN ('schema', 'type', 'field') OR (facet IN ({SHOWN_FACETS} AND scan_id = $1)) IS TRUE)
+              AND ($3 NOT IN ('schema', 'type', 'field') OR (facet IN ({SHOWN_FACETS})) IS TRUE)
             ORDER BY -targets * $4, facet LIMIT $7"
         );
         let query = select(&sql).bind(scan.id).bind(stratum.as_str()).bind(facet.as_str()).bind(i32::from(is_ranked));
@@ -76,11 +76,16 @@ impl Reader {
             "SELECT scans.id AS scan, started_at, (
                 SELECT coalesce(json_object_agg(substr(facet, length($3) + 2), targets), '{{}}') FROM facet_counts
                 WHERE scan_id = scans.id AND stratum = 'list' AND facet >= $3 || ':' AND facet < $3 || ';'
-                  AND ($3 NOT IN ('schema', 'type', 'field') OR (facet IN ({SHOWN_FACETS} AND scan_id = scans.id)) IS TRUE)) AS counts
+                  AND ($3 NOT IN ('schema', 'type', 'field') OR (facet IN ({SHOWN_FACETS})) IS TRUE)) AS counts
             FROM scans JOIN lists ON lists.id = scans.list_id
             WHERE name = $1 AND state = 'complete' AND scans.id <= $2 AND scans.id < $4 ORDER BY scans.id DESC LIMIT $5"
         );
-        let query = select(&sql).bind(list).bind(newest).bind(facet.as_str()).bind(window.below()).bind(window.rows());
+        let query = select_across_scans(&sql)
+            .bind(list)
+            .bind(newest)
+            .bind(facet.as_str())
+            .bind(window.below())
+            .bind(window.rows());
         Ok(window.page(self.all(query).await?, |point: &TrendPoint| Cursor::at(point.scan)))
     }
 }

@@ -6,7 +6,7 @@ use sqlx::AssertSqlSafe;
 use sqlx::types::Json;
 use utoipa::ToSchema;
 
-use super::{Cursor, Page, Reader, Result, RowCount, Window, select};
+use super::{Cursor, Page, Reader, Result, RowCount, Window, select, select_across_scans};
 use crate::changes::with_mcp_from;
 use crate::model::{Report, Status, Target};
 use crate::store::Stratum;
@@ -87,12 +87,22 @@ const RESULTS_OF_TARGET: &str = "
         WHERE scan_id = scans.id AND target_id = target.id LIMIT 1) result";
 
 /// For `target`, its last result on each channel, as `well_known` and `mcp`. Scans may overlap, so their ids give no order.
+/// It goes back to the first scan that has the target, and then compares only the scans that ended after that result.
 const LAST_ON_EACH_CHANNEL: &str = "
     LATERAL (
-        SELECT (array_agg(scan ORDER BY NOT channels ? 'well-known', checked_at DESC, scan DESC))[1] AS well_known,
-               (array_agg(scan ORDER BY checked_at DESC, scan DESC) FILTER (WHERE channels ? 'mcp'))[1] AS mcp
-        FROM (SELECT id AS scan, plan -> 'channels' AS channels FROM scans WHERE state = 'complete' OFFSET 0) counted,
-        LATERAL (SELECT checked_at FROM results WHERE scan_id = scan AND target_id = target.id LIMIT 1) result) last";
+        WITH counted AS MATERIALIZED (
+            SELECT id AS scan, finished_at, plan -> 'channels' AS channels FROM scans WHERE state = 'complete'
+            ORDER BY finished_at DESC)
+        SELECT coalesce(max(scan) FILTER (WHERE channel = 'well-known'), max(scan)) AS well_known,
+               max(scan) FILTER (WHERE channel = 'mcp') AS mcp
+        FROM (VALUES ('well-known'), ('mcp')) AS wanted (channel), LATERAL (
+            SELECT least(checked_at, finished_at) AS since FROM counted, LATERAL (
+                SELECT checked_at FROM results WHERE scan_id = scan AND target_id = target.id LIMIT 1) result
+            WHERE channels ? channel LIMIT 1
+        ) found, LATERAL (
+            SELECT scan FROM counted, LATERAL (
+                SELECT checked_at FROM results WHERE scan_id = scan AND target_id = target.id LIMIT 1) result
+            WHERE channels ? channel AND finished_at >= since ORDER BY checked_at DESC, scan DESC LIMIT 1) newest) last";
 
 const DOMAIN_COLUMNS: &str = "
     target.name AS target, last.well_known AS scan,
@@ -124,12 +134,18 @@ impl Reader {
     /// By name.
     pub async fn domains(&self, search: &str, window: &Window) -> Result<Page<Domain>> {
         let sql = format!(
-            "WITH target AS (
-                 ({TARGETS_THAT_START} ORDER BY name LIMIT $3) UNION ({PUBLISHERS_THAT_CONTAIN} ORDER BY name LIMIT $3)
-                 ORDER BY name LIMIT $3)
-             SELECT {DOMAIN_COLUMNS} FROM target, {LAST_ON_EACH_CHANNEL} ORDER BY target.name"
+            "WITH found AS (
+                 ({TARGETS_THAT_START} ORDER BY name LIMIT $3) UNION ({PUBLISHERS_THAT_CONTAIN} ORDER BY name LIMIT $3))
+             SELECT id FROM found ORDER BY name LIMIT $3"
         );
-        let rows = self.all(select(&sql).bind(search_text(search)).bind(window.text()).bind(window.rows())).await?;
+        let query = sqlx::query_scalar(AssertSqlSafe(sql)).bind(search_text(search)).bind(window.text());
+        let ids: Vec<i32> = query.bind(window.rows()).persistent(false).fetch_all(&self.pool).await?;
+        let sql = format!(
+            "SELECT {DOMAIN_COLUMNS} FROM unnest($1::int[]) AS wanted_id,
+             LATERAL (SELECT id, name FROM targets WHERE id = wanted_id LIMIT 1) target, {LAST_ON_EACH_CHANNEL}
+             ORDER BY target.name"
+        );
+        let rows = self.all(select_across_scans(&sql).bind(ids)).await?;
         Ok(window.page(rows, |row: &Domain| Cursor::new(0, row.target.as_str())))
     }
 
@@ -137,7 +153,7 @@ impl Reader {
         let sql = format!(
             "SELECT {DOMAIN_COLUMNS} FROM targets target, {LAST_ON_EACH_CHANNEL} WHERE name = $1 AND NOT withheld"
         );
-        self.first(select(&sql).bind(target.as_str())).await
+        self.first(select_across_scans(&sql).bind(target.as_str())).await
     }
 
     /// Its results in complete scans, the newest scan first.
@@ -151,7 +167,8 @@ impl Reader {
              WHERE target.name = $1 AND NOT target.withheld AND scans.state = 'complete' AND scans.id < $2
              ORDER BY scans.id DESC LIMIT $3"
         );
-        let rows = self.all(select(&sql).bind(target.as_str()).bind(window.below()).bind(window.rows())).await?;
+        let rows =
+            self.all(select_across_scans(&sql).bind(target.as_str()).bind(window.below()).bind(window.rows())).await?;
         Ok(window.page(rows, |visit: &Visit| Cursor::at(visit.scan)))
     }
 
@@ -171,7 +188,7 @@ impl Reader {
             return self.report_in(target, scan, ruleset).await;
         }
         let sql = format!("SELECT well_known, mcp FROM targets target, {LAST_ON_EACH_CHANNEL} WHERE name = $1");
-        let query = sqlx::query_as(AssertSqlSafe(sql)).bind(target.as_str()).persistent(false);
+        let query = sqlx::query_as(AssertSqlSafe(sql)).bind(target.as_str());
         let Some((Some(scan), mcp_scan)) = query.fetch_optional(&self.pool).await? else { return Ok(None) };
         let seen = self.report_in(target, Some(scan), None).await?;
         let Some(mcp_scan) = Option::filter(mcp_scan, |other| *other != scan) else { return Ok(seen) };
@@ -193,7 +210,7 @@ impl Reader {
                AND ($3 IS NULL OR rejudged.ruleset = $3)
              ORDER BY scans.id DESC LIMIT 1"
         );
-        let query = sqlx::query_as(AssertSqlSafe(sql)).bind(target.as_str()).bind(scan).bind(ruleset).persistent(false);
+        let query = sqlx::query_as(AssertSqlSafe(sql)).bind(target.as_str()).bind(scan).bind(ruleset);
         let row: Option<(String, _, _, _, _, _)> = query.fetch_optional(&self.pool).await?;
         let Some((body, scan, ruleset, checked_at, rank, Json(stratum))) = row else { return Ok(None) };
         let report = read_report(target.as_str(), &body)?;

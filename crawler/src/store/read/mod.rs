@@ -10,6 +10,7 @@ mod domains;
 mod examples;
 mod over_time;
 mod paging;
+mod panels;
 mod ranked;
 mod results;
 mod row_count;
@@ -42,11 +43,12 @@ use super::{Result, Store, StoreError};
 #[derive(Clone, Debug)]
 pub struct Reader {
     pool: PgPool,
+    panels: panels::RecentPanels,
 }
 
 impl Store {
     pub fn reader(&self) -> Reader {
-        Reader { pool: self.pool.clone() }
+        Reader { pool: self.pool.clone(), panels: panels::RecentPanels::default() }
     }
 }
 
@@ -68,6 +70,12 @@ type Select<'q> = QueryScalar<'q, Postgres, String, PgArguments>;
 /// together from constants alone. It is planned anew each time, because the best plan depends on the filters given.
 fn select<'q>(sql: &str) -> Select<'q> {
     sqlx::query_scalar(AssertSqlSafe(format!("SELECT to_json(found)::text FROM ({sql}) found"))).persistent(false)
+}
+
+/// As [`select`], for a query that looks into every scan. Planning it for each partition takes longer than running it, so
+/// PostgreSQL may keep the plan.
+fn select_across_scans<'q>(sql: &str) -> Select<'q> {
+    select(sql).persistent(true)
 }
 
 impl Reader {

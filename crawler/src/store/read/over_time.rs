@@ -8,9 +8,7 @@ use chrono::{DateTime, Utc};
 use super::results::RESULTS_ON_PAGE;
 use super::{Cursor, Page, Reader, Result, ResultRow, RowCount, Scan, Window, select};
 use crate::model::Channel;
-use crate::statistics::{
-    FaultGroup, FaultLifetime, FaultOutcome, FaultSpan, PanelPoint, TargetSet, panel_of, panel_over,
-};
+use crate::statistics::{FaultGroup, FaultLifetime, FaultOutcome, FaultSpan, PanelPoint, TargetSet};
 use crate::store::fault_spans;
 use crate::store::rolls::{index_rolls, scans_of_the_list};
 
@@ -46,7 +44,7 @@ pub struct FaultRow {
 impl Reader {
     /// The fixed panel of the list's complete scans whose ids run from `first` to `last`. Oldest first.
     pub async fn panel(&self, list: &str, first: i32, last: i32) -> Result<Vec<PanelPoint>> {
-        Ok(panel_over(&index_rolls(&mut *self.pool.acquire().await?, list, first, last).await?))
+        Ok(self.fixed_panel(list, first..=last).await?.points.clone())
     }
 
     /// The results in `scan` of the members of the panel over `scans`, or only of those that published in it. `None` if
@@ -58,9 +56,9 @@ impl Reader {
         only_publishers: bool,
         window: &Window,
     ) -> Result<Option<(Page<ResultRow>, RowCount)>> {
-        let rolls = index_rolls(&mut *self.pool.acquire().await?, &scan.list, *scans.start(), *scans.end()).await?;
-        let Some((_, own)) = rolls.iter().find(|(rolled, _)| rolled.id == scan.id) else { return Ok(None) };
-        let mut members = panel_of(&rolls);
+        let own = index_rolls(&mut *self.pool.acquire().await?, &scan.list, scan.id, scan.id).await?.pop();
+        let Some((_, own)) = own.filter(|_| scans.contains(&scan.id)) else { return Ok(None) };
+        let mut members = self.fixed_panel(&scan.list, scans).await?.members.clone();
         if only_publishers {
             members.intersect(&own.publishing);
         }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::domains::{PUBLISHERS_THAT_CONTAIN, TARGETS_THAT_START, search_text};
 use super::paging::PAGE_BYTES;
-use super::{Cursor, Observation, Page, Reader, Result, Window, select};
+use super::{Cursor, Observation, Page, Reader, Result, StoreError, Window, select};
 use crate::model::{Status, Target};
 use crate::policy::batching::count_that_fit;
 use crate::store::reports::read_report;
@@ -165,12 +165,24 @@ impl Reader {
         let sql = "SELECT body FROM unnest($1::int[]) WITH ORDINALITY AS wanted (id, place) JOIN reports USING (id) ORDER BY place";
         let ids: Vec<i32> = page.data.iter().map(|row| row.report_id).collect();
         let bodies: Vec<String> = sqlx::query_scalar(sql).bind(ids).persistent(false).fetch_all(&self.pool).await?;
-        let observe = |(row, body): (&ResultRow, String)| {
+        let (scan, ruleset, stratum) = (scan.id, scan.ruleset, filter.stratum);
+        let observe = move |(row, body): (&ResultRow, String)| {
             let report = read_report(row.target.as_str(), &body)?;
-            let (rank, checked_at, stratum) = (row.rank, row.checked_at, filter.stratum);
-            Ok(Observation { report, scan: scan.id, ruleset: scan.ruleset, checked_at, rank, stratum, mcp_scan: None })
+            Ok(Observation {
+                report,
+                scan,
+                ruleset,
+                checked_at: row.checked_at,
+                rank: row.rank,
+                stratum,
+                mcp_scan: None,
+            })
         };
-        Ok(Page { data: page.data.iter().zip(bodies).map(observe).collect::<Result<_>>()?, next: page.next })
+        // Megabytes of reports would hold up every other request on this thread.
+        let reading =
+            tokio::task::spawn_blocking(move || page.data.iter().zip(bodies).map(observe).collect::<Result<_>>());
+        let data = reading.await.map_err(|error| StoreError::Unreadable(error.to_string()))??;
+        Ok(Page { data, next: page.next })
     }
 }
 

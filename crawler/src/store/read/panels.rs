@@ -1,0 +1,54 @@
+//! Remembers fixed panels, since a year's bitmaps of a million targets are 13 MB to read.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use chrono::{DateTime, Utc};
+use moka::sync::Cache;
+
+use super::{Reader, Result};
+use crate::statistics::{PanelPoint, TargetSet, panel_of, panel_over};
+use crate::store::rolls::index_rolls;
+
+const PANELS_KEPT: u64 = 64;
+
+pub(super) struct FixedPanel {
+    pub(super) points: Vec<PanelPoint>,
+    pub(super) members: TargetSet,
+}
+
+/// A scan's rolls never change, so a panel is known by the id and start of each of its scans.
+type Scans = Vec<(i32, DateTime<Utc>)>;
+
+#[derive(Clone)]
+pub(super) struct RecentPanels(Cache<Scans, Arc<FixedPanel>>);
+
+impl Default for RecentPanels {
+    fn default() -> Self {
+        Self(Cache::new(PANELS_KEPT))
+    }
+}
+
+impl std::fmt::Debug for RecentPanels {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("RecentPanels").finish_non_exhaustive()
+    }
+}
+
+impl Reader {
+    pub(super) async fn fixed_panel(&self, list: &str, scans: RangeInclusive<i32>) -> Result<Arc<FixedPanel>> {
+        let (first, last) = scans.into_inner();
+        let query = "
+            SELECT scans.id, started_at FROM scans JOIN lists ON lists.id = list_id
+            WHERE name = $1 AND scans.id BETWEEN $2 AND $3 AND state = 'complete' AND plan -> 'channels' ? 'well-known'
+            ORDER BY scans.id";
+        let scans: Scans = sqlx::query_as(query).bind(list).bind(first).bind(last).fetch_all(&self.pool).await?;
+        if let Some(panel) = self.panels.0.get(&scans) {
+            return Ok(panel);
+        }
+        let rolls = index_rolls(&mut *self.pool.acquire().await?, list, first, last).await?;
+        let panel = Arc::new(FixedPanel { points: panel_over(&rolls), members: panel_of(&rolls) });
+        self.panels.0.insert(rolls.iter().map(|(scan, _)| (scan.id, scan.started_at)).collect(), panel.clone());
+        Ok(panel)
+    }
+}
