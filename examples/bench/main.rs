@@ -2,6 +2,8 @@
 //!
 //! docs/performance.md has the method and the figures.
 
+mod crowd;
+mod eager;
 mod fill;
 mod import;
 mod pace;
@@ -12,6 +14,7 @@ mod routes;
 mod scan;
 mod search;
 mod study;
+mod times;
 mod web;
 
 use std::path::PathBuf;
@@ -70,16 +73,28 @@ enum Measure {
         #[arg(long, default_value_t = 12)]
         scans: u32,
     },
-    /// The p95 of every page and API list, first page and last, and the memory of exports
+    /// What other visitors wait while one address asks for costly answers as often as the default limits allow
+    Eager {
+        /// Targets, of which 1 in 200 publishes
+        #[arg(long, default_value_t = 1_000_000)]
+        size: u32,
+        /// For each kind of costly answer
+        #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u64).range(1..))]
+        seconds: u64,
+    },
+    /// The p95 of every page and API list, alone and with 20 clients and a scan at once; exports, downloads and pruning
     Pages {
         /// Targets, of which 1 in 200 publishes
         #[arg(long, default_value_t = 1_000_000)]
         size: u32,
-        #[arg(long, default_value_t = 12)]
+        #[arg(long, default_value_t = 52)]
         scans: u32,
         /// Timed requests for each address
-        #[arg(long, default_value_t = 40, value_parser = clap::value_parser!(u32).range(1..))]
+        #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
         requests: u32,
+        /// For each of the two runs with 20 clients
+        #[arg(long, default_value_t = 45, value_parser = clap::value_parser!(u64).range(1..))]
+        seconds: u64,
     },
 }
 
@@ -97,6 +112,9 @@ async fn main() -> anyhow::Result<()> {
         Measure::Pace { list } => pace::measure(&rig().await?, *list).await,
         Measure::Search { skills, requests } => search::measure(&rig().await?, *skills, *requests).await,
         Measure::Study { size, scans } => study::measure(&rig().await?, *size, *scans).await,
-        Measure::Pages { size, scans, requests } => pages::measure(&rig().await?, *size, *scans, *requests).await,
+        Measure::Eager { size, seconds } => eager::measure(&rig().await?, *size, *seconds).await,
+        Measure::Pages { size, scans, requests, seconds } => {
+            pages::measure(&rig().await?, *size, *scans, *requests, *seconds).await
+        }
     }
 }

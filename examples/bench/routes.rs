@@ -22,7 +22,7 @@ const FILTERED: [(&str, &[&str]); 6] = [
 ];
 
 pub(crate) struct Browser {
-    client: reqwest::Client,
+    pub(crate) client: reqwest::Client,
     pub(crate) base: Url,
 }
 
@@ -36,13 +36,24 @@ impl Browser {
         Ok(self.client.get(url.clone()).send().await?.error_for_status()?.text().await?)
     }
 
+    /// Gives the number of bytes.
+    pub(crate) async fn download(&self, url: &Url) -> Result<usize> {
+        let (mut response, mut bytes) = (self.client.get(url.clone()).send().await?.error_for_status()?, 0);
+        while let Some(chunk) = response.chunk().await? {
+            bytes += chunk.len();
+        }
+        Ok(bytes)
+    }
+
     /// One address of each shape that links lead to from the overview, every API route, and some filters.
     pub(crate) async fn addresses(&self, examples: &[(&str, String)]) -> Result<Vec<Url>> {
         let mut found = BTreeMap::from([("/".to_owned(), self.base.clone())]);
         let mut unread = VecDeque::from([self.base.clone()]);
         while let Some(page) = unread.pop_front() {
             let html = self.get(&page).await?;
-            for link in anchors(&html).filter_map(|anchor| href(&page, anchor)).filter(|link| self.is_a_page(link)) {
+            // The links that add a filter would lead to every combination of them.
+            let followed = anchors(&html).filter(|anchor| !anchor.contains("nofollow"));
+            for link in followed.filter_map(|anchor| href(&page, anchor)).filter(|link| self.is_a_page(link)) {
                 found.entry(shape(&link)).or_insert_with(|| {
                     unread.push_back(link.clone());
                     link
@@ -78,9 +89,10 @@ impl Browser {
     /// then asks for large pages, and uses the usual page size only for the last few.
     pub(crate) async fn last_page(&self, first: &Url, leaps: &[String]) -> Result<Option<Url>> {
         let Some(mut at) = self.next_cursor(first).await? else { return Ok(None) };
-        // A cursor is a number, with or without a name. We jump only to a cursor of the same kind as this list's.
-        let is_of_targets = ["/domains", "/results"].iter().any(|list| first.path().ends_with(list));
-        if let Some(leap) = leaps.iter().find(|leap| is_of_targets && leap.contains(':') == at.contains(':'))
+        // A cursor is a number, alone or with a rank or a name. We jump only to a cursor of the same kind as this list's.
+        let is_of_targets = ["/domains", "/results", "/panel"].iter().any(|list| first.path().ends_with(list));
+        let kind = |cursor: &str| cursor.split_once(':').map(|(_, text)| text.parse::<u32>().is_ok());
+        if let Some(leap) = leaps.iter().find(|leap| is_of_targets && kind(leap) == kind(&at))
             && self.next_cursor(&paged(first, leap, None)).await?.is_some()
         {
             at = leap.clone();
@@ -129,6 +141,9 @@ fn shape(url: &Url) -> String {
     let segments = url.path().split('/').enumerate();
     let general =
         segments.map(|(place, segment)| if place == 2 || segment.parse::<u32>().is_ok() { "*" } else { segment });
-    let keys = url.query_pairs().map(|(key, _)| key.into_owned()).filter(|key| key != "scan" && key != "list");
+    let keys = url
+        .query_pairs()
+        .map(|(key, _)| key.into_owned())
+        .filter(|key| !["scan", "list", "weeks"].contains(&key.as_str()));
     format!("{} {:?}", Vec::from_iter(general).join("/"), Vec::from_iter(keys))
 }
