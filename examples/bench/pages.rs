@@ -12,7 +12,7 @@ use url::{Position, Url};
 use crate::fill::{self, BLOCK};
 use crate::process::{self, Running};
 use crate::rig::{LIST, Rig};
-use crate::routes::Browser;
+use crate::routes::{Browser, cursor_at};
 use crate::times::Times;
 use crate::{crowd, web};
 
@@ -39,9 +39,10 @@ pub(crate) async fn measure(rig: &Rig, size: u32, scans: u32, requests: u32, sec
         ("{code}", "digest-mismatch".into()),
     ];
     // Cursors near the end of the targets, by id, rank and name, save us from paging through all of them.
-    let late_name = "SELECT '0:' || min(name) FROM (SELECT name FROM targets ORDER BY name DESC LIMIT 5000) late";
+    let late_name = "SELECT min(name) FROM (SELECT name FROM targets ORDER BY name DESC LIMIT 5000) late";
+    let late_name: String = sqlx::query_scalar(late_name).fetch_one(&rig.pool).await?;
     let late = size.saturating_sub(5000);
-    let leaps = [late.to_string(), format!("{late}:{late}"), sqlx::query_scalar(late_name).fetch_one(&rig.pool).await?];
+    let leaps = [late.to_string(), cursor_at(late, &late.to_string()), cursor_at(0, &late_name)];
     println!("\np95 in ms of {requests} requests, one at a time\n  first    last");
     let mut worst: f64 = 0.0;
     let addresses = browser.addresses(&examples).await?;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use anyhow::{Result, ensure};
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use serde_json::Value;
 use url::Url;
 
@@ -91,7 +92,6 @@ impl Browser {
         let Some(mut at) = self.next_cursor(first).await? else { return Ok(None) };
         // A cursor is a number, alone or with a rank or a name. We jump only to a cursor of the same kind as this list's.
         let is_of_targets = ["/domains", "/results", "/panel"].iter().any(|list| first.path().ends_with(list));
-        let kind = |cursor: &str| cursor.split_once(':').map(|(_, text)| text.parse::<u32>().is_ok());
         if let Some(leap) = leaps.iter().find(|leap| is_of_targets && kind(leap) == kind(&at))
             && self.next_cursor(&paged(first, leap, None)).await?.is_some()
         {
@@ -128,6 +128,16 @@ fn href(page: &Url, anchor: &str) -> Option<Url> {
 
 fn cursor(url: &Url) -> Option<String> {
     url.query_pairs().find(|(key, _)| key == "cursor").map(|(_, value)| value.into_owned())
+}
+
+/// Whether a cursor has a text and, if so, whether that is a rank.
+fn kind(cursor: &str) -> Option<bool> {
+    let text = BASE64_URL_SAFE_NO_PAD.decode(cursor.split_once('.')?.1).ok()?;
+    Some(text.iter().all(u8::is_ascii_digit))
+}
+
+pub(crate) fn cursor_at(number: u32, text: &str) -> String {
+    format!("{number}.{}", BASE64_URL_SAFE_NO_PAD.encode(text))
 }
 
 fn paged(first: &Url, cursor: &str, limit: Option<&str>) -> Url {
