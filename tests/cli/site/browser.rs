@@ -188,7 +188,7 @@ async fn go_back(browser: &Client, origin: &str) -> Result<(), CmdError> {
     // A picker and a typed filter each keep the other.
     browser.forward().await?;
     find(".filters input[name=q]").await?.send_keys(&format!("www.brea{ENTER}")).await?;
-    assert!(text_of(browser, "a.chosen").await?.starts_with("q: www.brea"));
+    assert!(text_of(browser, "a.chosen").await?.starts_with("Search: www.brea"));
     assert_eq!(text_of(browser, "#status-picker summary").await?, "Status: broken");
     assert_eq!(text_of(browser, ".total").await?, "1 domain.");
     browser.back().await?;

@@ -67,7 +67,7 @@ pub(super) async fn list(
     let changes = fitting_changes(&app, &filter, &window).await?;
     let total = Total::new("change", app.read.count_changes(&filter).await?);
     let filters = Filters::new(&here)
-        .text("Domain", "target", "Any part of a name")
+        .text("Domain", "target", "Part of a name")
         .text("Since", "since", "2026-03-01")
         .choice(("Kind", "kind", "Any"), ChangeKind::ALL)
         .choice(("Channel", "channel", "Any"), Channel::ALL)

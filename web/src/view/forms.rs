@@ -72,6 +72,10 @@ impl Filters {
         self.here.pairs.iter().filter(|(name, _)| self.boxes.iter().all(|field| field.name != name))
     }
 
+    fn label_of<'a>(&self, name: &'a str) -> &'a str {
+        self.boxes.iter().find(|field| field.name == name).map_or(name, |field| field.label)
+    }
+
     /// The filters in force that no picker shows. Typed ones are among them, since Back can leave other words in a box.
     fn chips(&self) -> impl Iterator<Item = &(String, String)> {
         let is_shown = |name: &str| self.pickers.iter().any(|(field, _)| field.name == name);

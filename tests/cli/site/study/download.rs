@@ -52,7 +52,7 @@ fn the_folder_and_the_zip_fit_the_manifest_and_trace_no_site_that_opted_out() {
 
     for scan in rows(&folder.join("scans.parquet")) {
         let traffic = &site.api(&format!("/scans/{}", scan["scan"]))["traffic"];
-        assert!(["requests", "bytes"].iter().all(|it| scan[*it] == traffic[it].to_string()), "{scan:?}");
+        assert!(["requests", "bytes"].iter().all(|it| traffic[it] == scan[*it].parse::<u64>().unwrap()), "{scan:?}");
     }
 
     let results = rows(&folder.join("results.parquet"));
