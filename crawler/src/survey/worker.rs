@@ -141,6 +141,8 @@ impl Worker {
             let claimed = self.0.store.claim_batch(lease, only).await?;
             let is_idle = claimed.is_none();
             if let Some(batch) = claimed {
+                // An exclusion that was lifted since the last heartbeat would otherwise withhold its site again.
+                self.0.net.set_exclusions(self.0.store.exclusions().await?);
                 running.spawn(batch::run(self.0.clone(), batch, has_room));
             }
             let ready = async { if is_idle { sleep(POLL).await } else { drop(room.await) } };
