@@ -39,47 +39,43 @@ struct FoundString {
     after: Vec<u8>,
 }
 
-/// Whether the signature `bits` has each of the hashes $1. The first three rule out most, and cost less than a subquery.
-const HAS_EVERY_BIT: &str = "
-    get_bit(bits, ($1::int[])[1] % (8 * octet_length(bits))) = 1 AND get_bit(bits, $1[2] % (8 * octet_length(bits))) = 1
-    AND get_bit(bits, $1[3] % (8 * octet_length(bits))) = 1
-    AND NOT EXISTS (SELECT FROM unnest($1) AS hash WHERE get_bit(bits, hash % (8 * octet_length(bits))) = 0)";
-
 impl Reader {
     /// The ids of all the skills that may hold `string`, and few others.
     pub(super) async fn skills_that_may_hold(&self, string: &str) -> Result<Vec<i32>> {
+        let has_every_bit = has_every_bit(string);
         let sql = format!(
             "SELECT ARRAY(
                  SELECT DISTINCT skill_id FROM skill_versions WHERE snapshot IN (
                      SELECT snapshot FROM snapshot_files WHERE has_text AND sha256 = ANY (ARRAY(
-                         SELECT sha256 FROM text_signatures WHERE {HAS_EVERY_BIT}))))"
+                         SELECT sha256 FROM text_signatures WHERE {has_every_bit}))))"
         );
-        let query = sqlx::query_scalar(sqlx::AssertSqlSafe(sql)).bind(hashes(string)).persistent(false);
+        let query = sqlx::query_scalar(sqlx::AssertSqlSafe(sql)).persistent(false);
         Ok(query.fetch_one(&self.pool).await?)
     }
 
     /// By id, for at most `most` of `skills`, which are tried in their order.
     pub(super) async fn find_string(&self, string: &str, skills: &[i32], most: i64) -> Result<HashMap<i32, TextMatch>> {
+        let has_every_bit = has_every_bit(string);
         let sql = format!(
             "SELECT wanted.id, number AS version, is_current, path, position,
                     octet_length(earlier) - octet_length(replace(earlier, chr(10), '')) + 1 AS line,
-                    substr(text, greatest(1, at - $5), least(at - 1, $5)) AS before,
-                    substr(text, at + octet_length($2::bytea), $5) AS after
-             FROM unnest($3::int[]) AS wanted (id), LATERAL (
+                    substr(text, greatest(1, at - $4), least(at - 1, $4)) AS before,
+                    substr(text, at + octet_length($1::bytea), $4) AS after
+             FROM unnest($2::int[]) AS wanted (id), LATERAL (
                  SELECT number, is_current, path, position, text, at FROM (
                      SELECT number, snapshot, (snapshot = (SELECT snapshot FROM skills WHERE id = wanted.id)) IS TRUE AS is_current
                      FROM skill_versions WHERE skill_id = wanted.id ORDER BY is_current DESC, number DESC OFFSET 0) version,
                  LATERAL (
                      SELECT path, position, sha256 FROM snapshot_files file WHERE snapshot = version.snapshot AND has_text
-                     AND EXISTS (SELECT FROM text_signatures WHERE sha256 = file.sha256 AND {HAS_EVERY_BIT} OFFSET 0)
+                     AND EXISTS (SELECT FROM text_signatures WHERE sha256 = file.sha256 AND {has_every_bit} OFFSET 0)
                      ORDER BY position OFFSET 0) file,
                  LATERAL (SELECT coalesce(recoded, bytes) || '' AS text FROM bodies WHERE sha256 = file.sha256 OFFSET 0) body,
-                 LATERAL (SELECT position($2 IN text) AS at OFFSET 0) place
+                 LATERAL (SELECT position($1 IN text) AS at OFFSET 0) place
                  WHERE at > 0 LIMIT 1) found,
              LATERAL (SELECT encode(substr(text, 1, at - 1), 'escape') AS earlier OFFSET 0) lines
-             LIMIT $4"
+             LIMIT $3"
         );
-        let query = sqlx::query_as(sqlx::AssertSqlSafe(sql)).bind(hashes(string)).bind(string.as_bytes()).bind(skills);
+        let query = sqlx::query_as(sqlx::AssertSqlSafe(sql)).bind(string.as_bytes()).bind(skills);
         let rows: Vec<FoundString> =
             query.bind(most).bind(CONTEXT_BYTES).persistent(false).fetch_all(&self.pool).await?;
         let found =
@@ -93,9 +89,11 @@ impl Reader {
     }
 }
 
-fn hashes(string: &str) -> Vec<i32> {
+/// SQL for whether the signature `bits` has each bit of `string`. A test for each costs much less than a subquery.
+fn has_every_bit(string: &str) -> String {
     let hashes = hashes_to_test(&string.as_bytes()[..string.len().min(MAX_STRING_BYTES)]);
-    hashes.iter().copied().cycle().take(hashes.len().max(3)).collect()
+    let tests = hashes.iter().map(|hash| format!(" AND get_bit(bits, {hash} % (8 * octet_length(bits))) = 1"));
+    String::from("true") + &String::from_iter(tests)
 }
 
 fn line_around(before: &[u8], string: &str, after: &[u8]) -> String {
