@@ -46,7 +46,12 @@ enum Measure {
         channels: String,
     },
     /// The time that an awkward list takes under the default limits, beside the least that they allow
-    Pace { list: pace::List },
+    Pace {
+        list: pace::List,
+        /// Makes the list this many times as long
+        #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=50))]
+        times: u32,
+    },
     /// An import's time and memory, beside a plain COPY into the same indexed tables
     Import {
         #[arg(long, default_value_t = 1_000_000)]
@@ -109,7 +114,7 @@ async fn main() -> anyhow::Result<()> {
         Measure::Scan { size, channels } => scan::rate(&rig().await?, *size, channels).await,
         Measure::Storage { size } => scan::storage(&rig().await?, *size).await,
         Measure::Import { size } => import::compare(&rig().await?, &rig().await?, *size).await,
-        Measure::Pace { list } => pace::measure(&rig().await?, *list).await,
+        Measure::Pace { list, times } => pace::measure(&rig().await?, *list, *times).await,
         Measure::Search { skills, requests } => search::measure(&rig().await?, *skills, *requests).await,
         Measure::Study { size, scans } => study::measure(&rig().await?, *size, *scans).await,
         Measure::Eager { size, seconds } => eager::measure(&rig().await?, *size, *seconds).await,

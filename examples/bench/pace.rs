@@ -113,18 +113,19 @@ fn distant(site: Site, counts: RequestCounts) -> Site {
     })
 }
 
-pub(crate) async fn measure(rig: &Rig, list: List) -> Result<()> {
+pub(crate) async fn measure(rig: &Rig, list: List, times: u32) -> Result<()> {
+    let size = list.size() * times;
     let counts = RequestCounts::default();
     let counting = counts.clone();
     let web = web::start(move |number, site| distant(list.site(number, site), counting.clone()))?;
-    rig.import(1..=list.size())?;
+    rig.import(1..=size)?;
     let cost = process::run(&mut rig.scan(web.flags(), web::BOTH_CHANNELS))?;
 
     let query = "
         SELECT rank, status, extract(epoch FROM checked_at - started_at)::float8
         FROM results JOIN reports ON reports.id = report_id JOIN scans ON scans.id = scan_id";
     let mut results: Vec<(i32, String, f64)> = sqlx::query_as(query).fetch_all(&rig.pool).await?;
-    ensure!(results.len() == list.size() as usize, "{} of {} results are stored", results.len(), list.size());
+    ensure!(results.len() == size as usize, "{} of {size} results are stored", results.len());
     results.retain(|(rank, ..)| !list.is_ailing(*rank as u32));
     for (rank, status, _) in &results {
         ensure!(status == if rank % 100 == 0 { "valid" } else { "absent" }, "host {rank} is {status}");
