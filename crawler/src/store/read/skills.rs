@@ -11,8 +11,8 @@ use crate::model::{Channel, DigestVerdict, ExposureKind, Sha256, Source, Target}
 use crate::search::query::WordQuery;
 use crate::store::{SkillFacet, column};
 
-/// A search for a string tries this many skills for each row of its page, before it asks which of all may hold it.
-const TRIED_FIRST: usize = 6;
+/// A search for a string tries the skills in turn for as long as one in this many holds it.
+const TRIED_FOR_A_ROW: usize = 8;
 /// How far we count the skills that mention words, and those that hold a string.
 const MOST_MENTIONS: i64 = 1000;
 const MOST_MATCHES: i64 = 100;
@@ -204,12 +204,13 @@ impl Reader {
         words: &WordSearch,
         window: &Window,
     ) -> Result<Vec<TieredSkill>> {
-        let (mut found, mut candidates) = (Vec::new(), None);
-        let mut next = Window::new(window.limit * TRIED_FIRST, window.after.clone());
+        let (mut found, mut tried, mut candidates) = (Vec::new(), 0, None);
+        let mut next = Window::new(window.limit, window.after.clone());
         loop {
             let rows = self.tiered_skills(filter, words, candidates.as_deref(), &next).await?;
             let (is_last, wanted) = ((rows.len() as i64) < next.rows(), window.rows() - found.len() as i64);
-            next.after = rows.last().map(TieredSkill::cursor);
+            next = Window::new(window.limit * TRIED_FOR_A_ROW, rows.last().map(TieredSkill::cursor));
+            tried += rows.len();
             let mut places = self.find_string(string, &column(&rows, |row| row.skill.id), wanted).await?;
             found.extend(rows.into_iter().filter_map(|mut row| {
                 row.skill.found = Some(places.remove(&row.skill.id)?);
@@ -218,7 +219,7 @@ impl Reader {
             if is_last || found.len() > window.limit {
                 return Ok(found);
             }
-            if candidates.is_none() {
+            if candidates.is_none() && found.len() * TRIED_FOR_A_ROW < tried {
                 candidates = Some(self.skills_that_may_hold(string).await?);
             }
         }
