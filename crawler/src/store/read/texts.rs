@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
+use sqlx::AssertSqlSafe;
 use utoipa::ToSchema;
 
 use super::{Reader, Result};
@@ -39,23 +40,24 @@ struct FoundString {
     after: Vec<u8>,
 }
 
+/// Whether the signature `bits` has the bit of one hash, for which the 0 stands.
+const HAS_BIT: &str = "get_bit(bits, 0 % (8 * octet_length(bits))) = 1";
+
 impl Reader {
     /// The ids of all the skills that may hold `string`, and few others.
     pub(super) async fn skills_that_may_hold(&self, string: &str) -> Result<Vec<i32>> {
-        let has_every_bit = has_every_bit(string);
         let sql = format!(
             "SELECT ARRAY(
                  SELECT DISTINCT skill_id FROM skill_versions WHERE snapshot IN (
                      SELECT snapshot FROM snapshot_files WHERE has_text AND sha256 = ANY (ARRAY(
-                         SELECT sha256 FROM text_signatures WHERE {has_every_bit}))))"
+                         SELECT sha256 FROM text_signatures WHERE {HAS_BIT}))))"
         );
-        let query = sqlx::query_scalar(sqlx::AssertSqlSafe(sql)).persistent(false);
+        let query = sqlx::query_scalar(for_each_bit(&sql, string)).persistent(false);
         Ok(query.fetch_one(&self.pool).await?)
     }
 
     /// By id, for at most `most` of `skills`, which are tried in their order.
     pub(super) async fn find_string(&self, string: &str, skills: &[i32], most: i64) -> Result<HashMap<i32, TextMatch>> {
-        let has_every_bit = has_every_bit(string);
         let sql = format!(
             "SELECT wanted.id, number AS version, is_current, path, position,
                     octet_length(earlier) - octet_length(replace(earlier, chr(10), '')) + 1 AS line,
@@ -67,7 +69,7 @@ impl Reader {
                      FROM skill_versions WHERE skill_id = wanted.id ORDER BY is_current DESC, number DESC OFFSET 0) version,
                  LATERAL (
                      SELECT path, position, sha256 FROM snapshot_files file WHERE snapshot = version.snapshot AND has_text
-                     AND EXISTS (SELECT FROM text_signatures WHERE sha256 = file.sha256 AND {has_every_bit} OFFSET 0)
+                     AND EXISTS (SELECT FROM text_signatures WHERE sha256 = file.sha256 AND {HAS_BIT} OFFSET 0)
                      ORDER BY position OFFSET 0) file,
                  LATERAL (SELECT coalesce(recoded, bytes) || '' AS text FROM bodies WHERE sha256 = file.sha256 OFFSET 0) body,
                  LATERAL (SELECT position($1 IN text) AS at OFFSET 0) place
@@ -75,7 +77,7 @@ impl Reader {
              LATERAL (SELECT encode(substr(text, 1, at - 1), 'escape') AS earlier OFFSET 0) lines
              LIMIT $3"
         );
-        let query = sqlx::query_as(sqlx::AssertSqlSafe(sql)).bind(string.as_bytes()).bind(skills);
+        let query = sqlx::query_as(for_each_bit(&sql, string)).bind(string.as_bytes()).bind(skills);
         let rows: Vec<FoundString> =
             query.bind(most).bind(CONTEXT_BYTES).persistent(false).fetch_all(&self.pool).await?;
         let found =
@@ -89,11 +91,11 @@ impl Reader {
     }
 }
 
-/// SQL for whether the signature `bits` has each bit of `string`. A test for each costs much less than a subquery.
-fn has_every_bit(string: &str) -> String {
+/// Repeats [`HAS_BIT`] in `sql` for each hash of `string`, which costs much less than a subquery over them.
+fn for_each_bit(sql: &str, string: &str) -> AssertSqlSafe<String> {
     let hashes = hashes_to_test(&string.as_bytes()[..string.len().min(MAX_STRING_BYTES)]);
-    let tests = hashes.iter().map(|hash| format!(" AND get_bit(bits, {hash} % (8 * octet_length(bits))) = 1"));
-    String::from("true") + &String::from_iter(tests)
+    let tests = hashes.iter().map(|hash| HAS_BIT.replace('0', &hash.to_string()) + " AND ");
+    AssertSqlSafe(sql.replace(HAS_BIT, &(String::from_iter(tests) + "true")))
 }
 
 fn line_around(before: &[u8], string: &str, after: &[u8]) -> String {
