@@ -21,8 +21,7 @@ use crate::model::{Failure, FailureKind};
 
 /// Each further address shortens the time that the others get to connect.
 const ADDRESSES_TRIED: usize = 12;
-/// Node takes up to 2,000. Room for so many is made anew for each answer, so a target gets it only once an exchange
-/// with the usual room for 100 has failed. The session then sends that request again.
+/// Node takes up to 2,000.
 const MAX_HEADERS: usize = 2048;
 /// Connecting must end a little before the deadline, or we could not tell a host that we never reached from a slow one.
 const SHARE_FOR_CONNECTING: f64 = 0.95;
@@ -32,7 +31,6 @@ pub(super) struct Transport {
     net: Net,
     /// Made on first use, since many names do not resolve.
     client: Option<Client>,
-    takes_many_headers: bool,
     addresses: HashMap<String, Result<Vec<IpAddr>, Failure>>,
     vetted: Arc<Vetted>,
     /// Hosts whose IPv6 addresses have been asked for, after their IPv4 ones failed.
@@ -74,7 +72,6 @@ impl Transport {
         Self {
             net: net.clone(),
             client: None,
-            takes_many_headers: false,
             addresses: HashMap::new(),
             vetted: Arc::default(),
             asked_for_ipv6: HashSet::new(),
@@ -184,14 +181,10 @@ impl Transport {
         *request.headers_mut() = ask.headers.clone();
         request.headers_mut().entry(ACCEPT_ENCODING).or_insert(HeaderValue::from_static("gzip"));
         *request.body_mut() = ask.message.clone().map(Into::into);
-        let client =
-            self.client.get_or_insert_with(|| new_client(&self.net, self.vetted.clone(), self.takes_many_headers));
+        let client = self.client.get_or_insert_with(|| new_client(&self.net, self.vetted.clone()));
         self.meter.count_request(address);
         let deadline = Instant::now() + self.net.options().timeout;
         let response = timeout_at(deadline, client.execute(request)).await.map_err(|_| late(&self.net))?;
-        if !self.takes_many_headers && response.as_ref().is_err_and(|error| !error.is_connect()) {
-            (self.takes_many_headers, self.client) = (true, None);
-        }
         let response = response.map_err(|error| match error.is_connect() {
             true if error.is_timeout() => late(&self.net).in_connecting().into(),
             is_connecting => diagnose(&error, address, is_connecting),
@@ -215,9 +208,8 @@ pub(super) fn late(net: &Net) -> Failure {
 }
 
 #[allow(clippy::disallowed_methods, reason = "this is the guarded client")]
-fn new_client(net: &Net, vetted: Arc<Vetted>, takes_many_headers: bool) -> Client {
-    let builder = if takes_many_headers { Client::builder().http1_max_headers(MAX_HEADERS) } else { Client::builder() };
-    builder
+fn new_client(net: &Net, vetted: Arc<Vetted>) -> Client {
+    Client::builder()
         .tls_backend_preconfigured(net.0.tls.clone())
         .dns_resolver(vetted)
         .user_agent(net.0.user_agent.clone())
@@ -230,6 +222,7 @@ fn new_client(net: &Net, vetted: Arc<Vetted>, takes_many_headers: bool) -> Clien
         .no_zstd()
         .no_deflate()
         .http1_only()
+        .http1_max_headers(MAX_HEADERS)
         .http1_ignore_invalid_headers_in_responses(true)
         .http1_allow_obsolete_multiline_headers_in_responses(true)
         .http1_allow_spaces_after_header_name_in_responses(true)
