@@ -43,7 +43,7 @@ async fn run(worker: Arc<WorkerState>, check: ClaimedCheck) -> Result<Target> {
         // Looking nearby costs the site a dozen requests, so a stranger gets it only for a pasted address or `www.` name.
         let mut plan = check.plan.clone();
         plan.looks_nearby = check.target.root() != check.target;
-        net.set_exclusions(store.exclusions().await?);
+        worker.renew_exclusions().await?;
         if let Ok(examined) = AssertUnwindSafe(probe::examine(net, &check.target, &plan)).catch_unwind().await {
             outcome = examined.map_err(|fault| fault.to_string());
         }

@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use tokio::sync::Semaphore;
+use tokio::sync::{Mutex, Semaphore};
 use tokio::task::JoinError;
 
 use super::Pulse;
 use super::vantage::Vantage;
 use crate::net::Net;
-use crate::store::Store;
+use crate::store::{Result, Store};
 
 /// How often an idle worker looks at the queue.
 pub(super) const POLL: Duration = Duration::from_millis(250);
@@ -32,6 +32,16 @@ pub(super) struct WorkerState {
     pub(super) is_unwell: AtomicBool,
     pub(super) batch_ended: tokio::sync::Notify,
     pub(super) lease: Duration,
+    /// Held from reading the exclusions to applying them, so that an older reading cannot replace a newer one.
+    pub(super) renewing_exclusions: Mutex<()>,
+}
+
+impl WorkerState {
+    pub(super) async fn renew_exclusions(&self) -> Result<()> {
+        let _turn = self.renewing_exclusions.lock().await;
+        self.net.set_exclusions(self.store.exclusions().await?);
+        Ok(())
+    }
 }
 
 /// The result of a task. If the task panicked, the panic goes on from here.

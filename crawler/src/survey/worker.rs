@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use tokio::sync::{Notify, Semaphore, oneshot};
+use tokio::sync::{Mutex, Notify, Semaphore, oneshot};
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
@@ -38,6 +38,7 @@ impl Worker {
             is_unwell: AtomicBool::new(false),
             batch_ended: Notify::new(),
             lease,
+            renewing_exclusions: Mutex::default(),
         }))
     }
 
@@ -121,7 +122,7 @@ impl Worker {
         let WorkerState { store, net, .. } = &*self.0;
         let workers = store.heartbeat(lease).await?;
         net.set_fleet_size(workers);
-        net.set_exclusions(store.exclusions().await?);
+        self.0.renew_exclusions().await?;
         metrics::gauge!("skillcensus_workers").set(workers as f64);
         Ok(())
     }
@@ -142,7 +143,7 @@ impl Worker {
             let is_idle = claimed.is_none();
             if let Some(batch) = claimed {
                 // An exclusion that was lifted since the last heartbeat would otherwise withhold its site again.
-                self.0.net.set_exclusions(self.0.store.exclusions().await?);
+                self.0.renew_exclusions().await?;
                 running.spawn(batch::run(self.0.clone(), batch, has_room));
             }
             let ready = async { if is_idle { sleep(POLL).await } else { drop(room.await) } };
