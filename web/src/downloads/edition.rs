@@ -47,7 +47,12 @@ impl Edition {
     }
 
     pub(super) fn etag(&self) -> String {
-        format!("\"{}\"", &Sha256::of(format!("{self:?}").as_bytes()).hex()[..32])
+        let file = match self.content {
+            Content::Table { scan, table, format } => format!("{scan}/{}.{}", table.as_str(), format.as_str()),
+            Content::Study => "study".to_owned(),
+        };
+        let coding = if self.is_gzipped { "gzip" } else { "identity" };
+        format!("\"{}\"", &Sha256::of(format!("{file} {coding} {}", self.revision)).hex()[..32])
     }
 }
 
