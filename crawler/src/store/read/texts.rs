@@ -40,8 +40,8 @@ struct FoundString {
     after: Vec<u8>,
 }
 
-/// Whether the signature `bits` has the bit of one hash, for which the 0 stands.
-const HAS_BIT: &str = "get_bit(bits, 0 % (8 * octet_length(bits))) = 1";
+/// Marks where a query tests the signature `bits`. [`for_each_bit`] puts the real tests in its place.
+const HAS_THE_BITS: &str = "bits IS NOT NULL";
 
 impl Reader {
     /// The ids of all the skills that may hold `string`, and few others.
@@ -50,7 +50,7 @@ impl Reader {
             "SELECT ARRAY(
                  SELECT DISTINCT skill_id FROM skill_versions WHERE snapshot IN (
                      SELECT snapshot FROM snapshot_files WHERE has_text AND sha256 = ANY (ARRAY(
-                         SELECT sha256 FROM text_signatures WHERE {HAS_BIT}))))"
+                         SELECT sha256 FROM text_signatures WHERE {HAS_THE_BITS}))))"
         );
         let query = sqlx::query_scalar(for_each_bit(&sql, string)).persistent(false);
         Ok(query.fetch_one(&self.pool).await?)
@@ -69,7 +69,7 @@ impl Reader {
                      FROM skill_versions WHERE skill_id = wanted.id ORDER BY is_current DESC, number DESC OFFSET 0) version,
                  LATERAL (
                      SELECT path, position, sha256 FROM snapshot_files file WHERE snapshot = version.snapshot AND has_text
-                     AND EXISTS (SELECT FROM text_signatures WHERE sha256 = file.sha256 AND {HAS_BIT} OFFSET 0)
+                     AND EXISTS (SELECT FROM text_signatures WHERE sha256 = file.sha256 AND {HAS_THE_BITS} OFFSET 0)
                      ORDER BY position OFFSET 0) file,
                  LATERAL (SELECT coalesce(recoded, bytes) || '' AS text FROM bodies WHERE sha256 = file.sha256 OFFSET 0) body,
                  LATERAL (SELECT position($1 IN text) AS at OFFSET 0) place
@@ -91,11 +91,11 @@ impl Reader {
     }
 }
 
-/// Repeats [`HAS_BIT`] in `sql` for each hash of `string`, which costs much less than a subquery over them.
+/// Writes out one test for each hash of `string`, which costs much less than a subquery over them.
 fn for_each_bit(sql: &str, string: &str) -> AssertSqlSafe<String> {
     let hashes = hashes_to_test(&string.as_bytes()[..string.len().min(MAX_STRING_BYTES)]);
-    let tests = hashes.iter().map(|hash| HAS_BIT.replace('0', &hash.to_string()) + " AND ");
-    AssertSqlSafe(sql.replace(HAS_BIT, &(String::from_iter(tests) + "true")))
+    let tests = hashes.iter().map(|hash| format!("get_bit(bits, {hash} % (8 * octet_length(bits))) = 1 AND "));
+    AssertSqlSafe(sql.replace(HAS_THE_BITS, &(String::from_iter(tests) + HAS_THE_BITS)))
 }
 
 fn line_around(before: &[u8], string: &str, after: &[u8]) -> String {
