@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use skillcensus_verify::words;
 
-use super::roll::{Roll, RolledScan, TargetSet};
+use super::roll::{IdSet, Roll, RolledScan};
 use super::symptoms::Symptoms;
 
 words! {
@@ -68,7 +68,7 @@ impl FaultGroup {
 pub(crate) struct FaultFollower {
     ruleset: i32,
     /// The targets that have been conclusive under `ruleset`.
-    judged: TargetSet,
+    judged: IdSet,
     /// Each target's symptoms when it was last conclusive, if it had any.
     symptoms: BTreeMap<i32, Symptoms>,
     /// By target and code, each with the symptoms among which it was last seen.
@@ -80,7 +80,7 @@ impl FaultFollower {
     /// Takes the list's scans, oldest first.
     pub(crate) fn observe(&mut self, scan: RolledScan, roll: Roll) {
         if std::mem::replace(&mut self.ruleset, scan.ruleset) != scan.ruleset {
-            self.judged = TargetSet::default();
+            self.judged = IdSet::default();
         }
         self.end_those_gone(scan, &roll);
         for (&target, now) in &roll.symptoms {

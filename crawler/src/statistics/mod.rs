@@ -25,7 +25,7 @@ pub(crate) use publishers::PublisherTally;
 pub use quality::{BlindnessCause, Quality, RefusingNetwork};
 pub(crate) use quality::{LostSight, main_channel};
 pub use roll::PanelPoint;
-pub(crate) use roll::{Roll, RolledScan, TargetSet, conclusive_run, panel_of, panel_over};
+pub(crate) use roll::{IdSet, Roll, RolledScan, conclusive_run, panel_of, panel_over};
 pub(crate) use symptoms::Symptoms;
 pub(crate) use tally::{CohortPair, ScanTally};
 pub use totals::{Funnel, McpTotals, Panel, Rate, SkillTotals, Slice, Totals};

@@ -9,11 +9,11 @@ use utoipa::ToSchema;
 use super::symptoms::Symptoms;
 use super::totals::Rate;
 
-/// A set of targets' ids, as one bit for each id.
+/// A set of targets or skills, as one bit for each id. The bits are numbered as PostgreSQL's `get_bit` numbers them.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct TargetSet(pub(crate) Vec<u8>);
+pub(crate) struct IdSet(pub(crate) Vec<u8>);
 
-impl TargetSet {
+impl IdSet {
     pub(crate) fn insert(&mut self, id: i32) {
         let at = id as usize / 8;
         self.0.resize(self.0.len().max(at + 1), 0);
@@ -54,7 +54,7 @@ impl TargetSet {
     }
 }
 
-impl FromIterator<i32> for TargetSet {
+impl FromIterator<i32> for IdSet {
     fn from_iter<Ids: IntoIterator<Item = i32>>(ids: Ids) -> Self {
         let mut set = Self::default();
         ids.into_iter().for_each(|id| set.insert(id));
@@ -65,8 +65,8 @@ impl FromIterator<i32> for TargetSet {
 /// The members of a list that one scan saw on one channel.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Roll {
-    pub(crate) conclusive: TargetSet,
-    pub(crate) publishing: TargetSet,
+    pub(crate) conclusive: IdSet,
+    pub(crate) publishing: IdSet,
     /// Of the publishers that have any, by id.
     pub(crate) symptoms: BTreeMap<i32, Symptoms>,
 }
@@ -94,7 +94,7 @@ pub struct PanelPoint {
 }
 
 /// The members that were conclusive in every one of these scans.
-pub(crate) fn panel_of(scans: &[(RolledScan, Roll)]) -> TargetSet {
+pub(crate) fn panel_of(scans: &[(RolledScan, Roll)]) -> IdSet {
     let mut panel = scans.first().map(|(_, first)| first.conclusive.clone()).unwrap_or_default();
     scans.iter().for_each(|(_, roll)| panel.intersect(&roll.conclusive));
     panel
@@ -112,8 +112,8 @@ pub(crate) fn panel_over(scans: &[(RolledScan, Roll)]) -> Vec<PanelPoint> {
 }
 
 /// The first and last of the unbroken run of scans around `scans[at]` in which the target was conclusive.
-pub(crate) fn conclusive_run(scans: &[(i32, TargetSet)], at: usize, target: i32) -> Option<(i32, i32)> {
-    let holds = |(_, conclusive): &&(i32, TargetSet)| conclusive.contains(target);
+pub(crate) fn conclusive_run(scans: &[(i32, IdSet)], at: usize, target: i32) -> Option<(i32, i32)> {
+    let holds = |(_, conclusive): &&(i32, IdSet)| conclusive.contains(target);
     Some((scans[..=at].iter().rev().take_while(holds).last()?.0, scans[at..].iter().take_while(holds).last()?.0))
 }
 
@@ -121,7 +121,7 @@ pub(crate) fn conclusive_run(scans: &[(i32, TargetSet)], at: usize, target: i32)
 mod tests {
     use super::*;
 
-    fn set(ids: &[i32]) -> TargetSet {
+    fn set(ids: &[i32]) -> IdSet {
         ids.iter().copied().collect()
     }
 

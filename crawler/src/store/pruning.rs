@@ -8,7 +8,7 @@ use super::partitions::repack;
 use super::scans::lock;
 use super::{Result, Store};
 use crate::model::Channel;
-use crate::statistics::TargetSet;
+use crate::statistics::IdSet;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
@@ -61,13 +61,13 @@ impl Store {
 }
 
 /// The members that a pruned scan saw not to publish on a channel. Only some still have a row. Empty for any other scan.
-pub(super) async fn absent_members(db: &mut PgConnection, scan: i32, channel: Channel) -> Result<TargetSet> {
+pub(super) async fn absent_members(db: &mut PgConnection, scan: i32, channel: Channel) -> Result<IdSet> {
     let query = "
         SELECT conclusive, publishing FROM rolls JOIN scans ON id = scan_id
         WHERE id = $1 AND channel = $2 AND pruned_at IS NOT NULL";
     let query = sqlx::query_as(query).bind(scan).bind(channel.as_str());
     let (conclusive, publishing) = query.fetch_optional(db).await?.unwrap_or_default();
-    let mut absent = TargetSet(conclusive);
-    TargetSet(publishing).ids().for_each(|id| absent.remove(id));
+    let mut absent = IdSet(conclusive);
+    IdSet(publishing).ids().for_each(|id| absent.remove(id));
     Ok(absent)
 }

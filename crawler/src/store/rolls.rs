@@ -9,7 +9,7 @@ use sqlx::{Connection, PgConnection};
 use super::reports::read_report;
 use super::{Lock, Result, fault_spans, figures};
 use crate::model::Channel;
-use crate::statistics::{FaultFollower, FaultSpan, Roll, RolledScan, ScanTally, Symptoms, TargetSet, lifetimes};
+use crate::statistics::{FaultFollower, FaultSpan, IdSet, Roll, RolledScan, ScanTally, Symptoms, lifetimes};
 
 /// For a scan that has just become complete. Take `Lock::History` first.
 pub(super) async fn record(db: &mut PgConnection, tally: &ScanTally) -> Result<()> {
@@ -102,7 +102,7 @@ impl ListFaults {
             let query = "SELECT conclusive, publishing, symptoms FROM rolls WHERE scan_id = $1 AND channel = $2";
             let query = sqlx::query_as::<_, (_, _, String)>(query).bind(scan.id).bind(channel.as_str());
             if let Some((conclusive, publishing, symptoms)) = query.fetch_optional(&mut *db).await? {
-                let (conclusive, publishing) = (TargetSet(conclusive), TargetSet(publishing));
+                let (conclusive, publishing) = (IdSet(conclusive), IdSet(publishing));
                 let roll = Roll { conclusive, publishing, symptoms: serde_json::from_str(&symptoms)? };
                 self.channels.entry(channel).or_default().observe(scan, roll);
             }
@@ -142,7 +142,7 @@ pub(super) async fn index_rolls(
         ORDER BY scans.id";
     type Row = (i32, DateTime<Utc>, i32, bool, Vec<u8>, Vec<u8>);
     let rolled = |(id, started_at, ruleset, curated, conclusive, publishing): Row| {
-        let roll = Roll { conclusive: TargetSet(conclusive), publishing: TargetSet(publishing), ..Roll::default() };
+        let roll = Roll { conclusive: IdSet(conclusive), publishing: IdSet(publishing), ..Roll::default() };
         (RolledScan { id, started_at, ruleset, curated }, roll)
     };
     Ok(sqlx::query_as(query).bind(list).bind(first).bind(last).fetch_all(db).await?.into_iter().map(rolled).collect())

@@ -13,7 +13,7 @@ use super::reports::read_report;
 use super::rolls::{ListFaults, index_rolls};
 use super::{Funnel, Result, Store, StoreError, Totals, figures};
 use crate::model::{Channel, Report, Sha256};
-use crate::statistics::{RolledScan, ScanTally, TargetSet};
+use crate::statistics::{IdSet, RolledScan, ScanTally};
 
 /// The files of the versions that targets which have not opted out have served.
 const SHOWN_FILES: &str = "
@@ -91,13 +91,13 @@ impl StudyReader {
     }
 
     /// The conclusive members in each of the list's scans that looked for indexes, oldest first.
-    pub(crate) async fn conclusive_members(&mut self, list: &str) -> Result<Vec<(i32, TargetSet)>> {
+    pub(crate) async fn conclusive_members(&mut self, list: &str) -> Result<Vec<(i32, IdSet)>> {
         let rolls = index_rolls(&mut self.0, list, 0, i32::MAX).await?;
         Ok(rolls.into_iter().map(|(scan, roll)| (scan.id, roll.conclusive)).collect())
     }
 
     /// The members that a pruned scan saw not to publish on a channel. Empty for any other scan.
-    pub(crate) async fn absent_members(&mut self, scan: i32, channel: Channel) -> Result<TargetSet> {
+    pub(crate) async fn absent_members(&mut self, scan: i32, channel: Channel) -> Result<IdSet> {
         absent_members(&mut self.0, scan, channel).await
     }
 

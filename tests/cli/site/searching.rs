@@ -45,3 +45,22 @@ fn a_string_is_found_in_any_file_of_any_version() {
     );
     assert!(site.page("/skills?text=_<b").contains("100%_&#60;b&#62;</pre>"));
 }
+
+#[test]
+fn a_search_within_a_scan_leaves_out_later_skills_and_counts_the_same_on_every_page() {
+    let skill = |n| Skill::new(&format!("chart-{n:02}")).body(if n % 13 == 0 { "Sounds a fathom." } else { "Sounds." });
+    let up_to = |last: u32| Site::new("alpha.test").publishing(&Vec::from_iter((0..=last).map(skill)));
+    let site = Served::after_a_scan_of([up_to(20)]);
+    site.next_week([up_to(40)]);
+    for (search, then, now) in [("", 21, 41), ("q=fathom", 2, 4), ("text=fathom", 2, 4), ("text=Sounds", 21, 41)] {
+        for (scan, count) in [(1, then), (2, now)] {
+            let path = format!("/skills?scan={scan}&{search}");
+            assert_eq!(site.column(&path, "name").len(), count, "{path}");
+            let second_page = format!("limit=1&cursor={}", words(&site.api(&format!("{path}&limit=1")), &["next"]));
+            for paging in ["", "limit=1", &second_page] {
+                let page = site.page(&format!("{path}&{paging}"));
+                assert!(page.contains(&format!("<b>{count} skills</b>")), "{path}&{paging}");
+            }
+        }
+    }
+}

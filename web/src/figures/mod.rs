@@ -17,7 +17,7 @@ pub(crate) use draft::counts;
 use draft::{FigureBody, FigureDraft, MAX_ROWS};
 pub(crate) use failures::{is_fault, places};
 pub(crate) use headline::Headline;
-pub(crate) use scope::{Choice, Scope};
+pub(crate) use scope::{Choice, ChoiceOfScan, Scope};
 use skillcensus_crawler::export::spreadsheet_safe;
 use skillcensus_crawler::store::Facet;
 use skillcensus_crawler::store::read::Window;

@@ -53,7 +53,10 @@ pub(crate) struct Scope {
     pub(crate) link: Link,
 }
 
-impl FromRequestParts<App> for Choice {
+/// A choice whose scope has no history, for a page that lists rows and draws no figure.
+pub(crate) struct ChoiceOfScan(pub(crate) Choice);
+
+impl FromRequestParts<App> for ChoiceOfScan {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
@@ -75,36 +78,43 @@ impl FromRequestParts<App> for Choice {
             Some(name) => {
                 lists.iter().find(|list| list.name == *name).ok_or(Problem::not_found("There is no such list."))?
             }
-            None if lists.is_empty() => return Ok(Self { here, lists, list: None, scope: None, scans: Vec::new() }),
+            None if lists.is_empty() => {
+                return Ok(Self(Choice { here, lists, list: None, scope: None, scans: Vec::new() }));
+            }
             None => &lists[0],
         };
-        let mut history = complete_scans(app, list, None).await?;
-        let scans = history.iter().map(|scan| (scan.id, scan.started_at.as_day())).collect();
-        let scan = match (asked.or_else(|| history.first().cloned()), list.unfinished_scan) {
+        let dates = app.read.scan_dates(&list.name, HISTORY_SHOWN).await?;
+        let scans = dates.into_iter().map(|(id, started_at)| (id, started_at.as_day())).collect();
+        let scan = match (asked, list.latest_scan.or(list.unfinished_scan)) {
             (None, Some(id)) => app.read.scan(id).await?,
-            (scan, _) => scan,
+            (asked, _) => asked,
         };
-        if let Some(scan) = scan.as_ref().filter(|scan| Some(scan.id) < list.latest_scan) {
-            history = complete_scans(app, list, Some(scan.id)).await?;
-        }
         let scope = scan.map(|scan| {
-            // One day is added, because weekly scans do not start exactly a week apart.
-            let span = params.weeks.map_or(TimeDelta::MAX, |weeks| TimeDelta::days(7 * i64::from(weeks) + 1));
-            history.retain(|earlier| scan.started_at - earlier.started_at <= span);
-            history.reverse();
             let link = here.choice();
             // `latest` means another scan next week, and not every page takes it.
             let link = if params.scan.is_some() { link.with("scan", scan.id) } else { link };
-            Scope { history, link, ..Scope::of(scan) }
+            Scope { link, ..Scope::of(scan) }
         });
-        Ok(Self { list: Some(list.clone()), here, lists, scope, scans })
+        Ok(Self(Choice { list: Some(list.clone()), here, lists, scope, scans }))
     }
 }
 
-async fn complete_scans(app: &App, list: &List, up_to: Option<i32>) -> Result<Vec<Scan>> {
-    let mut filter = ScanParams { list: Some(list.name.clone()), state: Some(ScanState::Complete) }.filter();
-    filter.up_to = up_to;
-    Ok(app.read.scans(&filter, &Window::first(HISTORY_SHOWN)).await?.data)
+impl FromRequestParts<App> for Choice {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        let ChoiceOfScan(mut choice) = ChoiceOfScan::from_request_parts(parts, app).await?;
+        let Query(ScopeParams { weeks, .. }) = Query::from_request_parts(parts, app).await?;
+        if let Some(Scope { scan, history, .. }) = &mut choice.scope {
+            let mut filter = ScanParams { list: Some(scan.list.clone()), state: Some(ScanState::Complete) }.filter();
+            filter.up_to = Some(scan.id);
+            // One day is added, because weekly scans do not start exactly a week apart.
+            let span = weeks.map_or(TimeDelta::MAX, |weeks| TimeDelta::days(7 * i64::from(weeks) + 1));
+            let newest_first = app.read.scans(&filter, &Window::first(HISTORY_SHOWN)).await?.data;
+            history.extend(newest_first.into_iter().rev().filter(|it| scan.started_at - it.started_at <= span));
+        }
+        Ok(choice)
+    }
 }
 
 impl Choice {

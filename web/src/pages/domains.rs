@@ -12,7 +12,7 @@ use skillcensus_crawler::store::{Facet, ScanState, Stage, Stratum};
 use super::checks::CheckForm;
 use super::skills::SkillList;
 use crate::app::App;
-use crate::figures::{Choice, counts};
+use crate::figures::{Choice, ChoiceOfScan, counts};
 use crate::http::{BaseUrl, Path, Query};
 use crate::lookup::{find_report, find_site, name_to_search, no_result};
 use crate::params::{self, ChangeParams, HISTORY_SHOWN, Paging, ResultParams, Ruleset, Search, parse_target};
@@ -58,7 +58,12 @@ struct DomainsPage<'a> {
     found: Option<(Filters, Total, ResultTable, Pager)>,
 }
 
-pub(super) async fn list(app: App, choice: Choice, Query(params): Query<ResultParams>, window: Window) -> Shown {
+pub(super) async fn list(
+    app: App,
+    ChoiceOfScan(choice): ChoiceOfScan,
+    Query(params): Query<ResultParams>,
+    window: Window,
+) -> Shown {
     let mut filter = params.filter()?;
     if let Some(typed) = &filter.search {
         filter.search = Some(name_to_search(&app, typed).await?);

@@ -8,7 +8,7 @@ use skillcensus_crawler::store::{FaultGroup, FaultOutcome, ScanState};
 
 use super::domains::ResultTable;
 use crate::app::App;
-use crate::figures::{Choice, Scope};
+use crate::figures::{Choice, ChoiceOfScan, Scope};
 use crate::http::{Path, Query};
 use crate::lookup::{find_rule, find_scan};
 use crate::problem::{Problem, Result};
@@ -41,7 +41,12 @@ struct PanelPage<'a> {
     pager: Pager,
 }
 
-pub(super) async fn panel(app: App, mut choice: Choice, Query(params): Query<PanelParams>, window: Window) -> Shown {
+pub(super) async fn panel(
+    app: App,
+    ChoiceOfScan(mut choice): ChoiceOfScan,
+    Query(params): Query<PanelParams>,
+    window: Window,
+) -> Shown {
     if let Some(to) = params.to.filter(|_| choice.here.only(&["list", "scan"]).pairs.is_empty()) {
         choice.scope = Some(Scope::of(find_scan(&app, &to.to_string()).await?));
     }
@@ -103,7 +108,7 @@ impl FaultsPage<'_> {
 pub(super) async fn faults(
     app: App,
     Path(code): Path<String>,
-    choice: Choice,
+    ChoiceOfScan(choice): ChoiceOfScan,
     Query(params): Query<FaultParams>,
     window: Window,
 ) -> Shown {

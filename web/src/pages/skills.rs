@@ -7,7 +7,7 @@ use skillcensus_crawler::model::{Channel, DigestVerdict, ExposureKind, Skill, So
 use skillcensus_crawler::store::read::{File, KnownSkill, Page, Scan, SkillFilter, Version, Window};
 
 use crate::app::App;
-use crate::figures::Choice;
+use crate::figures::{Choice, ChoiceOfScan};
 use crate::http::{Path, Query};
 use crate::lookup::{find_skill, find_version, no_result};
 use crate::params::{HISTORY_SHOWN, Paging, SkillParams};
@@ -44,7 +44,7 @@ struct SkillsPage {
     pager: Pager,
 }
 
-pub(super) async fn list(app: App, choice: Choice, window: Window) -> Shown {
+pub(super) async fn list(app: App, ChoiceOfScan(choice): ChoiceOfScan, window: Window) -> Shown {
     let Choice { here, scope, .. } = choice;
     // The choice has read `scan`, which on a page may be `latest`.
     let Query(mut params) = Query::<SkillParams>::parse(&here.without("scan").query())?;
@@ -55,8 +55,8 @@ pub(super) async fn list(app: App, choice: Choice, window: Window) -> Shown {
     let mut filter = params.filter()?;
     // Someone who looks for a string may have installed a skill that has since been taken down.
     filter.listed = filter.listed.or((filter.text.is_none() && !is_chosen).then_some(true));
-    let skills = app.read.skills(&filter, &window).await?;
-    let total = Total::new("skill", app.read.count_skills(&filter).await?);
+    let (skills, count) = app.read.counted_skills(&filter, &window).await?;
+    let total = Total::new("skill", count);
     let filters = Filters::new(&here)
         .text("Search", "q", "Words of the name, description or text")
         .text("Exact text", "text", "In any file or version")

@@ -3,20 +3,20 @@
 use std::collections::HashMap;
 use std::iter::repeat_n;
 
-use crate::statistics::{Cohort, Facet, ScanTally, Stage, Stratum, TargetSet};
+use crate::statistics::{Cohort, Facet, IdSet, ScanTally, Stage, Stratum};
 use crate::store::StudiedResult;
 
 pub(super) struct PrunedRows<'a> {
     tally: &'a ScanTally,
     /// How many rows each cohort still has, by its id.
     kept: HashMap<i32, u32>,
-    without_index: TargetSet,
-    without_mcp: TargetSet,
+    without_index: IdSet,
+    without_mcp: IdSet,
 }
 
 impl<'a> PrunedRows<'a> {
     /// Takes the members that the scan saw not to publish, on each channel.
-    pub(super) fn new(tally: &'a ScanTally, without_index: TargetSet, without_mcp: TargetSet) -> Self {
+    pub(super) fn new(tally: &'a ScanTally, without_index: IdSet, without_mcp: IdSet) -> Self {
         Self { tally, kept: HashMap::new(), without_index, without_mcp }
     }
 

@@ -12,14 +12,14 @@ use crate::export::columns::{Cell, domain_cells, finding_cells, skill_cells};
 use crate::export::error::Result;
 use crate::model::{Channel, Report, Skill};
 use crate::policy::opt_outs::conceal_opt_outs;
-use crate::statistics::{Band, Cohort, Facet, Funnel, ScanTally, Stratum, TargetSet, conclusive_run};
+use crate::statistics::{Band, Cohort, Facet, Funnel, IdSet, ScanTally, Stratum, conclusive_run};
 use crate::store::{StoreError, StudiedResult, StudiedScan};
 
 pub(super) struct ScanRows<'a> {
     scan: &'a StudiedScan,
     tally: &'a ScanTally,
     /// The conclusive members in each of the list's scans, and this scan's place among those.
-    conclusive: (&'a [(i32, TargetSet)], Option<usize>),
+    conclusive: (&'a [(i32, IdSet)], Option<usize>),
     /// Kept for the end, and in order of what they show, so that no position or neighbour gives one away. Each is
     /// with whether it is withheld, which is not known of a pruned one.
     unnamed: BTreeMap<(Option<bool>, UnnamedResult), u32>,
@@ -27,7 +27,7 @@ pub(super) struct ScanRows<'a> {
 }
 
 impl<'a> ScanRows<'a> {
-    pub(super) fn new(scan: &'a StudiedScan, tally: &'a ScanTally, conclusive: &'a [(i32, TargetSet)]) -> Self {
+    pub(super) fn new(scan: &'a StudiedScan, tally: &'a ScanTally, conclusive: &'a [(i32, IdSet)]) -> Self {
         let conclusive = (conclusive, conclusive.iter().position(|(id, _)| *id == scan.id));
         Self { scan, tally, conclusive, unnamed: BTreeMap::new(), remainders: Remainders::default() }
     }

@@ -12,7 +12,7 @@ use super::tables::StudyTable;
 use crate::export::columns::Cell;
 use crate::export::error::{ExportError, Result};
 use crate::model::{Channel, decode_text};
-use crate::statistics::TargetSet;
+use crate::statistics::IdSet;
 use crate::store::{ListFaults, Store, StudiedScan, StudyReader};
 
 /// It blocks, so it needs one of the runtime's blocking threads. Gives the names of the files.
@@ -63,7 +63,7 @@ fn write_results(
     db: &mut StudyReader,
     files: &mut StudyFiles,
     scan: &StudiedScan,
-    conclusive: &[(i32, TargetSet)],
+    conclusive: &[(i32, IdSet)],
 ) -> Result<()> {
     let (tally, tlds) = (wait(db.tally(scan.id))?, wait(db.tld_funnels(scan.id))?);
     let mut rows = ScanRows::new(scan, &tally, conclusive);

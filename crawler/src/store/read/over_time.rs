@@ -8,7 +8,7 @@ use chrono::{DateTime, Utc};
 use super::results::RESULTS_ON_PAGE;
 use super::{Cursor, Page, Reader, Result, ResultRow, RowCount, Scan, Window, select};
 use crate::model::Channel;
-use crate::statistics::{FaultGroup, FaultLifetime, FaultOutcome, FaultSpan, PanelPoint, TargetSet};
+use crate::statistics::{FaultGroup, FaultLifetime, FaultOutcome, FaultSpan, IdSet, PanelPoint};
 use crate::store::fault_spans;
 use crate::store::rolls::{index_rolls, scans_of_the_list};
 
@@ -64,7 +64,7 @@ impl Reader {
         }
         if scan.pruned_at.is_some() {
             let query = sqlx::query_scalar("SELECT target_id FROM results WHERE scan_id = $1").bind(scan.id);
-            members.intersect(&TargetSet::from_iter(query.fetch_all(&self.pool).await?));
+            members.intersect(&IdSet::from_iter(query.fetch_all(&self.pool).await?));
         }
         let mut withheld = self.withheld_targets().await?;
         withheld.intersect(&members);
@@ -111,8 +111,8 @@ impl Reader {
         Ok((page.map(row), count))
     }
 
-    async fn withheld_targets(&self) -> Result<TargetSet> {
+    async fn withheld_targets(&self) -> Result<IdSet> {
         let ids: Vec<i32> = sqlx::query_scalar("SELECT id FROM targets WHERE withheld").fetch_all(&self.pool).await?;
-        Ok(TargetSet::from_iter(ids))
+        Ok(IdSet::from_iter(ids))
     }
 }

@@ -7,14 +7,14 @@ use chrono::{DateTime, Utc};
 use moka::sync::Cache;
 
 use super::{Reader, Result};
-use crate::statistics::{PanelPoint, TargetSet, panel_of, panel_over};
+use crate::statistics::{IdSet, PanelPoint, panel_of, panel_over};
 use crate::store::rolls::index_rolls;
 
 const PANELS_KEPT: u64 = 64;
 
 pub(super) struct FixedPanel {
     pub(super) points: Vec<PanelPoint>,
-    pub(super) members: TargetSet,
+    pub(super) members: IdSet,
 }
 
 /// A scan's rolls never change, so a panel is known by the id and start of each of its scans.

@@ -127,6 +127,14 @@ impl Reader {
         Ok(window.page(self.all(query).await?, |scan: &Scan| Cursor::at(scan.id)))
     }
 
+    /// The ids of a list's newest complete scans, and when each began. It is much quicker than [`Self::scans`].
+    pub async fn scan_dates(&self, list: &str, most: usize) -> Result<Vec<(i32, DateTime<Utc>)>> {
+        let sql = "
+            SELECT scans.id, started_at FROM scans JOIN lists ON lists.id = list_id
+            WHERE name = $1 AND state = 'complete' ORDER BY scans.id DESC LIMIT $2";
+        Ok(sqlx::query_as(sql).bind(list).bind(most as i64).fetch_all(&self.pool).await?)
+    }
+
     pub async fn scan(&self, id: i32) -> Result<Option<Scan>> {
         let newest = self.scans(&ScanFilter { up_to: Some(id), ..ScanFilter::default() }, &Window::first(1)).await?;
         Ok(newest.data.into_iter().find(|scan| scan.id == id))

@@ -1,9 +1,8 @@
 //! What was true of skills in one scan.
 
-use std::collections::HashMap;
-
 use super::{KnownSkill, Reader, Result};
-use crate::store::{SkillFacet, column};
+use crate::statistics::IdSet;
+use crate::store::SkillFacet;
 
 impl Reader {
     /// For each value of a facet, how many of a complete scan's skills have it. Opted-out sites' skills count too.
@@ -15,26 +14,49 @@ impl Reader {
         Ok(rows.into_iter().map(|(value, skills)| (value, skills as u32)).collect())
     }
 
-    pub(super) async fn skills_counted(&self, scan: i32, facets: &[String]) -> Result<i64> {
-        let sql = "SELECT coalesce(sum(size), 0) FROM skill_cohorts WHERE scan_id = $1 AND facets @> $2";
-        Ok(sqlx::query_scalar(sql).bind(scan).bind(facets).fetch_one(&self.pool).await?)
+    pub(super) async fn skill_cohorts(&self, scan: i32) -> Result<SkillCohorts> {
+        let sql = "SELECT facets, size, skills FROM skill_cohorts WHERE scan_id = $1";
+        Ok(SkillCohorts(sqlx::query_as(sql).bind(scan).fetch_all(&self.pool).await?))
+    }
+}
+
+/// The skills that one scan counted, in groups that had the same facets.
+pub(super) struct SkillCohorts(Vec<SkillCohort>);
+
+#[derive(sqlx::FromRow)]
+struct SkillCohort {
+    facets: Vec<String>,
+    size: i32,
+    /// Their ids, in ascending order.
+    skills: Vec<i32>,
+}
+
+impl SkillCohorts {
+    fn having(&self, facets: &[String]) -> impl Iterator<Item = &SkillCohort> {
+        self.0.iter().filter(|cohort| facets.iter().all(|facet| cohort.facets.contains(facet)))
     }
 
-    /// Gives each skill the source, digest and exposures that it had in `scan`.
-    pub(super) async fn rewind(&self, skills: &mut [KnownSkill], scan: i32) -> Result<()> {
-        let sql = "SELECT id, facets FROM skill_cohorts, unnest(skills) AS id WHERE scan_id = $1 AND id = ANY ($2)";
-        let query = sqlx::query_as(sql).bind(scan).bind(column(skills, |skill| skill.id)).persistent(false);
-        let facets: HashMap<i32, Vec<String>> = query.fetch_all(&self.pool).await?.into_iter().collect();
-        for skill in skills {
-            let Some(facets) = facets.get(&skill.id) else { continue };
-            skill.exposes.clear();
-            for (kind, value) in facets.iter().filter_map(|facet| facet.split_once(':')) {
-                match kind.parse() {
-                    Ok(SkillFacet::Source) => skill.source = value.parse()?,
-                    Ok(SkillFacet::Digest) => skill.digest = value.parse()?,
-                    Ok(SkillFacet::Exposure) => skill.exposes.push(value.parse()?),
-                    _ => {}
-                }
+    pub(super) fn skills_with(&self, facets: &[String]) -> IdSet {
+        self.having(facets).flat_map(|cohort| cohort.skills.iter().copied()).collect()
+    }
+
+    /// As the scan's figures count them, with the skills of sites that have opted out.
+    pub(super) fn count_with(&self, facets: &[String]) -> i64 {
+        self.having(facets).map(|cohort| i64::from(cohort.size)).sum()
+    }
+
+    /// Gives the skill the source, digest and exposures that it had in the scan.
+    pub(super) fn rewind(&self, skill: &mut KnownSkill) -> Result<()> {
+        let Some(cohort) = self.0.iter().rfind(|cohort| cohort.skills.binary_search(&skill.id).is_ok()) else {
+            return Ok(());
+        };
+        skill.exposes.clear();
+        for (kind, value) in cohort.facets.iter().filter_map(|facet| facet.split_once(':')) {
+            match kind.parse() {
+                Ok(SkillFacet::Source) => skill.source = value.parse()?,
+                Ok(SkillFacet::Digest) => skill.digest = value.parse()?,
+                Ok(SkillFacet::Exposure) => skill.exposes.push(value.parse()?),
+                _ => {}
             }
         }
         Ok(())

@@ -6,9 +6,11 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::skill_cohorts::SkillCohorts;
 use super::{Cursor, Page, Reader, Result, RowCount, Select, TextMatch, Window, select};
 use crate::model::{Channel, DigestVerdict, ExposureKind, Sha256, Source, Target};
 use crate::search::query::WordQuery;
+use crate::statistics::IdSet;
 use crate::store::{SkillFacet, column};
 
 /// A search for a string tries the skills in turn for as long as one in this many holds it.
@@ -97,27 +99,23 @@ impl SkillFilter {
     }
 }
 
-/// The ids of the skills that had the facets $19 in scan $16.
-const COUNTED: &str = "SELECT unnest(skills) FROM skill_cohorts WHERE scan_id = $16 AND facets @> $19";
-
-/// `IS TRUE` keeps a subquery a hash that is built once, where the planner would join it anew for each name.
+/// $16 is an [`IdSet`], since testing a bit costs much less than hashing the ids of all of a scan's skills.
 const FILTERS: &str = "
     ($1::int IS NULL OR id = $1) AND ($2::text IS NULL OR target_id = (SELECT id FROM targets WHERE name = $2))
     AND ($3::text IS NULL OR name = $3) AND ($4::text IS NULL OR channel = $4) AND ($5::text IS NULL OR digest = $5)
     AND ($6::text IS NULL OR $6 = ANY (exposes)) AND ($7::bytea IS NULL OR content = $7 AND is_intact)
     AND ($8::bytea IS NULL OR content <> $8) AND ($9::bool IS NULL OR listed = $9)
-    AND ($17::int[] IS NULL OR (id IN (SELECT unnest($17))) IS TRUE)
+    AND ($16::bytea IS NULL OR CASE WHEN id / 8 < octet_length($16) THEN get_bit($16, id) = 1 ELSE false END)
     AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
-    AND ($16 IS NULL OR (id IN (TABLE counted)) IS TRUE)
     AND (NOT $10 OR content IS NOT NULL AND name IN (SELECT name FROM shared_names WHERE scan_id IS NULL))";
 
 const MENTIONS: &str = "search @@ $11::text::tsquery";
 
-/// The same, where $18 is all that a search excludes if it does nothing else. A subquery hides the words from the
+/// The same, where $17 is all that a search excludes if it does nothing else. A subquery hides the words from the
 /// planner, which for a common one would read every skill's wide row in place of the index.
 const MENTIONS_BY_INDEX: &str = "
-    ($18::text IS NULL AND search @@ (SELECT $11::text::tsquery)
-     OR $18 IS NOT NULL AND id NOT IN (SELECT id FROM skills WHERE search @@ (SELECT $18::tsquery)))";
+    ($17::text IS NULL AND search @@ (SELECT $11::text::tsquery)
+     OR $17 IS NOT NULL AND id NOT IN (SELECT id FROM skills WHERE search @@ (SELECT $17::tsquery)))";
 
 // Skills in tier `a` have the search in their name, and those in tier `b` only mention it. These give the skills of each
 // tier that lie past the cursor, whose text ($13) is the tier's letter followed by the name.
@@ -148,43 +146,74 @@ struct WordSearch {
     in_name: Option<String>,
 }
 
+/// A filter, with what had to be looked up for it.
+struct SkillSearch<'a> {
+    filter: &'a SkillFilter,
+    words: WordSearch,
+    /// Of the filter's scan.
+    cohorts: Option<SkillCohorts>,
+    /// The skills that had the filter's facets in that scan.
+    among: Option<IdSet>,
+}
+
 impl Reader {
     /// By name. A search gives first the skills whose name holds it, then those that only mention it.
     pub async fn skills(&self, filter: &SkillFilter, window: &Window) -> Result<Page<KnownSkill>> {
-        let words = self.word_search(filter.search.as_deref()).await?;
-        let rows = match &filter.text {
-            Some(string) => self.skills_that_hold(string, filter, &words, window).await?,
-            None => self.tiered_skills(filter, &words, None, window).await?,
+        self.page_of_skills(&self.skill_search(filter).await?, window).await
+    }
+
+    /// As [`Self::skills`], with how many there are on all the pages.
+    pub async fn counted_skills(&self, filter: &SkillFilter, window: &Window) -> Result<(Page<KnownSkill>, RowCount)> {
+        let search = self.skill_search(filter).await?;
+        let page = self.page_of_skills(&search, window).await?;
+        let mut count = if window.after.is_none() && page.next.is_none() {
+            RowCount::without(page.data.len() as i64, 0)
+        } else {
+            self.count_skills(&search).await?
+        };
+        if let Some(cohorts) = search.cohorts.filter(|_| !filter.is_narrowed()) {
+            count.withheld = cohorts.count_with(&filter.facets()) - count.shown;
+        }
+        Ok((page, count))
+    }
+
+    async fn skill_search<'a>(&self, filter: &'a SkillFilter) -> Result<SkillSearch<'a>> {
+        let cohorts = match filter.scan {
+            Some(scan) => Some(self.skill_cohorts(scan).await?),
+            None => None,
+        };
+        let among = cohorts.as_ref().map(|cohorts| cohorts.skills_with(&filter.facets()));
+        Ok(SkillSearch { filter, words: self.word_search(filter.search.as_deref()).await?, cohorts, among })
+    }
+
+    async fn page_of_skills(&self, search: &SkillSearch<'_>, window: &Window) -> Result<Page<KnownSkill>> {
+        let rows = match &search.filter.text {
+            Some(string) => self.skills_that_hold(string, search, window).await?,
+            None => self.tiered_skills(search, search.among.as_ref(), window).await?,
         };
         let mut page = window.page(rows, TieredSkill::cursor).map(|row| row.skill);
-        if let Some(scan) = filter.scan {
-            self.rewind(&mut page.data, scan).await?;
+        if let Some(cohorts) = &search.cohorts {
+            page.data.iter_mut().try_for_each(|skill| cohorts.rewind(skill))?;
         }
         Ok(page)
     }
 
-    pub async fn count_skills(&self, filter: &SkillFilter) -> Result<RowCount> {
-        if filter.text.is_some() {
-            let found = self.skills(filter, &Window::first(MOST_MATCHES as usize + 1)).await?.data;
+    async fn count_skills(&self, search: &SkillSearch<'_>) -> Result<RowCount> {
+        if search.filter.text.is_some() {
+            let found = self.page_of_skills(search, &Window::first(MOST_MATCHES as usize + 1)).await?.data;
             return Ok(RowCount::up_to(MOST_MATCHES, found.len() as i64));
         }
         let sql = format!(
-            "WITH counted AS MATERIALIZED ({COUNTED})
-             SELECT count(*) AS shown FROM (
+            "SELECT count(*) AS shown FROM (
                  (SELECT id FROM skills WHERE {FILTERS} AND {REST_OF_TIER_A})
                  UNION ALL
                  (SELECT id FROM skills WHERE {FILTERS} AND $11 IS NOT NULL AND {REST_OF_TIER_B} AND {MENTIONS_BY_INDEX})
                  LIMIT $15) fitting"
         );
-        let most = if filter.search.is_some() { MOST_MENTIONS } else { i32::MAX.into() };
-        let (words, window) = (self.word_search(filter.search.as_deref()).await?, Window::first(most as usize));
-        let counted: RowCount =
-            self.first(bind(select(&sql), filter, &words, None, &window)).await?.unwrap_or_default();
-        let mut count = RowCount::up_to(most, counted.shown);
-        if let Some(scan) = filter.scan.filter(|_| !filter.is_narrowed()) {
-            count.withheld = self.skills_counted(scan, &filter.facets()).await? - count.shown;
-        }
-        Ok(count)
+        let most = if search.filter.search.is_some() { MOST_MENTIONS } else { i32::MAX.into() };
+        let query = bind(select(&sql), search, search.among.as_ref(), &Window::first(most as usize));
+        let counted: RowCount = self.first(query).await?.unwrap_or_default();
+        Ok(RowCount::up_to(most, counted.shown))
     }
 
     async fn word_search(&self, typed: Option<&str>) -> Result<WordSearch> {
@@ -200,14 +229,13 @@ impl Reader {
     async fn skills_that_hold(
         &self,
         string: &str,
-        filter: &SkillFilter,
-        words: &WordSearch,
+        search: &SkillSearch<'_>,
         window: &Window,
     ) -> Result<Vec<TieredSkill>> {
         let (mut found, mut tried, mut candidates) = (Vec::new(), 0, None);
         let mut next = Window::new(window.limit, window.after.clone());
         loop {
-            let rows = self.tiered_skills(filter, words, candidates.as_deref(), &next).await?;
+            let rows = self.tiered_skills(search, candidates.as_ref().or(search.among.as_ref()), &next).await?;
             let (is_last, wanted) = ((rows.len() as i64) < next.rows(), window.rows() - found.len() as i64);
             next = Window::new(window.limit * TRIED_FOR_A_ROW, rows.last().map(TieredSkill::cursor));
             tried += rows.len();
@@ -220,7 +248,9 @@ impl Reader {
                 return Ok(found);
             }
             if candidates.is_none() && found.len() * TRIED_FOR_A_ROW < tried {
-                candidates = Some(self.skills_that_may_hold(string).await?);
+                let may_hold = self.skills_that_may_hold(string).await?.into_iter();
+                candidates =
+                    Some(may_hold.filter(|id| search.among.as_ref().is_none_or(|it| it.contains(*id))).collect());
             }
         }
     }
@@ -228,16 +258,14 @@ impl Reader {
     /// Up to one more than the window's limit. With `among`, only those that have one of these ids.
     async fn tiered_skills(
         &self,
-        filter: &SkillFilter,
-        words: &WordSearch,
-        among: Option<&[i32]>,
+        search: &SkillSearch<'_>,
+        among: Option<&IdSet>,
         window: &Window,
     ) -> Result<Vec<TieredSkill>> {
         // Matching words means reading wide rows. A common word fills the page from the next few names (`nearby`). For a
         // rare one, the index of words leads to few rows (`anywhere`). The planner cannot tell which, so we try both.
         let sql = format!(
-            "WITH counted AS MATERIALIZED ({COUNTED}),
-             named AS MATERIALIZED (
+            "WITH named AS MATERIALIZED (
                  SELECT name, id FROM skills WHERE {FILTERS} AND {REST_OF_TIER_A} ORDER BY name, id LIMIT $15),
              next AS (SELECT name, id FROM skills WHERE {FILTERS} AND {REST_OF_TIER_B} ORDER BY name, id LIMIT 10 * $15),
              nearby AS MATERIALIZED (
@@ -258,7 +286,7 @@ impl Reader {
              FROM page JOIN skills ON skills.id = page.id JOIN targets ON targets.id = skills.target_id
              ORDER BY tier, skills.name, skills.id"
         );
-        self.all(bind(select(&sql), filter, words, among, window)).await
+        self.all(bind(select(&sql), search, among, window)).await
     }
 
     pub async fn skill(&self, id: i32) -> Result<Option<KnownSkill>> {
@@ -269,9 +297,8 @@ impl Reader {
 /// Binds the parameters of `FILTERS` and of the tiers.
 fn bind<'q>(
     query: Select<'q>,
-    filter: &'q SkillFilter,
-    words: &'q WordSearch,
-    among: Option<&'q [i32]>,
+    SkillSearch { filter, words, .. }: &'q SkillSearch<'_>,
+    among: Option<&'q IdSet>,
     window: &Window,
 ) -> Select<'q> {
     let bytes = |digest: Option<Sha256>| digest.map(|digest| digest.as_bytes().to_vec());
@@ -293,8 +320,6 @@ fn bind<'q>(
         .bind(window.text())
         .bind(window.above())
         .bind(window.rows())
-        .bind(filter.scan)
-        .bind(among)
+        .bind(among.map(|skills| &skills.0))
         .bind(&words.unwanted)
-        .bind(filter.facets())
 }
