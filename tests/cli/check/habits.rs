@@ -68,6 +68,8 @@ fn any_address_and_any_number_of_headers_will_do() {
     ];
     let web = TestWeb::start();
     assert_gists(&web, &["--allow-net=::1"], cases);
+    let downloads = web.requests().into_iter().filter(|it| it.host == "headers.test" && it.method == "GET");
+    assert_eq!(downloads.filter(|it| it.path == knots().path()).count(), 1, "many headers cost no second request");
     assert_eq!(gist(&report(&web, "ipv6.test")), "unreachable connection-failed", "the guard holds for IPv6 too");
 }
 
