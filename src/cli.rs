@@ -31,7 +31,17 @@ enum Command {
 }
 
 impl Cli {
-    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+    pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
+        let mut runtime = tokio::runtime::Builder::new_multi_thread();
+        // Each further thread would keep network buffers of its own. Judging has threads apart from these.
+        #[cfg(feature = "census")]
+        if matches!(&self.command, Command::Census(command) if command.only_crawls()) {
+            runtime.worker_threads(1);
+        }
+        runtime.enable_all().build()?.block_on(self.run_command())
+    }
+
+    async fn run_command(self) -> anyhow::Result<ExitCode> {
         #[cfg(feature = "census")]
         self.logs.start(matches!(&self.command, Command::Census(command) if command.is_service()));
         match self.command {

@@ -22,10 +22,9 @@ const PIPE_CLOSED: u8 = 141;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-#[tokio::main]
-async fn main() -> ExitCode {
+fn main() -> ExitCode {
     skillcensus_crawler::net::install_tls_provider();
-    match cli::Cli::parse().run().await {
+    match cli::Cli::parse().run() {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => PIPE_CLOSED.into(),
         Err(error) => {

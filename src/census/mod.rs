@@ -49,6 +49,10 @@ impl CensusCommand {
         matches!(self, Self::Worker(_) | Self::Serve(_))
     }
 
+    pub(crate) fn only_crawls(&self) -> bool {
+        matches!(self, Self::Scan(_) | Self::Worker(_))
+    }
+
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Import(args) => args.run().await,
