@@ -33,10 +33,9 @@ enum Command {
 impl Cli {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
-        // Each further thread would keep network buffers of its own. Judging has threads apart from these.
         #[cfg(feature = "census")]
-        if matches!(&self.command, Command::Census(command) if command.only_crawls()) {
-            runtime.worker_threads(1);
+        if let Command::Census(command) = &self.command {
+            command.tune(&mut runtime);
         }
         runtime.enable_all().build()?.block_on(self.run_command())
     }

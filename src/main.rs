@@ -17,11 +17,6 @@ use clap::Parser;
 /// The status of a process that SIGPIPE ended. Success would let `check | head` pass a broken site.
 const PIPE_CLOSED: u8 = 141;
 
-/// A scan spends an eighth of its time in the system's allocator.
-#[cfg(feature = "census")]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> ExitCode {
     skillcensus_crawler::net::install_tls_provider();
     match cli::Cli::parse().run() {

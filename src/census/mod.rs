@@ -8,6 +8,7 @@ mod exclude;
 mod export;
 mod import;
 mod lists;
+mod memory;
 mod options;
 mod prune;
 mod rejudge;
@@ -49,8 +50,10 @@ impl CensusCommand {
         matches!(self, Self::Worker(_) | Self::Serve(_))
     }
 
-    pub(crate) fn only_crawls(&self) -> bool {
-        matches!(self, Self::Scan(_) | Self::Worker(_))
+    pub(crate) fn tune(&self, runtime: &mut tokio::runtime::Builder) {
+        if matches!(self, Self::Scan(_) | Self::Worker(_)) {
+            memory::tune_for_crawling(runtime);
+        }
     }
 
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
