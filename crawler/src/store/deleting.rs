@@ -3,9 +3,8 @@
 use sqlx::PgConnection;
 
 use super::figures::renew_shared_names;
-use super::purging::{delete_unused_reports, delete_unused_snapshots};
 use super::scans::lock;
-use super::{Lock, Result, ScanState, Store, StoreError, history};
+use super::{Lock, Result, ScanState, Store, StoreError, history, unused};
 
 impl Store {
     /// Deletes a retracted or cancelled scan, and leaves any other alone. Returns the state that the scan was in.
@@ -65,9 +64,7 @@ async fn delete_scans(db: &mut PgConnection, scans: &[i32]) -> Result<Vec<i32>> 
              no_names AS (DELETE FROM shared_names WHERE scan_id = ANY ($1)),
              no_refusals AS (DELETE FROM refusals WHERE scan_id = ANY ($1)),
              no_scans AS (DELETE FROM scans WHERE id = ANY ($1))
-        SELECT report_id FROM unnest($1::int[]) AS scan, publishers, LATERAL (
-            SELECT report_id FROM results
-            WHERE scan_id = scan AND target_id = publishers.target_id AND evidence_id IS NOT NULL LIMIT 1) result
+        SELECT report_id FROM results WHERE scan_id = ANY ($1) AND evidence_id IS NOT NULL
         UNION TABLE no_rejudged";
     Ok(sqlx::query_scalar(query).bind(scans).persistent(false).fetch_all(db).await?)
 }
@@ -80,8 +77,8 @@ async fn delete_results(db: &mut PgConnection, scans: &[i32], reports: &[i32]) -
     let sharing: Vec<i32> = sqlx::query_scalar(query).bind(scans).fetch_all(&mut *db).await?;
     let query = sqlx::query("DELETE FROM results WHERE scan_id = ANY ($1)");
     query.bind(sharing).persistent(false).execute(&mut *db).await?;
-    delete_unused_reports(db, reports).await?;
-    delete_unused_snapshots(db).await.map(drop)
+    unused::delete_reports(db, reports).await?;
+    unused::delete_snapshots(db).await.map(drop)
 }
 
 async fn delete_list_and_targets(db: &mut PgConnection, list: i32, scans: &[i32], may_be_any: bool) -> Result<()> {

@@ -40,6 +40,7 @@ mod study;
 #[cfg(test)]
 mod tests;
 mod traffic;
+mod unused;
 mod waiting;
 
 use std::time::Duration;

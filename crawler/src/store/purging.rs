@@ -7,8 +7,7 @@ use super::evidence::Pruned;
 use super::exclusions::covered_targets;
 use super::figures::renew_shared_names;
 use super::reports::{read_report, report_ids};
-use super::snapshots::delete_unused_bodies;
-use super::{Lock, Result, StorableReport, Store};
+use super::{Lock, Result, StorableReport, Store, unused};
 use crate::model::Target;
 use crate::policy::opt_outs::{Exclusion, combine, covers_report, purged_report};
 
@@ -40,9 +39,9 @@ impl Store {
         // The time tells exports that were made before it from those made after.
         let query = "INSERT INTO marks (key) VALUES ('purged') ON CONFLICT (key) DO UPDATE SET made_at = now()";
         sqlx::query(query).execute(&mut *tx).await?;
-        delete_unused_reports(&mut tx, &reports).await?;
+        unused::delete_reports(&mut tx, &reports).await?;
         renew_shared_names(&mut tx).await?;
-        (pruned.bodies, pruned.bytes) = delete_unused_snapshots(&mut tx).await?;
+        (pruned.bodies, pruned.bytes) = unused::delete_snapshots(&mut tx).await?;
         tx.commit().await?;
         Ok(pruned)
     }
@@ -85,40 +84,4 @@ async fn blank_results(db: &mut PgConnection, id: i32, target: &Target) -> Resul
         )
         SELECT (SELECT count(*) FROM no_evidence), ARRAY(SELECT report_id FROM old UNION TABLE unjudged)";
     Ok(sqlx::query_as(query).bind(id).bind(blank).bind(target.as_str()).fetch_one(db).await?)
-}
-
-/// Deletes those of these publishers' reports that no result uses. Only another publisher can share one.
-pub(super) async fn delete_unused_reports(db: &mut PgConnection, reports: &[i32]) -> Result<()> {
-    let query = "
-        DELETE FROM reports WHERE id IN (
-            SELECT unnest($1::int[]) EXCEPT SELECT report_id FROM rejudged EXCEPT SELECT report_id FROM waiting
-            EXCEPT SELECT report_id FROM publishers, scans, LATERAL (
-                SELECT report_id FROM results WHERE scan_id = scans.id AND target_id = publishers.target_id LIMIT 1) result)";
-    sqlx::query(query).bind(reports).execute(db).await?;
-    Ok(())
-}
-
-/// Deletes the snapshots that no result shows, and then the bodies that nothing needs, whose number and size it gives.
-pub(super) async fn delete_unused_snapshots(db: &mut PgConnection) -> Result<(u64, u64)> {
-    Lock::Bodies.take(db).await?;
-    // A snapshot of a scan that does not count yet is in no version, so the reports are asked too.
-    let query = "
-        WITH shown AS (
-            SELECT decode((regexp_matches(body, '\"(?:snapshot|content)\":\"sha256:([0-9a-f]{64})', 'g'))[1], 'hex') AS digest
-            FROM reports WHERE id IN (
-                SELECT report_id FROM waiting UNION
-                SELECT report_id FROM publishers, scans, LATERAL (
-                    SELECT report_id FROM results WHERE scan_id = scans.id AND target_id = publishers.target_id LIMIT 1) result
-                WHERE counted_as IS NULL)
-        ), gone AS (
-            DELETE FROM snapshots WHERE id IN (
-                SELECT id FROM snapshots EXCEPT SELECT snapshot FROM skill_versions EXCEPT SELECT replaces FROM skill_versions
-                EXCEPT SELECT snapshot FROM skills
-                EXCEPT SELECT decode((regexp_matches(json, '\"snapshot\":\"sha256:([0-9a-f]{64})', 'g'))[1], 'hex') FROM histories
-                EXCEPT SELECT (stored_snapshot(digest)).id FROM shown)
-            RETURNING id
-        )
-        DELETE FROM snapshot_files WHERE snapshot IN (TABLE gone)";
-    sqlx::query(query).execute(&mut *db).await?;
-    delete_unused_bodies(db).await
 }

@@ -70,6 +70,35 @@ fn a_scan_is_deleted_with_its_partition_but_only_once_it_counts_nowhere() {
 }
 
 #[test]
+fn deleting_a_scan_keeps_the_reports_that_other_sites_share() {
+    let site = |host, skill| Site::new(host).publishing(&[Skill::new(skill)]);
+    let survey = Survey::of([site("alpha.test", "tides"), site("beta.test", "winds"), Site::new("plain.test")]);
+    survey.scan(&[]);
+    // As if new rules had found that alpha.test published nothing.
+    survey.sql(
+        "INSERT INTO rejudged (scan_id, target_id, ruleset, report_id)
+         SELECT 1, (SELECT id FROM targets WHERE name = 'alpha.test'), 99, id FROM reports WHERE status = 'absent'",
+    );
+    survey.web.put(site("alpha.test", "charts"));
+    survey.web.put(site("beta.test", "tides"));
+    survey.scan(&[]);
+    let reports = survey.reports();
+    assert_eq!(survey.count("reports"), 4);
+
+    survey.census.run(["retract", "1", "--reason", "a test"]).ok();
+    survey.census.run(["scans", "--delete", "1"]).ok();
+    assert_eq!(survey.reports(), reports);
+    assert_eq!(["reports", "snapshots"].map(|table| survey.count(table)), [3, 2]);
+}
+
+#[test]
+fn only_whole_digests_under_the_key_keep_a_snapshot() {
+    let (survey, [a, b]) = (three_sites(), ["a", "b"].map(|digit| digit.repeat(64)));
+    let document = format!(r#"{b}{{"k":"sha256:{a}","other":"sha256:{b}","k":"sha256:not hex {b}","k":"sha256:b"#);
+    assert_eq!(survey.sql(&format!("SELECT encode(digests_in('{document}', 'k'), 'hex')")), [a]);
+}
+
+#[test]
 fn a_released_database_keeps_every_result_and_its_unfinished_scan_gets_a_partition() {
     let survey = Survey { census: Census::new(), web: TestWeb::start() };
     survey.sql(&std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/0.1.0.sql")).unwrap());
