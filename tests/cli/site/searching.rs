@@ -52,7 +52,17 @@ fn a_search_within_a_scan_leaves_out_later_skills_and_counts_the_same_on_every_p
     let up_to = |last: u32| Site::new("alpha.test").publishing(&Vec::from_iter((0..=last).map(skill)));
     let site = Served::after_a_scan_of([up_to(20)]);
     site.next_week([up_to(40)]);
-    for (search, then, now) in [("", 21, 41), ("q=fathom", 2, 4), ("text=fathom", 2, 4), ("text=Sounds", 21, 41)] {
+    for (search, then, now) in [
+        ("", 21, 41),
+        ("q=fathom", 2, 4),
+        ("q=-fathom", 19, 37),
+        // In every name, as a word and as part of one.
+        ("q=chart", 21, 41),
+        ("q=hart", 21, 41),
+        ("text=fathom", 2, 4),
+        ("text=Sounds", 21, 41),
+        ("text=Sounds&q=-fathom", 19, 37),
+    ] {
         for (scan, count) in [(1, then), (2, now)] {
             let path = format!("/skills?scan={scan}&{search}");
             assert_eq!(site.column(&path, "name").len(), count, "{path}");

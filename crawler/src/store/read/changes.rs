@@ -89,18 +89,18 @@ pub struct ChangeFilter {
     pub since: Option<Since>,
 }
 
-/// Whether the change concerns the list $2: its scans saw it, or it has the publisher as a member or reached it lately.
+/// Whether the change concerns the list $2: its scans saw it, or it has the publisher as a member, or its latest scan, $12,
+/// reached the publisher.
 const CONCERNS_LIST: &str = "
     scan_id IN (SELECT scans.id FROM scans JOIN lists ON lists.id = list_id WHERE name = $2) OR target_id IN (
-        SELECT target_id FROM publishers, (
-            SELECT edition_id, (SELECT max(id) FROM scans WHERE list_id = lists.id AND state = 'complete') AS latest
-            FROM lists WHERE name = $2 OFFSET 0) list
-        WHERE EXISTS (SELECT FROM members WHERE edition_id = list.edition_id AND shard = publishers.shard
-                      AND target_id = publishers.target_id OFFSET 0)
-           OR EXISTS (SELECT FROM results WHERE scan_id = list.latest AND target_id = publishers.target_id OFFSET 0))";
+        SELECT target_id FROM publishers
+        WHERE EXISTS (SELECT FROM members WHERE edition_id = (SELECT edition_id FROM lists WHERE name = $2)
+                      AND shard = publishers.shard AND target_id = publishers.target_id OFFSET 0)
+           OR EXISTS (SELECT FROM results WHERE scan_id = $12::int AND target_id = publishers.target_id OFFSET 0))";
 
-const FITS_FILTER: &str = "
-    ($1::int IS NULL OR scan_id = $1 AND ($4::text IS NOT NULL OR kind <> ALL ($10)))
+const FITTING_CHANGES: &str = "
+    SELECT * FROM changes WHERE id < $6 AND id > $8
+    AND ($1::int IS NULL OR scan_id = $1 AND ($4::text IS NOT NULL OR kind <> ALL ($10)))
     AND ($3::text IS NULL OR target_id = (SELECT id FROM targets WHERE name = $3))
     AND ($11::text IS NULL OR target_id IN (SELECT target_id FROM publishers WHERE strpos(name, $11) > 0))
     AND ($4 IS NULL OR kind = $4) AND ($5::text IS NULL OR channel = $5)
@@ -109,54 +109,54 @@ const FITS_FILTER: &str = "
 /// No total of changes is stored, so we count this far.
 const MOST_CHANGES: i64 = 10_000;
 
-fn bind<'q>(query: Select<'q>, filter: &'q ChangeFilter, window: &Window) -> Select<'q> {
-    let (after, from) = match filter.since {
-        Some(Since::Cursor(id)) => (Some(id.max(window.above())), None),
-        Some(Since::Time(time)) => (Some(window.above()), Some(time)),
-        None => (None, None),
-    };
-    let notices = Vec::from_iter(ChangeKind::ALL.iter().filter(|kind| kind.is_notice()).map(|kind| kind.as_str()));
-    let query = query.bind(filter.scan).bind(&filter.list).bind(filter.target.as_ref().map(Target::as_str));
-    let query = query.bind(filter.kind.map(ChangeKind::as_str)).bind(filter.channel.map(Channel::as_str));
-    let query = query.bind(window.below()).bind(window.rows()).bind(after).bind(from).bind(notices);
-    query.bind(filter.search.as_deref().map(search_text))
-}
-
 impl Reader {
     /// Newest first; but with `since` oldest first, so that the last one's cursor is where to go on from.
     pub async fn changes(&self, filter: &ChangeFilter, window: &Window) -> Result<Page<Change>> {
-        // $8 is null unless they come oldest first.
+        let order = if filter.since.is_some() { "ASC" } else { "DESC" };
         let sql = format!(
-            "WITH fitting AS NOT MATERIALIZED (
-                SELECT id, scan_id, target_id, previous_scan_id, kind, channel, skill, source, version, detail, before,
-                       after, seen_at, recorded_at
-                FROM changes
-                WHERE {FITS_FILTER} AND ($2::text IS NULL OR {CONCERNS_LIST})
-            ), page AS (
-                (SELECT * FROM fitting WHERE $8::bigint IS NULL AND id < $6 ORDER BY id DESC LIMIT $7)
-                UNION ALL (SELECT * FROM fitting WHERE id > $8 ORDER BY id LIMIT $7)
-            )
+            "WITH page AS ({FITTING_CHANGES} AND ($2::text IS NULL OR {CONCERNS_LIST}) ORDER BY id {order} LIMIT $7)
             SELECT page.id, page.id::text AS cursor, targets.name AS target, kind, page.channel, skill,
                    skills.id AS skill_id, page.source, version, detail, before, after, page.scan_id AS scan,
                    previous_scan_id AS previous_scan, seen_at, recorded_at
             FROM page JOIN targets ON targets.id = page.target_id
             LEFT JOIN skills ON skills.target_id = page.target_id AND skills.channel = page.channel
                 AND skills.name = page.skill COLLATE \"C\"
-            ORDER BY CASE WHEN $8 IS NULL THEN -page.id ELSE page.id END"
+            ORDER BY page.id {order}"
         );
-        let rows = self.all(bind(select(&sql), filter, window)).await?;
+        let rows = self.all(self.bind_changes(select(&sql), filter, window).await?).await?;
         Ok(window.page(rows, |change: &Change| Cursor::at(change.id)))
     }
 
     pub async fn count_changes(&self, filter: &ChangeFilter) -> Result<RowCount> {
         let sql = format!(
-            "SELECT count(*) AS shown FROM (
-                 SELECT FROM changes WHERE {FITS_FILTER} AND ($2::text IS NULL OR {CONCERNS_LIST})
-                 AND id < $6 AND ($8::bigint IS NULL OR id > $8) LIMIT $7) fitting"
+            "SELECT count(*) AS shown FROM ({FITTING_CHANGES} AND ($2::text IS NULL OR {CONCERNS_LIST}) LIMIT $7) fitting"
         );
-        let counted: Option<RowCount> =
-            self.first(bind(select(&sql), filter, &Window::first(MOST_CHANGES as usize))).await?;
-        Ok(RowCount::up_to(MOST_CHANGES, counted.unwrap_or_default().shown))
+        let query = self.bind_changes(select(&sql), filter, &Window::first(MOST_CHANGES as usize)).await?;
+        let counted: RowCount = self.first(query).await?.unwrap_or_default();
+        Ok(RowCount::up_to(MOST_CHANGES, counted.shown))
+    }
+
+    async fn bind_changes<'q>(
+        &self,
+        query: Select<'q>,
+        filter: &'q ChangeFilter,
+        window: &Window,
+    ) -> Result<Select<'q>> {
+        // The list's latest scan is looked up first, or the query would be planned for every scan's partition.
+        let latest = match &filter.list {
+            Some(list) => self.scan_dates(list, 1).await?.pop().map(|(scan, _)| scan),
+            None => None,
+        };
+        let (above, below, from) = match filter.since {
+            Some(Since::Cursor(id)) => (id.max(window.above()), i64::MAX, None),
+            Some(Since::Time(time)) => (window.above(), i64::MAX, Some(time)),
+            None => (-1, window.below(), None),
+        };
+        let notices = Vec::from_iter(ChangeKind::ALL.iter().filter(|kind| kind.is_notice()).map(|kind| kind.as_str()));
+        let query = query.bind(filter.scan).bind(&filter.list).bind(filter.target.as_ref().map(Target::as_str));
+        let query = query.bind(filter.kind.map(ChangeKind::as_str)).bind(filter.channel.map(Channel::as_str));
+        let query = query.bind(below).bind(window.rows()).bind(above).bind(from).bind(notices);
+        Ok(query.bind(filter.search.as_deref().map(search_text)).bind(latest))
     }
 
     /// False for a cursor that this database never gave out, which would silently hide the changes to come.

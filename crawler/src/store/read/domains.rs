@@ -6,7 +6,7 @@ use sqlx::AssertSqlSafe;
 use sqlx::types::Json;
 use utoipa::ToSchema;
 
-use super::{Cursor, Page, Reader, Result, RowCount, Window, select, select_across_scans};
+use super::{Cursor, Page, Reader, Result, RowCount, Window, select, select_ids, select_prepared};
 use crate::changes::with_mcp_from;
 use crate::model::{Report, Status, Target};
 use crate::store::Stratum;
@@ -138,14 +138,17 @@ impl Reader {
                  ({TARGETS_THAT_START} ORDER BY name LIMIT $3) UNION ({PUBLISHERS_THAT_CONTAIN} ORDER BY name LIMIT $3))
              SELECT id FROM found ORDER BY name LIMIT $3"
         );
-        let query = sqlx::query_scalar(AssertSqlSafe(sql)).bind(search_text(search)).bind(window.text());
-        let ids: Vec<i32> = query.bind(window.rows()).persistent(false).fetch_all(&self.pool).await?;
+        let query = select_ids(&sql).bind(search_text(search)).bind(window.text()).bind(window.rows());
+        let ids = query.fetch_all(&self.pool).await?;
+        if ids.is_empty() {
+            return Ok(Page::of([], window));
+        }
         let sql = format!(
             "SELECT {DOMAIN_COLUMNS} FROM unnest($1::int[]) AS wanted_id,
              LATERAL (SELECT id, name FROM targets WHERE id = wanted_id LIMIT 1) target, {LAST_ON_EACH_CHANNEL}
              ORDER BY target.name"
         );
-        let rows = self.all(select_across_scans(&sql).bind(ids)).await?;
+        let rows = self.all(select_prepared(&sql).bind(ids)).await?;
         Ok(window.page(rows, |row: &Domain| Cursor::new(0, row.target.as_str())))
     }
 
@@ -153,7 +156,7 @@ impl Reader {
         let sql = format!(
             "SELECT {DOMAIN_COLUMNS} FROM targets target, {LAST_ON_EACH_CHANNEL} WHERE name = $1 AND NOT withheld"
         );
-        self.first(select_across_scans(&sql).bind(target.as_str())).await
+        self.first(select_prepared(&sql).bind(target.as_str())).await
     }
 
     /// Its results in complete scans, the newest scan first.
@@ -168,7 +171,7 @@ impl Reader {
              ORDER BY scans.id DESC LIMIT $3"
         );
         let rows =
-            self.all(select_across_scans(&sql).bind(target.as_str()).bind(window.below()).bind(window.rows())).await?;
+            self.all(select_prepared(&sql).bind(target.as_str()).bind(window.below()).bind(window.rows())).await?;
         Ok(window.page(rows, |visit: &Visit| Cursor::at(visit.scan)))
     }
 

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Reader, Result, select_across_scans};
+use super::{Reader, Result, select_prepared};
 use crate::model::Target;
 
 /// Each is `None` if the census has no such thing yet.
@@ -32,6 +32,6 @@ impl Reader {
                     WHERE (SELECT target_id FROM skills WHERE id = skill_id) NOT IN (SELECT id FROM targets WHERE withheld)
                     ORDER BY skill_id, number LIMIT 1) AS file,
                    (SELECT json_build_array(scan_id, ruleset) FROM rejudged LIMIT 1) AS rejudged";
-        Ok(self.first(select_across_scans(sql)).await?.unwrap_or_default())
+        Ok(self.first(select_prepared(sql)).await?.unwrap_or_default())
     }
 }

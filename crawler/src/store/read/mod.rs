@@ -72,10 +72,15 @@ fn select<'q>(sql: &str) -> Select<'q> {
     sqlx::query_scalar(AssertSqlSafe(format!("SELECT to_json(found)::text FROM ({sql}) found"))).persistent(false)
 }
 
-/// As [`select`], for a query that looks into every scan. Planning it for each partition takes longer than running it, so
-/// PostgreSQL may keep the plan.
-fn select_across_scans<'q>(sql: &str) -> Select<'q> {
+/// As [`select`], but PostgreSQL may keep the plan. It is for a query that one plan suits whatever its values, such as one
+/// that looks into every scan, where planning takes longer than running.
+fn select_prepared<'q>(sql: &str) -> Select<'q> {
     select(sql).persistent(true)
+}
+
+/// A query for a column of ids. As with [`select`], it is planned anew each time.
+fn select_ids<'q>(sql: &str) -> QueryScalar<'q, Postgres, i32, PgArguments> {
+    sqlx::query_scalar(AssertSqlSafe(sql)).persistent(false)
 }
 
 impl Reader {

@@ -5,8 +5,7 @@ use std::ops::RangeInclusive;
 
 use chrono::{DateTime, Utc};
 
-use super::results::RESULTS_ON_PAGE;
-use super::{Cursor, Page, Reader, Result, ResultRow, RowCount, Scan, Window, select};
+use super::{Cursor, Page, Reader, Result, ResultRow, RowCount, Scan, Window};
 use crate::model::Channel;
 use crate::statistics::{FaultGroup, FaultLifetime, FaultOutcome, FaultSpan, IdSet, PanelPoint};
 use crate::store::fault_spans;
@@ -70,13 +69,8 @@ impl Reader {
         withheld.intersect(&members);
         let count = RowCount::without(members.len().into(), withheld.len().into());
         let ids = members.ids().filter(|id| i64::from(*id) > window.above() && !withheld.contains(*id));
-        let ids = Vec::from_iter(ids.take(window.rows() as usize));
-        let sql = format!(
-            "WITH page (sort_key, id) AS (
-                 SELECT id, id FROM unnest($1::int[]) AS id WHERE id > $2::bigint ORDER BY id LIMIT $3) {RESULTS_ON_PAGE}"
-        );
-        let rows = self.all(select(&sql).bind(ids).bind(window.above()).bind(window.rows()).bind(scan.id)).await?;
-        Ok(Some((window.page(rows, |row: &ResultRow| Cursor::at(row.target_id)), count)))
+        let rows = self.rows_of(scan.id, &Vec::from_iter(ids.take(window.rows() as usize))).await?;
+        Ok(Some((window.page(rows, |row| Cursor::at(row.target_id)), count)))
     }
 
     /// From the list's complete scans up to this one, the commonest code first. Empty unless the scan is complete.

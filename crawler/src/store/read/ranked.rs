@@ -1,7 +1,7 @@
 //! One scan's results as readers see them: in the order of rank, and with their total.
 
-use super::results::{FEW, RESULTS_ON_PAGE};
-use super::{Cursor, Page, Reader, Result, ResultFilter, ResultRow, RowCount, Window, select};
+use super::results::FEW;
+use super::{Cursor, Page, Reader, Result, ResultFilter, ResultRow, RowCount, Window, select_ids};
 use crate::store::{Band, Facet, Stratum};
 
 /// Where no total is stored, we count this far.
@@ -14,21 +14,19 @@ const CONDITIONS_OF_A_FIGURE: usize = 2;
 
 /// `rank / 1024` is the key of the index, so each cohort sorts only the ranks near the page.
 const WALKING_RANKS: &str = "
-    WITH page (sort_key, id) AS (
-        SELECT (rank::bigint << 32) + target_id, target_id FROM unnest($5::int[]) cohort (id), LATERAL (
-            SELECT rank, target_id FROM results
-            WHERE scan_id = $4 AND cohort_id = cohort.id AND rank IS NOT NULL AND rank / 1024 >= $1::int / 1024
-              AND (rank, target_id) > ($1, $2::bigint) AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
-              AND ($6::text IS NULL OR (SELECT tld FROM targets WHERE id = target_id) = $6)
-            ORDER BY rank / 1024, rank, target_id LIMIT $3) result
-        ORDER BY rank, target_id LIMIT $3)";
+    SELECT target_id FROM unnest($5::int[]) cohort (id), LATERAL (
+        SELECT rank, target_id FROM results
+        WHERE scan_id = $4 AND cohort_id = cohort.id AND rank IS NOT NULL AND rank / 1024 >= $1::int / 1024
+          AND (rank, target_id) > ($1, $2::bigint) AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
+          AND ($6::text IS NULL OR (SELECT tld FROM targets WHERE id = target_id) = $6)
+        ORDER BY rank / 1024, rank, target_id LIMIT $3) result
+    ORDER BY rank, target_id LIMIT $3";
 
 const RANKING_A_SMALL_TLD: &str = "
-    WITH page (sort_key, id) AS (
-        SELECT (rank::bigint << 32) + id, id FROM targets, LATERAL (
-            SELECT rank, cohort_id FROM results WHERE scan_id = $4 AND target_id = targets.id LIMIT 1) result
-        WHERE tld = $6 AND NOT withheld AND cohort_id = ANY ($5) AND (rank, id) > ($1::int, $2::bigint)
-        ORDER BY rank, id LIMIT $3)";
+    SELECT id FROM targets, LATERAL (
+        SELECT rank, cohort_id FROM results WHERE scan_id = $4 AND target_id = targets.id LIMIT 1) result
+    WHERE tld = $6 AND NOT withheld AND cohort_id = ANY ($5) AND (rank, id) > ($1::int, $2::bigint)
+    ORDER BY rank, id LIMIT $3";
 
 impl Reader {
     /// The best rank first, and then those with none. A search gives its results by name.
@@ -38,45 +36,46 @@ impl Reader {
         }
         // A cursor's text is its row's rank, if it has one.
         let last_rank = if window.after.is_some() { window.text().parse().ok() } else { Some(i32::MIN) };
-        let mut rows = match last_rank {
-            Some(rank) => self.ranked(scan, filter, rank, window).await?,
+        let mut targets = match last_rank {
+            Some(rank) => self.ranked_targets(scan, filter, rank, window).await?,
             None => Vec::new(),
         };
-        let wanted = window.rows() as usize - rows.len();
+        let wanted = window.rows() as usize - targets.len();
         if wanted > 0 {
             let rest = Window::new(wanted, window.after.clone().filter(|_| last_rank.is_none()));
-            rows.extend(self.results(scan, &filter.unranked(), &rest).await?.0.data);
+            let unranked = self.fitting_cohorts(scan, &filter.unranked()).await?;
+            targets.extend(self.targets_in(scan, unranked, filter, &rest).await?);
         }
         let rank = |row: &ResultRow| row.rank.map(|rank| rank.to_string()).unwrap_or_default();
-        Ok(window.page(rows, |row| Cursor::new(row.target_id, &rank(row))))
+        Ok(window.page(self.rows_of(scan, &targets).await?, |row| Cursor::new(row.target_id, &rank(row))))
     }
 
     /// A band's cohorts are read only if the bands before it leave room on the page.
-    async fn ranked(
+    async fn ranked_targets(
         &self,
         scan: i32,
         filter: &ResultFilter,
         last_rank: i32,
         window: &Window,
-    ) -> Result<Vec<ResultRow>> {
+    ) -> Result<Vec<i32>> {
         let sql = match filter.spelled_tld() {
-            Some(tld) if !self.has_targets(&tld, FEW).await? => format!("{RANKING_A_SMALL_TLD} {RESULTS_ON_PAGE}"),
-            _ => format!("{WALKING_RANKS} {RESULTS_ON_PAGE}"),
+            Some(tld) if !self.has_targets(&tld, FEW).await? => RANKING_A_SMALL_TLD,
+            _ => WALKING_RANKS,
         };
-        let mut rows = Vec::new();
+        let mut targets = Vec::new();
         for band in Band::ALL.iter().filter(|band| **band >= Band::of(last_rank)) {
-            let (mut in_band, wanted) = (filter.clone(), window.rows() - rows.len() as i64);
+            let (mut in_band, wanted) = (filter.clone(), window.rows() - targets.len() as i64);
             if wanted == 0 {
                 break;
             }
             in_band.require(Facet::Band, band);
             let (cohorts, fitting) = self.fitting_cohorts(scan, &in_band).await?;
             if fitting > 0 {
-                let query = select(&sql).bind(last_rank).bind(window.above()).bind(wanted).bind(scan).bind(cohorts);
-                rows.extend(self.all::<ResultRow>(query.bind(filter.spelled_tld())).await?);
+                let query = select_ids(sql).bind(last_rank).bind(window.above()).bind(wanted).bind(scan).bind(cohorts);
+                targets.extend(query.bind(filter.spelled_tld()).fetch_all(&self.pool).await?);
             }
         }
-        Ok(rows)
+        Ok(targets)
     }
 
     pub async fn count_results(&self, scan: i32, filter: &ResultFilter) -> Result<RowCount> {
@@ -88,8 +87,8 @@ impl Reader {
             None => Some(fitting),
         };
         let Some(total) = total else {
-            let (page, _) = self.results(scan, filter, &Window::first(MOST_COUNTED + 1)).await?;
-            return Ok(RowCount::up_to(MOST_COUNTED as i64, page.data.len() as i64));
+            let targets = self.targets_in(scan, (cohorts, fitting), filter, &Window::first(MOST_COUNTED)).await?;
+            return Ok(RowCount::up_to(MOST_COUNTED as i64, targets.len() as i64));
         };
         let withheld = self.withheld_in(scan, &cohorts, tld.as_deref()).await?;
         let is_figure = filter.conditions() <= CONDITIONS_OF_A_FIGURE;

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::domains::{PUBLISHERS_THAT_CONTAIN, TARGETS_THAT_START, search_text};
 use super::paging::PAGE_BYTES;
-use super::{Cursor, Observation, Page, Reader, Result, StoreError, Window, select};
+use super::{Cursor, Observation, Page, Reader, Result, StoreError, Window, select_ids, select_prepared};
 use crate::model::{Status, Target};
 use crate::policy::batching::count_that_fit;
 use crate::store::reports::read_report;
@@ -99,32 +99,57 @@ impl Reader {
         window: &Window,
     ) -> Result<(Page<ResultRow>, Option<i64>)> {
         let (cohorts, fitting) = self.fitting_cohorts(scan, filter).await?;
+        let shown = match fitting {
+            0 => Some(0),
+            _ if filter.tld.is_some() || filter.search.is_some() => None,
+            _ => Some(fitting - self.withheld_in(scan, &cohorts, None).await?),
+        };
+        let targets = self.targets_in(scan, (cohorts, fitting), filter, window).await?;
+        Ok((window.page(self.rows_of(scan, &targets).await?, |row| row.cursor(filter)), shown))
+    }
+
+    /// The ids of the targets that fit, up to one more than the window's limit. It takes what [`Self::fitting_cohorts`] gave.
+    pub(super) async fn targets_in(
+        &self,
+        scan: i32,
+        (cohorts, fitting): (Vec<i32>, i64),
+        filter: &ResultFilter,
+        window: &Window,
+    ) -> Result<Vec<i32>> {
         let tld = filter.spelled_tld();
-        if fitting == 0 {
-            return Ok((Page { data: Vec::new(), next: None }, Some(0)));
-        }
-        let is_narrowed = tld.is_some() || filter.search.is_some();
-        let shown = if is_narrowed { None } else { Some(fitting - self.withheld_in(scan, &cohorts, None).await?) };
         let sql = match (&filter.search, &tld) {
-            (None, None) => format!("{MERGING_COHORTS} {RESULTS_ON_PAGE}"),
-            (Some(_), _) if fitting <= FEW => format!("{READING_NAMES} {RESULTS_ON_PAGE}"),
+            _ if fitting == 0 => return Ok(Vec::new()),
+            (None, None) => MERGING_COHORTS.to_owned(),
+            (Some(_), _) if fitting <= FEW => READING_NAMES.to_owned(),
             (Some(_), _) => format!(
-                "WITH page (sort_key, id) AS (
+                "SELECT id FROM (
                      ({TARGETS_THAT_START} AND ($7::text IS NULL OR tld = $7) AND {IS_IN_A_COHORT} ORDER BY name LIMIT $3)
                      UNION
                      ({PUBLISHERS_THAT_CONTAIN} AND ($7 IS NULL OR tld = $7) AND {IS_IN_A_COHORT} ORDER BY name LIMIT $3)
-                     ORDER BY name LIMIT $3)
-                 {RESULTS_ON_PAGE}"
+                 ) found ORDER BY name LIMIT $3"
             ),
-            (None, Some(tld)) if fitting <= FEW && self.has_targets(tld, fitting).await? => {
-                format!("{READING_FOR_A_TLD} {RESULTS_ON_PAGE}")
-            }
-            (None, Some(_)) => format!("WITH page (sort_key, id) AS ({WALKING_A_TLD} AND {IS_IN_A_COHORT} ORDER BY id LIMIT $3) {RESULTS_ON_PAGE}"),
+            (None, Some(tld)) if fitting <= FEW && self.has_targets(tld, fitting).await? => READING_FOR_A_TLD.to_owned(),
+            (None, Some(_)) => format!("{WALKING_A_TLD} AND {IS_IN_A_COHORT} ORDER BY id LIMIT $3"),
         };
-        let query =
-            select(&sql).bind(filter.search.as_deref().map(search_text)).bind(window.text()).bind(window.rows());
-        let rows = self.all(query.bind(scan).bind(cohorts).bind(window.above()).bind(tld)).await?;
-        Ok((window.page(rows, |row: &ResultRow| row.cursor(filter)), shown))
+        let query = select_ids(&sql).bind(filter.search.as_deref().map(search_text)).bind(window.text());
+        let query = query.bind(window.rows()).bind(scan).bind(cohorts).bind(window.above()).bind(tld);
+        Ok(query.fetch_all(&self.pool).await?)
+    }
+
+    /// The results of these targets, in the same order.
+    pub(super) async fn rows_of(&self, scan: i32, targets: &[i32]) -> Result<Vec<ResultRow>> {
+        if targets.is_empty() {
+            return Ok(Vec::new());
+        }
+        // Written as look-ups, since choosing among the orders of five joins takes longer than doing them.
+        let sql = "
+            SELECT (SELECT name FROM targets WHERE id = target_id) AS target, status, rank, skills, checked_at,
+                   (SELECT facets FROM cohorts WHERE id = cohort_id), target_id, report_id, report_bytes
+            FROM unnest($2::int[]) WITH ORDINALITY AS wanted (id, place), LATERAL (
+                SELECT * FROM results WHERE scan_id = $1 AND target_id = wanted.id LIMIT 1) result, LATERAL (
+                SELECT status, skills, octet_length(body) AS report_bytes FROM reports WHERE id = report_id LIMIT 1) report
+            ORDER BY place";
+        self.all(select_prepared(sql).bind(scan).bind(targets)).await
     }
 
     /// Their ids, and how many results they hold.
@@ -186,24 +211,16 @@ impl Reader {
     }
 }
 
-// There are five ways to find a `page` of sort keys and target ids. They all take: $1 the search or null, $2 the last name
-// seen, $3 the page's length, $4 the scan, $5 the cohorts, $6 the last id seen, $7 the top-level domain or null.
-
-pub(super) const RESULTS_ON_PAGE: &str = "
-    SELECT targets.name AS target, status, rank, skills, checked_at, facets, target_id, report_id,
-           octet_length(reports.body) AS report_bytes
-    FROM page JOIN targets ON targets.id = page.id JOIN results ON results.scan_id = $4 AND results.target_id = page.id
-    JOIN reports ON reports.id = results.report_id JOIN cohorts ON cohorts.id = results.cohort_id
-    ORDER BY page.sort_key";
+// There are five ways to find the ids of a page's targets. They all take: $1 the search or null, $2 the last name seen,
+// $3 the page's length, $4 the scan, $5 the cohorts, $6 the last id seen, $7 the top-level domain or null.
 
 const MERGING_COHORTS: &str = "
-    WITH page (sort_key, id) AS (
-        SELECT target_id, target_id FROM unnest($5::int[]) cohort (id), LATERAL (
-            SELECT target_id FROM results
-            WHERE scan_id = $4 AND cohort_id = cohort.id AND target_id > $6
-              AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
-            ORDER BY target_id LIMIT $3) result
-        ORDER BY target_id LIMIT $3)";
+    SELECT target_id FROM unnest($5::int[]) cohort (id), LATERAL (
+        SELECT target_id FROM results
+        WHERE scan_id = $4 AND cohort_id = cohort.id AND target_id > $6
+          AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
+        ORDER BY target_id LIMIT $3) result
+    ORDER BY target_id LIMIT $3";
 
 /// When few results fit, most are publishers, and `publishers` gives their names without a look-up for each.
 const READING_NAMES: &str = "
@@ -214,19 +231,18 @@ const READING_NAMES: &str = "
     ), matching AS (
         SELECT name, id FROM named
         WHERE name > $2 AND (starts_with(name, $1) OR is_publisher AND strpos(name, $1) > 0) ORDER BY name OFFSET 0
-    ), page (sort_key, id) AS (
-        SELECT name, id FROM matching, LATERAL (SELECT tld, withheld FROM targets WHERE id = matching.id LIMIT 1) target
-        WHERE NOT withheld AND ($7::text IS NULL OR tld = $7) ORDER BY name LIMIT $3)";
+    )
+    SELECT id FROM matching, LATERAL (SELECT tld, withheld FROM targets WHERE id = matching.id LIMIT 1) target
+    WHERE NOT withheld AND ($7::text IS NULL OR tld = $7) ORDER BY name LIMIT $3";
 
 /// The ids are sorted before their targets are looked up, so that the look-ups end when the page is full.
 const READING_FOR_A_TLD: &str = "
     WITH sorted AS (
         SELECT target_id FROM results WHERE scan_id = $4 AND cohort_id = ANY ($5) AND target_id > $6
         ORDER BY target_id OFFSET 0
-    ), page (sort_key, id) AS (
-        SELECT target_id, target_id
-        FROM sorted, LATERAL (SELECT tld, withheld FROM targets WHERE id = sorted.target_id LIMIT 1) target
-        WHERE NOT withheld AND tld = $7 ORDER BY target_id LIMIT $3)";
+    )
+    SELECT target_id FROM sorted, LATERAL (SELECT tld, withheld FROM targets WHERE id = sorted.target_id LIMIT 1) target
+    WHERE NOT withheld AND tld = $7 ORDER BY target_id LIMIT $3";
 
 /// `LIMIT 1` keeps this a look-up for each target, whatever the planner believes about a scan that has just begun.
 const IS_IN_A_COHORT: &str =
@@ -234,7 +250,7 @@ const IS_IN_A_COHORT: &str =
 
 /// Ids follow ranks, so a band's results lie together: the walk starts at the first that fits, and ends at the last.
 const WALKING_A_TLD: &str = "
-    SELECT id, id FROM targets target WHERE tld = $7 AND NOT withheld
+    SELECT id FROM targets target WHERE tld = $7 AND NOT withheld
     AND id >= (SELECT min(target_id) FROM unnest($5::int[]) cohort, LATERAL (
         SELECT target_id FROM results WHERE scan_id = $4 AND cohort_id = cohort AND target_id > $6
         ORDER BY target_id LIMIT 1) first)

@@ -7,7 +7,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Cursor, Page, Reader, Result, Window, select};
+use super::{Cursor, Page, Reader, Result, Window, select, select_prepared};
 use crate::model::{Plan, Sha256, Status};
 use crate::store::scans::NETWORKS_KEPT;
 use crate::store::{Quality, ScanState, Totals, Traffic, figures};
@@ -104,25 +104,27 @@ impl Reader {
                        max(id) FILTER (WHERE state IN ('queued', 'running', 'paused')) AS unfinished_scan
                 FROM scans WHERE list_id = lists.id) newest
             ORDER BY latest_scan IS NULL, coalesce(latest_scan, unfinished_scan) IS NULL, curated, size DESC, lists.id";
-        self.all(select(sql)).await
+        self.all(select_prepared(sql)).await
     }
 
     /// Newest first.
     pub async fn scans(&self, filter: &ScanFilter, window: &Window) -> Result<Page<Scan>> {
         let sql = "
-            SELECT scans.id, lists.name AS list, state, counts, checked, editions.size AS list_size, editions.curated,
+            SELECT scans.id, list, state, counts, checked, editions.size AS list_size, editions.curated,
                    'sha256:' || encode(editions.hash, 'hex') AS list_hash, ruleset, plan, subdomains, started_at,
                    finished_at, pause_reason, resume_at, hold_reason, retraction_reason, totals, vantage, pruned_at,
                    CASE WHEN requests IS NOT NULL THEN json_build_object(
                        'requests', requests, 'bytes', bytes, 'busiest_address_requests', busiest_address_requests) END AS traffic
-            FROM scans JOIN lists ON lists.id = scans.list_id JOIN editions ON editions.id = scans.edition_id, LATERAL (
+            FROM (SELECT scans.*, name AS list FROM scans JOIN lists ON lists.id = list_id
+                  WHERE ($1::text IS NULL OR name = $1) AND ($2::text IS NULL OR state = $2) AND scans.id <= $3 AND scans.id < $4
+                  ORDER BY scans.id DESC LIMIT $5) scans
+            JOIN editions ON editions.id = scans.edition_id, LATERAL (
                 SELECT coalesce(json_object_agg(split_part(facet, ':', 2), targets), '{}') AS counts,
                        coalesce(sum(targets), 0) AS checked
                 FROM facet_counts
                 WHERE scan_id = scans.id AND stratum = 'list' AND facet > 'status:' AND facet < 'status;') statuses
-            WHERE ($1::text IS NULL OR name = $1) AND ($2::text IS NULL OR state = $2) AND scans.id <= $3 AND scans.id < $4
-            ORDER BY scans.id DESC LIMIT $5";
-        let query = select(sql).bind(&filter.list).bind(filter.state.map(ScanState::as_str));
+            ORDER BY scans.id DESC";
+        let query = select_prepared(sql).bind(&filter.list).bind(filter.state.map(ScanState::as_str));
         let query = query.bind(filter.up_to.unwrap_or(i32::MAX)).bind(window.below()).bind(window.rows());
         Ok(window.page(self.all(query).await?, |scan: &Scan| Cursor::at(scan.id)))
     }

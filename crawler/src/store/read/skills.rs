@@ -99,23 +99,20 @@ impl SkillFilter {
     }
 }
 
-/// $16 is an [`IdSet`], since testing a bit costs much less than hashing the ids of all of a scan's skills.
+/// $16 and $17 are each an [`IdSet`], since testing a bit costs much less than hashing the ids of most skills.
 const FILTERS: &str = "
     ($1::int IS NULL OR id = $1) AND ($2::text IS NULL OR target_id = (SELECT id FROM targets WHERE name = $2))
     AND ($3::text IS NULL OR name = $3) AND ($4::text IS NULL OR channel = $4) AND ($5::text IS NULL OR digest = $5)
     AND ($6::text IS NULL OR $6 = ANY (exposes)) AND ($7::bytea IS NULL OR content = $7 AND is_intact)
     AND ($8::bytea IS NULL OR content <> $8) AND ($9::bool IS NULL OR listed = $9)
     AND ($16::bytea IS NULL OR CASE WHEN id / 8 < octet_length($16) THEN get_bit($16, id) = 1 ELSE false END)
+    AND ($17::bytea IS NULL OR CASE WHEN id / 8 < octet_length($17) THEN get_bit($17, id) = 0 ELSE true END)
     AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
     AND (NOT $10 OR content IS NOT NULL AND name IN (SELECT name FROM shared_names WHERE scan_id IS NULL))";
 
-const MENTIONS: &str = "search @@ $11::text::tsquery";
-
-/// The same, where $17 is all that a search excludes if it does nothing else. A subquery hides the words from the
-/// planner, which for a common one would read every skill's wide row in place of the index.
-const MENTIONS_BY_INDEX: &str = "
-    ($17::text IS NULL AND search @@ (SELECT $11::text::tsquery)
-     OR $17 IS NOT NULL AND id NOT IN (SELECT id FROM skills WHERE search @@ (SELECT $17::tsquery)))";
+/// With $17, the filters have done the search. A subquery hides the words from the planner, which for a common one would
+/// read every skill's wide row in place of the index.
+const MENTIONS: &str = "($17 IS NOT NULL OR search @@ (SELECT $11::text::tsquery))";
 
 // Skills in tier `a` have the search in their name, and those in tier `b` only mention it. These give the skills of each
 // tier that lie past the cursor, whose text ($13) is the tier's letter followed by the name.
@@ -141,7 +138,8 @@ impl TieredSkill {
 #[derive(Default)]
 struct WordSearch {
     tsquery: Option<String>,
-    unwanted: Option<String>,
+    /// For a search that only excludes: the skills that it excludes. No index leads to the others.
+    excluded: Option<IdSet>,
     /// What a name must hold to come first.
     in_name: Option<String>,
 }
@@ -203,11 +201,12 @@ impl Reader {
             let found = self.page_of_skills(search, &Window::first(MOST_MATCHES as usize + 1)).await?.data;
             return Ok(RowCount::up_to(MOST_MATCHES, found.len() as i64));
         }
+        // Finding the names that hold a search means reading them all, which enough mentions make needless.
         let sql = format!(
-            "SELECT count(*) AS shown FROM (
-                 (SELECT id FROM skills WHERE {FILTERS} AND {REST_OF_TIER_A})
-                 UNION ALL
-                 (SELECT id FROM skills WHERE {FILTERS} AND $11 IS NOT NULL AND {REST_OF_TIER_B} AND {MENTIONS_BY_INDEX})
+            "WITH mentioning AS (SELECT id FROM skills WHERE {FILTERS} AND $11 IS NOT NULL AND {MENTIONS} LIMIT $15)
+             SELECT count(*) AS shown FROM (
+                 TABLE mentioning UNION ALL
+                 SELECT id FROM skills WHERE {FILTERS} AND {REST_OF_TIER_A} AND ($11 IS NULL OR id NOT IN (TABLE mentioning))
                  LIMIT $15) fitting"
         );
         let most = if search.filter.search.is_some() { MOST_MENTIONS } else { i32::MAX.into() };
@@ -222,7 +221,17 @@ impl Reader {
         let sql = "SELECT word, unnest(ts_lexize('english_stem', word)) FROM unnest($1::text[]) AS word";
         let stems = HashMap::from_iter(sqlx::query_as(sql).bind(words.words()).fetch_all(&self.pool).await?);
         let in_name = (!words.excludes()).then(|| typed.trim().to_lowercase().replace(' ', "-"));
-        Ok(WordSearch { tsquery: Some(words.to_tsquery(&stems)), unwanted: words.unwanted(&stems), in_name })
+        let excluded = match words.unwanted(&stems) {
+            Some(unwanted) => Some(self.skills_that_mention(&unwanted).await?),
+            None => None,
+        };
+        Ok(WordSearch { tsquery: Some(words.to_tsquery(&stems)), excluded, in_name })
+    }
+
+    async fn skills_that_mention(&self, tsquery: &str) -> Result<IdSet> {
+        let sql = "SELECT ARRAY(SELECT id FROM skills WHERE search @@ (SELECT $1::text::tsquery))";
+        let ids: Vec<i32> = sqlx::query_scalar(sql).bind(tsquery).persistent(false).fetch_one(&self.pool).await?;
+        Ok(IdSet::from_iter(ids))
     }
 
     /// A common string fills the page from the next few skills. For a rare one, the signatures lead to few skills.
@@ -272,7 +281,7 @@ impl Reader {
                  SELECT name, id FROM next WHERE (SELECT {MENTIONS} FROM skills WHERE id = next.id)
                  ORDER BY name, id LIMIT $15),
              anywhere AS (
-                 SELECT name, id FROM skills WHERE {FILTERS} AND {REST_OF_TIER_B} AND {MENTIONS_BY_INDEX}
+                 SELECT name, id FROM skills WHERE {FILTERS} AND {REST_OF_TIER_B} AND {MENTIONS}
                  AND (SELECT count(*) FROM nearby) < $15 OFFSET 0),
              mentioning AS (
                  SELECT name, id FROM nearby UNION (SELECT name, id FROM anywhere ORDER BY name, id LIMIT $15) OFFSET 0),
@@ -321,5 +330,5 @@ fn bind<'q>(
         .bind(window.above())
         .bind(window.rows())
         .bind(among.map(|skills| &skills.0))
-        .bind(&words.unwanted)
+        .bind(words.excluded.as_ref().map(|skills| &skills.0))
 }
