@@ -30,7 +30,7 @@ pub(super) async fn delete_reports(db: &mut PgConnection, reports: &[i32]) -> Re
     let query = "
         DELETE FROM reports WHERE id IN (
             SELECT unnest($1::int[]) EXCEPT SELECT DISTINCT report_id FROM results
-            WHERE $2 <> '{}' AND report_id = ANY ($2) AND scan_id IN (SELECT id FROM scans))";
+            WHERE $2::int[] <> '{}' AND report_id = ANY ($2) AND scan_id IN (SELECT id FROM scans))";
     sqlx::query(query).bind(unused).bind(of_others).persistent(false).execute(db).await?;
     Ok(())
 }

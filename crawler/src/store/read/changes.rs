@@ -92,11 +92,12 @@ pub struct ChangeFilter {
 /// Whether the change concerns the list $2: its scans saw it, or it has the publisher as a member, or its latest scan, $12,
 /// reached the publisher.
 const CONCERNS_LIST: &str = "
-    scan_id IN (SELECT scans.id FROM scans JOIN lists ON lists.id = list_id WHERE name = $2) OR target_id IN (
+    ($2::text IS NULL OR scan_id IN (SELECT scans.id FROM scans JOIN lists ON lists.id = list_id WHERE name = $2)
+     OR target_id IN (
         SELECT target_id FROM publishers
         WHERE EXISTS (SELECT FROM members WHERE edition_id = (SELECT edition_id FROM lists WHERE name = $2)
                       AND shard = publishers.shard AND target_id = publishers.target_id OFFSET 0)
-           OR EXISTS (SELECT FROM results WHERE scan_id = $12::int AND target_id = publishers.target_id OFFSET 0))";
+           OR EXISTS (SELECT FROM results WHERE scan_id = $12::int AND target_id = publishers.target_id OFFSET 0)))";
 
 const FITTING_CHANGES: &str = "
     SELECT * FROM changes WHERE id < $6 AND id > $8
@@ -106,31 +107,35 @@ const FITTING_CHANGES: &str = "
     AND ($4 IS NULL OR kind = $4) AND ($5::text IS NULL OR channel = $5)
     AND ($9::timestamptz IS NULL OR recorded_at >= $9) AND target_id NOT IN (SELECT id FROM targets WHERE withheld)";
 
+const CHANGES_ON_PAGE: &str = "
+    SELECT page.id, page.id::text AS cursor, targets.name AS target, kind, page.channel, skill, skills.id AS skill_id,
+           page.source, version, detail, before, after, page.scan_id AS scan, previous_scan_id AS previous_scan, seen_at,
+           recorded_at
+    FROM page JOIN targets ON targets.id = page.target_id
+    LEFT JOIN skills ON skills.target_id = page.target_id AND skills.channel = page.channel
+        AND skills.name = page.skill COLLATE \"C\"";
+
 /// No total of changes is stored, so we count this far.
 const MOST_CHANGES: i64 = 10_000;
 
 impl Reader {
     /// Newest first; but with `since` oldest first, so that the last one's cursor is where to go on from.
     pub async fn changes(&self, filter: &ChangeFilter, window: &Window) -> Result<Page<Change>> {
-        let order = if filter.since.is_some() { "ASC" } else { "DESC" };
-        let sql = format!(
-            "WITH page AS ({FITTING_CHANGES} AND ($2::text IS NULL OR {CONCERNS_LIST}) ORDER BY id {order} LIMIT $7)
-            SELECT page.id, page.id::text AS cursor, targets.name AS target, kind, page.channel, skill,
-                   skills.id AS skill_id, page.source, version, detail, before, after, page.scan_id AS scan,
-                   previous_scan_id AS previous_scan, seen_at, recorded_at
-            FROM page JOIN targets ON targets.id = page.target_id
-            LEFT JOIN skills ON skills.target_id = page.target_id AND skills.channel = page.channel
-                AND skills.name = page.skill COLLATE \"C\"
-            ORDER BY page.id {order}"
-        );
+        let sql = match filter.since {
+            Some(_) => format!(
+                "WITH page AS ({FITTING_CHANGES} AND {CONCERNS_LIST} ORDER BY id LIMIT $7) {CHANGES_ON_PAGE} ORDER BY page.id"
+            ),
+            None => format!(
+                "WITH page AS ({FITTING_CHANGES} AND {CONCERNS_LIST} ORDER BY id DESC LIMIT $7)
+                 {CHANGES_ON_PAGE} ORDER BY page.id DESC"
+            ),
+        };
         let rows = self.all(self.bind_changes(select(&sql), filter, window).await?).await?;
         Ok(window.page(rows, |change: &Change| Cursor::at(change.id)))
     }
 
     pub async fn count_changes(&self, filter: &ChangeFilter) -> Result<RowCount> {
-        let sql = format!(
-            "SELECT count(*) AS shown FROM ({FITTING_CHANGES} AND ($2::text IS NULL OR {CONCERNS_LIST}) LIMIT $7) fitting"
-        );
+        let sql = format!("SELECT count(*) AS shown FROM ({FITTING_CHANGES} AND {CONCERNS_LIST} LIMIT $7) fitting");
         let query = self.bind_changes(select(&sql), filter, &Window::first(MOST_CHANGES as usize)).await?;
         let counted: RowCount = self.first(query).await?.unwrap_or_default();
         Ok(RowCount::up_to(MOST_CHANGES, counted.shown))

@@ -36,22 +36,12 @@ pub struct TrendPoint {
     pub counts: BTreeMap<String, u32>,
 }
 
-/// A condition on the `facet` of a count in `scans.id`, where $3 is its kind. A site writes some values itself, so they
-/// may name it, and those are given only while some target that has them has not opted out.
-fn may_be_shown(kind: Facet) -> &'static str {
-    match kind {
-        Facet::Schema | Facet::Type | Facet::Field => {
-            "
-            (facet IN (
-                SELECT unnest(facets) FROM cohorts
-                WHERE EXISTS (SELECT FROM unnest(facets) AS own WHERE starts_with(own, $3 || ':')) AND (
-                    SELECT true FROM results WHERE scan_id = scans.id AND cohort_id = cohorts.id
-                    AND target_id NOT IN (SELECT id FROM targets WHERE withheld) ORDER BY target_id LIMIT 1)
-                AND scan_id = scans.id)) IS TRUE"
-        }
-        _ => "true",
-    }
-}
+/// The facets in `scans.id` of targets that have not opted out, where $3 is `schema`, `type` or `field`. A site writes those values itself, so
+/// they may name it, and they are given only while some target that has them is shown.
+const SHOWN_FACETS: &str = "
+    SELECT unnest(facets) FROM cohorts WHERE EXISTS (SELECT FROM unnest(facets) AS own WHERE starts_with(own, $3 || ':')) AND (
+        SELECT true FROM results WHERE scan_id = scans.id AND cohort_id = cohorts.id
+        AND target_id NOT IN (SELECT id FROM targets WHERE withheld) ORDER BY target_id LIMIT 1) AND scan_id = scans.id";
 
 impl Reader {
     /// The commonest first; but by value while the scan runs, since a ranking would shift between pages.
@@ -61,9 +51,9 @@ impl Reader {
         let sql = format!(
             "SELECT value, targets AS domains FROM facet_counts, substr(facet, length($3) + 2) AS value, (SELECT $1::int AS id) scans
             WHERE scan_id = $1 AND stratum = $2 AND facet >= $3 || ':' AND facet < $3 || ';'
-              AND (-targets * $4, facet) > (-$5::bigint, $3 || ':' || $6) AND {}
-            ORDER BY -targets * $4, facet LIMIT $7",
-            may_be_shown(facet)
+              AND (-targets * $4, facet) > (-$5::bigint, $3 || ':' || $6)
+              AND ($3 NOT IN ('schema', 'type', 'field') OR (facet IN ({SHOWN_FACETS})) IS TRUE)
+            ORDER BY -targets * $4, facet LIMIT $7"
         );
         let query =
             select_prepared(&sql).bind(scan.id).bind(stratum.as_str()).bind(facet.as_str()).bind(i32::from(is_ranked));
@@ -86,10 +76,10 @@ impl Reader {
         let sql = format!(
             "SELECT scans.id AS scan, started_at, (
                 SELECT coalesce(json_object_agg(substr(facet, length($3) + 2), targets), '{{}}') FROM facet_counts
-                WHERE scan_id = scans.id AND stratum = 'list' AND facet >= $3 || ':' AND facet < $3 || ';' AND {}) AS counts
+                WHERE scan_id = scans.id AND stratum = 'list' AND facet >= $3 || ':' AND facet < $3 || ';'
+                  AND ($3 NOT IN ('schema', 'type', 'field') OR (facet IN ({SHOWN_FACETS})) IS TRUE)) AS counts
             FROM scans JOIN lists ON lists.id = scans.list_id
-            WHERE name = $1 AND state = 'complete' AND scans.id <= $2 AND scans.id < $4 ORDER BY scans.id DESC LIMIT $5",
-            may_be_shown(facet)
+            WHERE name = $1 AND state = 'complete' AND scans.id <= $2 AND scans.id < $4 ORDER BY scans.id DESC LIMIT $5"
         );
         let query =
             select_prepared(&sql).bind(list).bind(newest).bind(facet.as_str()).bind(window.below()).bind(window.rows());

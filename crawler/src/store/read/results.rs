@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::domains::{PUBLISHERS_THAT_CONTAIN, TARGETS_THAT_START, search_text};
 use super::paging::PAGE_BYTES;
-use super::{Cursor, Observation, Page, Reader, Result, StoreError, Window, select_ids, select_prepared};
+use super::{Cursor, Observation, Page, Reader, Result, StoreError, Window, select, select_ids};
 use crate::model::{Status, Target};
 use crate::policy::batching::count_that_fit;
 use crate::store::reports::read_report;
@@ -149,7 +149,7 @@ impl Reader {
                 SELECT * FROM results WHERE scan_id = $1 AND target_id = wanted.id LIMIT 1) result, LATERAL (
                 SELECT status, skills, octet_length(body) AS report_bytes FROM reports WHERE id = report_id LIMIT 1) report
             ORDER BY place";
-        self.all(select_prepared(sql).bind(scan).bind(targets)).await
+        self.all(select(sql).bind(scan).bind(targets)).await
     }
 
     /// Their ids, and how many results they hold.

@@ -203,7 +203,7 @@ impl Reader {
         }
         // Finding the names that hold a search means reading them all, which enough mentions make needless.
         let sql = format!(
-            "WITH mentioning AS (SELECT id FROM skills WHERE {FILTERS} AND $11 IS NOT NULL AND {MENTIONS} LIMIT $15)
+            "WITH mentioning AS (SELECT id FROM skills WHERE {FILTERS} AND $11::text IS NOT NULL AND {MENTIONS} LIMIT $15)
              SELECT count(*) AS shown FROM (
                  TABLE mentioning UNION ALL
                  SELECT id FROM skills WHERE {FILTERS} AND {REST_OF_TIER_A} AND ($11 IS NULL OR id NOT IN (TABLE mentioning))
