@@ -21,12 +21,13 @@ pub(crate) async fn measure(browser: &Browser, addresses: &[Url], pause: Duratio
         for address in addresses.iter().cycle().skip(addresses.len() * client as usize / CLIENTS as usize) {
             chance = chance.wrapping_mul(0x9e37_79b1).wrapping_add(12_345);
             tokio::time::sleep(pause * 2 * (chance >> 24) / 255).await;
-            let start = Instant::now();
+            let path = &address[Position::BeforePath..];
+            let (url, start) = (browser.base.join(path)?, Instant::now());
             if start > end {
                 break;
             }
-            browser.get(address).await?;
-            answers.push((&address[Position::BeforePath..], start.elapsed()));
+            browser.get(&url).await?;
+            answers.push((path, start.elapsed()));
         }
         anyhow::Ok(answers)
     };
@@ -35,7 +36,7 @@ pub(crate) async fn measure(browser: &Browser, addresses: &[Url], pause: Duratio
         if path.starts_with("/api/v1/") { &mut api } else { &mut pages }.add(time);
         each.entry(path).or_default().add(time);
     }
-    println!("\n{CLIENTS} clients for {length:?}, pausing {pause:?} on average\npages: {pages}\nAPI: {api}");
+    println!("{CLIENTS} clients for {length:?}, pausing {pause:?} on average\npages: {pages}\nAPI: {api}");
     let mut medians = Vec::from_iter(each.iter().map(|(path, times)| (times.percentile(50), path)));
     medians.sort_by(|one, other| other.0.total_cmp(&one.0));
     medians.iter().take(SLOWEST_SHOWN).for_each(|(median, path)| println!("  median {median:7.1}  {path}"));

@@ -19,7 +19,8 @@ const COSTLY: [&str; 2] =
 pub(crate) async fn measure(rig: &Rig, size: u32, seconds: u64) -> Result<()> {
     let web = fill::fill(rig, size.next_multiple_of(BLOCK), 1).await?;
     println!("{} publishers", rig.number("SELECT count(*) FROM publishers").await?);
-    let (_server, browser) = serve_with(rig, &web, &["--trusted-proxy", "127.0.0.1"]).await?;
+    // A real reader asks for another page each time, which no kept answer would serve.
+    let (_server, browser) = serve_with(rig, &web, &["--trusted-proxy", "127.0.0.1", "--answer-cache", "0"]).await?;
     let domain = format!("/domains/{}", web::host(BLOCK));
     let pages = ["/", "/domains", &domain, "/skills", "/changes"];
     for costly in COSTLY.map(|path| [path]) {

@@ -66,9 +66,14 @@ pub(crate) async fn measure(rig: &Rig, size: u32, scans: u32, requests: u32, sec
         ensure!(scan.0.try_wait()?.is_none(), "the scan has failed");
         tokio::time::sleep(Duration::from_millis(200)).await;
     }
-    for pause in [Duration::from_secs(1), Duration::ZERO] {
+    let pauses = [Duration::from_secs(1), Duration::ZERO];
+    for (cache, pause) in ["16", "0"].into_iter().flat_map(|cache| pauses.map(|pause| (cache, pause))) {
+        // Each crowd meets a new server, which has kept nothing yet.
+        let (server, browser) = serve_with(rig, &web, &["--api-rate", "0", "--answer-cache", cache]).await?;
         let before = rig.number(stored).await?;
+        println!("\nwith --answer-cache {cache}");
         crowd::measure(&browser, &addresses, pause, Duration::from_secs(seconds)).await?;
+        println!("peak memory of serve: {:.1} MiB", server.peak_mib().unwrap_or(f64::NAN));
         ensure!(scan.0.try_wait()?.is_none(), "the scan ended too soon: raise --size, or lower --seconds");
         println!("meanwhile a scan stored {} results", rig.number(stored).await? - before);
     }
@@ -112,8 +117,9 @@ async fn pruning(rig: &Rig, scans: u32) -> Result<()> {
     Ok(())
 }
 
+/// A server that makes every answer anew, so that asking again shows what an answer costs.
 pub(crate) async fn serve(rig: &Rig, web: &TestWeb) -> Result<(Running, Browser)> {
-    serve_with(rig, web, &["--api-rate", "0"]).await
+    serve_with(rig, web, &["--api-rate", "0", "--answer-cache", "0"]).await
 }
 
 pub(crate) async fn serve_with(rig: &Rig, web: &TestWeb, flags: &[&str]) -> Result<(Running, Browser)> {

@@ -44,6 +44,9 @@ pub(crate) struct Args {
     /// How much of the temporary folder finished downloads may fill, so that they need not be made again
     #[arg(long, env = "SKILLCENSUS_DOWNLOAD_CACHE", value_name = "MIB", default_value_t = Settings::default().download_cache_mib)]
     download_cache: u32,
+    /// How much memory pages and API answers may fill, so that they are made again only after a change; 0 keeps none
+    #[arg(long, env = "SKILLCENSUS_ANSWER_CACHE", value_name = "MIB", default_value_t = Settings::default().answer_cache_mib)]
+    answer_cache: u32,
     /// A reverse proxy whose X-Forwarded-For is believed; repeatable
     #[arg(long, env = "SKILLCENSUS_TRUSTED_PROXY", value_name = "CIDR", value_delimiter = ',', value_parser = fetch::range)]
     trusted_proxy: Vec<IpNet>,
@@ -153,6 +156,7 @@ impl Args {
         settings.public_url = self.fetch.public_url.clone();
         (settings.api_rate, settings.check_rate) = (self.api_rate, self.check_rate);
         settings.download_cache_mib = self.download_cache;
+        settings.answer_cache_mib = self.answer_cache;
         settings.trusted_proxies = self.trusted_proxy.clone();
         settings.data_licence = self.licence.licence().map(str::to_owned);
         settings.contact = self.contact.clone();

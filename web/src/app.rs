@@ -13,6 +13,7 @@ use tokio::sync::Mutex;
 use url::Url;
 
 use crate::downloads::{KeptFiles, Source};
+use crate::http::KeptAnswers;
 use crate::limits::RateLimits;
 
 #[derive(Clone, Debug)]
@@ -26,6 +27,8 @@ pub struct Settings {
     pub check_rate: u32,
     /// How many mebibytes of downloads are kept in the temporary folder.
     pub download_cache_mib: u32,
+    /// How many mebibytes of pages and API answers are kept in memory. Zero means that each is made anew.
+    pub answer_cache_mib: u32,
     /// Peers whose `X-Forwarded-For` is believed.
     pub trusted_proxies: Vec<IpNet>,
     pub data_licence: Option<String>,
@@ -46,6 +49,7 @@ impl Default for Settings {
             api_rate: 20,
             check_rate: 30,
             download_cache_mib: 2048,
+            answer_cache_mib: 16,
             trusted_proxies: Vec::new(),
             data_licence: None,
             contact: None,
@@ -67,6 +71,7 @@ pub(crate) struct AppState {
     pub(crate) is_simulated: bool,
     pub(crate) limits: RateLimits,
     pub(crate) downloads: Arc<KeptFiles>,
+    pub(crate) answers: KeptAnswers,
     /// Held from looking for a check that is under way until a new one is queued.
     pub(crate) queueing: Mutex<()>,
 }
@@ -79,6 +84,7 @@ impl App {
             read: store.reader(),
             limits: RateLimits::new(settings.api_rate, settings.check_rate),
             downloads: KeptFiles::new(source, u64::from(settings.download_cache_mib) << 20),
+            answers: KeptAnswers::new(u64::from(settings.answer_cache_mib) << 20),
             queueing: Mutex::default(),
             store,
             settings,

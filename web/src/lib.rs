@@ -67,7 +67,10 @@ pub async fn serve(
 
 fn routes(app: &App) -> Router {
     let guarded = |routes: Router<App>| {
-        routes.layer(from_fn_with_state(app.clone(), http::limit_requests)).layer(from_fn(http::within_deadline))
+        routes
+            .layer(from_fn_with_state(app.clone(), http::reuse_answers))
+            .layer(from_fn_with_state(app.clone(), http::limit_requests))
+            .layer(from_fn(http::within_deadline))
     };
     let routes = Router::new()
         .merge(guarded(pages::routes()).layer(from_fn_with_state(app.clone(), pages::show_problems)))

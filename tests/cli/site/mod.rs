@@ -16,6 +16,7 @@ mod population;
 mod publishers;
 mod quality;
 mod released;
+mod reusing;
 mod searching;
 mod serving;
 #[path = "../../../examples/demo/skills.rs"]

@@ -33,8 +33,8 @@ fn a_hasty_client_is_told_when_to_return_and_health_is_still_answered() {
 
 #[test]
 fn an_eager_client_has_two_requests_at_the_database_even_if_it_hangs_up_and_others_are_answered() {
-    let site =
-        Served::start(super::two_weeks(), &["--api-rate", "1000", "--trusted-proxy", "127.0.0.1", "--no-worker"]);
+    let flags = ["--api-rate", "1000", "--trusted-proxy", "127.0.0.1", "--no-worker", "--answer-cache", "0"];
+    let site = Served::start(super::two_weeks(), &flags);
     let eager = || site.request(Method::GET, "/api/v1/scans/2/results").header("x-forwarded-for", "192.0.2.1");
     let at_the_database =
         || site.survey.count("pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'");

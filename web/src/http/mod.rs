@@ -3,6 +3,7 @@
 mod etag;
 mod extract;
 mod refusals;
+mod reuse;
 
 use std::time::{Duration, Instant};
 
@@ -12,6 +13,7 @@ use axum::middleware::{Next, from_fn, map_response};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::{Json, Router};
 pub(crate) use extract::{BaseUrl, Path, Query};
+pub(crate) use reuse::{KeptAnswers, reuse_answers};
 use skillcensus_crawler::store::read::Page;
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::compression::predicate::{DefaultPredicate, Predicate};

@@ -7,7 +7,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Cursor, Page, Reader, Result, Window, select, select_prepared};
+use super::{Cursor, Page, Reader, Result, Window, revision, select, select_prepared};
 use crate::model::{Plan, Sha256, Status};
 use crate::store::scans::NETWORKS_KEPT;
 use crate::store::{Quality, ScanState, Totals, Traffic, figures};
@@ -126,7 +126,9 @@ impl Reader {
             ORDER BY scans.id DESC";
         let query = select_prepared(sql).bind(&filter.list).bind(filter.state.map(ScanState::as_str));
         let query = query.bind(filter.up_to.unwrap_or(i32::MAX)).bind(window.below()).bind(window.rows());
-        Ok(window.page(self.all(query).await?, |scan: &Scan| Cursor::at(scan.id)))
+        let page = window.page(self.all(query).await?, |scan: &Scan| Cursor::at(scan.id));
+        revision::note_read(&page.data);
+        Ok(page)
     }
 
     /// The ids of a list's newest complete scans, and when each began. It is much quicker than [`Self::scans`].
