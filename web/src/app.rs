@@ -96,6 +96,7 @@ impl App {
             tokio::time::sleep(Duration::from_secs(30)).await;
             self.limits.forget_idle();
             self.downloads.tidy().await;
+            self.answers.tidy().await;
         }
     }
 

@@ -223,14 +223,24 @@ async fn subdomains_of(db: &mut PgConnection, batch: &Batch, members: &[PendingT
 
 /// The id of each target, by name. Those that are new are stored, though they are in no list.
 pub(super) async fn target_ids(db: &mut PgConnection, targets: &[Target]) -> Result<HashMap<String, i32>> {
-    let names = column(targets, Target::as_str);
-    // Without NOT EXISTS, every conflict would use up an id.
+    let mut ids = stored_ids(db, column(targets, Target::as_str)).await?;
+    // Known names stay out of the insert, where each conflict would use up an id.
+    let new = Vec::from_iter(targets.iter().filter(|target| !ids.contains_key(target.as_str())));
+    if !new.is_empty() {
+        let query = "
+            INSERT INTO targets (name, tld) SELECT name, tld FROM unnest($1::text[], $2::text[]) AS new (name, tld)
+            ORDER BY name ON CONFLICT DO NOTHING";
+        let (names, tlds) = (column(&new, |it| it.as_str()), column(&new, |it| it.top_level_domain()));
+        sqlx::query(query).bind(&names).bind(tlds).execute(&mut *db).await?;
+        ids.extend(stored_ids(db, names).await?);
+    }
+    Ok(ids)
+}
+
+async fn stored_ids(db: &mut PgConnection, names: Vec<&str>) -> Result<HashMap<String, i32>> {
     let query = "
-        INSERT INTO targets (name, tld) SELECT name, tld FROM unnest($1::text[], $2::text[]) AS new (name, tld)
-        WHERE NOT EXISTS (SELECT FROM targets WHERE name = new.name OFFSET 0) ORDER BY name ON CONFLICT DO NOTHING";
-    sqlx::query(query).bind(&names).bind(column(targets, Target::top_level_domain)).execute(&mut *db).await?;
-    let query = "SELECT wanted, (SELECT id FROM targets WHERE name = wanted) FROM unnest($1::text[]) AS wanted";
-    Ok(sqlx::query_as(query).bind(&names).fetch_all(db).await?.into_iter().collect())
+        SELECT wanted, id FROM unnest($1::text[]) AS wanted, LATERAL (SELECT id FROM targets WHERE name = wanted LIMIT 1) known";
+    Ok(sqlx::query_as(query).bind(names).fetch_all(db).await?.into_iter().collect())
 }
 
 /// Forgets everything that a scan found, and plans its first round anew.

@@ -4,7 +4,7 @@ use testweb::Fault;
 
 use super::*;
 
-const PATHS: [&str; 22] = [
+const PATHS: [&str; 23] = [
     "/",
     "/adoption",
     "/failures/digest-mismatch",
@@ -24,6 +24,7 @@ const PATHS: [&str; 22] = [
     "/scans/3",
     "/api/v1/lists",
     "/api/v1/domains?q=n",
+    "/api/v1/domains/edits.test/scans/3",
     "/api/v1/scans/1/results",
     "/api/v1/scans/3/results",
     "/api/v1/skills?text=almanac",
@@ -99,6 +100,10 @@ fn a_running_scan_renews_the_pages_that_show_it_and_no_others() {
     assert_eq!(site.api("/scans/3/results")["data"].as_array().unwrap().len(), 8);
     assert_all_current(&site, &mut step);
 
+    // A scan that starts over forgets its results, and keeps its state.
+    site.survey.sql("DELETE FROM results WHERE scan_id = 3; UPDATE scans SET links_queued = false WHERE id = 3");
+    assert_eq!(site.get("/api/v1/domains/edits.test/scans/3").status, 404);
+
     site.survey.census.run(["cancel", "3"]).ok();
     assert_all_current(&site, &mut step);
 }
@@ -115,6 +120,14 @@ fn a_crowd_costs_the_database_one_answer_unless_none_is_kept() {
         assert_eq!(crowd.map(|asked| site.runtime.block_on(asked).unwrap().unwrap().status().as_u16()), [200; 5]);
         assert_eq!(reused(&site), 5 - queries);
     }
+}
+
+#[test]
+fn a_name_that_a_scan_finds_can_be_searched_for_at_once() {
+    let site = Served::start(two_weeks(), &["--no-worker"]);
+    assert!(site.column("/domains?q=docs", "target").is_empty());
+    site.survey.sql("INSERT INTO targets (name, tld) VALUES ('docs.plain.test', 'test')");
+    assert_eq!(site.column("/domains?q=docs", "target"), ["docs.plain.test"]);
 }
 
 #[test]
@@ -136,14 +149,12 @@ fn an_edit_shows_when_it_commits_and_waits_for_no_other() {
 
 #[test]
 fn a_new_table_is_watched_unless_it_is_known_not_to_need_it() {
-    let shown_on_no_kept_page = "batches checks content_sources edits evidence export_files histories members \
-                                 served_digests waiting workers";
-    // A scan adds to these, which shows only with an update of its own row. Whatever else changes them updates that
-    // row, a list or a mark.
-    let follow_a_watched_row =
-        "bodies cohorts facet_counts refusals reports results snapshot_files snapshots text_signatures";
+    let shown_on_no_kept_page = "batches checks content_sources edits evidence histories served_digests waiting";
+    // A change to these shows only together with one to a scan's row, a list or a mark. Workers are asked for each time.
+    let covered_otherwise = "bodies cohorts export_files facet_counts members refusals reports results snapshot_files \
+                             snapshots text_signatures workers";
     let mut expected =
-        Vec::from_iter([shown_on_no_kept_page, follow_a_watched_row].into_iter().flat_map(str::split_whitespace));
+        Vec::from_iter([shown_on_no_kept_page, covered_otherwise].into_iter().flat_map(str::split_whitespace));
     expected.sort_unstable();
     let unwatched = "
         SELECT relname::text FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'p')

@@ -1,6 +1,6 @@
 //! Gives an answer again for as long as nothing that it rests on has changed.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use axum::body::{HttpBody, to_bytes};
 use axum::extract::{MatchedPath, Request};
@@ -8,9 +8,7 @@ use axum::http::{HeaderMap, Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
-use moka::Entry;
 use moka::future::Cache;
-use moka::ops::compute::Op;
 use skillcensus_crawler::store::read::Revision;
 
 use super::BaseUrl;
@@ -21,13 +19,17 @@ use crate::problem::{Problem, Result};
 const LONGEST_KEPT: Duration = Duration::from_secs(600);
 /// Roughly what an answer takes besides its address and its body.
 const OVERHEAD_BYTES: usize = 1024;
+/// An answer so large that fewer like it would fit is not kept.
+const FEWEST_ANSWERS: u64 = 8;
 
-/// By their whole URL, since some pages link to the site's own address.
-pub(crate) struct KeptAnswers(Option<Cache<String, KeptAnswer>>);
+pub(crate) struct KeptAnswers {
+    /// The site's own address is part of the key, since some pages link to it.
+    by_url: Cache<String, KeptAnswer>,
+    largest_body: u64,
+}
 
 #[derive(Clone)]
 struct KeptAnswer {
-    begun_at: Instant,
     revision: Revision,
     headers: HeaderMap,
     body: Bytes,
@@ -38,8 +40,34 @@ impl KeptAnswers {
         let weigh = |url: &String, kept: &KeptAnswer| {
             u32::try_from(url.len() + kept.body.len() + OVERHEAD_BYTES).unwrap_or(u32::MAX)
         };
-        let cache = || Cache::builder().max_capacity(most_bytes).weigher(weigh).time_to_live(LONGEST_KEPT).build();
-        Self((most_bytes > 0).then(cache))
+        let by_url = Cache::builder().max_capacity(most_bytes).weigher(weigh).time_to_live(LONGEST_KEPT).build();
+        Self { by_url, largest_body: most_bytes / FEWEST_ANSWERS }
+    }
+
+    /// Left to itself, the cache drops expired answers only while it is being used.
+    pub(crate) async fn tidy(&self) {
+        self.by_url.run_pending_tasks().await;
+    }
+
+    fn is_for(&self, request: &Request) -> bool {
+        let Some(route) = request.extensions().get::<MatchedPath>().map(MatchedPath::as_str) else { return false };
+        let is_check = route.starts_with("/check") || route.starts_with("/api/v1/checks");
+        let is_download = route.contains("/downloads") || route.ends_with(".zip");
+        let needs_no_database = route.starts_with("/api/v1/rules")
+            || ["/methodology", "/bot", "/api/openapi.json", "/api/{*rest}"].contains(&route);
+        self.largest_body > 0 && request.method() == Method::GET && !(is_check || is_download || needs_no_database)
+    }
+
+    /// Takes the answer apart if it is worth keeping, and otherwise hands it back.
+    async fn prepare(&self, response: Response, revision: Revision) -> Result<KeptAnswer, Response> {
+        let fits = response.body().size_hint().exact().is_some_and(|bytes| bytes <= self.largest_body);
+        if response.status() != StatusCode::OK || !fits {
+            return Err(response);
+        }
+        let (parts, body) = response.into_parts();
+        let body = to_bytes(body, usize::MAX).await.map_err(|error| Problem::internal(error).into_response())?;
+        // The copy leaves behind the spare room of the buffer that the body was written to.
+        Ok(KeptAnswer { revision, headers: parts.headers, body: Bytes::copy_from_slice(&body) })
     }
 }
 
@@ -49,49 +77,33 @@ impl IntoResponse for KeptAnswer {
     }
 }
 
-fn is_kept(route: &str) -> bool {
-    let is_check = route.starts_with("/check") || route.starts_with("/api/v1/checks");
-    let is_download = route.contains("/downloads") || route.ends_with(".zip");
-    let needs_no_database = route.starts_with("/api/v1/rules")
-        || ["/methodology", "/bot", "/api", "/api/openapi.json", "/api/{*rest}"].contains(&route);
-    !(is_check || is_download || needs_no_database)
-}
-
-/// Requests for one URL take turns to make its answer, so that a crowd costs the database no more than one reader.
+/// While one request makes an answer, others for the same URL wait for it. If it does not serve them, each makes its own.
 pub(crate) async fn reuse_answers(app: App, BaseUrl(base): BaseUrl, request: Request, next: Next) -> Result<Response> {
-    let route = request.extensions().get::<MatchedPath>();
-    let may_keep = request.method() == Method::GET && route.is_some_and(|route| is_kept(route.as_str()));
-    let Some(answers) = app.answers.0.as_ref().filter(|_| may_keep) else { return Ok(next.run(request).await) };
-
-    let (url, asked_at, now) = (format!("{base} {}", request.uri()), Instant::now(), app.read.revision().await?);
-    let is_current = |kept: &KeptAnswer| kept.begun_at > asked_at || kept.revision.holds_at(&now);
-    if let Some(kept) = answers.get(&url).await.filter(is_current) {
-        return Ok(reused(kept));
+    let answers = &app.answers;
+    if !answers.is_for(&request) {
+        return Ok(next.run(request).await);
     }
-    let mut answer = None;
-    let renew = async |earlier: Option<Entry<String, KeptAnswer>>| {
-        if let Some(kept) = earlier.map(Entry::into_value).filter(is_current) {
-            answer = Some(reused(kept));
-            return Ok(Op::Nop);
-        }
-        let begun_at = Instant::now();
-        let (response, revision) = now.clone().underlying(next.run(request)).await;
-        if response.status() != StatusCode::OK || response.body().size_hint().exact().is_none() {
-            answer = Some(response);
-            return Ok(Op::Remove);
-        }
-        let (parts, body) = response.into_parts();
-        // The copy leaves behind the spare room of the buffer that the body was written to.
-        let body = Bytes::copy_from_slice(&to_bytes(body, usize::MAX).await.map_err(Problem::internal)?);
-        let kept = KeptAnswer { begun_at, revision, headers: parts.headers, body };
-        answer = Some(kept.clone().into_response());
-        Result::<_>::Ok(Op::Put(kept))
+    // The revision is read first, so an answer is never older than the revision that it is kept under.
+    let (url, current) = (format!("{base} {}", request.uri()), app.read.revision().await?);
+    let is_current = |kept: &KeptAnswer| kept.revision.holds_at(&current);
+    if answers.by_url.get(&url).await.is_some_and(|kept| !is_current(&kept)) {
+        answers.by_url.invalidate(&url).await;
+    }
+    let (mut unanswered, mut own_answer) = (Some(request), None);
+    let make = async {
+        let (response, revision) = current.clone().narrowed_to(next.clone().run(unanswered.take()?)).await;
+        let prepared = answers.prepare(response, revision).await;
+        let kept = prepared.as_ref().ok().cloned();
+        own_answer = Some(prepared.into_response());
+        kept
     };
-    answers.entry(url).and_try_compute_with(renew).await?;
-    answer.ok_or_else(|| Problem::internal("no answer was made"))
-}
-
-fn reused(kept: KeptAnswer) -> Response {
-    metrics::counter!("skillcensus_http_answers_reused_total").increment(1);
-    kept.into_response()
+    let kept = answers.by_url.optionally_get_with(url, make).await.filter(is_current);
+    Ok(match (unanswered, kept) {
+        (None, _) => own_answer.ok_or_else(|| Problem::internal("no answer was made"))?,
+        (Some(request), None) => next.run(request).await,
+        (Some(_), Some(kept)) => {
+            metrics::counter!("skillcensus_http_answers_reused_total").increment(1);
+            kept.into_response()
+        }
+    })
 }

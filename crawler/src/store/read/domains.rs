@@ -6,7 +6,7 @@ use sqlx::AssertSqlSafe;
 use sqlx::types::Json;
 use utoipa::ToSchema;
 
-use super::{Cursor, Page, Reader, Result, RowCount, Window, select, select_ids, select_prepared};
+use super::{Cursor, Page, Reader, Result, RowCount, Window, revision, select, select_ids, select_prepared};
 use crate::changes::with_mcp_from;
 use crate::model::{Report, Status, Target};
 use crate::store::Stratum;
@@ -206,7 +206,7 @@ impl Reader {
         let sql = format!(
             "SELECT (SELECT body FROM reports WHERE id = coalesce(rejudged.report_id, result.report_id)), scans.id,
                     coalesce(rejudged.ruleset, scans.ruleset), result.checked_at, result.rank,
-                    (SELECT to_json(stratum) FROM cohorts WHERE id = result.cohort_id)
+                    (SELECT to_json(stratum) FROM cohorts WHERE id = result.cohort_id), to_json(state)
              FROM targets target CROSS JOIN {RESULTS_OF_TARGET}
              LEFT JOIN rejudged ON rejudged.scan_id = scans.id AND rejudged.target_id = target.id AND rejudged.ruleset = $3
              WHERE target.name = $1 AND NOT target.withheld AND ($2::int IS NULL AND state = 'complete' OR scans.id = $2)
@@ -214,8 +214,9 @@ impl Reader {
              ORDER BY scans.id DESC LIMIT 1"
         );
         let query = sqlx::query_as(AssertSqlSafe(sql)).bind(target.as_str()).bind(scan).bind(ruleset);
-        let row: Option<(String, _, _, _, _, _)> = query.fetch_optional(&self.pool).await?;
-        let Some((body, scan, ruleset, checked_at, rank, Json(stratum))) = row else { return Ok(None) };
+        let row: Option<(String, _, _, _, _, _, _)> = query.fetch_optional(&self.pool).await?;
+        let Some((body, scan, ruleset, checked_at, rank, Json(stratum), Json(state))) = row else { return Ok(None) };
+        revision::note_if_unfinished(state);
         let report = read_report(target.as_str(), &body)?;
         Ok(Some(Observation { report, scan, ruleset, checked_at, rank, stratum, mcp_scan: None }))
     }

@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use super::{Reader, Result, Scan};
+use super::{Reader, Result};
+use crate::store::ScanState;
 
 tokio::task_local! {
     static HAS_READ_PROGRESS: Cell<bool>;
@@ -18,10 +19,8 @@ pub struct Revision {
 
 impl Reader {
     pub async fn revision(&self) -> Result<Revision> {
-        // A trigger on new targets would slow an import down, so the newest stands for them.
         let sql = "
-            SELECT concat(ARRAY(SELECT made_in FROM edits WHERE NOT is_progress ORDER BY made_in),
-                          (SELECT max(id) FROM targets)) AS settled,
+            SELECT ARRAY(SELECT made_in FROM edits WHERE NOT is_progress ORDER BY made_in)::text AS settled,
                    concat(ARRAY(SELECT made_in FROM edits WHERE is_progress ORDER BY made_in),
                           EXISTS (SELECT FROM workers WHERE expires_at > now())) AS progress";
         Ok(sqlx::query_as(sql).fetch_one(&self.pool).await?)
@@ -30,7 +29,7 @@ impl Reader {
 
 impl Revision {
     /// Runs `reading`, and gives with its outcome the part of this revision on which that depends.
-    pub async fn underlying<T>(self, reading: impl Future<Output = T>) -> (T, Self) {
+    pub async fn narrowed_to<T>(self, reading: impl Future<Output = T>) -> (T, Self) {
         let watched = async { (reading.await, HAS_READ_PROGRESS.with(Cell::get)) };
         let (outcome, has_read_progress) = HAS_READ_PROGRESS.scope(Cell::new(false), watched).await;
         (outcome, Self { progress: self.progress.filter(|_| has_read_progress), ..self })
@@ -42,9 +41,9 @@ impl Revision {
     }
 }
 
-/// Whoever shows anything of an unfinished scan looks that scan up first, so this is the one place to notice it.
-pub(super) fn note_read(scans: &[Scan]) {
-    if scans.iter().any(|scan| !scan.state.is_finished()) {
+/// Call it for each scan that is looked up, and for each that is read from without being looked up first.
+pub(super) fn note_if_unfinished(state: ScanState) {
+    if !state.is_finished() {
         let _ = HAS_READ_PROGRESS.try_with(|has_read| has_read.set(true));
     }
 }

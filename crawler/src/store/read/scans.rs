@@ -127,7 +127,7 @@ impl Reader {
         let query = select_prepared(sql).bind(&filter.list).bind(filter.state.map(ScanState::as_str));
         let query = query.bind(filter.up_to.unwrap_or(i32::MAX)).bind(window.below()).bind(window.rows());
         let page = window.page(self.all(query).await?, |scan: &Scan| Cursor::at(scan.id));
-        revision::note_read(&page.data);
+        page.data.iter().for_each(|scan| revision::note_if_unfinished(scan.state));
         Ok(page)
     }
 
