@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use skillcensus_crawler::model::mark_hidden;
+use skillcensus_verify::model::mark_hidden;
 
 /// `text` on one line, with control, invisible and direction-changing characters written as escapes.
 pub(crate) fn plain(text: &str) -> String {

@@ -8,20 +8,16 @@ pub mod export;
 pub mod lists;
 pub mod net;
 #[cfg(feature = "census")]
-mod policy;
-#[cfg(feature = "census")]
 pub mod postgres;
 pub mod probe;
 #[cfg(feature = "census")]
+pub mod scan;
+#[cfg(feature = "census")]
 mod search;
 #[cfg(feature = "census")]
-mod statistics;
+pub mod statistics;
 #[cfg(feature = "census")]
 pub mod store;
-#[cfg(feature = "census")]
-pub mod survey;
-
-pub use skillcensus_verify::{changes, model, rules};
 
 /// Settings for property tests: the same few cases on every run.
 #[cfg(test)]

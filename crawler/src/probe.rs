@@ -7,20 +7,21 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use skillcensus_verify::probe::local_file;
+use skillcensus_verify::model::{Channel, Evidence, FailureKind, Plan, Report, Severity, Snapshot, Target};
 use skillcensus_verify::probe::{Fetcher, Folder, gather};
+use skillcensus_verify::rules;
+use skillcensus_verify::rules::{Judgement, ServedDigest};
 use tokio::sync::oneshot;
 
-use crate::model::{Channel, Evidence, FailureKind, Plan, Report, Severity, Snapshot, Target};
 use crate::net::{Fault, MemoryPasses, Meter, Net, Session};
-use crate::rules::{self, Judgement, ServedDigest};
+
+pub use skillcensus_verify::probe::local_file;
 
 /// A host that wants a longer rest than this gets no second try in the same scan.
 const LONGEST_WAIT_FOR_A_SECOND_TRY: Duration = Duration::from_secs(120);
 
 /// It holds a share of the process's memory for bodies, so keep it no longer than they are needed.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Examination {
     pub evidence: Evidence,
     pub report: Report,
@@ -31,8 +32,8 @@ pub struct Examination {
     pub(crate) witness: Option<Target>,
     /// The address at which the target was first tried.
     pub(crate) first_address: Option<IpAddr>,
-    /// Every address that answered. They vary from visit to visit, so they are in neither the evidence nor the report.
-    pub addresses: Vec<IpAddr>,
+    /// Every host that answered, with its address. Addresses vary, so they are in neither the evidence nor the report.
+    pub(crate) peers: Vec<(String, IpAddr)>,
     /// Set if part of it went unseen for a reason that may pass: how long to wait before a second try.
     pub(crate) retry_after: Option<Duration>,
     _memory: MemoryPasses,
@@ -45,7 +46,7 @@ pub(crate) enum Attempt {
 }
 
 /// What a scan adds to the examination of one of its targets.
-pub(crate) struct Occasion {
+pub(crate) struct ScanContext {
     pub(crate) scan: i32,
     pub(crate) meter: Arc<Meter>,
     /// The examination ends early where it would wait for a busy address.
@@ -68,7 +69,7 @@ pub(crate) async fn examine_in_scan(
     net: &Net,
     target: &Target,
     plan: &Plan,
-    Occasion { scan, meter, gives_way, is_second_try }: Occasion,
+    ScanContext { scan, meter, gives_way, is_second_try }: ScanContext,
 ) -> Result<Attempt, Fault> {
     let (set_aside, busy_address) = oneshot::channel();
     let mut session = Session::new(net, plan).in_scan(scan, target, meter);
@@ -110,7 +111,7 @@ impl Examination {
     async fn of(evidence: Evidence, mut session: Session<'_>) -> Self {
         let (first_answered, first_address, asked_to_wait) =
             (session.first_answered.take(), session.first_address, session.asked_to_wait);
-        let (addresses, memory) = session.finish();
+        let (peers, memory) = session.finish();
         let (Judgement { report, snapshots, .. }, evidence) = judge(evidence, Vec::new()).await;
         let retry_after =
             (may_improve(&report) && asked_to_wait <= LONGEST_WAIT_FOR_A_SECOND_TRY).then_some(asked_to_wait);
@@ -118,7 +119,7 @@ impl Examination {
             if url.host_str() == Some(report.target.host()) { Some(report.target.clone()) } else { report.target.www() }
         });
         let answered = first_answered.is_some();
-        Self { evidence, report, snapshots, answered, witness, first_address, addresses, retry_after, _memory: memory }
+        Self { evidence, report, snapshots, answered, witness, first_address, peers, retry_after, _memory: memory }
     }
 }
 

@@ -4,8 +4,8 @@ use std::fmt::Write;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use skillcensus_crawler::model::Target;
-use skillcensus_crawler::store::shard;
+use skillcensus_crawler::store::queue::shard;
+use skillcensus_verify::model::Target;
 
 use crate::rig::Rig;
 use crate::web;

@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, bail};
+use skillcensus_crawler::postgres::{ClusterState, ScratchServer};
 use skillcensus_crawler::store::Store;
-use skillcensus_crawler::store::launcher::{ClusterState, ScratchServer};
 use sqlx::{AssertSqlSafe, PgPool};
 use tempfile::TempDir;
 
-use crate::process::{self, Cost};
-use crate::web;
+use crate::process::Cost;
+use crate::{process, web};
 
 pub(crate) const LIST: &str = "bench";
 

@@ -1,12 +1,12 @@
 //! Which simulated sites exist, and what each is like in a given week.
 
-use skillcensus_crawler::model::Sha256;
+use skillcensus_verify::model::Sha256;
 use testweb::build::{INDEX, OLD_INDEX};
 use testweb::mcp::Server;
 use testweb::{Network, Reply, Site};
 
-use super::publishers::{self, FAULTS};
-use super::skills;
+use super::publishers::FAULTS;
+use super::{publishers, skills};
 
 const SITES: usize = 320;
 /// From this week the ranked list swaps its last members for new ones, as real rankings do.

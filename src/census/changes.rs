@@ -3,9 +3,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use skillcensus_crawler::model::Target;
 use skillcensus_crawler::store::StoreError;
 use skillcensus_crawler::store::read::{Change, ChangeFilter, Since, Window};
+use skillcensus_verify::model::Target;
 use skillcensus_web::describe_change;
 
 use crate::census::options::database::DatabaseArgs;

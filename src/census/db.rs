@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use skillcensus_crawler::store::launcher::ClusterState;
+use skillcensus_crawler::postgres::ClusterState;
 
 use crate::census::options::database::DatabaseArgs;
 use crate::terminal;

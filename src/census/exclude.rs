@@ -2,7 +2,8 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use skillcensus_crawler::store::{Exclusion, Pruned};
+use skillcensus_crawler::store::delete::Pruned;
+use skillcensus_crawler::store::opt_outs::Exclusion;
 
 use crate::census::options::database::DatabaseArgs;
 use crate::terminal;

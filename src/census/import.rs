@@ -84,7 +84,6 @@ impl Args {
             match row {
                 Row::Kept(member) => writeln!(out, "{member}")?,
                 Row::Rejected(rejection) => eprintln!("rejected {}", terminal::plain(&rejection.to_string())),
-                _ => {}
             }
         }
         out.flush()?;
@@ -105,13 +104,13 @@ impl Args {
     }
 
     fn options(&self) -> Options {
-        let mut options = Options::default();
-        options.curated = self.curated;
-        options.keep_paths = self.keep_paths;
-        options.top = self.top;
-        options.column.clone_from(&self.column);
-        options.rank_column.clone_from(&self.rank_column);
-        options
+        Options {
+            curated: self.curated,
+            keep_paths: self.keep_paths,
+            top: self.top,
+            column: self.column.clone(),
+            rank_column: self.rank_column.clone(),
+        }
     }
 }
 

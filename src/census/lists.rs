@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use skillcensus_crawler::store::StoredList;
+use skillcensus_crawler::store::lists::StoredList;
 
 use crate::census::options::database::DatabaseArgs;
 use crate::census::options::format::Format;

@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use skillcensus_crawler::survey::{self, Rejudged};
+use skillcensus_crawler::scan::rejudge::{RejudgeSummary, rejudge};
 
 use crate::census::options::database::DatabaseArgs;
 use crate::census::options::format::Format;
@@ -27,7 +27,7 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
         let store = self.database.store().await?;
-        let rejudged = survey::rejudge(&store, self.scan.id(&store, None).await?).await?;
+        let rejudged = rejudge(&store, self.scan.id(&store, None).await?).await?;
         let mut out = std::io::stdout().lock();
         match self.format {
             Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&rejudged)?)?,
@@ -37,13 +37,13 @@ impl Args {
     }
 }
 
-fn write_text(out: &mut impl Write, rejudged: &Rejudged) -> std::io::Result<()> {
+fn write_text(out: &mut impl Write, rejudged: &RejudgeSummary) -> std::io::Result<()> {
     for revision in &rejudged.revisions {
         let added = revision.codes_added.iter().map(|code| format!(" +{code}"));
         let codes: String = added.chain(revision.codes_removed.iter().map(|code| format!(" -{code}"))).collect();
         writeln!(out, "{}: {} -> {}{codes}", revision.target, revision.original, revision.revised)?;
     }
-    let Rejudged { scan, ruleset, unchanged, changed, without_evidence, .. } = rejudged;
+    let RejudgeSummary { scan, ruleset, unchanged, changed, without_evidence, .. } = rejudged;
     writeln!(
         out,
         "Publishers of scan {scan} under ruleset {ruleset}: {changed} changed, {unchanged} unchanged, \

@@ -1,7 +1,7 @@
 use std::process::ExitCode;
 
 use anyhow::{bail, ensure};
-use skillcensus_crawler::store::ScanState;
+use skillcensus_crawler::store::queue::ScanState;
 
 use crate::census::options::database::DatabaseArgs;
 

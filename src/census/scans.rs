@@ -2,8 +2,8 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::bail;
-use skillcensus_crawler::store::ScanState;
-use skillcensus_crawler::survey::ScanProgress;
+use skillcensus_crawler::store::queue::ScanState;
+use skillcensus_crawler::store::read::ScanProgress;
 
 use crate::census::options::database::DatabaseArgs;
 use crate::census::options::format::Format;

@@ -6,8 +6,9 @@ use std::str::FromStr;
 use anyhow::Context;
 use clap::builder::BoolishValueParser;
 use ipnet::IpNet;
-use skillcensus_crawler::store::{LONG_TAIL, StoredList};
-use skillcensus_crawler::survey::{Schedule, ScheduleError, Scheduler, Worker};
+use skillcensus_crawler::scan::schedule::{Schedule, ScheduleError, Scheduler};
+use skillcensus_crawler::scan::worker::Worker;
+use skillcensus_crawler::store::lists::{LONG_TAIL, StoredList};
 use skillcensus_web::Settings;
 use tokio::net::TcpListener;
 use url::Url;
@@ -16,7 +17,8 @@ use crate::census::options::database::DatabaseArgs;
 use crate::census::options::licence::LicenceArgs;
 use crate::census::options::work::WorkArgs;
 use crate::census::signals::stop_on_signal;
-use crate::options::fetch::{self, FetchArgs};
+use crate::options::fetch;
+use crate::options::fetch::FetchArgs;
 
 /// Run the dashboard, the API, the weekly schedule and a worker
 #[derive(clap::Args)]
@@ -128,7 +130,8 @@ impl Args {
         let scheduler = |schedule| Scheduler::new(store.clone(), net.clone(), schedule, self.work.spec(&self.fetch));
         let scheduler = self.schedule.0.clone().map(scheduler);
         let mut settings = self.settings();
-        settings.pulses = worker.iter().map(Worker::pulse).chain(scheduler.iter().map(Scheduler::pulse)).collect();
+        settings.liveness_probes =
+            worker.iter().map(Worker::liveness).chain(scheduler.iter().map(Scheduler::liveness)).collect();
 
         // Whichever of these ends, the others stop too, so that a supervisor never sees half a server as healthy.
         let site = async {
@@ -152,16 +155,18 @@ impl Args {
     }
 
     fn settings(&self) -> Settings {
-        let mut settings = Settings::default();
-        settings.public_url = self.fetch.public_url.clone();
-        (settings.api_rate, settings.check_rate) = (self.api_rate, self.check_rate);
-        settings.download_cache_mib = self.download_cache;
-        settings.answer_cache_mib = self.answer_cache;
-        settings.trusted_proxies = self.trusted_proxy.clone();
-        settings.data_licence = self.licence.licence().map(str::to_owned);
-        settings.contact = self.contact.clone();
-        settings.long_tail = self.long_tail;
-        settings.plan = self.fetch.plan();
-        settings
+        Settings {
+            public_url: self.fetch.public_url.clone(),
+            api_rate: self.api_rate,
+            check_rate: self.check_rate,
+            download_cache_mib: self.download_cache,
+            answer_cache_mib: self.answer_cache,
+            trusted_proxies: self.trusted_proxy.clone(),
+            data_licence: self.licence.licence().map(str::to_owned),
+            contact: self.contact.clone(),
+            long_tail: self.long_tail,
+            plan: self.fetch.plan(),
+            ..Settings::default()
+        }
     }
 }

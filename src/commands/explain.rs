@@ -2,8 +2,9 @@ use std::fmt::Write as _;
 use std::io::Write;
 use std::process::ExitCode;
 
-use skillcensus_crawler::model::{Cause, Severity};
-use skillcensus_crawler::rules::{self, Level, RULES, RULESET, Rule};
+use skillcensus_verify::model::{Cause, Severity};
+use skillcensus_verify::rules;
+use skillcensus_verify::rules::{Level, RULES, RULESET, Rule};
 
 /// Explain a finding code, or list them all
 #[derive(clap::Args)]

@@ -2,8 +2,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
-use skillcensus_crawler::model::{Client, Sha256, Target};
-use skillcensus_crawler::{probe, rules};
+use skillcensus_crawler::probe;
+use skillcensus_verify::model::{Client, Sha256, Target};
+use skillcensus_verify::rules;
 
 use crate::options::fetch::FetchArgs;
 use crate::terminal::plain;

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use ipnet::IpNet;
-use skillcensus_crawler::model::{Channel, Limits, Plan};
 use skillcensus_crawler::net::{Net, NetOptions};
+use skillcensus_verify::model::{Channel, Limits, Plan};
 use url::Url;
 
 #[derive(Clone, clap::Args)]
@@ -94,15 +94,18 @@ impl FetchArgs {
     }
 
     pub(crate) fn net_options(&self) -> NetOptions {
-        let mut options = NetOptions::default();
-        options.resolver = self.resolver;
-        options.ca_cert = self.ca_cert.clone();
-        options.allow_net = self.allow_net.clone();
-        options.timeout = self.timeout;
-        options.public_url = self.public_url.clone();
-        (options.rate, options.host_rate, options.ip_rate) = (self.rate, self.host_rate, self.ip_rate);
-        (options.https_port, options.http_port) = (self.https_port, self.http_port);
-        options
+        NetOptions {
+            resolver: self.resolver,
+            ca_cert: self.ca_cert.clone(),
+            allow_net: self.allow_net.clone(),
+            timeout: self.timeout,
+            public_url: self.public_url.clone(),
+            rate: self.rate,
+            host_rate: self.host_rate,
+            ip_rate: self.ip_rate,
+            https_port: self.https_port,
+            http_port: self.http_port,
+        }
     }
 
     pub(crate) fn plan(&self) -> Plan {

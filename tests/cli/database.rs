@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::process::Stdio;
 
-use skillcensus_crawler::store::launcher::ScratchServer;
+use skillcensus_crawler::postgres::ScratchServer;
 use sqlx::{Connection, PgConnection};
 
 use crate::support::{Census, DataDir, Ran, run};

@@ -1,10 +1,11 @@
 //! Exports of a real scan.
 
-use std::fs::{self, File};
+use std::fs;
+use std::fs::File;
 
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use serde_json::{Value, json};
-use skillcensus_crawler::model::Sha256;
+use skillcensus_verify::model::Sha256;
 use testweb::build::Skill;
 use testweb::{Network, Site, TestWeb, mcp};
 

@@ -1,12 +1,13 @@
 //! Importing lists, and what is stored afterwards.
 
-use std::fs::{self, File};
+use std::fs;
+use std::fs::File;
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 use skillcensus_crawler::lists;
-use skillcensus_crawler::model::Sha256;
 use skillcensus_crawler::store::Store;
+use skillcensus_verify::model::Sha256;
 use sqlx::{Connection, PgConnection};
 use testweb::{Fault, Reply, Site, TestWeb};
 

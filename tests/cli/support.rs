@@ -1,13 +1,14 @@
 //! Running the binary against a database of the test's own.
 
 use std::ffi::OsStr;
-use std::fs::{self, Permissions};
+use std::fs;
+use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
 use skillcensus_crawler::net::{Net, NetOptions};
-use skillcensus_crawler::store::launcher::scratch_database;
+use skillcensus_crawler::postgres::scratch_database;
 use tempfile::TempDir;
 use testweb::TestWeb;
 
@@ -64,12 +65,14 @@ pub(crate) fn run(command: &mut Command) -> Ran {
 
 /// A client in this process that reaches `web` and nothing else.
 pub(crate) fn net(web: &TestWeb) -> Net {
-    let mut options = NetOptions::default();
-    options.resolver = Some(web.resolver);
-    options.ca_cert = Some(web.ca_cert());
-    options.allow_net = vec![testweb::ALLOWED.parse().unwrap()];
-    options.https_port = Some(web.https_port);
-    options.http_port = Some(web.http_port);
+    let options = NetOptions {
+        resolver: Some(web.resolver),
+        ca_cert: Some(web.ca_cert()),
+        allow_net: vec![testweb::ALLOWED.parse().unwrap()],
+        https_port: Some(web.https_port),
+        http_port: Some(web.http_port),
+        ..NetOptions::default()
+    };
     Net::new(options).unwrap()
 }
 

@@ -16,7 +16,7 @@
 //!         "url": "/tides.md", "digest": Sha256::of(skill),
 //!     }],
 //! });
-//! let mut site = InMemory::new(|ask| match ask.url.path() {
+//! let mut site = InMemory::new(|request| match request.url.path() {
 //!     "/.well-known/agent-skills/index.json" => Response::new(index.to_string().into()),
 //!     // The file was hashed on one machine, and deployed from another with other line endings.
 //!     "/tides.md" => Response::new(skill.replace('\n', "\r\n").into()),

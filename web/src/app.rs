@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ipnet::IpNet;
-use skillcensus_crawler::model::Plan;
+use skillcensus_crawler::scan::liveness::Liveness;
 use skillcensus_crawler::store::read::Reader;
 use skillcensus_crawler::store::{Store, StoreError};
-use skillcensus_crawler::survey::Pulse;
+use skillcensus_verify::model::Plan;
 use tokio::sync::Mutex;
 use url::Url;
 
@@ -17,7 +17,6 @@ use crate::http::KeptAnswers;
 use crate::limits::RateLimits;
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Settings {
     /// Where readers reach the site, for feeds, badges and citations. Without it, each request's `Host` is used.
     pub public_url: Option<Url>,
@@ -39,7 +38,7 @@ pub struct Settings {
     /// What an on-demand check probes for.
     pub plan: Plan,
     /// The loops of this process that `/healthz` answers for.
-    pub pulses: Vec<Pulse>,
+    pub liveness_probes: Vec<Liveness>,
 }
 
 impl Default for Settings {
@@ -55,7 +54,7 @@ impl Default for Settings {
             contact: None,
             long_tail: 0,
             plan: Plan::default(),
-            pulses: Vec::new(),
+            liveness_probes: Vec::new(),
         }
     }
 }

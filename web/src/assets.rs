@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use axum::Router;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::routing::{MethodRouter, get};
-use skillcensus_crawler::model::Sha256;
+use skillcensus_verify::model::Sha256;
 
 use crate::app::App;
 

@@ -2,8 +2,8 @@
 //!
 //! The worker's address guard keeps a check off private networks. The limits here keep checks from flooding a site.
 
-use skillcensus_crawler::model::Target;
 use skillcensus_crawler::store::read::Check;
+use skillcensus_verify::model::Target;
 
 use crate::app::App;
 use crate::params::parse_target;

@@ -35,7 +35,6 @@ pub use view::changes::describe as describe_change;
 const GRACE: Duration = Duration::from_secs(5);
 
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum ServeError {
     #[error(transparent)]
     Store(#[from] StoreError),

@@ -1,11 +1,12 @@
 //! Finding what a request names, or saying that there is no such thing.
 
-use skillcensus_crawler::model::Target;
-use skillcensus_crawler::rules::{self, Rule};
-use skillcensus_crawler::store::ScanState;
+use skillcensus_crawler::store::queue::ScanState;
 use skillcensus_crawler::store::read::{
     Change, ChangeFilter, KnownSkill, List, Observation, Page, Scan, Version, Window,
 };
+use skillcensus_verify::model::Target;
+use skillcensus_verify::rules;
+use skillcensus_verify::rules::Rule;
 
 use crate::app::App;
 use crate::params::{ChangeParams, ScanParams, parse_target};

@@ -8,7 +8,7 @@ use axum::http::header::{CONTENT_TYPE, HeaderName};
 use axum::response::IntoResponse;
 use axum::routing::get;
 use metrics_exporter_prometheus::{Matcher, PrometheusBuilder, PrometheusHandle};
-use skillcensus_crawler::store::ScanState;
+use skillcensus_crawler::store::queue::ScanState;
 use skillcensus_crawler::store::read::ListHealth;
 use tokio::net::TcpListener;
 use tokio::time::timeout;
@@ -64,8 +64,8 @@ async fn health(app: App) -> Result<&'static str> {
     let Ok(Ok(is_stranded)) = timeout(PATIENCE, app.read.is_work_stranded(WORKERS_START_WITHIN)).await else {
         return Err(Problem::unavailable("The database is not answering."));
     };
-    match app.settings.pulses.iter().find(|pulse| pulse.has_stopped()) {
-        Some(pulse) => Err(Problem::unavailable(&format!("The {} has stopped working.", pulse.name()))),
+    match app.settings.liveness_probes.iter().find(|liveness| liveness.has_stopped()) {
+        Some(liveness) => Err(Problem::unavailable(&format!("The {} has stopped working.", liveness.name()))),
         None if is_stranded => Err(Problem::unavailable("Work is waiting, and no worker is running.")),
         None => Ok("ok\n"),
     }

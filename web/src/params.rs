@@ -4,12 +4,14 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, de};
-use skillcensus_crawler::model::{
+use skillcensus_crawler::statistics::{Band, Facet, Stage, Stratum};
+use skillcensus_crawler::store::queue::ScanState;
+use skillcensus_crawler::store::read::{ChangeFilter, Cursor, ResultFilter, ScanFilter, Since, SkillFilter, Window};
+use skillcensus_verify::changes::ChangeKind;
+use skillcensus_verify::model::{
     Acceptance, Cause, Channel, Client, DigestVerdict, ExposureKind, Format, Sha256, Status, Target,
 };
-use skillcensus_crawler::rules;
-use skillcensus_crawler::store::read::{ChangeFilter, Cursor, ResultFilter, ScanFilter, Since, SkillFilter, Window};
-use skillcensus_crawler::store::{Band, ChangeKind, Facet, ScanState, Stage, Stratum};
+use skillcensus_verify::rules;
 use utoipa::IntoParams;
 
 use crate::problem::{Problem, Result};
@@ -150,7 +152,7 @@ fn refuse_misspelt(facet: Facet, value: &str) -> Result<()> {
 /// The values of the filters that have a fixed set but no enum of their own.
 pub(crate) fn fixed_values(facet: Facet) -> Option<Vec<String>> {
     let verdicts = |client| Acceptance::ALL.iter().map(move |verdict| format!("{client}:{verdict}"));
-    let endpoints = skillcensus_crawler::model::EndpointStatus::ALL.iter().map(ToString::to_string);
+    let endpoints = skillcensus_verify::model::EndpointStatus::ALL.iter().map(ToString::to_string);
     match facet {
         Facet::Code => Some(rules::RULES.iter().map(|rule| rule.code.to_owned()).collect()),
         Facet::Client => Some(Client::ALL.iter().flat_map(verdicts).collect()),
@@ -200,16 +202,24 @@ impl SkillParams {
     }
 
     pub(crate) fn filter(&self) -> Result<SkillFilter> {
-        let mut filter = SkillFilter::default();
-        filter.search = search(self.q.as_deref())?;
-        // Spaces are part of an exact string.
-        filter.text = search(self.text.as_deref()).and(Ok(self.text.clone()))?;
-        filter.target = self.target.as_deref().map(parse_target).transpose()?;
-        (filter.name, filter.name_shared) = (self.name.clone(), self.name_shared == Some(true));
-        (filter.channel, filter.digest, filter.exposure) = (self.channel, self.digest, self.exposure);
-        (filter.content, filter.listed, filter.scan) = (self.content, self.listed, self.scan);
-        (filter.client, filter.rejection) = (self.client.clone(), self.rejection.clone());
-        filter.distinct = self.distinct == Some(true);
+        let filter = SkillFilter {
+            search: search(self.q.as_deref())?,
+            // Spaces are part of an exact string.
+            text: search(self.text.as_deref()).and(Ok(self.text.clone()))?,
+            target: self.target.as_deref().map(parse_target).transpose()?,
+            name: self.name.clone(),
+            name_shared: self.name_shared == Some(true),
+            channel: self.channel,
+            digest: self.digest,
+            exposure: self.exposure,
+            content: self.content,
+            listed: self.listed,
+            scan: self.scan,
+            client: self.client.clone(),
+            rejection: self.rejection.clone(),
+            distinct: self.distinct == Some(true),
+            ..SkillFilter::default()
+        };
         self.client.iter().try_for_each(|client| refuse_misspelt(Facet::Client, client))?;
         if self.scan.is_none() && self.needs_scan() {
             return Err(Problem::bad_request("`client`, `rejection` and `distinct` need a `scan`."));

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use Column::{Boolean, Integer, Text, Time, Written};
 use chrono::{DateTime, Utc};
+use skillcensus_verify::model::{Client, DigestVerdict, Finding, Report, Severity, Sha256, Skill, Source};
 
 use super::Table;
-use crate::model::{Client, DigestVerdict, Finding, Report, Severity, Sha256, Skill, Source};
-use crate::store::ExportedResult;
+use crate::store::read::export::ExportedResult;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
@@ -57,7 +58,6 @@ enum Column<T> {
     Boolean(&'static str, fn(&T) -> Option<bool>),
     Time(&'static str, fn(&T) -> DateTime<Utc>),
 }
-use Column::{Boolean, Integer, Text, Time, Written};
 
 const CHECKED: &[Column<Checked>] = &[
     Integer("scan", |checked| Some(checked.scan.into())),

@@ -6,13 +6,14 @@ use bytes::Bytes;
 use chrono::{DateTime, SecondsFormat, Utc};
 use serde::Serializer;
 use serde::ser::SerializeMap;
+use skillcensus_verify::model::Report;
 
-use super::columns::{self, Cell, Checked};
+use super::columns::{Cell, Checked};
 use super::error::{Result, encoding};
 use super::parquet::ParquetWriter;
-use super::{Format, Table, spreadsheet_safe};
-use crate::model::Report;
-use crate::store::{ExportedResult, StoreError};
+use super::{Format, Table, columns, spreadsheet_safe};
+use crate::store::StoreError;
+use crate::store::read::export::ExportedResult;
 
 /// One target's result, parsed at most once however many encoders read it.
 pub(super) struct LazyResult {

@@ -3,7 +3,6 @@
 use crate::store::StoreError;
 
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum ExportError {
     #[error(transparent)]
     Store(#[from] StoreError),

@@ -6,6 +6,7 @@ use chrono::{DateTime, Utc};
 use futures_util::TryStreamExt;
 use serde::{Deserialize, Serialize};
 use sha2::Digest;
+use skillcensus_verify::model::{Plan, Sha256};
 use tokio::sync::Mutex;
 use utoipa::ToSchema;
 
@@ -13,16 +14,15 @@ use super::encoder::Encoder;
 use super::error::{Result, encoding};
 use super::kinds::{ExportFormat, ExportTable};
 use super::{complete_scan, encode, file_name_for};
-use crate::model::{Plan, Sha256};
+use crate::statistics::Totals;
 use crate::store::read::Scan;
-use crate::store::{Store, StoreError, Totals};
+use crate::store::{Store, StoreError};
 
 pub(super) const GENERATOR: &str = concat!("skillcensus ", env!("CARGO_PKG_VERSION"));
 pub(super) const RIGHTS: &str =
     "Skills' names, descriptions and other quoted text remain their publishers', whatever the licence.";
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Manifest {
     pub scan: i32,
     /// The program that writes these files. Another version may write other bytes.
@@ -49,7 +49,6 @@ pub struct Manifest {
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct ManifestList {
     pub name: String,
     /// Of its members and their ranks when the scan began.
@@ -60,7 +59,6 @@ pub struct ManifestList {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct ManifestFile {
     pub name: String,
     pub table: ExportTable,
@@ -106,7 +104,7 @@ pub async fn manifest(store: &Store, scan: i32, licence: Option<&str>) -> Result
 /// Gives the number of withheld targets, a key made of everything that the files' bytes depend on, and the files'
 /// measurements if they have been stored under that key.
 async fn kept_files(store: &Store, scan: i32) -> Result<(i64, String, Option<Vec<ManifestFile>>)> {
-    let (withheld, which) = store.scan_revision(scan).await?;
+    let (withheld, which) = store.scan_fingerprint(scan).await?;
     let valid_for = format!("{GENERATOR} {which}");
     let files = store.export_files(scan, &valid_for).await?.and_then(|files| serde_json::from_value(files).ok());
     Ok((withheld, valid_for, files))

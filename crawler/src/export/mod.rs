@@ -16,15 +16,17 @@ use bytes::Bytes;
 use futures_util::{Stream, TryStreamExt, stream};
 
 use self::encoder::{Encoder, LazyResult};
-pub use self::error::ExportError;
 use self::error::{Result, encoding};
-pub use self::kinds::{ExportFormat as Format, ExportTable as Table};
 use self::manifest::GENERATOR;
+use crate::store::queue::ScanState;
+use crate::store::read::Scan;
+use crate::store::{Store, StoreError};
+
+pub use self::error::ExportError;
+pub use self::kinds::{ExportFormat as Format, ExportTable as Table};
 pub use self::manifest::{Manifest, ManifestFile, ManifestList, manifest};
 pub use self::spreadsheet::spreadsheet_safe;
 pub use self::study::{STUDY_DICTIONARY, STUDY_QUERIES, study_archive, write_study};
-use crate::store::read::Scan;
-use crate::store::{ScanState, Store, StoreError};
 
 pub fn file_name(scan: i32, table: Table, format: Format) -> String {
     format!("scan-{scan}-{table}.{format}")
@@ -41,12 +43,12 @@ pub fn file_name_for(scan: &Scan, table: Table, format: Format) -> String {
 /// Text that stays the same for as long as the bytes of a complete scan's files do.
 pub async fn revision(store: &Store, scan: i32) -> Result<String> {
     complete_scan(store, scan).await?;
-    Ok(format!("{GENERATOR} {}", store.scan_revision(scan).await?.1))
+    Ok(format!("{GENERATOR} {}", store.scan_fingerprint(scan).await?.1))
 }
 
 /// Text that stays the same for as long as the bytes of the study's files do.
-pub async fn study_revision(store: &Store, licence: Option<&str>) -> Result<String> {
-    Ok(format!("{GENERATOR} {} {licence:?}", store.study_revision().await?))
+pub async fn study_fingerprint(store: &Store, licence: Option<&str>) -> Result<String> {
+    Ok(format!("{GENERATOR} {} {licence:?}", store.study_fingerprint().await?))
 }
 
 /// One table of a complete scan. In the text formats every piece ends with a whole row.

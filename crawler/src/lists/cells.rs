@@ -1,6 +1,6 @@
 //! Reads a single cell: as a target, a rank or a heading.
 
-use crate::model::{Target, TargetError};
+use skillcensus_verify::model::{Target, TargetError};
 
 const TARGET_WORDS: [&str; 16] = [
     "domain", "domains", "host", "hosts", "hostname", "fqdn", "origin", "url", "urls", "site", "sites", "website",

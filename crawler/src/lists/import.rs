@@ -2,17 +2,17 @@
 
 use std::io;
 
+use skillcensus_verify::model::{Sha256, Target};
 use tokio::sync::mpsc;
 
 use super::{ListError, Options, Origin, Reader, Result, Row, Tally};
-use crate::model::{Sha256, Target};
 use crate::net::Net;
-use crate::store::{NewEdition, Store, StoreError};
+use crate::store::lists::import::NewEdition;
+use crate::store::{Store, StoreError};
 
 const CHUNK_ROWS: usize = 20_000;
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Imported {
     pub tally: Tally,
     pub hash: Sha256,

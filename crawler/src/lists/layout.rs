@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use skillcensus_verify::model::Target;
+
 use super::records::{Record, Separator};
 use super::sample::Sample;
 use super::{ListError, Options, Result, cells, unusable};
-use crate::model::Target;
 
 #[derive(Debug)]
 pub(super) struct ListLayout {

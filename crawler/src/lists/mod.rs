@@ -26,7 +26,6 @@ use crate::store::StoreError;
 /// How to read a list. If the list came from a URL, these options are stored with it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Options {
     /// Someone chose the members, so the list is not a sample and gets no rates.
     pub curated: bool,
@@ -40,7 +39,6 @@ pub struct Options {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum ListError {
     #[error("it cannot be read: {0}")]
     Read(io::Error),

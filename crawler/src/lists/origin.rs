@@ -19,7 +19,6 @@ const FIRST_WAIT: Duration = Duration::from_secs(1);
 /// A server that asks for more patience than this is given up at once.
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
 
-#[non_exhaustive]
 pub enum Origin {
     File(PathBuf),
     Stdin,

@@ -1,25 +1,24 @@
 //! Turns a list's rows into members. It checks each row, applies `top`, and drops duplicates.
 
 use std::collections::HashSet;
-use std::fmt;
 use std::fs::File;
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{BufReader, Cursor, Read};
+use std::{fmt, io};
 
 use sha2::Digest;
+use skillcensus_verify::model::{Sha256, Target};
 
 use super::layout::ListLayout;
 use super::records::{Record, Records};
 use super::registry::RegistryListing;
-use super::unpack::{self, Text};
-use super::{Options, Origin, Result, cells, unusable};
-use crate::model::{Sha256, Target};
+use super::unpack::Text;
+use super::{Options, Origin, Result, cells, unpack, unusable};
 
 /// How much of a file its layout is worked out from.
 const START_BYTES: u64 = 2 << 20;
 const REJECTIONS_KEPT: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Member {
     pub rank: Option<i32>,
     pub target: Target,
@@ -39,7 +38,6 @@ impl fmt::Display for Member {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Rejection {
     pub line: u64,
     /// The start of the cell at fault.
@@ -54,7 +52,6 @@ impl fmt::Display for Rejection {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Row {
     Kept(Member),
     Rejected(Rejection),
@@ -62,7 +59,6 @@ pub enum Row {
 
 /// What became of the rows so far. Titles, headings, comments and empty rows are not counted.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Tally {
     /// How the file was understood, in words.
     pub layout: String,

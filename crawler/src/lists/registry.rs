@@ -5,10 +5,10 @@ use std::io::{BufRead, BufReader, Read, Seek};
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
+use skillcensus_verify::model::Target;
 use skillcensus_verify::probe::registry_endpoints;
 
 use super::{ListError, Result, unusable};
-use crate::model::Target;
 
 /// A listing is held in memory. This is room for some 50,000 servers.
 pub(super) const MAX_BYTES: u64 = 64 << 20;

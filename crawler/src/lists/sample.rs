@@ -2,9 +2,10 @@
 
 use std::iter::from_fn;
 
+use skillcensus_verify::model::Target;
+
 use super::records::{Record, Records, Separator};
 use super::{Result, cells, unusable};
-use crate::model::Target;
 
 const SAMPLE_ROWS: usize = 500;
 /// If several separators read a file equally well, the earliest in this list is chosen.

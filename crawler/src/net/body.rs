@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use reqwest::header::{CONTENT_LENGTH, TRANSFER_ENCODING};
-use skillcensus_verify::probe::{Ask, Cap, EventStream};
+use skillcensus_verify::model::{Failure, FailureKind, Limits, Response, Sha256};
+use skillcensus_verify::probe::{Cap, EventStream, FetchRequest};
 use skillcensus_verify::rules::PAGE_BYTES;
 use tokio::time::{Instant, timeout, timeout_at};
 
@@ -13,7 +14,6 @@ use super::decoding::{Decoded, decode};
 use super::fault::{Trouble, diagnose};
 use super::memory::{MemoryPasses, off_io_threads};
 use super::transport::{Sent, late};
-use crate::model::{Failure, FailureKind, Limits, Response, Sha256};
 
 /// How much of a body with no cap is read. RFC 9309 asks for at least 500 KiB of robots.txt.
 const GLANCE_BYTES: u64 = 512 << 10;
@@ -62,9 +62,9 @@ impl BodyReader {
         self.held == 0 && self.memory.is_empty()
     }
 
-    pub(super) async fn read(&mut self, mut sent: Sent, ask: &Ask) -> Result<Response, Trouble> {
+    pub(super) async fn read(&mut self, mut sent: Sent, request: &FetchRequest) -> Result<Response, Trouble> {
         let response = Response::new(sent.response.status().as_u16(), sent.response.headers());
-        let is_wanted = ask.wants_body(response.status);
+        let is_wanted = request.wants_body(response.status);
         if !is_wanted && !response.needs_error_page() {
             self.discard(sent).await;
             return Ok(response);
@@ -72,18 +72,18 @@ impl BodyReader {
         if !is_wanted && self.is_slow {
             sent.deadline = sent.deadline.min(Instant::now() + LONGEST_DRAIN);
         }
-        let cap = ask.cap.filter(|_| is_wanted).map(|cap| self.within_site_cap(cap));
+        let cap = request.cap.filter(|_| is_wanted).map(|cap| self.within_site_cap(cap));
         let most = cap.map_or(GLANCE_BYTES, |(bytes, _)| bytes);
         let too_large = || cap.map(|(_, cap)| cap.exceeded());
         let declared_too_large =
             sent.response.content_length().filter(|length| *length > most).and_then(|_| too_large());
 
-        let mut events = ask.event_stream(&response);
+        let mut events = request.event_stream(&response);
         let (mut wire, mut outcome) = (Vec::new(), Ok(()));
         if events.is_none() {
             outcome = self.read_wire(&mut sent, PAGE_BYTES as u64, None, &mut wire).await;
             if let Some(start) =
-                start_of_long_body(&wire, &response).filter(|start| ask.is_settled_by(&response, start))
+                start_of_long_body(&wire, &response).filter(|start| request.is_settled_by(&response, start))
             {
                 self.discard(sent).await;
                 return Ok(self.describe(response, start, None, is_wanted).await);
@@ -118,7 +118,7 @@ impl BodyReader {
             may_be_cut = true;
         }
         if may_be_cut && is_wanted {
-            bytes = ask.salvage(&response, bytes)?;
+            bytes = request.salvage(&response, bytes)?;
         }
         Ok(self.describe(response, bytes, was_encoded.then_some(wire), is_wanted).await)
     }

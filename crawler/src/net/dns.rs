@@ -11,11 +11,11 @@ use hickory_resolver::config::{NameServerConfig, ResolveHosts, ResolverConfig};
 use hickory_resolver::net::runtime::TokioRuntimeProvider;
 use hickory_resolver::net::{DnsError, NetError};
 use hickory_resolver::proto::rr::{Name, RecordType};
+use skillcensus_verify::model::FailureKind;
 use tokio::sync::Mutex;
 
-use super::fault::{self, Fault, Trouble};
-use super::{NetOptions, SetupError};
-use crate::model::FailureKind;
+use super::fault::{Fault, Trouble};
+use super::{NetOptions, SetupError, fault};
 
 /// A resolver cannot tell from its cache that a new name in these zones does not exist: it has to ask their servers.
 const CONTROL_ZONES: [&str; 2] = ["com", "net"];

@@ -6,7 +6,8 @@ use std::time::{Duration, SystemTime};
 use futures_util::stream;
 use reqwest::Method;
 use reqwest::header::{ACCEPT_ENCODING, HeaderValue, RETRY_AFTER};
-use skillcensus_verify::probe::Ask;
+use skillcensus_verify::model::{FailureKind, Limits};
+use skillcensus_verify::probe::FetchRequest;
 use tokio::io::AsyncRead;
 use tokio_util::io::StreamReader;
 use url::Url;
@@ -14,7 +15,6 @@ use url::Url;
 use super::fault::Trouble;
 use super::transport::{Transport, late};
 use super::{Fault, Net, retry_after};
-use crate::model::{FailureKind, Limits};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum DownloadError {
@@ -36,14 +36,14 @@ impl Net {
     /// If the transfer breaks off, reading fails with `ErrorKind::ConnectionAborted`.
     pub(crate) async fn download(&self, url: &Url) -> Result<impl AsyncRead + Send + Unpin + use<>, DownloadError> {
         let failed = |reason, retry_after| DownloadError::Failed { url: url.to_string(), reason, retry_after };
-        let mut ask = Ask::new(Method::GET, url.clone());
-        ask.headers.insert(ACCEPT_ENCODING, HeaderValue::from_static("identity"));
+        let mut request = FetchRequest::new(Method::GET, url.clone());
+        request.headers.insert(ACCEPT_ENCODING, HeaderValue::from_static("identity"));
         let mut transport = Transport::new(self);
         for _ in 0..=Limits::default().redirects {
-            if ask.url.scheme() != "https" {
-                return Err(failed(format!("{} is not an HTTPS address", ask.url), None));
+            if request.url.scheme() != "https" {
+                return Err(failed(format!("{} is not an HTTPS address", request.url), None));
             }
-            let response = match transport.send(&ask).await {
+            let response = match transport.send(&request).await {
                 Ok(sent) => sent.response,
                 Err(Trouble::Theirs(failure)) => {
                     let may_pass = matches!(
@@ -55,8 +55,8 @@ impl Net {
                 Err(Trouble::Ours(fault)) => return Err(fault.into()),
             };
             let status = response.status();
-            if let Some(to) = ask.redirect(status.as_u16(), response.headers()) {
-                ask.url = to.map_err(|failure| failed(failure.detail, None))?;
+            if let Some(to) = request.redirect(status.as_u16(), response.headers()) {
+                request.url = to.map_err(|failure| failed(failure.detail, None))?;
                 continue;
             }
             if status != 200 {

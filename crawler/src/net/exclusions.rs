@@ -5,8 +5,7 @@ use std::iter::successors;
 use std::net::IpAddr;
 
 use ipnet::IpNet;
-
-use crate::model::Target;
+use skillcensus_verify::model::Target;
 
 /// Domains (with everything below them) and address ranges that must not be contacted.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,17 +1,17 @@
 //! Tells our own faults from a site's failures.
 
 use std::error::Error;
-use std::io::{self, ErrorKind};
+use std::io;
+use std::io::ErrorKind;
 use std::iter::successors;
 use std::net::{IpAddr, Ipv4Addr, UdpSocket};
 
-use crate::model::{Failure, FailureKind};
+use skillcensus_verify::model::{Failure, FailureKind};
 
 /// Trouble on our side. It says nothing about the site, and must never be stored as a verdict.
 ///
 /// The dashboard shows these messages, so they hold no address of ours.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Fault {
     #[error("the DNS resolver {symptom}: mend it, lower --concurrency, or choose another with --resolver")]
     Resolver { symptom: &'static str },

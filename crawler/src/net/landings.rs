@@ -6,13 +6,13 @@ use std::time::Duration;
 use moka::sync::Cache;
 use reqwest::Method;
 use reqwest::header::{ACCEPT, HeaderValue};
-use skillcensus_verify::probe::Ask;
+use skillcensus_verify::model::Response;
+use skillcensus_verify::probe::FetchRequest;
 use skillcensus_verify::rules::PAGE_BYTES;
 use tokio::sync::OnceCell;
 use url::Url;
 
 use super::fault::Trouble;
-use crate::model::Response;
 
 /// With at most [`PAGE_BYTES`] of each, they take up to 16 MiB. Those that are asked for most stay.
 const MOST_KEPT: u64 = 256;
@@ -39,23 +39,23 @@ impl Default for Landings {
 
 impl Landings {
     /// Whether every target would send this same request.
-    pub(super) fn is_common(ask: &Ask) -> bool {
-        ask.method == Method::GET && !ask.is_listed && ask.headers.keys().all(|name| name == ACCEPT)
+    pub(super) fn is_common(request: &FetchRequest) -> bool {
+        request.method == Method::GET && !request.is_listed && request.headers.keys().all(|name| name == ACCEPT)
     }
 
-    /// The answer that `scan` got to `ask`, for which it waits if the request is under way. Otherwise it runs `send`.
+    /// The answer that `scan` got to `request`, for which it waits if the request is under way. Otherwise it runs `send`.
     pub(super) async fn answer(
         &self,
         scan: i32,
-        ask: &Ask,
+        request: &FetchRequest,
         send: impl Future<Output = Result<Hop, Trouble>>,
     ) -> Result<Hop, Trouble> {
-        let key = (scan, ask.url.clone(), ask.headers.get(ACCEPT).cloned());
+        let key = (scan, request.url.clone(), request.headers.get(ACCEPT).cloned());
         let cell = self.0.get_with_by_ref(&key, Arc::default);
         let (mut send, mut own) = (std::pin::pin!(send), None);
         let be_first = async {
             let outcome = own.insert(send.as_mut().await);
-            outcome.as_ref().ok().filter(|hop| holds_for_all(ask, hop)).cloned()
+            outcome.as_ref().ok().filter(|hop| holds_for_all(request, hop)).cloned()
         };
         let shared = cell.get_or_init(move || be_first).await;
         if shared.is_none() && own.is_some() {
@@ -70,9 +70,9 @@ impl Landings {
 }
 
 /// A failure may pass, and an index must be as fresh as the files that are checked against it, so neither is shared.
-fn holds_for_all(ask: &Ask, hop: &Hop) -> bool {
+fn holds_for_all(request: &FetchRequest, hop: &Hop) -> bool {
     let Hop::Answer(response) = hop else { return true };
     let is_small = response.body.as_ref().is_none_or(|body| body.bytes.len() <= PAGE_BYTES);
-    let is_robots = ask.url.path() == "/robots.txt" && response.status == 200 && !response.is_page();
+    let is_robots = request.url.path() == "/robots.txt" && response.status == 200 && !response.is_page();
     is_small && (is_robots || response.says_nothing_is_here())
 }

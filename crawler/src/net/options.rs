@@ -9,7 +9,6 @@ use url::Url;
 
 /// Settings that belong to the process. A rate is in requests a second, and 0 lifts it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct NetOptions {
     pub resolver: Option<SocketAddr>,
     pub ca_cert: Option<PathBuf>,
@@ -43,7 +42,6 @@ impl Default for NetOptions {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum SetupError {
     #[error("cannot use the certificate in {}: {reason}", path.display())]
     Certificate { path: PathBuf, reason: String },

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
-use crate::model::FailureKind;
+use skillcensus_verify::model::FailureKind;
 
 const LONGEST: Duration = Duration::from_secs(3600);
 

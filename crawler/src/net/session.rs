@@ -7,7 +7,9 @@ use std::time::{Duration, SystemTime};
 
 use reqwest::Method;
 use reqwest::header::{HeaderValue, RETRY_AFTER};
-use skillcensus_verify::probe::{Ask, Fetcher, Route};
+use skillcensus_verify::model::{Failure, FailureKind, Fetch, Plan, Response, Target};
+use skillcensus_verify::probe::{FetchRequest, Fetcher, Route};
+use skillcensus_verify::rules::{Answer, answer, clip};
 use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep};
 use url::{Position, Url};
@@ -20,8 +22,6 @@ use super::robots::Robots;
 use super::strikes::Strikes;
 use super::transport::Transport;
 use super::{Fault, MemoryPasses, Meter, Net, retry_after};
-use crate::model::{Failure, FailureKind, Fetch, Plan, Response, Target};
-use crate::rules::{Answer, answer, clip};
 
 const ROBOTS_REDIRECTS: usize = 5;
 /// A longer `Retry-After` is not waited for here: the host is left alone, and the target may get a second try.
@@ -87,9 +87,9 @@ fn origin_of(url: &Url) -> &str {
 impl Fetcher for Session<'_> {
     type Fault = Fault;
 
-    async fn fetch(&mut self, ask: Ask) -> Result<Fetch, Fault> {
-        let is_listed = ask.is_listed;
-        let fetch = self.follow(ask, false).await?;
+    async fn fetch(&mut self, request: FetchRequest) -> Result<Fetch, Fault> {
+        let is_listed = request.is_listed;
+        let fetch = self.follow(request, false).await?;
         self.note_strike(&fetch, is_listed);
         Ok(fetch)
     }
@@ -165,18 +165,18 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Closes the connections, and gives the addresses that answered. The passes must live as long as the bodies do.
-    pub(crate) fn finish(self) -> (Vec<IpAddr>, MemoryPasses) {
+    /// Closes the connections, and gives the hosts that answered. The passes must live as long as the bodies do.
+    pub(crate) fn finish(self) -> (Vec<(String, IpAddr)>, MemoryPasses) {
         (self.transport.answered_from, self.reader.memory)
     }
 
-    async fn follow(&mut self, ask: Ask, is_robots: bool) -> Result<Fetch, Fault> {
-        let mut route = Route::new(ask, if is_robots { ROBOTS_REDIRECTS } else { self.plan.limits.redirects });
+    async fn follow(&mut self, request: FetchRequest, is_robots: bool) -> Result<Fetch, Fault> {
+        let mut route = Route::new(request, if is_robots { ROBOTS_REDIRECTS } else { self.plan.limits.redirects });
         loop {
-            if !is_robots && let Err(failure) = separate(self.admit(route.ask()).await)? {
+            if !is_robots && let Err(failure) = separate(self.admit(route.request()).await)? {
                 return Ok(route.end(Err(failure.unsent())));
             }
-            let outcome = match separate(self.hop_or_share(route.ask()).await)? {
+            let outcome = match separate(self.hop_or_share(route.request()).await)? {
                 Ok(Hop::Redirect(status, to)) => match route.follow(status, to) {
                     Ok(()) => continue,
                     Err(failure) => Err(failure),
@@ -189,8 +189,8 @@ impl<'a> Session<'a> {
     }
 
     /// Whether this hop is within the target's bounds, and robots.txt allows it.
-    async fn admit(&mut self, ask: &Ask) -> Result<(), Trouble> {
-        let url = &ask.url;
+    async fn admit(&mut self, request: &FetchRequest) -> Result<(), Trouble> {
+        let url = &request.url;
         let too_many =
             |what: String| Err(FailureKind::TooLarge.because(format!("it is past our limit of {what}")).into());
         let key = origin_of(url);
@@ -201,7 +201,7 @@ impl<'a> Session<'a> {
             self.origins.insert(key.to_owned(), OriginState::default());
         }
         let origin = self.origins.get_mut(key).expect("just added");
-        origin.is_own |= !ask.is_listed;
+        origin.is_own |= !request.is_listed;
         if let Some(most) = self.plan.limits.foreign_requests.filter(|_| !origin.is_home) {
             self.foreign_requests += 1;
             if self.foreign_requests > most {
@@ -227,7 +227,7 @@ impl<'a> Session<'a> {
 
     async fn read_robots(&mut self, url: &Url) -> Result<(), Fault> {
         let location = url.join("/robots.txt").expect("an absolute path");
-        let fetch = self.follow(Ask::new(Method::GET, location), true).await?;
+        let fetch = self.follow(FetchRequest::new(Method::GET, location), true).await?;
         let is_client_error = fetch.response().is_some_and(|r| (400..500).contains(&r.status) && r.status != 429);
         let robots = || match answer(&fetch) {
             Answer::Found(response) => Ok(Robots::parse(response.body.as_ref().map_or(&[], |body| &body.bytes))),
@@ -249,33 +249,33 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    async fn hop_or_share(&mut self, ask: &Ask) -> Result<Hop, Trouble> {
-        let is_elsewhere = |(_, host): &&(i32, String)| ask.url.host_str().is_some_and(|it| !it.ends_with(host));
+    async fn hop_or_share(&mut self, request: &FetchRequest) -> Result<Hop, Trouble> {
+        let is_elsewhere = |(_, host): &&(i32, String)| request.url.host_str().is_some_and(|it| !it.ends_with(host));
         match self.scan.as_ref().filter(is_elsewhere) {
-            Some(&(scan, _)) if Landings::is_common(ask) && self.reader.holds_nothing() => {
-                Box::pin(self.hop_to_landing(scan, ask)).await
+            Some(&(scan, _)) if Landings::is_common(request) && self.reader.holds_nothing() => {
+                Box::pin(self.hop_to_landing(scan, request)).await
             }
-            _ => self.hop_with_retry(ask).await,
+            _ => self.hop_with_retry(request).await,
         }
     }
 
-    async fn hop_to_landing(&mut self, scan: i32, ask: &Ask) -> Result<Hop, Trouble> {
+    async fn hop_to_landing(&mut self, scan: i32, request: &FetchRequest) -> Result<Hop, Trouble> {
         let landings = &self.net.0.landings;
         let send = async {
-            let address = self.transport.vet(&ask.url).await?[0];
+            let address = self.transport.vet(&request.url).await?[0];
             self.stop_if_busy(address).await;
-            self.hop_with_retry(ask).await
+            self.hop_with_retry(request).await
         };
-        landings.answer(scan, ask, send).await
+        landings.answer(scan, request, send).await
     }
 
-    async fn hop_with_retry(&mut self, ask: &Ask) -> Result<Hop, Trouble> {
-        let url = &ask.url;
+    async fn hop_with_retry(&mut self, request: &FetchRequest) -> Result<Hop, Trouble> {
+        let url = &request.url;
         let strikes = self.origins.get(origin_of(url)).map(|origin| &origin.strikes);
-        if let Some(failure) = strikes.and_then(|it| it.reason_to_stop(ask.is_listed, self.is_second_try)) {
+        if let Some(failure) = strikes.and_then(|it| it.reason_to_stop(request.is_listed, self.is_second_try)) {
             return Err(failure.into());
         }
-        let mut result = self.hop(ask).await;
+        let mut result = self.hop(request).await;
         let is_worth_retrying = match &result {
             Err(Trouble::Theirs(failure)) => failure.kind == FailureKind::ConnectionFailed,
             Ok(Hop::Answer(Response { status: 429 | 503, .. })) => {
@@ -284,7 +284,7 @@ impl<'a> Session<'a> {
             _ => false,
         };
         if is_worth_retrying {
-            result = self.hop(ask).await;
+            result = self.hop(request).await;
         }
         result
     }
@@ -313,8 +313,8 @@ impl<'a> Session<'a> {
         }
     }
 
-    async fn hop(&mut self, ask: &Ask) -> Result<Hop, Trouble> {
-        let url = &ask.url;
+    async fn hop(&mut self, request: &FetchRequest) -> Result<Hop, Trouble> {
+        let url = &request.url;
         let timeout = self.net.options().timeout;
         if self.requests >= MAX_REQUESTS || self.time_on_wire >= timeout * MAX_TIMEOUTS_WORTH {
             let limit = format!("{MAX_REQUESTS} requests, or {MAX_TIMEOUTS_WORTH} times --timeout, a target");
@@ -332,7 +332,7 @@ impl<'a> Session<'a> {
         if self.first_address.is_none() {
             self.first_address = Some(self.transport.vet(url).await?[0]);
         }
-        let sent = self.transport.send(ask).await.inspect_err(|trouble| {
+        let sent = self.transport.send(request).await.inspect_err(|trouble| {
             if matches!(trouble, Trouble::Theirs(Failure { kind: FailureKind::Timeout, .. })) {
                 self.time_on_wire += timeout;
             }
@@ -341,12 +341,12 @@ impl<'a> Session<'a> {
         let (began, status) = (sent.deadline - timeout, sent.response.status().as_u16());
         let retry_after = sent.response.headers().get(RETRY_AFTER).cloned();
 
-        let hop = match ask.redirect(status, sent.response.headers()) {
+        let hop = match request.redirect(status, sent.response.headers()) {
             Some(to) => {
                 self.reader.discard(sent).await;
                 to.map(|to| Hop::Redirect(status, to)).map_err(Trouble::from)
             }
-            None => self.reader.read(sent, ask).await.map(Hop::Answer),
+            None => self.reader.read(sent, request).await.map(Hop::Answer),
         };
         self.time_on_wire += Instant::now().duration_since(began).min(timeout);
         self.note_pause(url, status, retry_after.as_ref());

@@ -1,6 +1,6 @@
 //! When to stop asking an origin that keeps failing.
 
-use crate::model::{Failure, FailureKind};
+use skillcensus_verify::model::{Failure, FailureKind};
 
 const MAX_FAILURES: u32 = 3;
 /// A host that lets the deadline pass this often on its second try has had five deadlines of our time.

@@ -9,7 +9,8 @@ use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use reqwest::header::{ACCEPT_ENCODING, HeaderValue};
 use reqwest::{Client, Response};
 use rustls::pki_types::ServerName;
-use skillcensus_verify::probe::Ask;
+use skillcensus_verify::model::{Failure, FailureKind};
+use skillcensus_verify::probe::FetchRequest;
 use tokio::net::TcpStream;
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_rustls::TlsConnector;
@@ -17,7 +18,6 @@ use url::{Host, Url};
 
 use super::fault::{Trouble, diagnose, has_route, separate};
 use super::{Fault, Meter, Net, guard};
-use crate::model::{Failure, FailureKind};
 
 /// Each further address shortens the time that the others get to connect.
 const ADDRESSES_TRIED: usize = 12;
@@ -36,7 +36,7 @@ pub(super) struct Transport {
     /// Hosts whose IPv6 addresses have been asked for, after their IPv4 ones failed.
     asked_for_ipv6: HashSet<String>,
     /// Every address that has answered.
-    pub(super) answered_from: Vec<IpAddr>,
+    pub(super) answered_from: Vec<(String, IpAddr)>,
     pub(super) meter: Arc<Meter>,
 }
 
@@ -116,8 +116,8 @@ impl Transport {
     }
 
     /// Sends one request, once the limiters allow it. The deadline starts then.
-    pub(super) async fn send(&mut self, ask: &Ask) -> Result<Sent, Trouble> {
-        let outcome = self.send_once(ask).await;
+    pub(super) async fn send(&mut self, request: &FetchRequest) -> Result<Sent, Trouble> {
+        let outcome = self.send_once(request).await;
         let is_unreached = match &outcome {
             Err(Trouble::Theirs(failure)) => {
                 failure.never_connected && matches!(failure.kind, FailureKind::ConnectionFailed | FailureKind::Timeout)
@@ -128,9 +128,9 @@ impl Transport {
         if !is_unreached {
             return outcome;
         }
-        let Some(ipv4) = Box::pin(self.turn_to_ipv6(&ask.url)).await else { return outcome };
-        Box::pin(self.send_once(ask)).await.or_else(|_| {
-            self.addresses.insert(ask.url.host_str().unwrap_or_default().to_owned(), Ok(ipv4));
+        let Some(ipv4) = Box::pin(self.turn_to_ipv6(&request.url)).await else { return outcome };
+        Box::pin(self.send_once(request)).await.or_else(|_| {
+            self.addresses.insert(request.url.host_str().unwrap_or_default().to_owned(), Ok(ipv4));
             outcome
         })
     }
@@ -170,21 +170,21 @@ impl Transport {
         connected.map_err(|error| diagnose(&error, sockets[0].ip(), true))
     }
 
-    async fn send_once(&mut self, ask: &Ask) -> Result<Sent, Trouble> {
-        let url = &ask.url;
+    async fn send_once(&mut self, request: &FetchRequest) -> Result<Sent, Trouble> {
+        let url = &request.url;
         let host = url.host_str().unwrap_or_default();
         let sockets = self.wait_for_turn(url).await?;
         let address = sockets[0].ip();
         *self.vetted.0.lock().unwrap_or_else(PoisonError::into_inner) = (host.to_owned(), sockets);
 
-        let mut request = reqwest::Request::new(ask.method.clone(), url.clone());
-        *request.headers_mut() = ask.headers.clone();
-        request.headers_mut().entry(ACCEPT_ENCODING).or_insert(HeaderValue::from_static("gzip"));
-        *request.body_mut() = ask.message.clone().map(Into::into);
+        let mut outgoing = reqwest::Request::new(request.method.clone(), url.clone());
+        *outgoing.headers_mut() = request.headers.clone();
+        outgoing.headers_mut().entry(ACCEPT_ENCODING).or_insert(HeaderValue::from_static("gzip"));
+        *outgoing.body_mut() = request.message.clone().map(Into::into);
         let client = self.client.get_or_insert_with(|| new_client(&self.net, self.vetted.clone()));
         self.meter.count_request(address);
         let deadline = Instant::now() + self.net.options().timeout;
-        let response = timeout_at(deadline, client.execute(request)).await.map_err(|_| late(&self.net))?;
+        let response = timeout_at(deadline, client.execute(outgoing)).await.map_err(|_| late(&self.net))?;
         let response = response.map_err(|error| match error.is_connect() {
             true if error.is_timeout() => late(&self.net).in_connecting().into(),
             is_connecting => diagnose(&error, address, is_connecting),
@@ -195,8 +195,8 @@ impl Transport {
         if let Some(Ok(known)) = self.addresses.get_mut(host) {
             known.sort_by_key(|other| *other != address);
         }
-        if !self.answered_from.contains(&address) {
-            self.answered_from.push(address);
+        if !self.answered_from.iter().any(|(known, at)| known == host && *at == address) {
+            self.answered_from.push((host.to_owned(), address));
         }
         self.meter.count_head(&response);
         Ok(Sent { response, address, deadline, meter: self.meter.clone() })

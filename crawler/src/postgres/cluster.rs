@@ -54,13 +54,11 @@ pub struct Cluster {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum ClusterState {
     NotCreated,
     Stopped,
     /// Starting, recovering or shutting down.
     Changing,
-    #[non_exhaustive]
     Running {
         pid: u32,
         url: String,

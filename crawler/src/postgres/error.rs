@@ -4,7 +4,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum LaunchError {
     #[error("cannot use {}", path.display())]
     File { path: PathBuf, source: io::Error },

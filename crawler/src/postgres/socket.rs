@@ -7,10 +7,10 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+use skillcensus_verify::model::Sha256;
 
 use super::account::Account;
 use super::error::{Result, at};
-use crate::model::Sha256;
 
 pub(super) const ROLE: &str = "skillcensus";
 /// It only names the socket's file: no TCP port is opened.

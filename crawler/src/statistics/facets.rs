@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
+use skillcensus_verify::model::{Report, Severity, Status};
 use skillcensus_verify::words;
 
 use super::verdicts::{channel_of, verdicts_by_skill, verdicts_on_site};
-use crate::model::{Report, Severity, Status};
 
 /// A site may invent any `$schema` or `type`. Only this many of its values are counted, and each is shortened.
 const QUOTED_VALUES: usize = 10;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use skillcensus_verify::words;
 
-use super::roll::{IdSet, Roll, RolledScan};
+use super::member_sets::{IdSet, MemberSets, ScanInfo};
 use super::symptoms::Symptoms;
 
 words! {
@@ -22,9 +22,9 @@ words! {
 pub(crate) struct FaultSpan {
     pub(crate) target: i32,
     pub(crate) code: String,
-    pub(crate) first: RolledScan,
+    pub(crate) first: ScanInfo,
     /// The scan that showed it fixed, or else the last that showed it.
-    pub(crate) last: RolledScan,
+    pub(crate) last: ScanInfo,
     pub(crate) outcome: FaultOutcome,
     /// False if it may have been there before `first`, so that its age is unknown.
     pub(crate) is_start_known: bool,
@@ -65,7 +65,7 @@ impl FaultGroup {
 
 /// The faults on one channel of one list.
 #[derive(Default)]
-pub(crate) struct FaultFollower {
+pub(crate) struct FaultTracker {
     ruleset: i32,
     /// The targets that have been conclusive under `ruleset`.
     judged: IdSet,
@@ -76,14 +76,14 @@ pub(crate) struct FaultFollower {
     ended: Vec<FaultSpan>,
 }
 
-impl FaultFollower {
+impl FaultTracker {
     /// Takes the list's scans, oldest first.
-    pub(crate) fn observe(&mut self, scan: RolledScan, roll: Roll) {
+    pub(crate) fn observe(&mut self, scan: ScanInfo, sets: MemberSets) {
         if std::mem::replace(&mut self.ruleset, scan.ruleset) != scan.ruleset {
             self.judged = IdSet::default();
         }
-        self.end_those_gone(scan, &roll);
-        for (&target, now) in &roll.symptoms {
+        self.end_those_gone(scan, &sets);
+        for (&target, now) in &sets.symptoms {
             for (code, &depth) in &now.faults {
                 let was_hidden = self.symptoms.get(&target).is_some_and(|before| before.may_hide(depth, now));
                 let is_start_known = self.judged.contains(target) && !was_hidden;
@@ -93,20 +93,20 @@ impl FaultFollower {
                 (span.last, *among) = (scan, now.clone());
             }
         }
-        self.symptoms.retain(|target, _| !roll.conclusive.contains(*target));
-        self.symptoms.extend(roll.symptoms);
-        self.judged.unite(&roll.conclusive);
+        self.symptoms.retain(|target, _| !sets.conclusive.contains(*target));
+        self.symptoms.extend(sets.symptoms);
+        self.judged.unite(&sets.conclusive);
     }
 
-    fn end_those_gone(&mut self, scan: RolledScan, roll: &Roll) {
+    fn end_those_gone(&mut self, scan: ScanInfo, sets: &MemberSets) {
         self.open.retain(|(target, code), (span, among)| {
-            let now = roll.symptoms.get(target);
+            let now = sets.symptoms.get(target);
             let is_shown_or_hidden =
                 |now: &Symptoms| now.faults.contains_key(code) || now.may_hide(among.faults[code], among);
-            if !roll.conclusive.contains(*target) || now.is_some_and(is_shown_or_hidden) {
+            if !sets.conclusive.contains(*target) || now.is_some_and(is_shown_or_hidden) {
                 return true;
             }
-            if !roll.publishing.contains(*target) {
+            if !sets.publishing.contains(*target) {
                 span.outcome = FaultOutcome::Withdrawn;
             // Under other rules the same site may simply no longer get the code.
             } else if span.last.ruleset == scan.ruleset {
@@ -130,19 +130,19 @@ mod tests {
 
     /// A week is `?` for an outage, `-` for no index, or the codes of a publisher. A `!` first raises the ruleset.
     fn spans(weeks: &[&str]) -> String {
-        let (mut follower, mut ruleset) = (FaultFollower::default(), 1);
+        let (mut follower, mut ruleset) = (FaultTracker::default(), 1);
         for (id, week) in (0..).zip(weeks) {
             ruleset += i32::from(week.starts_with('!'));
-            let (week, mut roll) = (week.trim_start_matches('!'), Roll::default());
+            let (week, mut sets) = (week.trim_start_matches('!'), MemberSets::default());
             if week != "?" {
-                roll.conclusive.insert(5);
+                sets.conclusive.insert(5);
             }
             if !["?", "-"].contains(&week) {
-                roll.publishing.insert(5);
-                roll.symptoms.extend(Symptoms::with_codes(week).map(|symptoms| (5, symptoms)));
+                sets.publishing.insert(5);
+                sets.symptoms.extend(Symptoms::with_codes(week).map(|symptoms| (5, symptoms)));
             }
             let started_at = DateTime::UNIX_EPOCH + TimeDelta::weeks(id.into()) - TimeDelta::minutes(id.into());
-            follower.observe(RolledScan { id, started_at, ruleset, curated: false }, roll);
+            follower.observe(ScanInfo { id, started_at, ruleset, curated: false }, sets);
         }
         let told = |span: &FaultSpan| {
             format!("{}{} {}", if span.is_start_known { "" } else { "old " }, span.outcome, span.days())

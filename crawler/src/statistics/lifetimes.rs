@@ -4,15 +4,14 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use skillcensus_verify::model::Channel;
 use utoipa::ToSchema;
 
 use super::faults::{FaultOutcome, FaultSpan};
 use super::totals::Z;
-use crate::model::Channel;
 
 /// How long the faults of one code lasted on one channel of a list. A fault is one code on one domain.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct FaultLifetime {
     pub code: String,
     pub channel: Channel,
@@ -32,7 +31,6 @@ pub struct FaultLifetime {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct LifetimeStep {
     pub days: u32,
     /// The faults that we followed to this age.
@@ -47,7 +45,6 @@ pub struct LifetimeStep {
 
 /// A Kaplan-Meier estimate from 0 to 1, with its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct Survival {
     pub share: f64,
     pub low: f64,

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
+use skillcensus_verify::changes::{publishes, skills_on};
+use skillcensus_verify::model::{Channel, Report, Sha256, Skill};
+
 use super::facets::SkillFacet;
 use super::totals::SkillTotals;
 use super::verdicts::{ClientVerdict, verdicts_by_skill};
-use crate::changes::{publishes, skills_on};
-use crate::model::{Channel, Report, Sha256, Skill};
 
 /// One name on one channel of one target.
 pub(crate) struct CountedSkill {

@@ -4,17 +4,16 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use skillcensus_verify::model::{Channel, FailureKind, Plan, Severity};
+use skillcensus_verify::rules;
 use utoipa::ToSchema;
 
 use super::cohorts::Cohort;
 use super::facets::{Facet, Stage};
 use super::tally::{CohortPair, ScanTally};
-use crate::model::{Channel, FailureKind, Plan, Severity};
-use crate::rules;
 
 /// How much of its list a scan could judge, and why not the rest.
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Quality {
     pub scan: i32,
     /// The channel that is counted: the well-known one, unless the scan probed only MCP.
@@ -30,14 +29,12 @@ pub struct Quality {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct BlindnessCause {
     pub code: String,
     pub domains: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct RefusingNetwork {
     /// A /16 of IPv4, or a /32 of IPv6.
     pub network: String,
@@ -46,7 +43,7 @@ pub struct RefusingNetwork {
 
 /// What became of the members that an earlier scan could judge.
 #[derive(Debug, PartialEq)]
-pub(crate) struct LostSight {
+pub(crate) struct LostCoverage {
     pub(crate) previous_scan: i32,
     pub(crate) judged_before: u32,
     pub(crate) lost: u32,
@@ -97,14 +94,14 @@ impl ScanTally {
     }
 
     /// Members that have left the list or opted out since `previous` are not lost from sight, and count neither way.
-    pub(crate) fn lost_sight(&self, previous: &Self, pairs: &[CohortPair]) -> LostSight {
+    pub(crate) fn lost_sight(&self, previous: &Self, pairs: &[CohortPair]) -> LostCoverage {
         let channel = main_channel(&self.plan);
         let judged_before = pairs.iter().filter_map(|&(old, new, targets)| {
             previous.members(old?).filter(|old| is_judged(old, channel))?;
             Some((self.members(new).filter(|new| !new.has(Facet::Code, FailureKind::OptedOut))?, targets as u32))
         });
         let lost = judged_before.clone().filter(|(now, _)| !is_judged(now, channel));
-        LostSight {
+        LostCoverage {
             previous_scan: previous.scan,
             judged_before: judged_before.map(|(_, targets)| targets).sum(),
             lost: lost.clone().map(|(_, targets)| targets).sum(),
@@ -143,7 +140,7 @@ mod tests {
             [(Some(0), 0, 60), (Some(0), 1, 30), (Some(0), 2, 10), (Some(1), 1, 50), (None, 1, 10), (None, 0, 10)];
         let cause = |code: &str, domains| BlindnessCause { code: code.to_owned(), domains };
         let expected =
-            LostSight { previous_scan: 1, judged_before: 90, lost: 30, causes: vec![cause("access-denied", 30)] };
+            LostCoverage { previous_scan: 1, judged_before: 90, lost: 30, causes: vec![cause("access-denied", 30)] };
         assert_eq!(now.lost_sight(&before, &pairs), expected);
 
         let quality = now.quality(Vec::new());

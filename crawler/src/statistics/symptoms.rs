@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-
-use crate::changes::publishes;
-use crate::model::{Channel, Finding, Report, Severity, Source};
+use skillcensus_verify::changes::publishes;
+use skillcensus_verify::model::{Channel, Finding, Report, Severity, Source};
 
 /// How far an examination must get to meet a fault. One that stops it there hides all that lies deeper.
 pub(super) type Depth = u8;
@@ -79,7 +78,7 @@ impl Symptoms {
     pub(super) fn with_codes(codes: &str) -> Option<Self> {
         let finding = |code| {
             let (severity, skill) =
-                (crate::rules::find(code).unwrap().severity, (code != "index-not-json").then_some("a"));
+                (skillcensus_verify::rules::find(code).unwrap().severity, (code != "index-not-json").then_some("a"));
             serde_json::json!({"code": code, "severity": severity, "source": "agent-skills", "skill": skill, "message": "", "fix": ""})
         };
         let report = serde_json::json!({

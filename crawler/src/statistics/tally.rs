@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use skillcensus_verify::model::{Channel, EndpointStatus, Plan};
+
 use super::cohorts::Cohort;
 use super::facets::{Band, Facet, Stage, Stratum};
 use super::publishers::PublisherTally;
 use super::totals::{Funnel, McpTotals, Panel, Rate, Slice, Totals};
-use crate::model::{Channel, EndpointStatus, Plan};
 
 /// A cohort's id in an earlier scan, a cohort's id in this one, and how many targets are in both.
 pub(crate) type CohortPair = (Option<i32>, i32, i32);

@@ -1,7 +1,7 @@
 use serde_json::json;
+use skillcensus_verify::model::{Report, Sha256};
 
 use super::*;
-use crate::model::{Report, Sha256};
 
 /// A report that lists one skill, `tides`, if it has `files`.
 fn report(status: &str, files: Option<&str>) -> Report {

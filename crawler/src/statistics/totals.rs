@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use skillcensus_verify::model::{Acceptance, Client, DigestVerdict, ExposureKind};
 use utoipa::ToSchema;
 
 use super::facets::{Band, Stage, Stratum};
-use crate::model::{Acceptance, Client, DigestVerdict, ExposureKind};
 
 /// How many standard deviations a 95% interval reaches to each side.
 pub(super) const Z: f64 = 1.959_963_984_540_054;
@@ -15,7 +15,6 @@ pub(super) const Z: f64 = 1.959_963_984_540_054;
 /// Every rate is null for a curated list, and where its denominator is zero.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Totals {
     pub funnel: Funnel,
     /// Publishing, of conclusive.
@@ -51,7 +50,6 @@ impl Totals {
 /// Counts of targets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Funnel {
     pub listed: u32,
     pub conclusive: u32,
@@ -77,7 +75,6 @@ impl Funnel {
 
 /// The figures for one part of a list: a rank band or a top-level domain.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct Slice {
     pub funnel: Funnel,
     pub adoption: Option<Rate>,
@@ -85,7 +82,6 @@ pub struct Slice {
 
 /// A share, from 0 to 1, with its 95% Wilson score interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct Rate {
     pub count: u32,
     pub denominator: u32,
@@ -111,7 +107,6 @@ impl Rate {
 
 /// The targets that were members, and conclusive, in both of two scans. Churn in the list cannot move it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct Panel {
     pub previous_scan: i32,
     pub size: u32,
@@ -122,7 +117,6 @@ pub struct Panel {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct McpTotals {
     /// Targets of which we could tell whether they serve skills over MCP.
     pub conclusive: u32,
@@ -133,7 +127,6 @@ pub struct McpTotals {
 /// Counts of skills, where everything else counts targets. A name counts once for each target and channel.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct SkillTotals {
     pub listed: u32,
     pub over_mcp: u32,

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::changes::publishes;
-use crate::model::{Acceptance, Channel, Client, Finding, Report, Skill, Source};
-use crate::rules::{self, clip};
+use skillcensus_verify::changes::publishes;
+use skillcensus_verify::model::{Acceptance, Channel, Client, Finding, Report, Skill, Source};
+use skillcensus_verify::rules;
+use skillcensus_verify::rules::clip;
 
 const REASON_CHARACTERS: usize = 300;
 /// A reason may have been clipped, so a finding is recognised in it by this much of its message.

@@ -6,77 +6,23 @@
 //! names the scan, or else it would search every partition. It also orders the rows that it limits, since PostgreSQL
 //! before 17 plans any other read of a partition as if all of it were wanted.
 
-mod batches;
-mod catching_up;
-mod checks;
-mod completion;
-mod dealing;
-mod deleting;
-mod evidence;
-mod exclusions;
-mod export;
-mod fault_spans;
-mod figures;
+pub mod delete;
 mod history;
-mod lists;
-mod long_tail;
-mod partitions;
-mod progress;
-mod pruning;
-mod purging;
-mod queue;
+pub mod lists;
+pub mod opt_outs;
+pub mod queue;
 pub mod read;
-mod recounting;
-mod reports;
-mod results;
-mod retraction;
-mod rolls;
-mod rounds;
-mod scans;
-mod schedule;
-mod skill_cohorts;
-mod snapshots;
-mod study;
+pub mod summaries;
 #[cfg(test)]
 mod tests;
-mod traffic;
-mod unused;
-mod waiting;
+mod upgrade;
+pub(crate) mod write;
 
 use std::time::Duration;
 
+use skillcensus_verify::rules::RULESET;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::{ConnectOptions, Connection, Executor, PgConnection, PgPool, PgTransaction};
-
-pub(crate) use batches::{Batch, PendingTarget};
-pub(crate) use checks::ClaimedCheck;
-pub use evidence::Pruned;
-pub use exclusions::Excluded;
-pub(crate) use export::ExportedResult;
-pub(crate) use lists::NewEdition;
-pub use lists::StoredList;
-pub use progress::ScanProgress;
-pub use pruning::PrunableScan;
-pub(crate) use queue::WorkerLease;
-pub(crate) use reports::StorableReport;
-pub(crate) use results::BatchResults;
-pub(crate) use rolls::ListFaults;
-pub use scans::{ScanSpec, ScanState, Started};
-pub use schedule::ScheduledList;
-pub(crate) use study::{StudiedResult, StudiedScan, StudyReader};
-pub(crate) use waiting::{Deferral, TargetResult};
-
-pub use crate::changes::ChangeKind;
-pub use crate::policy::batching::shard;
-pub use crate::policy::forecasting::{Backlog, Bottleneck, Estimate, Traffic};
-pub use crate::policy::long_tail::{Admission, LONG_TAIL};
-pub use crate::policy::opt_outs::{Exclusion, ExclusionError};
-pub use crate::postgres as launcher;
-use crate::rules::RULESET;
-pub use crate::statistics::{
-    Band, BlindnessCause, Facet, FaultGroup, FaultLifetime, FaultOutcome, Funnel, LifetimeStep, McpTotals, Panel,
-    PanelPoint, Quality, Rate, RefusingNetwork, SkillFacet, SkillTotals, Slice, Stage, Stratum, Survival, Totals,
-};
 
 const CONNECTIONS: u32 = 10;
 /// None of our queries gains from being compiled. Keep-alives free the locks of a machine that vanished.
@@ -102,7 +48,6 @@ impl Lock {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum StoreError {
     #[error("database: {0}")]
     Database(sqlx::Error),
@@ -159,8 +104,8 @@ impl From<serde_json::Error> for StoreError {
     }
 }
 
-impl From<crate::model::UnknownWord> for StoreError {
-    fn from(error: crate::model::UnknownWord) -> Self {
+impl From<skillcensus_verify::model::UnknownWord> for StoreError {
+    fn from(error: skillcensus_verify::model::UnknownWord) -> Self {
         Self::Unreadable(error.to_string())
     }
 }
@@ -211,4 +156,9 @@ impl Store {
 /// One field of each row, to bind as an array for `unnest`.
 fn column<'a, Row, Field>(rows: &'a [Row], field: impl FnMut(&'a Row) -> Field) -> Vec<Field> {
     rows.iter().map(field).collect()
+}
+
+/// How many of the first `sizes` fit within `limit` together. At least one, so that a huge item cannot stall the work.
+fn count_that_fit(sizes: impl Iterator<Item = usize>, limit: usize) -> usize {
+    sizes.scan(limit, |room, size| room.checked_sub(size).map(|left| *room = left)).count().max(1)
 }

@@ -176,3 +176,10 @@ fn no_other_module_talks_to_the_database() {
         assert!(is_allowed || !source.contains("sqlx"), "{}", path.display());
     }
 }
+
+#[test]
+fn items_are_taken_in_order_until_one_does_not_fit() {
+    for (sizes, count) in [([4, 6, 0], 3), ([4, 7, 1], 1), ([11, 1, 1], 1), ([5, 5, 1], 2)] {
+        assert_eq!(super::count_that_fit(sizes.into_iter(), 10), count, "{sizes:?}");
+    }
+}

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
+use skillcensus_crawler::postgres;
+use skillcensus_crawler::postgres::Cluster;
 use skillcensus_crawler::store::Store;
-use skillcensus_crawler::store::launcher::{self, Cluster};
 
 #[derive(Clone, clap::Args)]
 pub(crate) struct DatabaseArgs {
@@ -34,7 +35,7 @@ impl DatabaseArgs {
     }
 
     pub(crate) fn cluster(&self) -> anyhow::Result<Cluster> {
-        let data_dir = self.data_dir.clone().map_or_else(launcher::default_data_dir, Ok)?;
+        let data_dir = self.data_dir.clone().map_or_else(postgres::default_data_dir, Ok)?;
         Ok(Cluster::new(&data_dir, self.postgres_bin.as_deref())?)
     }
 

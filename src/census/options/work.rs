@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use skillcensus_crawler::model::Target;
 use skillcensus_crawler::net::Net;
+use skillcensus_crawler::scan::worker::Worker;
 use skillcensus_crawler::store::Store;
-use skillcensus_crawler::survey::{ScanSpec, Worker};
+use skillcensus_crawler::store::queue::ScanSpec;
+use skillcensus_verify::model::Target;
 
 use crate::options::fetch::FetchArgs;
 

@@ -4,7 +4,7 @@ use std::io::{Result, Write};
 use std::time::Duration;
 
 use indicatif::{HumanBytes, HumanCount, HumanDuration};
-use skillcensus_crawler::store::Estimate;
+use skillcensus_crawler::scan::estimate::Estimate;
 
 pub(super) fn write(out: &mut impl Write, list: &str, estimate: &Estimate) -> Result<()> {
     let duration = HumanDuration(Duration::from_secs(estimate.duration_seconds));

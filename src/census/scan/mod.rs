@@ -6,7 +6,8 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::bail;
-use skillcensus_crawler::store::ScanState;
+use skillcensus_crawler::scan::estimate::Estimate;
+use skillcensus_crawler::store::queue::ScanState;
 
 use crate::census::options::database::DatabaseArgs;
 use crate::census::options::format::Format;
@@ -97,7 +98,8 @@ impl Args {
 
     async fn print_estimate(self) -> anyhow::Result<ExitCode> {
         let (store, spec) = (self.database.store().await?, self.work.spec(&self.fetch));
-        let estimate = store.estimate(&self.list, &spec, &self.fetch.net_options(), self.fetch.concurrency).await?;
+        let estimate =
+            Estimate::of(&store, &self.list, &spec, &self.fetch.net_options(), self.fetch.concurrency).await?;
         let mut out = std::io::stdout().lock();
         match self.format {
             Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&estimate)?)?,

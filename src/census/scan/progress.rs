@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use skillcensus_crawler::net::NetOptions;
 use skillcensus_crawler::store::Store;
-use skillcensus_crawler::survey::ScanProgress;
+use skillcensus_crawler::store::read::ScanProgress;
 
 const TEMPLATE: &str = "{spinner} {wide_bar} {human_pos}/{human_len} {prefix}\n  {wide_msg}";
 /// Counting the targets that were set aside reads a row for each.

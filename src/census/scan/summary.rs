@@ -3,8 +3,8 @@
 use std::io::{Result, Write};
 
 use indicatif::{HumanBytes, HumanCount, HumanDuration};
-use skillcensus_crawler::store::{Rate, Totals};
-use skillcensus_crawler::survey::ScanProgress;
+use skillcensus_crawler::statistics::{Rate, Totals};
+use skillcensus_crawler::store::read::ScanProgress;
 
 pub(super) fn write(out: &mut impl Write, scan: &ScanProgress) -> Result<()> {
     let took = scan.finished_at.and_then(|end| (end - scan.started_at).to_std().ok()).unwrap_or_default();

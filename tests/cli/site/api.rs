@@ -1,7 +1,7 @@
 use reqwest::Method;
 use serde_json::{Value, json};
-use skillcensus_crawler::model::{Acceptance, Client, ExposureKind};
-use skillcensus_crawler::rules::RULES;
+use skillcensus_verify::model::{Acceptance, Client, ExposureKind};
+use skillcensus_verify::rules::RULES;
 use testweb::Site;
 use testweb::build::{Skill, digest};
 use testweb::mcp::Server;

@@ -1,6 +1,7 @@
 //! A reader's walk through the site in headless Chromium.
 
-use std::fs::{self, File};
+use std::fs;
+use std::fs::File;
 use std::process::Command;
 use std::time::Duration;
 
@@ -8,7 +9,7 @@ use fantoccini::actions::{InputSource, PointerAction, TouchActions};
 use fantoccini::error::CmdError;
 use fantoccini::{Client, ClientBuilder, Locator};
 use serde_json::json;
-use skillcensus_crawler::rules::RULESET;
+use skillcensus_verify::rules::RULESET;
 
 use super::{Served, two_weeks};
 use crate::process::{Running, wait_for};

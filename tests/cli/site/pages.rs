@@ -2,8 +2,8 @@ use std::collections::BTreeMap;
 use std::process::Stdio;
 use std::time::Duration;
 
-use skillcensus_crawler::model::Status;
-use skillcensus_crawler::rules::RULES;
+use skillcensus_verify::model::Status;
+use skillcensus_verify::rules::RULES;
 use testweb::build::INDEX;
 use testweb::{Reply, Site};
 

@@ -1,6 +1,6 @@
 //! Whatever dies, every target ends with exactly one result.
 
-use skillcensus_crawler::store::launcher::ScratchServer;
+use skillcensus_crawler::postgres::ScratchServer;
 
 use super::*;
 

@@ -1,8 +1,9 @@
 //! The schedule, and on-demand checks. No worker runs beside a schedule here, so the bundled list is never fetched.
 
-use skillcensus_crawler::model::Plan;
+use skillcensus_crawler::scan::schedule::Scheduler;
 use skillcensus_crawler::store::Store;
-use skillcensus_crawler::survey::{ScanSpec, keep_schedule};
+use skillcensus_crawler::store::queue::ScanSpec;
+use skillcensus_verify::model::Plan;
 use tokio::runtime::Runtime;
 use tokio_util::sync::CancellationToken;
 
@@ -17,7 +18,7 @@ impl Survey {
             runtime.spawn(async move {
                 let store = Store::connect(&url).await.unwrap();
                 let yearly = "0 3 1 1 *".parse().unwrap();
-                keep_schedule(store, net, yearly, ScanSpec::default(), CancellationToken::new()).await;
+                Scheduler::new(store, net, yearly, ScanSpec::default()).run(CancellationToken::new()).await;
             });
         }
         runtime

@@ -1,7 +1,5 @@
 //! A simulated web on loopback: DNS, HTTPS and HTTP on free ports, so it needs neither root nor the internet.
 
-#![allow(clippy::exhaustive_enums, clippy::exhaustive_structs, reason = "never released, and built with literals")]
-
 mod dns;
 mod http;
 mod tls;

@@ -48,7 +48,6 @@ words! {
 
 /// One difference between two observations of a target.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct DetectedChange {
     pub kind: ChangeKind,
     /// The skill's name, for a change to one skill.
@@ -73,7 +72,6 @@ impl DetectedChange {
 
 /// A set of a skill's files that differs from the one served before it.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct NewVersion {
     pub skill: String,
     pub source: Source,
@@ -87,7 +85,6 @@ pub struct NewVersion {
 
 /// What one more report adds to a history.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Step {
     pub changes: Vec<DetectedChange>,
     pub versions: Vec<NewVersion>,

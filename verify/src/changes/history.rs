@@ -32,7 +32,6 @@ pub struct ChannelHistory {
 
 /// A skill as it was last seen. Where both paths list it, this is the copy at the current one.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct SkillSummary {
     pub source: Source,
     pub description: Option<String>,

@@ -77,7 +77,6 @@ impl<'de> Deserialize<'de> for Sha256 {
 /// Fetched bytes. It serialises as the digest alone, because bodies are stored apart, once each.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
-#[non_exhaustive]
 pub struct Body {
     pub sha256: Sha256,
     #[serde(skip)]

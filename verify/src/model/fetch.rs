@@ -9,7 +9,6 @@ use super::{Body, Redirect, Sha256, words};
 
 /// One request, followed through its redirects.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Fetch {
     pub method: String,
     pub url: String,
@@ -18,7 +17,6 @@ pub struct Fetch {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Response {
     pub status: u16,
     /// Only those that the rules read. One whose value is volatile is kept with an empty value.
@@ -53,7 +51,6 @@ pub(crate) enum PageKind {
 
 /// Why no usable answer came from a site.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Failure {
     pub kind: FailureKind,
     pub detail: String,

@@ -19,7 +19,6 @@ words! {
 /// A field that the specification of its format does not define. That is no fault: agents must ignore it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct UndefinedField {
     pub place: FieldPlace,
     /// As the site wrote it, cut at 100 characters.

@@ -48,7 +48,6 @@ words! {
 /// Every text in a finding may quote the site, and is untrusted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Finding {
     /// A code from the rule registry. The set may grow.
     pub code: String,

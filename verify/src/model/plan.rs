@@ -17,7 +17,6 @@ words! {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Plan {
     pub channels: Vec<Channel>,
     pub limits: Limits,
@@ -46,7 +45,6 @@ impl Plan {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Limits {
     pub index_bytes: u64,
     pub skill_bytes: u64,

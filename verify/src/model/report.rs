@@ -71,7 +71,6 @@ words! {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Report {
     pub target: Target,
     pub status: Status,
@@ -122,7 +121,6 @@ impl Report {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Index {
     pub source: Source,
     /// After redirects.
@@ -136,7 +134,6 @@ pub struct Index {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Endpoint {
     pub endpoint: String,
     pub status: EndpointStatus,
@@ -151,7 +148,6 @@ pub struct Endpoint {
 /// An `index.json` to serve in place of the one we found.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Correction {
     /// Where to serve it.
     pub url: String,
@@ -165,7 +161,6 @@ pub struct Correction {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Request {
     pub method: String,
     pub url: String,
@@ -183,7 +178,6 @@ pub struct Request {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Redirect {
     pub status: u16,
     pub to: String,

@@ -41,7 +41,6 @@ words! {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Exposure {
     pub kind: ExposureKind,
     /// The first few of the files, tools, origins, code points, commands, hosts or paths concerned.
@@ -56,7 +55,6 @@ pub struct Exposure {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct ExposedItem {
     pub value: String,
     /// The skill's file that holds it, unless it comes from the index or listing.
@@ -79,7 +77,6 @@ impl std::fmt::Display for ExposedItem {
 /// One entry of an index or listing, usable or not.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Skill {
     /// As listed, so it may be invalid or repeated. At most 200 characters, with no NUL; empty if there is none.
     pub name: String,
@@ -115,7 +112,6 @@ pub struct Skill {
 
 /// All the files of one version of a skill.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Snapshot {
     /// Equal to the `snapshot` of the skills that it belongs to.
     pub id: Sha256,
@@ -126,7 +122,6 @@ pub struct Snapshot {
 }
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct SkillFile {
     /// Relative to the skill's root, with no NUL.
     pub path: String,

@@ -18,7 +18,6 @@ const MAX_BYTES: usize = 1024;
 pub struct Target(String);
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum TargetError {
     #[error("it is empty")]
     Empty,

@@ -2,7 +2,6 @@
 
 /// A word that is not one of an enum's values.
 #[derive(Debug, thiserror::Error)]
-#[allow(clippy::exhaustive_structs, reason = "`words!` builds it in other crates")]
 #[error("expected one of {}", known.join(", "))]
 pub struct UnknownWord {
     #[doc(hidden)]
@@ -20,7 +19,6 @@ macro_rules! words {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(serde::Serialize, serde::Deserialize)]
         #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-        #[non_exhaustive]
         $visibility enum $name {
             $($(#[$note])* #[serde(rename = $word)] $variant,)+
         }

@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use super::Ask;
+use super::FetchRequest;
 use crate::model::Fetch;
 
 /// Answers the requests for one target. Only [`Self::fetch`] must be written.
@@ -14,7 +14,7 @@ pub trait Fetcher: Send {
     const IS_A_SERVER: bool = true;
 
     /// Makes one request and follows its redirects, for which [`super::Route`] keeps the rules.
-    fn fetch(&mut self, ask: Ask) -> impl Future<Output = Result<Fetch, Self::Fault>> + Send;
+    fn fetch(&mut self, request: FetchRequest) -> impl Future<Output = Result<Fetch, Self::Fault>> + Send;
 
     /// Notes that the origin of the URL is the target's own, as opposed to a third party's.
     fn note_own_origin(&mut self, _: &Url) {}

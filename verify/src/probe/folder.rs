@@ -10,7 +10,7 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::visit::{INDEXES, home_of};
-use super::{Ask, Cap, Fetcher, Route};
+use super::{Cap, FetchRequest, Fetcher, Route};
 use crate::model::{FailureKind, Fetch, Limits, Report, Target};
 use crate::rules::Container;
 use crate::rules::well_known::Published;
@@ -42,12 +42,12 @@ impl<F: Fetcher> Fetcher for Folder<'_, F> {
     type Fault = F::Fault;
     const IS_A_SERVER: bool = false;
 
-    async fn fetch(&mut self, ask: Ask) -> Result<Fetch, F::Fault> {
-        if !self.deployment.serves(&ask.url) {
-            return self.elsewhere.fetch(ask).await;
+    async fn fetch(&mut self, request: FetchRequest) -> Result<Fetch, F::Fault> {
+        if !self.deployment.serves(&request.url) {
+            return self.elsewhere.fetch(request).await;
         }
         let deployment = self.deployment.clone();
-        Ok(F::compute(usize::MAX, move || deployment.fetch(ask)).await)
+        Ok(F::compute(usize::MAX, move || deployment.fetch(request)).await)
     }
 
     fn note_dropped(&mut self, bytes: u64) {
@@ -89,7 +89,7 @@ fn likely_target(root: &Path, limits: Limits) -> Target {
         !deployment.serves(url) && (url.path().starts_with("/.well-known/") || is_there)
     };
     let named = INDEXES.into_iter().find_map(|(path, source)| {
-        let fetch = deployment.fetch(Ask::get(deployment.home.join(path).ok()?, Cap::of_index(limits)));
+        let fetch = deployment.fetch(FetchRequest::get(deployment.home.join(path).ok()?, Cap::of_index(limits)));
         let index = Published::read(&fetch, source, limits)?;
         let own = index.listing(None).flat_map(|(files, _)| files).find(|file| seems_own(&file.url))?;
         Target::parse(own.url.authority()).ok()
@@ -121,17 +121,17 @@ impl Deployment {
         path.split('/').try_fold(self.root.clone(), |file, segment| Some(file.join(Some(segment).filter(is_name)?)))
     }
 
-    fn fetch(&self, ask: Ask) -> Fetch {
-        let outcome = match self.read(&ask.url, ask.cap.map_or(0, |cap| cap.bytes)) {
-            Ok(bytes) => ask.answered_with(200, &ideal_headers(&ask.url, &bytes), bytes),
+    fn fetch(&self, request: FetchRequest) -> Fetch {
+        let outcome = match self.read(&request.url, request.cap.map_or(0, |cap| cap.bytes)) {
+            Ok(bytes) => request.answered_with(200, &ideal_headers(&request.url, &bytes), bytes),
             Err(error) => match error.kind() {
                 ErrorKind::NotFound | ErrorKind::IsADirectory | ErrorKind::NotADirectory => {
-                    ask.answered_with(404, &HeaderMap::new(), Vec::new())
+                    request.answered_with(404, &HeaderMap::new(), Vec::new())
                 }
                 _ => Err(FailureKind::AccessDenied.because(format!("the file cannot be read ({error})"))),
             },
         };
-        Route::new(ask, 0).end(outcome)
+        Route::new(request, 0).end(outcome)
     }
 
     /// Stops just past `most` bytes.

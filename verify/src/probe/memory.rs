@@ -4,13 +4,13 @@ use std::convert::Infallible;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
-use super::{Ask, Fetcher, Route, gather};
+use super::{FetchRequest, Fetcher, Route, gather};
 use crate::model::{Evidence, Fetch, Limits, Plan, Target};
 
 /// Gives each request to a function. Bodies are taken as they are, with no `Content-Encoding` removed.
 pub struct InMemory<Server>(Server);
 
-impl<Server: FnMut(&Ask) -> http::Response<Vec<u8>> + Send> InMemory<Server> {
+impl<Server: FnMut(&FetchRequest) -> http::Response<Vec<u8>> + Send> InMemory<Server> {
     pub fn new(server: Server) -> Self {
         Self(server)
     }
@@ -24,16 +24,16 @@ impl<Server: FnMut(&Ask) -> http::Response<Vec<u8>> + Send> InMemory<Server> {
     }
 }
 
-impl<Server: FnMut(&Ask) -> http::Response<Vec<u8>> + Send> Fetcher for InMemory<Server> {
+impl<Server: FnMut(&FetchRequest) -> http::Response<Vec<u8>> + Send> Fetcher for InMemory<Server> {
     type Fault = Infallible;
 
-    async fn fetch(&mut self, ask: Ask) -> Result<Fetch, Infallible> {
-        let mut route = Route::new(ask, Limits::default().redirects);
+    async fn fetch(&mut self, request: FetchRequest) -> Result<Fetch, Infallible> {
+        let mut route = Route::new(request, Limits::default().redirects);
         loop {
-            let (head, body) = self.0(route.ask()).into_parts();
+            let (head, body) = self.0(route.request()).into_parts();
             let status = head.status.as_u16();
-            let outcome = match route.ask().redirect(status, &head.headers) {
-                None => route.ask().answered_with(status, &head.headers, body),
+            let outcome = match route.request().redirect(status, &head.headers) {
+                None => route.request().answered_with(status, &head.headers, body),
                 Some(to) => match to.and_then(|to| route.follow(status, to)) {
                     Ok(()) => continue,
                     Err(failure) => Err(failure),

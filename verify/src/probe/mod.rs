@@ -1,6 +1,5 @@
 //! Target in, evidence out: decides what to fetch next, and asks a [`Fetcher`] for it.
 
-mod ask;
 mod events;
 mod fetcher;
 mod folder;
@@ -8,13 +7,13 @@ mod gather;
 mod mcp;
 mod memory;
 mod nearby;
+mod request;
 mod response;
 mod route;
 mod visit;
 mod well_known;
 mod www;
 
-pub use ask::{Ask, Cap};
 pub use events::EventStream;
 pub use fetcher::Fetcher;
 pub(crate) use folder::ideal_headers;
@@ -23,4 +22,5 @@ pub use gather::gather;
 pub use http;
 pub use mcp::registry_endpoints;
 pub use memory::InMemory;
+pub use request::{Cap, FetchRequest};
 pub use route::Route;

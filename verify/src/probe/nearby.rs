@@ -3,7 +3,7 @@
 use url::Url;
 
 use super::visit::{Visit, below, home_of};
-use super::{Ask, Cap, Fetcher};
+use super::{Cap, FetchRequest, Fetcher};
 use crate::model::{Fetch, Nearby, WellKnown};
 use crate::rules::nearby::{home_page_links, is_an_index};
 use crate::rules::{Answer, answer};
@@ -32,7 +32,7 @@ pub(super) async fn probe<F: Fetcher>(visit: &mut Visit<'_, F>, seen: &WellKnown
     let limits = visit.plan.limits;
     // The indexes may have been asked of `www.`, in place of the target's own host.
     let Ok(base) = Url::parse(&seen.current.url).and_then(|index| index.join("../..")) else { return Ok(None) };
-    let home = visit.fetcher.fetch(Ask::get(base.clone(), Cap::of_index(limits))).await?;
+    let home = visit.fetcher.fetch(FetchRequest::get(base.clone(), Cap::of_index(limits))).await?;
     let links = home_page_links(&home);
     let mut nearby = Nearby { asked: vec![visit.forget_body(home)], links, index: None };
     let at_the_root = AT_THE_ROOT.iter().filter(|_| base.path() != "/").map(|path| below(&base, path));
@@ -40,7 +40,7 @@ pub(super) async fn probe<F: Fetcher>(visit: &mut Visit<'_, F>, seen: &WellKnown
     let without_www = AT_THE_ROOT.iter().filter(|_| root.host() != visit.target.host());
     let without_www = without_www.map(|path| below(&home_of(&root), path));
     for url in Vec::from_iter(at_the_root.chain(without_www).chain(NEIGHBOURS.map(|path| below(&base, path)))) {
-        let fetch = visit.fetcher.fetch(Ask::get(url, Cap::of_index(limits))).await?;
+        let fetch = visit.fetcher.fetch(FetchRequest::get(url, Cap::of_index(limits))).await?;
         let (is_index, fetch) =
             F::compute(fetch.body().map_or(0, |body| body.bytes.len()), move || (is_an_index(&fetch, limits), fetch))
                 .await;

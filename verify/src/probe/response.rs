@@ -6,8 +6,8 @@ use bytes::Bytes;
 use http::HeaderMap;
 use serde::de::IgnoredAny;
 
-use super::ask::Expected;
-use super::{Ask, EventStream};
+use super::request::Expected;
+use super::{EventStream, FetchRequest};
 use crate::model::{Body, Failure, FailureKind, PageKind, Response, Sha256};
 use crate::rules::well_known::SCHEMA;
 use crate::rules::{PAGE_BYTES, is_html_document, read_page};
@@ -54,7 +54,7 @@ impl Response {
     }
 }
 
-impl Ask {
+impl FetchRequest {
     /// A reader for the reply, if this is a message and `response` answers it with a stream of events.
     pub fn event_stream(&self, response: &Response) -> Option<EventStream> {
         let is_stream = response.header("content-type").is_some_and(|kind| kind.contains("text/event-stream"));

@@ -4,7 +4,7 @@ use http::header::LOCATION;
 use http::{HeaderMap, Method};
 use url::{Position, Url};
 
-use super::Ask;
+use super::FetchRequest;
 use crate::model::{Failure, FailureKind, Fetch, Redirect, Response};
 use crate::rules::is_fetchable;
 
@@ -13,27 +13,27 @@ const MAX_URL_BYTES: usize = 8 << 10;
 /// One request on its way through redirects.
 #[derive(Debug)]
 pub struct Route {
-    ask: Ask,
-    /// The URL that was asked for, once a redirect has replaced it in `ask`.
+    request: FetchRequest,
+    /// The URL that was asked for, once a redirect has replaced it in `request`.
     first_url: Option<Url>,
     redirects: Vec<Redirect>,
     max_redirects: usize,
 }
 
 impl Route {
-    pub fn new(mut ask: Ask, max_redirects: usize) -> Self {
-        ask.show_session_at_its_origin_only();
-        Self { ask, first_url: None, redirects: Vec::new(), max_redirects }
+    pub fn new(mut request: FetchRequest, max_redirects: usize) -> Self {
+        request.show_session_at_its_origin_only();
+        Self { request, first_url: None, redirects: Vec::new(), max_redirects }
     }
 
     /// The request to send next.
-    pub fn ask(&self) -> &Ask {
-        &self.ask
+    pub fn request(&self) -> &FetchRequest {
+        &self.request
     }
 
     /// Goes on to where a redirect leads, as [`Ask::redirect`] gave it.
     pub fn follow(&mut self, status: u16, to: Url) -> Result<(), Failure> {
-        if to == self.ask.url || Some(&to) == self.first_url.as_ref() {
+        if to == self.request.url || Some(&to) == self.first_url.as_ref() {
             return Err(FailureKind::RedirectFailed.because("its redirects go round in a loop"));
         }
         if self.redirects.len() == self.max_redirects {
@@ -42,19 +42,19 @@ impl Route {
         }
         // Queries in redirects carry signatures and nonces, which are private and never the same twice.
         self.redirects.push(Redirect { status, to: to[..Position::AfterPath].to_owned() });
-        let from = std::mem::replace(&mut self.ask.url, to);
+        let from = std::mem::replace(&mut self.request.url, to);
         self.first_url.get_or_insert(from);
-        self.ask.show_session_at_its_origin_only();
+        self.request.show_session_at_its_origin_only();
         Ok(())
     }
 
     pub fn end(self, outcome: Result<Response, Failure>) -> Fetch {
-        let url = self.first_url.unwrap_or(self.ask.url).into();
-        Fetch { method: self.ask.method.to_string(), url, redirects: self.redirects, outcome }
+        let url = self.first_url.unwrap_or(self.request.url).into();
+        Fetch { method: self.request.method.to_string(), url, redirects: self.redirects, outcome }
     }
 }
 
-impl Ask {
+impl FetchRequest {
     fn show_session_at_its_origin_only(&mut self) {
         match &self.session {
             Some((origin, id)) if *origin == self.url.origin() => self.headers.insert("mcp-session-id", id.clone()),

@@ -7,7 +7,7 @@ use http::{HeaderValue, Method};
 use url::Url;
 
 use super::visit::{INDEXES, Visit, below};
-use super::{Ask, Cap, Fetcher, www};
+use super::{Cap, FetchRequest, Fetcher, www};
 use crate::model::{Fetch, Source, Target, WellKnown};
 use crate::rules::well_known::{Listed, Published, Role};
 use crate::rules::{Answer, answer};
@@ -109,7 +109,7 @@ impl<F: Fetcher> Probe<'_, '_, F> {
     async fn fetch_index(&mut self, url: Url, source: Source) -> Result<(Fetch, Option<Wanted>), F::Fault> {
         let limits = self.visit.plan.limits;
         let cap = Cap::of_index(limits);
-        let fetch = self.visit.fetcher.fetch(Ask::get(url, cap)).await?;
+        let fetch = self.visit.fetcher.fetch(FetchRequest::get(url, cap)).await?;
         let size = fetch.body().map_or(0, |body| body.bytes.len());
         let only = self.visit.only_skill.map(str::to_owned);
         let read =
@@ -176,7 +176,8 @@ impl<F: Fetcher> Probe<'_, '_, F> {
                     Role::Archive => Cap { bytes: limits.archive_bytes, flag: "--max-archive-size" },
                     Role::File(_) => Cap { bytes: limits.skill_bytes, flag: "--max-skill-size" },
                 };
-                let mut fetch = self.visit.fetcher.fetch(Ask::get(file.url.clone(), cap).listed(file.digest)).await?;
+                let mut fetch =
+                    self.visit.fetcher.fetch(FetchRequest::get(file.url.clone(), cap).listed(file.digest)).await?;
                 if !matches!(answer(&fetch), Answer::Found(_)) {
                     fetch = self.visit.forget_body(fetch);
                 }
@@ -193,9 +194,9 @@ impl<F: Fetcher> Probe<'_, '_, F> {
             |index: &Fetch| index.response().is_some_and(|it| it.header("access-control-allow-origin").is_none());
         let mut trials = Vec::new();
         for index in indexes.into_iter().filter(|index| index.body().is_some() && lacks_header(index)) {
-            let mut ask = Ask::new(Method::GET, Url::parse(&index.url).expect("it was asked for"));
-            ask.headers.insert(ORIGIN, HeaderValue::from_static(MADE_UP_ORIGIN));
-            let trial = self.visit.fetcher.fetch(ask).await?;
+            let mut request = FetchRequest::new(Method::GET, Url::parse(&index.url).expect("it was asked for"));
+            request.headers.insert(ORIGIN, HeaderValue::from_static(MADE_UP_ORIGIN));
+            let trial = self.visit.fetcher.fetch(request).await?;
             trials.push(self.visit.forget_body(trial));
         }
         Ok(trials)
@@ -214,9 +215,9 @@ impl<F: Fetcher> Probe<'_, '_, F> {
         let made_up = asked.join(MADE_UP_SKILL).expect("a relative path");
         let mut heads = Vec::new();
         for url in [asked].into_iter().chain(artifact) {
-            heads.push(self.visit.fetcher.fetch(Ask::new(Method::HEAD, url)).await?.without_body());
+            heads.push(self.visit.fetcher.fetch(FetchRequest::new(Method::HEAD, url)).await?.without_body());
         }
-        Ok((heads, Some(self.visit.fetcher.fetch(Ask::new(Method::GET, made_up)).await?.without_body())))
+        Ok((heads, Some(self.visit.fetcher.fetch(FetchRequest::new(Method::GET, made_up)).await?.without_body())))
     }
 }
 

@@ -6,7 +6,7 @@ use super::folder::SkillFolder;
 use super::pack::pack;
 use super::tree::{Layouts, Packed, Tree, lay_out};
 use crate::model::{Channel, Finding, Plan, Report, Severity, Skill, Source, Status, Target};
-use crate::probe::{Ask, InMemory, ideal_headers};
+use crate::probe::{FetchRequest, InMemory, ideal_headers};
 use crate::rules::contents::SKILL_MD;
 use crate::rules::name::{description_problem, name_problem, nearest_name};
 use crate::rules::registry::*;
@@ -14,7 +14,6 @@ use crate::rules::wording::quote;
 use crate::rules::{blank_report, frontmatter, judge};
 
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Built {
     /// The most severe first. Each `url` is the path of a SKILL.md.
     pub findings: Vec<Finding>,
@@ -78,11 +77,11 @@ fn packed(folder: &SkillFolder) -> Packed<'_> {
 /// The report on a site that publishes only this skill.
 fn judged_alone(skill: &Packed, layouts: Layouts) -> Report {
     let tree = lay_out(std::slice::from_ref(skill), layouts);
-    let serve = |ask: &Ask| {
-        let file = tree.get(&*percent_decode_str(&ask.url.path()[1..]).decode_utf8_lossy());
+    let serve = |request: &FetchRequest| {
+        let file = tree.get(&*percent_decode_str(&request.url.path()[1..]).decode_utf8_lossy());
         let mut response = http::Response::new(file.map(|bytes| bytes.to_vec()).unwrap_or_default());
         match file {
-            Some(bytes) => *response.headers_mut() = ideal_headers(&ask.url, bytes),
+            Some(bytes) => *response.headers_mut() = ideal_headers(&request.url, bytes),
             None => *response.status_mut() = http::StatusCode::NOT_FOUND,
         }
         response

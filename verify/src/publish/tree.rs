@@ -18,7 +18,6 @@ pub const LEGACY_FOLDER: &str = ".well-known/skills";
 pub type Tree = BTreeMap<String, Bytes>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Layouts {
     /// v0.2.0 alone.
     Current,

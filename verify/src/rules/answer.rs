@@ -5,7 +5,6 @@ use url::Url;
 use crate::model::{Body, Failure, FailureKind, Fetch, PageKind, Response};
 
 #[derive(Debug)]
-#[allow(clippy::exhaustive_enums, reason = "there is no fourth case")]
 pub enum Answer<'a> {
     Found(&'a Response),
     /// With the status that says so.

@@ -10,7 +10,6 @@ use crate::clients;
 use crate::model::{Channel, Evidence, Fetch, Plan, Report, Request, Snapshot, Status, Target};
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Judgement {
     pub report: Report,
     /// One for each distinct `snapshot` among the report's skills.

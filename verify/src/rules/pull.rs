@@ -13,7 +13,6 @@ use super::wording::{quote, some_of};
 use crate::model::{DigestVerdict, Evidence, Report, Severity, Sha256, Skill, Snapshot};
 
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum PullError {
     #[error("it lists no skill of that name; it has {0}")]
     NotListed(String),

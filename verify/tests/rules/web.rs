@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 use skillcensus_verify::model::{Evidence, Plan};
-use skillcensus_verify::probe::{Ask, InMemory, http};
+use skillcensus_verify::probe::{FetchRequest, InMemory, http};
 use skillcensus_verify::rules::judge;
 use testsite::samples::compare_gists;
 use testsite::{Reply, Request, Site};
@@ -27,8 +27,8 @@ impl Web {
     }
 
     pub(crate) fn evidence(&mut self, target: &str) -> Evidence {
-        let serve = |ask: &Ask| {
-            let request = request_of(ask);
+        let serve = |request: &FetchRequest| {
+            let request = request_of(request);
             let reply = self.sites.get(&request.host).map_or_else(Reply::not_found, |site| site.answer(&request));
             self.requests.push(request);
             let head = http::Response::builder().status(reply.status);
@@ -49,14 +49,18 @@ impl Web {
     }
 }
 
-fn request_of(ask: &Ask) -> Request {
+fn request_of(request: &FetchRequest) -> Request {
     Request {
         at: Instant::now(),
         connection: 0,
-        host: ask.url.host_str().unwrap().to_owned(),
-        method: ask.method.to_string(),
-        path: ask.url.path().to_owned(),
-        headers: ask.headers.iter().map(|(name, value)| (name.to_string(), value.to_str().unwrap().into())).collect(),
-        body: ask.message.as_deref().unwrap_or_default().to_vec(),
+        host: request.url.host_str().unwrap().to_owned(),
+        method: request.method.to_string(),
+        path: request.url.path().to_owned(),
+        headers: request
+            .headers
+            .iter()
+            .map(|(name, value)| (name.to_string(), value.to_str().unwrap().into()))
+            .collect(),
+        body: request.message.as_deref().unwrap_or_default().to_vec(),
     }
 }

@@ -1,11 +1,12 @@
 //! The OpenAPI document: what the routes declare, and what the middleware adds to every one of them.
 
 use serde_json::{Value, json};
-use skillcensus_crawler::store::{Band, Facet, Stage};
+use skillcensus_crawler::statistics::{Band, Facet, Stage};
 use utoipa::OpenApi;
 
 use crate::params::fixed_values;
-use crate::problem::{self, Problem};
+use crate::problem;
+use crate::problem::Problem;
 
 #[derive(OpenApi)]
 #[openapi(

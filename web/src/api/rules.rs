@@ -2,9 +2,10 @@
 
 use axum::Json;
 use serde::Serialize;
-use skillcensus_crawler::model::Severity;
-use skillcensus_crawler::rules::{self, Level};
 use skillcensus_crawler::store::read::{Page, Window};
+use skillcensus_verify::model::Severity;
+use skillcensus_verify::rules;
+use skillcensus_verify::rules::Level;
 use utoipa::ToSchema;
 
 use crate::http::{JsonPage, Path};

@@ -4,12 +4,12 @@ use axum::Json;
 use axum::response::{IntoResponse, Response};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
-use skillcensus_crawler::model::Severity;
-use skillcensus_crawler::rules;
+use skillcensus_crawler::statistics::{Facet, Quality, Stratum};
 use skillcensus_crawler::store::read::{
     Change, Count, List, Observation, Page, Rejudged, Rejudgement, Scan, TldRow, TrendPoint, Window,
 };
-use skillcensus_crawler::store::{Facet, Quality, Stratum};
+use skillcensus_verify::model::Severity;
+use skillcensus_verify::rules;
 use utoipa::{IntoParams, ToSchema};
 
 use crate::app::App;

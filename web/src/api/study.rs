@@ -2,8 +2,9 @@
 
 use axum::Json;
 use serde::Deserialize;
+use skillcensus_crawler::statistics::{Facet, FaultLifetime, PanelPoint, Stratum};
+use skillcensus_crawler::store::queue::ScanState;
 use skillcensus_crawler::store::read::{Count, Page, Window};
-use skillcensus_crawler::store::{Facet, FaultLifetime, PanelPoint, ScanState, Stratum};
 use utoipa::IntoParams;
 
 use super::scans::ScanId;

@@ -3,9 +3,10 @@
 use bytes::Bytes;
 use futures_util::StreamExt;
 use futures_util::stream::BoxStream;
-use skillcensus_crawler::export::{self, ExportError, Format, Table};
-use skillcensus_crawler::model::Sha256;
+use skillcensus_crawler::export;
+use skillcensus_crawler::export::{ExportError, Format, Table};
 use skillcensus_crawler::store::Store;
+use skillcensus_verify::model::Sha256;
 
 use crate::problem::{Problem, Result};
 
@@ -60,7 +61,7 @@ impl Source {
     pub(super) async fn current_edition(&self, content: Content) -> Result<Edition> {
         let revision = match content {
             Content::Table { scan, .. } => export::revision(&self.store, scan).await?,
-            Content::Study => export::study_revision(&self.store, self.licence.as_deref()).await?,
+            Content::Study => export::study_fingerprint(&self.store, self.licence.as_deref()).await?,
         };
         Ok(Edition { content, is_gzipped: false, revision })
     }

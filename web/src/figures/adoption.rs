@@ -1,13 +1,14 @@
 //! Figures on how many domains publish skills.
 
-use skillcensus_crawler::model::Status;
+use skillcensus_crawler::statistics::{Band, Facet, Funnel, Rate, Stage, Stratum, Totals};
 use skillcensus_crawler::store::read::{Count, Scan, TldRow};
-use skillcensus_crawler::store::{Band, Facet, Funnel, Rate, Stage, Stratum, Totals};
+use skillcensus_verify::model::Status;
 
 use super::draft::{FigureDraft, chart, count_of_indexes, line, rate_or_count, table};
 use super::scope::Scope;
 use crate::view::chart::{DataPoint, Series};
-use crate::view::links::{self, Link};
+use crate::view::links;
+use crate::view::links::Link;
 use crate::view::table::FigureRow;
 use crate::view::text::capitalised;
 

@@ -1,8 +1,8 @@
 //! Which skills and sites each client takes, and why it refuses the others.
 
-use skillcensus_crawler::model::{Acceptance, Client};
+use skillcensus_crawler::statistics::{Facet, SkillFacet};
 use skillcensus_crawler::store::read::Count;
-use skillcensus_crawler::store::{Facet, SkillFacet};
+use skillcensus_verify::model::{Acceptance, Client};
 
 use super::draft::{FigureDraft, count_of, counts, table};
 use super::scope::Scope;

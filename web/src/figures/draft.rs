@@ -1,7 +1,7 @@
 //! What the charts and tables are built from.
 
+use skillcensus_crawler::statistics::{Facet, Rate, Stratum, Totals};
 use skillcensus_crawler::store::read::{Count, Scan, Window};
-use skillcensus_crawler::store::{Facet, Rate, Stratum, Totals};
 
 use super::scope::Scope;
 use crate::app::App;

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-use skillcensus_crawler::model::{Cause, Channel, Severity};
-use skillcensus_crawler::rules::{self, Rule};
-use skillcensus_crawler::store::Facet;
+use skillcensus_crawler::statistics::Facet;
 use skillcensus_crawler::store::read::{Count, Scan, TrendPoint, Window};
+use skillcensus_verify::model::{Cause, Channel, Severity};
+use skillcensus_verify::rules;
+use skillcensus_verify::rules::Rule;
 
 use super::draft::{FigureDraft, chart, count_of, counts, line, table};
 use super::scope::Scope;

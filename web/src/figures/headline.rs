@@ -3,14 +3,14 @@
 use std::cmp::Ordering;
 
 use askama::Template;
-use skillcensus_crawler::store::{Facet, Panel, Stage};
+use skillcensus_crawler::statistics::{Facet, Panel, Stage};
 
 use super::draft::{count_of, counts};
 use super::scope::Scope;
 use crate::app::App;
 use crate::problem::Result;
-use crate::view::links;
-use crate::view::text::{self, Number, Time};
+use crate::view::text::{Number, Time};
+use crate::view::{links, text};
 
 #[derive(Template)]
 #[template(path = "parts/headline.html")]

@@ -13,13 +13,9 @@ pub(crate) mod tiles;
 use askama::Template;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::IntoResponse;
-pub(crate) use draft::counts;
 use draft::{FigureBody, FigureDraft, MAX_ROWS};
-pub(crate) use failures::{is_fault, places};
-pub(crate) use headline::Headline;
-pub(crate) use scope::{Choice, ChoiceOfScan, Scope};
 use skillcensus_crawler::export::spreadsheet_safe;
-use skillcensus_crawler::store::Facet;
+use skillcensus_crawler::statistics::Facet;
 use skillcensus_crawler::store::read::Window;
 
 use crate::app::App;
@@ -27,7 +23,12 @@ use crate::http::Path;
 use crate::lookup::find_rule;
 use crate::problem::{Problem, Result};
 use crate::view::links::Link;
-use crate::view::text::{self, Time};
+use crate::view::text;
+use crate::view::text::Time;
+pub(crate) use draft::counts;
+pub(crate) use failures::{is_fault, places};
+pub(crate) use headline::Headline;
+pub(crate) use scope::{Choice, ChoiceOfScan, Scope};
 
 #[derive(Template)]
 #[template(path = "parts/figure.html")]

@@ -5,8 +5,9 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use chrono::TimeDelta;
 use serde::Deserialize;
+use skillcensus_crawler::statistics::{Facet, Panel, Totals};
+use skillcensus_crawler::store::queue::ScanState;
 use skillcensus_crawler::store::read::{List, Scan, Window};
-use skillcensus_crawler::store::{Facet, Panel, ScanState, Totals};
 
 use crate::app::App;
 use crate::http::Query;
@@ -14,7 +15,8 @@ use crate::lookup::find_scan;
 use crate::params::{HISTORY_SHOWN, ScanParams};
 use crate::problem::{Problem, Result};
 use crate::view::chart::Moment;
-use crate::view::links::{self, Link};
+use crate::view::links;
+use crate::view::links::Link;
 use crate::view::text::{Number, Time};
 
 /// Values of `weeks`. The empty one leaves it out.

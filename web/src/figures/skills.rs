@@ -1,9 +1,9 @@
 //! The skills themselves: how many can be installed, what they expose, and those served over MCP.
 
-use skillcensus_crawler::model::{EndpointStatus, ExposureKind};
-use skillcensus_crawler::rules;
+use skillcensus_crawler::statistics::{Facet, Funnel, Stage};
 use skillcensus_crawler::store::read::{Count, Scan};
-use skillcensus_crawler::store::{Facet, Funnel, Stage};
+use skillcensus_verify::model::{EndpointStatus, ExposureKind};
+use skillcensus_verify::rules;
 
 use super::draft::{FigureDraft, chart, count_of, count_of_indexes, line, rate_or_count, table};
 use super::scope::Scope;

@@ -1,13 +1,14 @@
 //! Figures for a long study: a panel over many weeks, how long faults last, and the fields that publishers invent.
 
-use skillcensus_crawler::model::Channel;
-use skillcensus_crawler::store::{Facet, FaultGroup, FaultLifetime, PanelPoint};
+use skillcensus_crawler::statistics::{Facet, FaultGroup, FaultLifetime, PanelPoint};
+use skillcensus_verify::model::Channel;
 
 use super::draft::{FigureDraft, counts, table};
 use super::scope::Scope;
 use crate::app::App;
 use crate::problem::Result;
-use crate::view::links::{self, Link};
+use crate::view::links;
+use crate::view::links::Link;
 use crate::view::table::FigureRow;
 
 /// The first ruleset whose reports have `undefined_fields`.
@@ -39,7 +40,7 @@ fn faults(scope: &Scope, lifetime: &FaultLifetime, group: FaultGroup) -> Link {
 
 pub(super) async fn lifetimes(app: &App, scope: &Scope) -> Result<FigureDraft> {
     let mut lifetimes = app.read.fault_lifetimes(scope.scan.id).await?;
-    lifetimes.retain(|lifetime| skillcensus_crawler::rules::find(&lifetime.code).is_some());
+    lifetimes.retain(|lifetime| skillcensus_verify::rules::find(&lifetime.code).is_some());
     let row = |it: &FaultLifetime| {
         let row = FigureRow::new(&it.code).linked(scope.link.at(&format!("/failures/{}", it.code)));
         let counts = [

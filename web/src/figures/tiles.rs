@@ -1,12 +1,13 @@
 //! The headline numbers at the top of a page.
 
 use askama::Template;
-use skillcensus_crawler::model::EndpointStatus::ServesSkills;
-use skillcensus_crawler::store::{Facet, Rate, Stage};
+use skillcensus_crawler::statistics::{Facet, Rate, Stage};
+use skillcensus_verify::model::EndpointStatus::ServesSkills;
 
 use super::Scope;
 use crate::view::links::Link;
-use crate::view::text::{self, Number};
+use crate::view::text;
+use crate::view::text::Number;
 
 #[derive(Template)]
 #[template(path = "parts/tile.html")]

@@ -6,7 +6,7 @@ use axum::http::header::{CACHE_CONTROL, CONTENT_LENGTH, CONTENT_TYPE, ETAG, IF_N
 use axum::http::{HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
-use skillcensus_crawler::model::Sha256;
+use skillcensus_verify::model::Sha256;
 
 use crate::problem::{Problem, Result};
 

@@ -9,7 +9,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use moka::future::Cache;
-use skillcensus_crawler::store::read::Revision;
+use skillcensus_crawler::store::read::DataVersion;
 
 use super::BaseUrl;
 use crate::app::App;
@@ -30,7 +30,7 @@ pub(crate) struct KeptAnswers {
 
 #[derive(Clone)]
 struct KeptAnswer {
-    revision: Revision,
+    data_version: DataVersion,
     headers: HeaderMap,
     body: Bytes,
 }
@@ -59,7 +59,7 @@ impl KeptAnswers {
     }
 
     /// Takes the answer apart if it is worth keeping, and otherwise hands it back.
-    async fn prepare(&self, response: Response, revision: Revision) -> Result<KeptAnswer, Response> {
+    async fn prepare(&self, response: Response, data_version: DataVersion) -> Result<KeptAnswer, Response> {
         let fits = response.body().size_hint().exact().is_some_and(|bytes| bytes <= self.largest_body);
         if response.status() != StatusCode::OK || !fits {
             return Err(response);
@@ -67,7 +67,7 @@ impl KeptAnswers {
         let (parts, body) = response.into_parts();
         let body = to_bytes(body, usize::MAX).await.map_err(|error| Problem::internal(error).into_response())?;
         // The copy leaves behind the spare room of the buffer that the body was written to.
-        Ok(KeptAnswer { revision, headers: parts.headers, body: Bytes::copy_from_slice(&body) })
+        Ok(KeptAnswer { data_version, headers: parts.headers, body: Bytes::copy_from_slice(&body) })
     }
 }
 
@@ -84,15 +84,15 @@ pub(crate) async fn reuse_answers(app: App, BaseUrl(base): BaseUrl, request: Req
         return Ok(next.run(request).await);
     }
     // The revision is read first, so an answer is never older than the revision that it is kept under.
-    let (url, current) = (format!("{base} {}", request.uri()), app.read.revision().await?);
-    let is_current = |kept: &KeptAnswer| kept.revision.holds_at(&current);
+    let (url, current) = (format!("{base} {}", request.uri()), app.read.data_version().await?);
+    let is_current = |kept: &KeptAnswer| kept.data_version.holds_at(&current);
     if answers.by_url.get(&url).await.is_some_and(|kept| !is_current(&kept)) {
         answers.by_url.invalidate(&url).await;
     }
     let (mut unanswered, mut own_answer) = (Some(request), None);
     let make = async {
-        let (response, revision) = current.clone().narrowed_to(next.clone().run(unanswered.take()?)).await;
-        let prepared = answers.prepare(response, revision).await;
+        let (response, data_version) = current.clone().narrowed_to(next.clone().run(unanswered.take()?)).await;
+        let prepared = answers.prepare(response, data_version).await;
         let kept = prepared.as_ref().ok().cloned();
         own_answer = Some(prepared.into_response());
         kept

@@ -1,7 +1,7 @@
 //! How we measure, how to cite us, and who our crawler is.
 
 use askama::Template;
-use skillcensus_crawler::rules::{RULES, RULESET};
+use skillcensus_verify::rules::{RULES, RULESET};
 use url::Url;
 
 use crate::app::App;
@@ -9,8 +9,8 @@ use crate::figures::Choice;
 use crate::http::BaseUrl;
 use crate::view::layout::{Layout, Shown};
 use crate::view::links::Link;
-use crate::view::markdown;
-use crate::view::text::{self, Number, Time};
+use crate::view::text::{Number, Time};
+use crate::view::{markdown, text};
 
 #[derive(Template)]
 #[template(path = "methodology.html")]

@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
-use skillcensus_crawler::model::Status;
+use skillcensus_verify::model::Status;
 
 use crate::app::App;
 use crate::http::Path;

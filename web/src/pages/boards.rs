@@ -3,15 +3,16 @@
 use askama::Template;
 use axum::Router;
 use axum::routing::get;
-use skillcensus_crawler::model::Channel;
-use skillcensus_crawler::rules::{Level, Rule};
+use skillcensus_crawler::statistics::{Facet, Stratum};
 use skillcensus_crawler::store::read::{ResultFilter, Window};
-use skillcensus_crawler::store::{ChangeKind, Facet, Stratum};
+use skillcensus_verify::changes::ChangeKind;
+use skillcensus_verify::model::Channel;
+use skillcensus_verify::rules::{Level, Rule};
 
 use super::domains::ResultTable;
 use crate::app::App;
-use crate::figures::tiles::{self, Tile};
-use crate::figures::{Choice, Figure, Headline, Scope, is_fault, places};
+use crate::figures::tiles::Tile;
+use crate::figures::{Choice, Figure, Headline, Scope, is_fault, places, tiles};
 use crate::http::Path;
 use crate::lookup::find_rule;
 use crate::params::ChangeParams;
@@ -20,7 +21,8 @@ use crate::view::changes::ChangeTable;
 use crate::view::layout::{Layout, Shown};
 use crate::view::links::Link;
 use crate::view::scan::Progress;
-use crate::view::text::{self, Number};
+use crate::view::text;
+use crate::view::text::Number;
 use crate::view::total::Total;
 
 const RECENT_CHANGES: usize = 8;

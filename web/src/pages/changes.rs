@@ -5,9 +5,9 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use chrono::DateTime;
 use serde::Deserialize;
-use skillcensus_crawler::model::Channel;
-use skillcensus_crawler::store::ChangeKind;
 use skillcensus_crawler::store::read::{Change, ChangeFilter, Window};
+use skillcensus_verify::changes::ChangeKind;
+use skillcensus_verify::model::Channel;
 
 use crate::app::App;
 use crate::http::{BaseUrl, Path, Query};

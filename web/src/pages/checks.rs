@@ -7,9 +7,9 @@ use axum::http::header::RETRY_AFTER;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
-use skillcensus_crawler::model::Target;
+use skillcensus_crawler::store::lists::{Admission, LONG_TAIL};
 use skillcensus_crawler::store::read::Check;
-use skillcensus_crawler::store::{Admission, LONG_TAIL};
+use skillcensus_verify::model::Target;
 
 use crate::app::App;
 use crate::checks;
@@ -18,7 +18,8 @@ use crate::limits::CHECKS_OF_A_SITE_AN_HOUR;
 use crate::problem::{Problem, Result};
 use crate::requester::Requester;
 use crate::view::layout::{Layout, Shown};
-use crate::view::links::{self, Link};
+use crate::view::links;
+use crate::view::links::Link;
 use crate::view::report::{ReportView, download_correction};
 use crate::view::text::Time;
 

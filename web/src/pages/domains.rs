@@ -4,10 +4,11 @@ use askama::Template;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use chrono::{TimeDelta, Utc};
-use skillcensus_crawler::model::{EndpointStatus, Severity, Status, Target};
-use skillcensus_crawler::rules;
+use skillcensus_crawler::statistics::{Facet, Stage, Stratum};
+use skillcensus_crawler::store::queue::ScanState;
 use skillcensus_crawler::store::read::{Domain, Observation, ResultRow, SkillFilter, Visit, Window};
-use skillcensus_crawler::store::{Facet, ScanState, Stage, Stratum};
+use skillcensus_verify::model::{EndpointStatus, Severity, Status, Target};
+use skillcensus_verify::rules;
 
 use super::checks::CheckForm;
 use super::skills::SkillList;
@@ -15,12 +16,14 @@ use crate::app::App;
 use crate::figures::{Choice, ChoiceOfScan, counts};
 use crate::http::{BaseUrl, Path, Query};
 use crate::lookup::{find_report, find_site, name_to_search, no_result};
-use crate::params::{self, ChangeParams, HISTORY_SHOWN, Paging, ResultParams, Ruleset, Search, parse_target};
+use crate::params;
+use crate::params::{ChangeParams, HISTORY_SHOWN, Paging, ResultParams, Ruleset, Search, parse_target};
 use crate::problem::Result;
 use crate::view::changes::ChangeTable;
 use crate::view::forms::Filters;
 use crate::view::layout::{Layout, Pager, Shown};
-use crate::view::links::{self, Link};
+use crate::view::links;
+use crate::view::links::Link;
 use crate::view::report::{ReportView, download_correction};
 use crate::view::scan::Progress;
 use crate::view::text::{Number, Time};
@@ -193,8 +196,7 @@ async fn show(
     ruleset: Option<i32>,
 ) -> Shown {
     let target = &seen.report.target;
-    let mut skills = SkillFilter::default();
-    skills.target = Some(target.clone());
+    let skills = SkillFilter { target: Some(target.clone()), ..SkillFilter::default() };
     let known = if seen.report.skills.is_empty() {
         Vec::new()
     } else {

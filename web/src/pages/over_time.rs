@@ -2,9 +2,10 @@
 
 use askama::Template;
 use serde::Deserialize;
-use skillcensus_crawler::model::Channel;
+use skillcensus_crawler::statistics::{FaultGroup, FaultOutcome};
+use skillcensus_crawler::store::queue::ScanState;
 use skillcensus_crawler::store::read::{FaultFilter, FaultRow, Scan, Window};
-use skillcensus_crawler::store::{FaultGroup, FaultOutcome, ScanState};
+use skillcensus_verify::model::Channel;
 
 use super::domains::ResultTable;
 use crate::app::App;
@@ -13,7 +14,8 @@ use crate::http::{Path, Query};
 use crate::lookup::{find_rule, find_scan};
 use crate::problem::{Problem, Result};
 use crate::view::layout::{Layout, Pager, Shown};
-use crate::view::links::{self, Link};
+use crate::view::links;
+use crate::view::links::Link;
 use crate::view::text::{Number, Time};
 use crate::view::total::Total;
 

@@ -3,8 +3,9 @@
 use askama::Template;
 use serde::Deserialize;
 use skillcensus_crawler::export::{Format, Table};
+use skillcensus_crawler::statistics::Stage;
+use skillcensus_crawler::store::queue::ScanState;
 use skillcensus_crawler::store::read::{Rejudged, Rejudgement, Scan, Window};
-use skillcensus_crawler::store::{ScanState, Stage};
 
 use super::boards::Grid;
 use crate::app::App;
@@ -14,11 +15,12 @@ use crate::lookup::{find_rejudgement, find_scan, refuse_unknown_list};
 use crate::params::{Paging, ScanParams};
 use crate::view::forms::Filters;
 use crate::view::layout::{Layout, Pager, Shown};
-use crate::view::links::{self, Link};
+use crate::view::links::Link;
 use crate::view::quality::QualityPanel;
 use crate::view::scan::{Progress, StatusBar};
-use crate::view::text::{self, Number, Time};
+use crate::view::text::{Number, Time};
 use crate::view::total::Total;
+use crate::view::{links, text};
 
 #[derive(Template)]
 #[template(path = "scans.html")]

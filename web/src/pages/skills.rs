@@ -2,9 +2,9 @@
 
 use askama::Template;
 use serde::Deserialize;
-use skillcensus_crawler::changes::Flaw;
-use skillcensus_crawler::model::{Channel, DigestVerdict, ExposureKind, Skill, Source};
 use skillcensus_crawler::store::read::{File, KnownSkill, Page, Scan, SkillFilter, Version, Window};
+use skillcensus_verify::changes::Flaw;
+use skillcensus_verify::model::{Channel, DigestVerdict, ExposureKind, Skill, Source};
 
 use crate::app::App;
 use crate::figures::{Choice, ChoiceOfScan};
@@ -12,13 +12,14 @@ use crate::http::{Path, Query};
 use crate::lookup::{find_skill, find_version, no_result};
 use crate::params::{HISTORY_SHOWN, Paging, SkillParams};
 use crate::problem::{Problem, Result};
-use crate::view::diff::{self, FileDiff};
+use crate::view::diff::FileDiff;
 use crate::view::forms::Filters;
 use crate::view::layout::{Layout, Pager, Shown};
-use crate::view::links::{self, Link};
+use crate::view::links::Link;
 use crate::view::report::{SkillFacts, is_same_skill, place};
 use crate::view::text::{Number, Time};
 use crate::view::total::Total;
+use crate::view::{diff, links};
 
 const ELSEWHERE: usize = 10;
 const DIFF_LINES: usize = 2000;

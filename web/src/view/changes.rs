@@ -1,12 +1,12 @@
 //! The changes that scans find, in words and as a table.
 
 use askama::Template;
-use skillcensus_crawler::model::{Channel, Source};
-use skillcensus_crawler::store::ChangeKind;
 use skillcensus_crawler::store::read::Change;
+use skillcensus_verify::changes::ChangeKind;
+use skillcensus_verify::model::{Channel, Source};
 
-use super::links;
-use super::text::{self, Time};
+use super::text::Time;
+use super::{links, text};
 
 #[derive(Template)]
 #[template(path = "parts/changes.html")]
@@ -46,7 +46,6 @@ pub fn describe(change: &Change) -> String {
         ChangeKind::OutOfSight => format!("has been out of our sight{over} for two scans running"),
         ChangeKind::BackInSight if change.skill.is_some() => format!("has {skill} back in our sight{over}"),
         ChangeKind::BackInSight => format!("is back in our sight{over}"),
-        kind => format!("{kind}{over}{statuses}"),
     }
 }
 

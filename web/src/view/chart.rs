@@ -4,10 +4,11 @@ use std::fmt::Write;
 
 use askama::Template;
 use chrono::{DateTime, TimeDelta, Utc};
-use skillcensus_crawler::store::Rate;
+use skillcensus_crawler::statistics::Rate;
 
 use super::links::Link;
-use super::text::{self, Number, Time};
+use super::text;
+use super::text::{Number, Time};
 
 /// Two scans further apart than this have a missed week between them, and no line joins them.
 const GAP: TimeDelta = TimeDelta::hours(252);

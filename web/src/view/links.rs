@@ -1,12 +1,13 @@
 //! Addresses within the site.
 
 use std::convert::Infallible;
-use std::fmt::{self, Display};
+use std::fmt;
+use std::fmt::Display;
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use skillcensus_crawler::model::Source;
+use skillcensus_verify::model::Source;
 use url::form_urlencoded;
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');

@@ -1,11 +1,12 @@
 //! How much a scan could see, beside the scan before it.
 
 use askama::Template;
-use skillcensus_crawler::model::Channel;
-use skillcensus_crawler::store::Quality;
+use skillcensus_crawler::statistics::Quality;
+use skillcensus_verify::model::Channel;
 
-use super::links::{self, Link};
-use super::text::{self, Number};
+use super::links::Link;
+use super::text::Number;
+use super::{links, text};
 
 #[derive(Template)]
 #[template(path = "parts/quality.html")]

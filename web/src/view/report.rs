@@ -3,12 +3,14 @@
 use askama::Template;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
-use skillcensus_crawler::model::{self, Channel, Finding, Report, Severity, Skill, Source, Target};
-use skillcensus_crawler::rules::{self, Rule};
 use skillcensus_crawler::store::read::KnownSkill;
+use skillcensus_verify::model::{Channel, Finding, Report, Severity, Skill, Source, Target};
+use skillcensus_verify::rules::Rule;
+use skillcensus_verify::{model, rules};
 
-use super::links::{self, Link};
-use super::text::{self, Number};
+use super::links::Link;
+use super::text::Number;
+use super::{links, text};
 use crate::problem::{Problem, Result};
 
 /// An index may have thousands of entries. The page shows this many of anything, and links to the JSON for the rest.

@@ -1,12 +1,13 @@
 //! A scan's progress.
 
 use askama::Template;
-use skillcensus_crawler::model::Status;
-use skillcensus_crawler::store::ScanState;
+use skillcensus_crawler::store::queue::ScanState;
 use skillcensus_crawler::store::read::Scan;
+use skillcensus_verify::model::Status;
 
 use super::links::Link;
-use super::text::{self, Number, Time};
+use super::text;
+use super::text::{Number, Time};
 use crate::app::App;
 use crate::problem::Result;
 

@@ -2,11 +2,12 @@
 
 use askama::Template;
 use chrono::{DateTime, Utc};
-use skillcensus_crawler::store::{Rate, Survival};
+use skillcensus_crawler::statistics::{Rate, Survival};
 
 use super::chart::sparkline;
 use super::links::Link;
-use super::text::{self, Number, Time};
+use super::text;
+use super::text::{Number, Time};
 
 enum FigureCell {
     Tag(&'static str),

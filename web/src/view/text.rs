@@ -4,8 +4,8 @@ use std::fmt::{Display, Write};
 
 use askama::filters::{Html, Safe, escape};
 use chrono::{DateTime, Utc};
-use skillcensus_crawler::model::is_hidden;
-use skillcensus_crawler::store::Rate;
+use skillcensus_crawler::statistics::Rate;
+use skillcensus_verify::model::is_hidden;
 
 /// Methods rather than functions, because templates hold values behind any number of references.
 pub(crate) trait Number: Copy + TryInto<i64> {

@@ -5,14 +5,14 @@ use std::io;
 
 use serde_json::{Value, json};
 use sha2::Digest;
+use skillcensus_verify::model::Sha256;
 
 use super::tables::StudyTable;
 use crate::export::columns::{Cell, Kind};
 use crate::export::error::{Result, encoding};
 use crate::export::manifest::{GENERATOR, RIGHTS};
 use crate::export::parquet::ParquetWriter;
-use crate::model::Sha256;
-use crate::store::StudiedScan;
+use crate::store::read::study::StudiedScan;
 
 /// What every column of the study means, in Markdown.
 pub const STUDY_DICTIONARY: &str = include_str!("../../../../docs/dictionary.md");

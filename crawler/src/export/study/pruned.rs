@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::iter::repeat_n;
 
 use crate::statistics::{Cohort, Facet, IdSet, ScanTally, Stage, Stratum};
-use crate::store::StudiedResult;
+use crate::store::read::study::StudiedResult;
 
 pub(super) struct PrunedRows<'a> {
     tally: &'a ScanTally,

@@ -3,17 +3,18 @@
 use std::collections::{BTreeMap, HashSet};
 
 use serde_json::json;
+use skillcensus_verify::changes::{publishes, skills_on};
+use skillcensus_verify::model::{Channel, Report, Skill};
 
 use super::files::StudyFiles;
 use super::tables::{StudyTable, cells_by_name};
 use super::withheld::{Remainders, UnnamedResult};
-use crate::changes::{publishes, skills_on};
 use crate::export::columns::{Cell, domain_cells, finding_cells, skill_cells};
 use crate::export::error::Result;
-use crate::model::{Channel, Report, Skill};
-use crate::policy::opt_outs::conceal_opt_outs;
 use crate::statistics::{Band, Cohort, Facet, Funnel, IdSet, ScanTally, Stratum, conclusive_run};
-use crate::store::{StoreError, StudiedResult, StudiedScan};
+use crate::store::StoreError;
+use crate::store::opt_outs::coverage::conceal_opt_outs;
+use crate::store::read::study::{StudiedResult, StudiedScan};
 
 pub(super) struct ScanRows<'a> {
     scan: &'a StudiedScan,

@@ -110,7 +110,7 @@ pub(super) fn cells_by_name<'a>(headings: &[(&str, Kind)], object: &'a Value) ->
 mod tests {
     use super::*;
     use crate::export::STUDY_DICTIONARY;
-    use crate::model::Client;
+    use skillcensus_verify::model::Client;
 
     #[test]
     fn every_column_is_in_the_dictionary_under_its_table() {

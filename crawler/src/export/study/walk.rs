@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use futures_util::{Stream, StreamExt};
+use skillcensus_verify::model::{Channel, decode_text};
 use tokio::runtime::Handle;
 
 use super::files::{Append, StudyFiles};
@@ -11,9 +12,10 @@ use super::results::ScanRows;
 use super::tables::StudyTable;
 use crate::export::columns::Cell;
 use crate::export::error::{ExportError, Result};
-use crate::model::{Channel, decode_text};
 use crate::statistics::IdSet;
-use crate::store::{ListFaults, Store, StudiedScan, StudyReader};
+use crate::store::Store;
+use crate::store::read::study::{StudiedScan, StudyReader};
+use crate::store::summaries::member_sets::ListFaults;
 
 /// It blocks, so it needs one of the runtime's blocking threads. Gives the names of the files.
 pub(super) fn write(store: &Store, licence: Option<String>, append: Append) -> Result<Vec<String>> {

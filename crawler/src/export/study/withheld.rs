@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde_json::{Value, json};
+use skillcensus_verify::model::{EndpointStatus, Report};
 
-use crate::model::{EndpointStatus, Report};
 use crate::statistics::{Band, Cohort, Facet, Funnel, PublisherTally, ScanTally, Stage, Stratum, Totals, facets_of};
 
 /// The columns that a withheld result has. It is made from the cohort, which outlasts a purge.

@@ -1,11 +1,11 @@
 //! What pruned scans saw of the targets that began to publish only later. Without it, an adoption could go unrecorded.
 
+use skillcensus_verify::model::Channel;
 use sqlx::PgConnection;
 
-use crate::model::Channel;
-use crate::policy::replaying::CountedResult;
+use super::replay::CountedResult;
 use crate::store::Result;
-use crate::store::pruning::absent_members;
+use crate::store::delete::prune::absent_members;
 
 /// For each pruned scan that counts: a result with no findings, and the sorted ids of the publishers that it saw not to
 /// publish an index, and not to serve skills over MCP.

@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
+use skillcensus_verify::changes::{ChannelHistory, DetectedChange, NewVersion, SkillSummary};
+use skillcensus_verify::model::{Channel, Report, Target};
+use skillcensus_verify::rules::RULESET;
 use sqlx::PgConnection;
 
-use crate::changes::{ChannelHistory, DetectedChange, NewVersion, SkillSummary};
-use crate::model::{Channel, Report, Target};
-use crate::policy::replaying::{CountedResult, followed};
-use crate::rules::RULESET;
+use super::replay::{CountedResult, followed};
 use crate::store::Result;
-use crate::store::evidence::load_evidence;
-use crate::store::reports::load_report;
-use crate::store::snapshots::{keep_bodies, keep_snapshots, texts_of};
+use crate::store::write::evidence::load_evidence;
+use crate::store::write::reports::load_report;
+use crate::store::write::snapshots::{keep_bodies, keep_snapshots, texts_of};
 
 pub(super) struct Publisher<'a> {
     id: i32,
@@ -25,7 +25,7 @@ pub(super) struct Publisher<'a> {
 pub(super) type StoredHistory = (ChannelHistory, Option<i32>);
 
 /// What there is to store for one channel of one publisher.
-pub(super) struct News {
+pub(super) struct HistoryUpdate {
     pub(super) target_id: i32,
     pub(super) channel: Channel,
     /// Whether it went through all the results, so that `skills` has every skill.
@@ -63,12 +63,12 @@ pub(super) async fn follow(
     results: &[CountedResult],
     stored: Option<StoredHistory>,
     place: i32,
-) -> Result<News> {
+) -> Result<HistoryUpdate> {
     let (mut history, mut trusted) = stored.clone().unwrap_or((ChannelHistory::new(channel), None));
     let (changes, versions, skills) = Default::default();
     let is_from_the_start = stored.is_none();
-    let mut news =
-        News { target_id: publisher.id, channel, is_from_the_start, history: None, changes, versions, skills };
+    let mut update =
+        HistoryUpdate { target_id: publisher.id, channel, is_from_the_start, history: None, changes, versions, skills };
     let mut known = history.skills();
     for (result, last) in followed(results, channel) {
         let is_news = result.counted_as >= place;
@@ -80,7 +80,7 @@ pub(super) async fn follow(
             && let Some(report) = judge_again(db, &last).await?
         {
             let versions = history.reinterpret(&report, RULESET).versions.into_iter().filter(|_| is_news);
-            news.versions.extend(versions.map(|version| (last, version, true)));
+            update.versions.extend(versions.map(|version| (last, version, true)));
         }
         let previous = trusted.or(last.map(|last| last.scan));
         let step = match result.report_id {
@@ -89,19 +89,20 @@ pub(super) async fn follow(
         };
         trusted = previous.filter(|_| history.awaits_second_opinion());
         if is_news {
-            news.changes.extend(step.changes.into_iter().filter_map(|change| Some((result, previous?, change))));
-            news.versions.extend(step.versions.into_iter().map(|version| (result, version, false)));
+            update.changes.extend(step.changes.into_iter().filter_map(|change| Some((result, previous?, change))));
+            update.versions.extend(step.versions.into_iter().map(|version| (result, version, false)));
         }
         let now = history.skills();
         for (name, skill) in now.iter().filter(|(name, skill)| known.get(*name) != Some(skill)) {
-            let (first_seen_at, scan) = news.skills.get(name).map_or((result.checked_at, None), |row| (row.1, row.2));
-            news.skills
+            let (first_seen_at, scan) = update.skills.get(name).map_or((result.checked_at, None), |row| (row.1, row.2));
+            update
+                .skills
                 .insert(name.clone(), (skill.clone(), first_seen_at, skill.listed.then_some(result.scan).or(scan)));
         }
         known = now;
     }
-    news.history = Some((history, trusted)).filter(|now| stored.as_ref() != Some(now));
-    Ok(news)
+    update.history = Some((history, trusted)).filter(|now| stored.as_ref() != Some(now));
+    Ok(update)
 }
 
 /// The result's report under today's rules, if its evidence is still kept.

@@ -2,17 +2,18 @@
 
 mod absences;
 mod follow;
+mod replay;
 mod save;
 
+use skillcensus_verify::model::{Channel, Target};
 use sqlx::PgConnection;
 use sqlx::types::Json;
 
 use self::absences::Absences;
 use self::follow::{Publisher, follow};
-use super::reports::read_report;
+use self::replay::CountedResult;
+use super::write::reports::read_report;
 use super::{Lock, Result};
-use crate::model::{Channel, Target};
-use crate::policy::replaying::CountedResult;
 use crate::statistics::PublisherTally;
 
 /// Targets whose reports are in memory at once.
@@ -52,8 +53,8 @@ pub(super) async fn record(db: &mut PgConnection, scan: i32) -> Result<Publisher
             for &channel in Channel::ALL {
                 let stored = result.histories.iter().find(|(on, ..)| *on == channel);
                 let stored = stored.map(|(_, json, trusted)| serde_json::from_str(json).map(|it| (it, *trusted)));
-                let news = follow(db, &mut publisher, channel, &result.counted, stored.transpose()?, place).await?;
-                save::add(db, &news).await?;
+                let update = follow(db, &mut publisher, channel, &result.counted, stored.transpose()?, place).await?;
+                save::add(db, &update).await?;
             }
         }
         page = page_after(db, &absences, &[scan], after).await?;
@@ -74,8 +75,8 @@ pub(super) async fn forget(db: &mut PgConnection, scans: &[i32]) -> Result<()> {
         for result in page {
             let mut publisher = Publisher::new(result.target_id, &result.target, None);
             for &channel in Channel::ALL {
-                let news = follow(db, &mut publisher, channel, &result.counted, None, place).await?;
-                save::replace(db, news, place).await?;
+                let update = follow(db, &mut publisher, channel, &result.counted, None, place).await?;
+                save::replace(db, update, place).await?;
             }
         }
         page = page_after(db, &absences, scans, after).await?;

@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
+use skillcensus_verify::model::Sha256;
 use sqlx::PgConnection;
 
-use super::follow::News;
-use crate::model::Sha256;
-use crate::policy::replaying::reuse_ids;
+use super::follow::HistoryUpdate;
+use super::replay::reuse_ids;
 use crate::search::words::entry_vector;
 use crate::store::Result;
 
@@ -28,52 +28,52 @@ fn hex(digest: Option<Sha256>) -> Option<String> {
 }
 
 /// Adds what a newly counted scan showed.
-pub(super) async fn add(db: &mut PgConnection, news: &News) -> Result<()> {
-    save_skills(db, news).await?;
-    let stored = if news.versions.is_empty() { Vec::new() } else { stored_versions(db, news).await? };
-    let numbers = save_versions(db, news, &stored, i32::MAX).await?;
-    save_changes(db, news, &numbers, &[]).await
+pub(super) async fn add(db: &mut PgConnection, update: &HistoryUpdate) -> Result<()> {
+    save_skills(db, update).await?;
+    let stored = if update.versions.is_empty() { Vec::new() } else { stored_versions(db, update).await? };
+    let numbers = save_versions(db, update, &stored, i32::MAX).await?;
+    save_changes(db, update, &numbers, &[]).await
 }
 
 /// Puts a replay in the place of all that the scans counted from `place` onwards, or no longer, had stored.
-pub(super) async fn replace(db: &mut PgConnection, news: News, place: i32) -> Result<()> {
-    save_skills(db, &news).await?;
-    let stored = stored_versions(db, &news).await?;
+pub(super) async fn replace(db: &mut PgConnection, update: HistoryUpdate, place: i32) -> Result<()> {
+    save_skills(db, &update).await?;
+    let stored = stored_versions(db, &update).await?;
     let outdated = "
         WITH skill AS (SELECT id, name FROM skills WHERE target_id = $1 AND channel = $2),
              unknown AS (DELETE FROM skills WHERE id IN (SELECT id FROM skill WHERE name <> ALL ($4)))
         DELETE FROM skill_versions WHERE skill_id IN (SELECT id FROM skill)
         AND scan_id NOT IN (SELECT id FROM scans WHERE counted_as < $3)";
-    let names = Vec::from_iter(news.skills.keys());
+    let names = Vec::from_iter(update.skills.keys());
     sqlx::query(outdated)
-        .bind(news.target_id)
-        .bind(news.channel.as_str())
+        .bind(update.target_id)
+        .bind(update.channel.as_str())
         .bind(place)
         .bind(names)
         .execute(&mut *db)
         .await?;
-    let numbers = save_versions(db, &news, &stored, place).await?;
+    let numbers = save_versions(db, &update, &stored, place).await?;
 
     let query = "
         SELECT scan_id, kind, skill, CASE WHEN skill IS NOT NULL THEN detail END, id FROM changes
         WHERE target_id = $1 AND channel = $2 AND scan_id NOT IN (SELECT id FROM scans WHERE counted_as < $3) ORDER BY id";
-    let query = sqlx::query_as(query).bind(news.target_id).bind(news.channel.as_str()).bind(place);
+    let query = sqlx::query_as(query).bind(update.target_id).bind(update.channel.as_str()).bind(place);
     type Row = (i32, String, Option<String>, Option<String>, i64);
     let rows: Vec<Row> = query.fetch_all(&mut *db).await?;
     let old_ids = Vec::from_iter(rows.iter().map(|row| row.4));
     let stored = rows.into_iter().map(|(scan, kind, skill, detail, id)| ((scan, kind, skill, detail), id));
-    let replayed = news.changes.iter().map(|(result, _, change)| {
+    let replayed = update.changes.iter().map(|(result, _, change)| {
         (result.scan, change.kind.to_string(), change.skill.clone(), change.skill.as_ref().and(change.detail.clone()))
     });
     let ids = reuse_ids(stored.collect(), replayed);
     let query = sqlx::query("DELETE FROM changes WHERE id = ANY ($1) AND id <> ALL ($2)").bind(old_ids);
     query.bind(Vec::from_iter(ids.iter().flatten().copied())).execute(&mut *db).await?;
-    save_changes(db, &news, &numbers, &ids).await
+    save_changes(db, &update, &numbers, &ids).await
 }
 
-async fn save_skills(db: &mut PgConnection, news: &News) -> Result<()> {
-    let Some((history, trusted)) = &news.history else { return Ok(()) };
-    let rows = news.skills.iter().map(|(name, (skill, first_seen_at, scan))| {
+async fn save_skills(db: &mut PgConnection, update: &HistoryUpdate) -> Result<()> {
+    let Some((history, trusted)) = &update.history else { return Ok(()) };
+    let rows = update.skills.iter().map(|(name, (skill, first_seen_at, scan))| {
         json!({
             "name": name, "source": skill.source, "description": skill.description, "digest": skill.digest,
             "exposes": skill.exposes, "content": hex(skill.content), "snapshot": hex(skill.snapshot),
@@ -102,24 +102,24 @@ async fn save_skills(db: &mut PgConnection, news: &News) -> Result<()> {
             is_intact = excluded.is_intact, listed = excluded.listed, search = excluded.search, scan_id = excluded.scan_id,
             first_seen_at = CASE WHEN $6 THEN excluded.first_seen_at ELSE skills.first_seen_at END";
     let query =
-        sqlx::query(query).bind(news.target_id).bind(news.channel.as_str()).bind(serde_json::to_string(history)?);
-    query.bind(trusted).bind(Value::from_iter(rows)).bind(news.is_from_the_start).execute(db).await?;
+        sqlx::query(query).bind(update.target_id).bind(update.channel.as_str()).bind(serde_json::to_string(history)?);
+    query.bind(trusted).bind(Value::from_iter(rows)).bind(update.is_from_the_start).execute(db).await?;
     Ok(())
 }
 
-async fn stored_versions(db: &mut PgConnection, news: &News) -> Result<Vec<StoredVersion>> {
+async fn stored_versions(db: &mut PgConnection, update: &HistoryUpdate) -> Result<Vec<StoredVersion>> {
     let query = "
         SELECT name, number, version.content, version.snapshot, (SELECT counted_as FROM scans WHERE id = version.scan_id)
         FROM skills JOIN skill_versions version ON skill_id = skills.id
         WHERE target_id = $1 AND channel = $2 ORDER BY number";
-    Ok(sqlx::query_as(query).bind(news.target_id).bind(news.channel.as_str()).fetch_all(db).await?)
+    Ok(sqlx::query_as(query).bind(update.target_id).bind(update.channel.as_str()).fetch_all(db).await?)
 }
 
 /// Of `stored`, those of the scans counted before `place` stay, and the others only lend their numbers. Gives the number
 /// of each version by its scan, its skill and its snapshot.
 async fn save_versions<'a>(
     db: &mut PgConnection,
-    news: &'a News,
+    update: &'a HistoryUpdate,
     stored: &[StoredVersion],
     place: i32,
 ) -> Result<HashMap<(i32, &'a str, Sha256), i32>> {
@@ -128,7 +128,7 @@ async fn save_versions<'a>(
     let mut known = HashSet::new();
     known.extend(staying.iter().flat_map(|old| [(&*old.name, old.snapshot), (&*old.name, old.content)]));
     let mut wanted = Vec::new();
-    for (result, version, is_if_missing) in &news.versions {
+    for (result, version, is_if_missing) in &update.versions {
         if known.insert((&*version.skill, version.content.unwrap_or(version.snapshot))) || !is_if_missing {
             wanted.push((result, version));
         }
@@ -157,7 +157,12 @@ async fn save_versions<'a>(
             LATERAL (SELECT id FROM skills WHERE target_id = $1 AND channel = $2 AND name = given.name COLLATE \"C\" LIMIT 1) skill,
             LATERAL stored_snapshot(decode(snapshot, 'hex')) files
             WHERE files.id IS NOT NULL";
-        sqlx::query(query).bind(news.target_id).bind(news.channel.as_str()).bind(Value::from(rows)).execute(db).await?;
+        sqlx::query(query)
+            .bind(update.target_id)
+            .bind(update.channel.as_str())
+            .bind(Value::from(rows))
+            .execute(db)
+            .await?;
     }
     Ok(numbers)
 }
@@ -165,14 +170,14 @@ async fn save_versions<'a>(
 /// `ids` has, for the changes that are stored already, their ids.
 async fn save_changes(
     db: &mut PgConnection,
-    news: &News,
+    update: &HistoryUpdate,
     numbers: &HashMap<(i32, &str, Sha256), i32>,
     ids: &[Option<i64>],
 ) -> Result<()> {
-    if news.changes.is_empty() {
+    if update.changes.is_empty() {
         return Ok(());
     }
-    let rows = news.changes.iter().enumerate().map(|(at, (result, previous, change))| {
+    let rows = update.changes.iter().enumerate().map(|(at, (result, previous, change))| {
         let files = change.skill.as_deref().zip(change.snapshot);
         json!({
             "id": ids.get(at), "scan_id": result.scan, "previous_scan_id": previous, "seen_at": result.checked_at,
@@ -198,8 +203,8 @@ async fn save_changes(
                clock_timestamp() - (SELECT backdated FROM scans WHERE id = given.scan_id)
         FROM given WHERE id IS NULL";
     sqlx::query(query)
-        .bind(news.target_id)
-        .bind(news.channel.as_str())
+        .bind(update.target_id)
+        .bind(update.channel.as_str())
         .bind(Value::from_iter(rows))
         .execute(db)
         .await?;

@@ -4,16 +4,16 @@ use std::str::FromStr;
 
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, Utc};
 use serde::{Deserialize, Serialize};
+use skillcensus_verify::changes::ChangeKind;
+use skillcensus_verify::model::{Channel, Source, Target};
 use utoipa::ToSchema;
 
 use super::domains::search_text;
-use super::{Cursor, Page, Reader, Result, RowCount, Select, Window, select};
-use crate::model::{Channel, Source, Target};
-use crate::store::ChangeKind;
+use super::{Cursor, Page, Reader, RowCount, Select, Window, select};
+use crate::store::Result;
 
 /// A difference from the target's last conclusive result, or a notice that we lost or regained sight of it.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct Change {
     pub id: i64,
     /// Pass it as `since` to get all that was recorded after this change.
@@ -44,7 +44,6 @@ pub struct Change {
 
 /// From where on changes are wanted.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Since {
     /// Those recorded after the change with this id.
     Cursor(i64),
@@ -54,7 +53,6 @@ pub enum Since {
 
 #[derive(Debug, thiserror::Error)]
 #[error("expected a date such as 2026-03-01, a time such as 2026-03-01T09:30:00Z, or a change's cursor")]
-#[non_exhaustive]
 pub struct BadSince;
 
 impl FromStr for Since {
@@ -75,7 +73,6 @@ impl FromStr for Since {
 }
 
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct ChangeFilter {
     /// Notices are then left out, unless `kind` asks for them.
     pub scan: Option<i32>,

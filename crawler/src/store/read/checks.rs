@@ -4,14 +4,15 @@ use std::net::IpAddr;
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
+use skillcensus_verify::model::{Report, Target};
 use skillcensus_verify::words;
 use utoipa::ToSchema;
 
-use super::{Reader, Result, select};
-use crate::model::{Report, Target};
-use crate::policy::opt_outs::{conceal_opt_outs, covers_report, reveals_site};
-use crate::store::exclusions::in_force;
-use crate::store::reports::read_report;
+use super::{Reader, select};
+use crate::store::Result;
+use crate::store::opt_outs::coverage::{conceal_opt_outs, covers_report, reveals_site};
+use crate::store::opt_outs::exclusions::in_force;
+use crate::store::write::reports::read_report;
 
 words! {
     pub enum CheckState {
@@ -25,7 +26,6 @@ words! {
 
 /// A check that someone asked for. It is no part of any scan's figures.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct Check {
     pub id: String,
     pub target: Target,

@@ -6,11 +6,11 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Cursor, Page, Reader, Result, Scan, Window, select, select_prepared};
-use crate::store::{Facet, Funnel, Rate, Stratum};
+use super::{Cursor, Page, Reader, Scan, Window, select, select_prepared};
+use crate::statistics::{Facet, Funnel, Rate, Stratum};
+use crate::store::Result;
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct Count {
     /// For `schema`, `type` and `field`, as the site wrote it.
     pub value: String,
@@ -18,7 +18,6 @@ pub struct Count {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct TldRow {
     /// Empty for targets that are addresses.
     pub tld: String,
@@ -28,7 +27,6 @@ pub struct TldRow {
 
 /// One complete scan's counts of one facet.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct TrendPoint {
     pub scan: i32,
     pub started_at: DateTime<Utc>,

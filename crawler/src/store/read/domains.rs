@@ -2,19 +2,19 @@
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
+use skillcensus_verify::changes::with_mcp_from;
+use skillcensus_verify::model::{Report, Status, Target};
 use sqlx::AssertSqlSafe;
 use sqlx::types::Json;
 use utoipa::ToSchema;
 
-use super::{Cursor, Page, Reader, Result, RowCount, Window, revision, select, select_ids, select_prepared};
-use crate::changes::with_mcp_from;
-use crate::model::{Report, Status, Target};
-use crate::store::Stratum;
-use crate::store::reports::read_report;
+use super::{Cursor, Page, Reader, RowCount, Window, data_version, select, select_ids, select_prepared};
+use crate::statistics::Stratum;
+use crate::store::Result;
+use crate::store::write::reports::read_report;
 
 /// A report, and when it was made.
 #[derive(Clone, Debug, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Observation {
     #[serde(flatten)]
     pub report: Report,
@@ -32,7 +32,6 @@ pub struct Observation {
 
 /// One scan's result for a target, without the report.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct Visit {
     pub scan: i32,
     pub list: String,
@@ -49,7 +48,6 @@ pub struct Visit {
 
 /// A target of any list, with each channel as it was last examined in a complete scan.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct Domain {
     pub target: Target,
     pub status: Option<Status>,
@@ -59,7 +57,6 @@ pub struct Domain {
 
 /// A result judged again from its evidence, beside the original.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct Rejudged {
     pub target: Target,
     pub ruleset: i32,
@@ -71,7 +68,6 @@ pub struct Rejudged {
 
 /// How many of a scan's results were judged again under one ruleset.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct Rejudgement {
     pub ruleset: i32,
     pub judged_at: DateTime<Utc>,
@@ -216,7 +212,7 @@ impl Reader {
         let query = sqlx::query_as(AssertSqlSafe(sql)).bind(target.as_str()).bind(scan).bind(ruleset);
         let row: Option<(String, _, _, _, _, _, _)> = query.fetch_optional(&self.pool).await?;
         let Some((body, scan, ruleset, checked_at, rank, Json(stratum), Json(state))) = row else { return Ok(None) };
-        revision::note_if_unfinished(state);
+        data_version::note_if_unfinished(state);
         let report = read_report(target.as_str(), &body)?;
         Ok(Some(Observation { report, scan, ruleset, checked_at, rank, stratum, mcp_scan: None }))
     }

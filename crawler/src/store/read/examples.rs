@@ -1,13 +1,13 @@
 //! Things that this census has, for the examples in the API's reference.
 
 use serde::Deserialize;
+use skillcensus_verify::model::Target;
 
-use super::{Reader, Result, select_prepared};
-use crate::model::Target;
+use super::{Reader, select_prepared};
+use crate::store::Result;
 
 /// Each is `None` if the census has no such thing yet.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[non_exhaustive]
 pub struct Examples {
     /// A target, and a complete scan that has a result for it. It is a publisher, if there is one.
     pub result: Option<(Target, i32)>,

@@ -6,41 +6,45 @@
 mod changes;
 mod checks;
 mod counts;
+mod data_version;
 mod domains;
 mod examples;
+pub(crate) mod export;
 mod over_time;
 mod paging;
 mod panels;
+mod progress;
 mod ranked;
 mod results;
-mod revision;
 mod row_count;
 mod scans;
 mod skill_cohorts;
 mod skills;
+pub(crate) mod study;
 mod texts;
 mod versions;
 
 pub use changes::{BadSince, Change, ChangeFilter, Since};
 pub use checks::{Check, CheckState};
 pub use counts::{Count, TldRow, TrendPoint};
+pub use data_version::DataVersion;
 pub use domains::{Domain, Observation, Rejudged, Rejudgement, Visit};
 pub use examples::Examples;
 pub use over_time::{FaultFilter, FaultRow};
 pub use paging::{BadCursor, Cursor, Page, Window};
+pub use progress::ScanProgress;
 pub use results::{ResultFilter, ResultRow};
-pub use revision::Revision;
 pub use row_count::RowCount;
 pub use scans::{List, ListHealth, Scan, ScanFilter};
 use serde::de::DeserializeOwned;
-pub use skills::{KnownSkill, SkillFilter};
 use sqlx::postgres::PgArguments;
 use sqlx::query::QueryScalar;
 use sqlx::{AssertSqlSafe, PgPool, Postgres};
-pub use texts::TextMatch;
-pub use versions::{File, FilePair, Version};
 
 use super::{Result, Store, StoreError};
+pub use skills::{KnownSkill, SkillFilter};
+pub use texts::TextMatch;
+pub use versions::{File, FilePair, Version};
 
 #[derive(Clone, Debug)]
 pub struct Reader {

@@ -4,15 +4,15 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use chrono::{DateTime, Utc};
+use skillcensus_verify::model::Channel;
 
-use super::{Cursor, Page, Reader, Result, ResultRow, RowCount, Scan, Window};
-use crate::model::Channel;
+use super::{Cursor, Page, Reader, ResultRow, RowCount, Scan, Window};
 use crate::statistics::{FaultGroup, FaultLifetime, FaultOutcome, FaultSpan, IdSet, PanelPoint};
-use crate::store::fault_spans;
-use crate::store::rolls::{index_rolls, scans_of_the_list};
+use crate::store::Result;
+use crate::store::summaries::fault_spans;
+use crate::store::summaries::member_sets::{scans_of_the_list, well_known_sets};
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct FaultFilter {
     pub code: String,
     pub channel: Channel,
@@ -29,7 +29,6 @@ impl FaultFilter {
 
 /// One fault of one target.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct FaultRow {
     pub target: String,
     /// The first scan that showed it, and when that started.
@@ -55,7 +54,7 @@ impl Reader {
         only_publishers: bool,
         window: &Window,
     ) -> Result<Option<(Page<ResultRow>, RowCount)>> {
-        let own = index_rolls(&mut *self.pool.acquire().await?, &scan.list, scan.id, scan.id).await?.pop();
+        let own = well_known_sets(&mut *self.pool.acquire().await?, &scan.list, scan.id, scan.id).await?.pop();
         let Some((_, own)) = own.filter(|_| scans.contains(&scan.id)) else { return Ok(None) };
         let mut members = self.fixed_panel(&scan.list, scans).await?.members.clone();
         if only_publishers {

@@ -21,7 +21,6 @@ pub struct Cursor {
 
 #[derive(Debug, thiserror::Error)]
 #[error("not a cursor; pass on the `next` of the page before")]
-#[non_exhaustive]
 pub struct BadCursor;
 
 impl Cursor {
@@ -106,7 +105,6 @@ impl Window {
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Page<T> {
     pub data: Vec<T>,
     /// The `cursor` of the next page; null on the last.

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use chrono::{DateTime, Utc};
 use moka::sync::Cache;
 
-use super::{Reader, Result};
+use super::Reader;
 use crate::statistics::{IdSet, PanelPoint, panel_of, panel_over};
-use crate::store::rolls::index_rolls;
+use crate::store::Result;
+use crate::store::summaries::member_sets::well_known_sets;
 
 const PANELS_KEPT: u64 = 64;
 
@@ -46,9 +47,9 @@ impl Reader {
         if let Some(panel) = self.panels.0.get(&scans) {
             return Ok(panel);
         }
-        let rolls = index_rolls(&mut *self.pool.acquire().await?, list, first, last).await?;
-        let panel = Arc::new(FixedPanel { points: panel_over(&rolls), members: panel_of(&rolls) });
-        self.panels.0.insert(rolls.iter().map(|(scan, _)| (scan.id, scan.started_at)).collect(), panel.clone());
+        let member_sets = well_known_sets(&mut *self.pool.acquire().await?, list, first, last).await?;
+        let panel = Arc::new(FixedPanel { points: panel_over(&member_sets), members: panel_of(&member_sets) });
+        self.panels.0.insert(member_sets.iter().map(|(scan, _)| (scan.id, scan.started_at)).collect(), panel.clone());
         Ok(panel)
     }
 }

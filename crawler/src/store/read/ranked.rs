@@ -1,8 +1,9 @@
 //! One scan's results as readers see them: in the order of rank, and with their total.
 
 use super::results::FEW;
-use super::{Cursor, Page, Reader, Result, ResultFilter, ResultRow, RowCount, Window, select_ids};
-use crate::store::{Band, Facet, Stratum};
+use super::{Cursor, Page, Reader, ResultFilter, ResultRow, RowCount, Window, select_ids};
+use crate::statistics::{Band, Facet, Stratum};
+use crate::store::Result;
 
 /// Where no total is stored, we count this far.
 const MOST_COUNTED: usize = 500;

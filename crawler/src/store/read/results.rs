@@ -7,21 +7,20 @@ use std::fmt::Display;
 
 use chrono::{DateTime, Utc};
 use serde::Deserialize;
+use skillcensus_verify::model::{Status, Target};
 
 use super::domains::{PUBLISHERS_THAT_CONTAIN, TARGETS_THAT_START, search_text};
 use super::paging::PAGE_BYTES;
-use super::{Cursor, Observation, Page, Reader, Result, StoreError, Window, select, select_ids};
-use crate::model::{Status, Target};
-use crate::policy::batching::count_that_fit;
-use crate::store::reports::read_report;
-use crate::store::{Facet, Stratum};
+use super::{Cursor, Observation, Page, Reader, Window, select, select_ids};
+use crate::statistics::{Facet, Stratum};
+use crate::store::write::reports::read_report;
+use crate::store::{Result, StoreError, count_that_fit};
 
 /// Up to this many results are simply read through. With more, at least one in 150 of a million-target list fits, so
 /// walking the targets fills a page in about as many steps.
 pub(super) const FEW: i64 = 7_000;
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct ResultFilter {
     pub stratum: Stratum,
     pub tld: Option<String>,
@@ -67,7 +66,6 @@ impl ResultFilter {
 
 /// A result without its report.
 #[derive(Clone, Debug, Deserialize)]
-#[non_exhaustive]
 pub struct ResultRow {
     pub target: Target,
     pub status: Status,

@@ -4,7 +4,6 @@ use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct RowCount {
     pub shown: i64,
     /// Whether we stopped counting at `shown`, because no total is stored for such a filter.

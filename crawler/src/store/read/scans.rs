@@ -5,16 +5,18 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
+use skillcensus_verify::model::{Plan, Sha256, Status};
 use utoipa::ToSchema;
 
-use super::{Cursor, Page, Reader, Result, Window, revision, select, select_prepared};
-use crate::model::{Plan, Sha256, Status};
-use crate::store::scans::NETWORKS_KEPT;
-use crate::store::{Quality, ScanState, Totals, Traffic, figures};
+use super::{Cursor, Page, Reader, Window, data_version, select, select_prepared};
+use crate::statistics::{Quality, Totals};
+use crate::store::Result;
+use crate::store::queue::ScanState;
+use crate::store::queue::scans::NETWORKS_KEPT;
+use crate::store::summaries::{Traffic, figures};
 
 /// A population of targets.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct List {
     pub name: String,
     pub size: u32,
@@ -28,7 +30,6 @@ pub struct List {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct Scan {
     pub id: i32,
     pub list: String,
@@ -75,7 +76,6 @@ impl Scan {
 
 /// How a scheduled list's scans are going.
 #[derive(Clone, Debug, Deserialize)]
-#[non_exhaustive]
 pub struct ListHealth {
     pub name: String,
     pub scheduled_since: DateTime<Utc>,
@@ -86,7 +86,6 @@ pub struct ListHealth {
 }
 
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct ScanFilter {
     pub list: Option<String>,
     pub state: Option<ScanState>,
@@ -127,7 +126,7 @@ impl Reader {
         let query = select_prepared(sql).bind(&filter.list).bind(filter.state.map(ScanState::as_str));
         let query = query.bind(filter.up_to.unwrap_or(i32::MAX)).bind(window.below()).bind(window.rows());
         let page = window.page(self.all(query).await?, |scan: &Scan| Cursor::at(scan.id));
-        page.data.iter().for_each(|scan| revision::note_if_unfinished(scan.state));
+        page.data.iter().for_each(|scan| data_version::note_if_unfinished(scan.state));
         Ok(page)
     }
 

@@ -1,8 +1,8 @@
 //! What was true of skills in one scan.
 
-use super::{KnownSkill, Reader, Result};
-use crate::statistics::IdSet;
-use crate::store::SkillFacet;
+use super::{KnownSkill, Reader};
+use crate::statistics::{IdSet, SkillFacet};
+use crate::store::Result;
 
 impl Reader {
     /// For each value of a facet, how many of a complete scan's skills have it. Opted-out sites' skills count too.

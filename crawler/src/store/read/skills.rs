@@ -4,14 +4,14 @@ use std::collections::HashMap;
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
+use skillcensus_verify::model::{Channel, DigestVerdict, ExposureKind, Sha256, Source, Target};
 use utoipa::ToSchema;
 
 use super::skill_cohorts::SkillCohorts;
-use super::{Cursor, Page, Reader, Result, RowCount, Select, TextMatch, Window, select};
-use crate::model::{Channel, DigestVerdict, ExposureKind, Sha256, Source, Target};
+use super::{Cursor, Page, Reader, RowCount, Select, TextMatch, Window, select};
 use crate::search::query::WordQuery;
-use crate::statistics::IdSet;
-use crate::store::{SkillFacet, column};
+use crate::statistics::{IdSet, SkillFacet};
+use crate::store::{Result, column};
 
 /// A search for a string tries the skills in turn for as long as one in this many holds it.
 const TRIED_FOR_A_ROW: usize = 8;
@@ -21,7 +21,6 @@ const MOST_MATCHES: i64 = 100;
 
 /// One name on one channel of one target, as last seen.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct KnownSkill {
     pub id: i32,
     pub target: Target,
@@ -47,7 +46,6 @@ pub struct KnownSkill {
 }
 
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct SkillFilter {
     pub id: Option<i32>,
     /// Words of the name, description or SKILL.md, or their beginnings. It takes "a phrase", `or` and `-word`.

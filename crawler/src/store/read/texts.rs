@@ -6,15 +6,15 @@ use serde::{Deserialize, Serialize};
 use sqlx::AssertSqlSafe;
 use utoipa::ToSchema;
 
-use super::{Reader, Result};
-use crate::search::signature::{MAX_STRING_BYTES, hashes_to_test};
+use super::Reader;
+use crate::search::bloom::{MAX_STRING_BYTES, hashes_to_test};
+use crate::store::Result;
 
 /// How much of a long line is shown on each side of the string.
 const CONTEXT_BYTES: i32 = 120;
 
 /// Where a skill holds the string that was searched for: in the version that is served if it can, or else the newest.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct TextMatch {
     pub version: i32,
     /// Whether that version is the one that was last served.

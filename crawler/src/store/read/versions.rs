@@ -2,18 +2,17 @@
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
+use skillcensus_verify::changes::Flaw;
+use skillcensus_verify::model::{Sha256, Skill, Source, decode_text};
 use utoipa::ToSchema;
 
-use super::{Cursor, KnownSkill, Page, Reader, Result, Window, select};
-use crate::changes::Flaw;
-use crate::model::{Sha256, Skill, Source, decode_text};
-use crate::policy::batching::count_that_fit;
+use super::{Cursor, KnownSkill, Page, Reader, Window, select};
+use crate::store::{Result, count_that_fit};
 
 /// A page of differing files ends early once their texts come to this much.
 const COMPARED_BYTES: usize = 2 << 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct Version {
     /// From 1.
     pub number: i32,
@@ -35,7 +34,6 @@ pub struct Version {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct File {
     /// Its place among the version's files, which are in order of path.
     pub position: i32,
@@ -49,7 +47,6 @@ pub struct File {
 
 /// A path whose file differs between two versions. It is missing on one side if it was added or removed.
 #[derive(Clone, Debug, Deserialize)]
-#[non_exhaustive]
 pub struct FilePair {
     pub path: String,
     pub before: Option<File>,

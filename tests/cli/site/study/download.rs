@@ -1,11 +1,12 @@
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs;
+use std::fs::File;
 use std::io::{Cursor, Read};
 use std::path::Path;
 
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use serde_json::Value;
-use skillcensus_crawler::model::Sha256;
+use skillcensus_verify::model::Sha256;
 
 use super::four_weeks;
 use crate::support::Census;

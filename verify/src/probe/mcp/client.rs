@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use url::{Origin, Url};
 
 use crate::model::{Call, Conversation, FailureKind, Fetch};
-use crate::probe::ask::Expected;
+use crate::probe::request::Expected;
 use crate::probe::visit::Visit;
-use crate::probe::{Ask, Cap, Fetcher};
+use crate::probe::{Cap, FetchRequest, Fetcher};
 use crate::rules::mcp::{EXTENSION, LEGACY, MODERN, Reply, reply};
 
 /// Errors that only a server of the stateless protocol sends, so that a handshake would not help.
@@ -87,16 +87,16 @@ impl<'v, 'a, F: Fetcher> McpClient<'v, 'a, F> {
     }
 
     async fn post(&mut self, method: &str, mut params: Value, size: u64) -> Result<Fetch, F::Fault> {
-        let mut ask = self.ask(Method::POST);
+        let mut request = self.request(Method::POST);
         // JSON can spend six bytes on one of a file's.
         let bytes = self.visit.plan.limits.index_bytes.max(size * 6 + (64 << 10));
-        (ask.cap, ask.expected) = (Some(Cap { bytes, flag: "--max-index-size" }), Expected::Json);
-        ask.headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
-        ask.headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
+        (request.cap, request.expected) = (Some(Cap { bytes, flag: "--max-index-size" }), Expected::Json);
+        request.headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+        request.headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
         if self.protocol == Some(MODERN) {
-            ask.headers.insert("mcp-method", header_text(method));
+            request.headers.insert("mcp-method", header_text(method));
             if let Some(uri) = params["uri"].as_str().filter(|_| method == "resources/read") {
-                ask.headers.insert("mcp-name", header_text(uri));
+                request.headers.insert("mcp-name", header_text(uri));
             }
             params["_meta"] = json!({
                 "io.modelcontextprotocol/protocolVersion": MODERN,
@@ -108,23 +108,23 @@ impl<'v, 'a, F: Fetcher> McpClient<'v, 'a, F> {
         if !method.starts_with("notifications/") {
             message["id"] = (self.conversation.calls.len() + 1).into();
         }
-        ask.message = Some(message.to_string().into());
-        self.visit.fetcher.fetch(ask).await
+        request.message = Some(message.to_string().into());
+        self.visit.fetcher.fetch(request).await
     }
 
-    fn ask(&self, method: Method) -> Ask {
-        let mut ask = Ask::new(method, self.endpoint.clone());
+    fn request(&self, method: Method) -> FetchRequest {
+        let mut request = FetchRequest::new(method, self.endpoint.clone());
         self.protocol
-            .inspect(|version| drop(ask.headers.insert("mcp-protocol-version", HeaderValue::from_static(version))));
-        ask.session.clone_from(&self.session);
-        ask
+            .inspect(|version| drop(request.headers.insert("mcp-protocol-version", HeaderValue::from_static(version))));
+        request.session.clone_from(&self.session);
+        request
     }
 
     /// Ends the server's session, if it keeps one. How it takes that says nothing about its skills.
     pub(super) async fn close(self) -> Result<Conversation, F::Fault> {
         if self.session.is_some() {
-            let ask = self.ask(Method::DELETE);
-            self.visit.fetcher.fetch(ask).await?;
+            let request = self.request(Method::DELETE);
+            self.visit.fetcher.fetch(request).await?;
         }
         Ok(self.conversation)
     }

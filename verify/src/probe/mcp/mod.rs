@@ -12,7 +12,7 @@ use url::Url;
 use super::visit::{Visit, below};
 use super::www;
 use crate::model::{Failure, Fetch, McpEvidence, Target};
-use crate::probe::{Ask, Cap, Fetcher};
+use crate::probe::{Cap, FetchRequest, Fetcher};
 use crate::rules::answer;
 use crate::rules::mcp::{Lead, Reply, leads, parse_json, reply};
 
@@ -86,9 +86,9 @@ async fn discover<F: Fetcher>(
             evidence.cut_short = true;
             break;
         }
-        let mut ask = Ask::get(url, cap);
-        ask.headers.insert(ACCEPT, HeaderValue::from_static(accept));
-        let fetch = visit.fetcher.fetch(ask).await?;
+        let mut request = FetchRequest::get(url, cap);
+        request.headers.insert(ACCEPT, HeaderValue::from_static(accept));
+        let fetch = visit.fetcher.fetch(request).await?;
         let size = fetch.body().map_or(0, |body| body.bytes.len());
         let (leads, fetch) = F::compute(size, move || (leads_in(&fetch), fetch)).await;
         evidence.cut_short |= leads.is_err();

@@ -5,7 +5,6 @@ use std::fmt;
 use crate::model::Severity;
 
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Rule {
     pub code: &'static str,
     pub severity: Severity,
@@ -22,7 +21,6 @@ pub struct Rule {
 
 /// How strongly the cited text asks for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Level {
     Must,
     Should,
@@ -41,7 +39,6 @@ impl fmt::Display for Level {
 }
 
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Citation {
     pub title: &'static str,
     pub url: &'static str,

@@ -1,0 +1,16 @@
+//! Scans: workers that take batches from the queue, the schedule, estimates, and judging a past scan again.
+//!
+//! docs/operating.md says how a scan proceeds, and what happens when a part of it fails.
+
+mod batch;
+mod checks;
+pub mod estimate;
+pub mod liveness;
+mod outage;
+mod pending;
+pub mod rejudge;
+pub mod schedule;
+mod stale_digests;
+mod state;
+mod target;
+pub mod worker;

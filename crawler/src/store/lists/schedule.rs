@@ -1,0 +1,81 @@
+//! Which lists are on the schedule, and starting each one's scan once.
+
+use chrono::{DateTime, Utc};
+use sqlx::PgTransaction;
+
+use crate::store::queue::scans::start;
+use crate::store::queue::{ScanSpec, Started};
+use crate::store::{Lock, Result, Store, StoreError};
+
+#[derive(Clone, Debug, sqlx::FromRow)]
+pub struct ScheduledList {
+    pub name: String,
+    /// It is due at the schedule's first tick after this time.
+    pub settled_until: DateTime<Utc>,
+    /// Whether a scan of it is unfinished.
+    pub is_busy: bool,
+    pub source_url: Option<String>,
+    /// The database's clock, which all servers share.
+    pub(crate) now: DateTime<Utc>,
+}
+
+impl Store {
+    /// Puts a list on the schedule or takes it off. False if that is how it was.
+    pub async fn set_scheduled(&self, list: &str, is_on: bool) -> Result<bool> {
+        let query = "
+            UPDATE lists SET scheduled_since = CASE WHEN $2 THEN coalesce(lists.scheduled_since, now()) END
+            FROM lists old WHERE lists.name = $1 AND old.id = lists.id RETURNING old.scheduled_since IS NOT NULL";
+        let was_on: Option<bool> = sqlx::query_scalar(query).bind(list).bind(is_on).fetch_optional(&self.pool).await?;
+        Ok(was_on.ok_or_else(|| StoreError::NoSuchList(list.to_owned()))? != is_on)
+    }
+
+    pub async fn scheduled_lists(&self) -> Result<Vec<ScheduledList>> {
+        let query = "
+            SELECT name, greatest(scheduled_since, last_tick) AS settled_until, source_url, now() AS now,
+                   EXISTS (SELECT FROM scans WHERE list_id = lists.id AND state IN ('queued', 'running', 'paused')) AS is_busy
+            FROM lists WHERE scheduled_since IS NOT NULL ORDER BY name";
+        Ok(sqlx::query_as(query).fetch_all(&self.pool).await?)
+    }
+
+    /// The sole right to start scheduled scans. It passes on when the transaction is dropped or its process dies.
+    pub(crate) async fn take_schedule_turn(&self) -> Result<Option<PgTransaction<'static>>> {
+        let mut tx = self.pool.begin().await?;
+        let query = sqlx::query_scalar("SELECT pg_try_advisory_xact_lock($1)").bind(Lock::Schedule as i64);
+        let is_ours: bool = query.fetch_one(&mut *tx).await?;
+        Ok(is_ours.then_some(tx))
+    }
+
+    /// Starts the scan that is due, unless another process has done so. One scan stands for all missed ticks.
+    pub(crate) async fn start_scheduled_scan(&self, list: &ScheduledList, spec: &ScanSpec) -> Result<Option<Started>> {
+        self.tidy_partitions().await?;
+        let mut tx = self.pool.begin().await?;
+        let query = "UPDATE lists SET last_tick = now()
+                     WHERE name = $1 AND scheduled_since IS NOT NULL AND greatest(scheduled_since, last_tick) = $2";
+        if sqlx::query(query).bind(&list.name).bind(list.settled_until).execute(&mut *tx).await?.rows_affected() == 0 {
+            return Ok(None);
+        }
+        let started = start(&mut tx, &list.name, spec, None).await?;
+        tx.commit().await?;
+        Ok(Some(started))
+    }
+
+    /// Whether a server has ever started on the bundled list, and whether a list of that name is stored.
+    pub(crate) async fn seeding_state(&self, list: &str) -> Result<(bool, bool)> {
+        let query = "SELECT EXISTS (SELECT FROM marks WHERE key = 'seeded'),
+                            EXISTS (SELECT FROM lists WHERE name = $1 AND edition_id IS NOT NULL)";
+        Ok(sqlx::query_as(query).bind(list).fetch_one(&self.pool).await?)
+    }
+
+    /// Puts the bundled list on the schedule and scans it, once in the life of a database.
+    pub(crate) async fn start_first_scan(&self, list: &str, spec: &ScanSpec) -> Result<Option<Started>> {
+        let mut tx = self.pool.begin().await?;
+        let query = "
+            WITH first AS (INSERT INTO marks (key) VALUES ('seeded') ON CONFLICT DO NOTHING RETURNING key)
+            UPDATE lists SET scheduled_since = coalesce(scheduled_since, now()) FROM first WHERE name = $1
+            RETURNING NOT EXISTS (SELECT FROM scans WHERE list_id = lists.id)";
+        let is_unscanned: Option<bool> = sqlx::query_scalar(query).bind(list).fetch_optional(&mut *tx).await?;
+        let started = if is_unscanned == Some(true) { Some(start(&mut tx, list, spec, None).await?) } else { None };
+        tx.commit().await?;
+        Ok(started)
+    }
+}

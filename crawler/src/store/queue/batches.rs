@@ -1,0 +1,259 @@
+//! Planning a list's batches, taking one from the queue, and finding its targets.
+
+use std::collections::{HashMap, HashSet};
+use std::net::IpAddr;
+use std::time::{Duration, Instant};
+
+use graphile_worker_job::Job;
+use graphile_worker_queries::flag_filter::JobFlagFilter;
+use skillcensus_verify::model::{Plan, Target};
+use skillcensus_verify::rules::RULESET;
+use sqlx::PgConnection;
+use sqlx::types::Json;
+
+use super::batching::batch_count;
+use super::jobs::{WorkerLease, complete, scan_flag};
+use super::shard;
+use crate::statistics::Stratum;
+use crate::store::{Result, Store, column};
+
+/// A batch that this worker holds, for now.
+pub(crate) struct Batch {
+    pub(crate) id: i64,
+    pub(crate) scan: i32,
+    pub(crate) plan: Plan,
+    /// Whether it is a part of the list, and not of the targets that were set aside.
+    pub(crate) is_from_list: bool,
+    /// How often a worker took it and was not heard from again.
+    pub(crate) losses: i32,
+    /// When it became due, which is after every earlier try of its targets.
+    pub(crate) due_since: Instant,
+    pub(crate) job: Job,
+    pub(crate) starts: i32,
+    edition: i32,
+    subdomains: Vec<String>,
+}
+
+#[derive(sqlx::FromRow)]
+struct ClaimedRow {
+    id: i64,
+    scan: i32,
+    plan: Json<Plan>,
+    ruleset: i32,
+    is_from_list: bool,
+    losses: i32,
+    starts: i32,
+    edition: i32,
+    subdomains: Vec<String>,
+    is_queued: bool,
+    seconds_due: f64,
+}
+
+/// A target that has no result yet.
+#[derive(Clone, Debug, sqlx::FromRow)]
+pub(crate) struct PendingTarget {
+    pub(crate) id: i32,
+    #[sqlx(json)]
+    pub(crate) target: Target,
+    pub(crate) rank: Option<i32>,
+    #[sqlx(json)]
+    pub(crate) stratum: Stratum,
+    pub(crate) withheld: bool,
+    #[sqlx(default)]
+    pub(crate) tried: bool,
+    /// How often examining it has failed on our side.
+    #[sqlx(default)]
+    pub(crate) strikes: i32,
+    /// The report of its first try, if that was conclusive on any channel.
+    #[sqlx(default)]
+    pub(crate) report_id: Option<i32>,
+    #[sqlx(default)]
+    pub(crate) evidence_id: Option<i32>,
+    /// The busy address that it was set aside for.
+    #[sqlx(default)]
+    pub(crate) address: Option<IpAddr>,
+}
+
+impl Store {
+    /// The next batch that is due, of one scan or of any.
+    pub(crate) async fn claim_batch(&self, lease: &WorkerLease, only: Option<i32>) -> Result<Option<Batch>> {
+        let flags = Vec::from_iter(only.map(scan_flag));
+        let mut refused = Vec::new();
+        loop {
+            let mut tx = self.begin_brief().await?;
+            let Some(job) = lease.take(&mut tx, &lease.batches, JobFlagFilter::new(&refused, &flags)).await? else {
+                return Ok(None);
+            };
+            let row: Option<ClaimedRow> = sqlx::query_as(
+                "UPDATE batches SET starts = starts + 1, losses = losses + (holder IS NOT NULL)::int, holder = $3
+                 FROM scans WHERE batches.id = $1 AND batches.job_id = $2 AND scans.id = batches.scan_id
+                 RETURNING batches.id, scan_id AS scan, plan, ruleset, shards IS NOT NULL AS is_from_list, losses, starts,
+                           edition_id AS edition, subdomains, state = 'queued' AS is_queued,
+                           greatest(extract(epoch FROM now() - not_before), 0)::float8 AS seconds_due",
+            )
+            .bind(job.payload()["batch"].as_i64())
+            .bind(job.id())
+            .bind(&lease.id)
+            .fetch_optional(&mut *tx)
+            .await?;
+            let Some(row) = row else {
+                complete(&mut tx, &job).await?;
+                tx.commit().await?;
+                continue;
+            };
+            if row.ruleset != RULESET {
+                // Rolling back leaves the job to a worker of that ruleset.
+                tx.rollback().await?;
+                refused.push(scan_flag(row.scan));
+                continue;
+            }
+            tx.commit().await?;
+            let ClaimedRow { id, scan, plan: Json(plan), is_from_list, losses, starts, edition, subdomains, .. } = row;
+            if row.is_queued {
+                let query = "UPDATE scans SET state = 'running' WHERE id = $1 AND state = 'queued'";
+                sqlx::query(query).bind(scan).execute(&self.pool).await?;
+            }
+            let now = Instant::now();
+            let due_since = now.checked_sub(Duration::from_secs_f64(row.seconds_due)).unwrap_or(now);
+            return Ok(Some(Batch {
+                id,
+                scan,
+                plan,
+                is_from_list,
+                losses,
+                due_since,
+                job,
+                starts,
+                edition,
+                subdomains,
+            }));
+        }
+    }
+
+    /// False once its scan is paused or cancelled, or another worker has it.
+    pub(crate) async fn still_holds(&self, batch: &Batch) -> Result<bool> {
+        let query =
+            sqlx::query_scalar("SELECT EXISTS (SELECT FROM batches WHERE id = $1 AND job_id = $2 AND starts = $3)");
+        Ok(query.bind(batch.id).bind(batch.job.id()).bind(batch.starts).fetch_one(&self.pool).await?)
+    }
+
+    /// Removes the job of a batch that was taken from us, unless it now serves another worker.
+    pub(crate) async fn forget_batch(&self, batch: &Batch) -> Result<()> {
+        let mut db = self.pool.acquire().await?;
+        let query =
+            sqlx::query("SELECT FROM batches WHERE id = $1 AND job_id = $2").bind(batch.id).bind(batch.job.id());
+        if query.fetch_optional(&mut *db).await?.is_none() {
+            complete(&mut db, &batch.job).await?;
+        }
+        Ok(())
+    }
+
+    /// Counts a loss against a batch whose own data the database refused.
+    pub(crate) async fn blame_batch(&self, batch: &Batch) -> Result<()> {
+        sqlx::query("UPDATE batches SET losses = losses + 1 WHERE id = $1").bind(batch.id).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    pub(crate) async fn batch_targets(&self, batch: &Batch) -> Result<Vec<PendingTarget>> {
+        let mut db = self.pool.acquire().await?;
+        let query = if batch.is_from_list {
+            "SELECT target.id, to_json(target.name) AS target, target.withheld, member.rank, to_json(text 'list') AS stratum
+             FROM batches CROSS JOIN LATERAL (
+                 SELECT target_id, rank FROM members
+                 WHERE edition_id = $2 AND shard >= lower(batches.shards) AND shard < upper(batches.shards) OFFSET 0) member
+             CROSS JOIN LATERAL (SELECT id, name, withheld FROM targets WHERE id = member.target_id LIMIT 1) target
+             WHERE batches.id = $1"
+        } else {
+            "SELECT target.id, to_json(target.name) AS target, target.withheld, rank, to_json(stratum) AS stratum, tried,
+                    strikes, report_id, evidence_id, address
+             FROM waiting
+             CROSS JOIN LATERAL (SELECT id, name, withheld FROM targets WHERE id = waiting.target_id LIMIT 1) target
+             WHERE waiting.batch_id = $1 AND $2::int IS NOT NULL"
+        };
+        let mut targets: Vec<PendingTarget> =
+            sqlx::query_as(query).bind(batch.id).bind(batch.edition).fetch_all(&mut *db).await?;
+        if batch.is_from_list && !batch.subdomains.is_empty() {
+            targets.extend(subdomains_of(&mut db, batch, &targets).await?);
+        }
+        Ok(targets)
+    }
+
+    /// The first targets that answered this scan.
+    pub(crate) async fn witnesses(&self, scan: i32) -> Result<Vec<Target>> {
+        let query = sqlx::query_scalar("SELECT unnest(witnesses) FROM scans WHERE id = $1").bind(scan);
+        Ok(query.fetch_all(&self.pool).await?.into_iter().map(Target::from_stored).collect())
+    }
+}
+
+/// Cuts the list into equal ranges of shards. The fullest go first: many hosts of one site tend to share an address.
+pub(crate) async fn plan_batches(db: &mut PgConnection, scan: i32) -> Result<()> {
+    let query = "
+        SELECT editions.size::bigint * (1 + cardinality(scans.subdomains))
+        FROM scans JOIN editions ON editions.id = scans.edition_id WHERE scans.id = $1";
+    let targets = sqlx::query_scalar(query).bind(scan).fetch_one(&mut *db).await?;
+    let query = "
+        INSERT INTO batches (scan_id, shards)
+        SELECT $1, shards FROM scans, generate_series(0, $2::bigint - 1) AS part,
+                               int8range((part << 31) / $2, ((part + 1) << 31) / $2) AS shards
+        WHERE scans.id = $1 ORDER BY (
+            SELECT count(*) FROM members
+            WHERE edition_id = scans.edition_id AND shard >= lower(shards) AND shard < upper(shards)) DESC, part";
+    sqlx::query(query).bind(scan).bind(batch_count(targets)).execute(db).await?;
+    Ok(())
+}
+
+/// The guessed hosts of `members`, less those that are members themselves.
+async fn subdomains_of(db: &mut PgConnection, batch: &Batch, members: &[PendingTarget]) -> Result<Vec<PendingTarget>> {
+    let guesses =
+        members.iter().flat_map(|member| batch.subdomains.iter().flat_map(|label| member.target.with_subdomain(label)));
+    let guesses = Vec::from_iter(guesses.collect::<HashSet<_>>());
+    let ids = target_ids(db, &guesses).await?;
+    Ok(sqlx::query_as(
+        "SELECT target.id, to_json(target.name) AS target, target.withheld, NULL::int AS rank,
+                to_json(text 'subdomain') AS stratum
+         FROM unnest($2::int[], $3::int[]) AS guess (id, shard)
+         CROSS JOIN LATERAL (SELECT id, name, withheld FROM targets WHERE id = guess.id LIMIT 1) target
+         WHERE NOT EXISTS (SELECT FROM members WHERE edition_id = $1 AND shard = guess.shard AND target_id = guess.id OFFSET 0)",
+    )
+    .bind(batch.edition)
+    .bind(column(&guesses, |guess| ids.get(guess.as_str())))
+    .bind(column(&guesses, shard))
+    .fetch_all(db)
+    .await?)
+}
+
+/// The id of each target, by name. Those that are new are stored, though they are in no list.
+pub(crate) async fn target_ids(db: &mut PgConnection, targets: &[Target]) -> Result<HashMap<String, i32>> {
+    let mut ids = stored_ids(db, column(targets, Target::as_str)).await?;
+    // Known names stay out of the insert, where each conflict would use up an id.
+    let new = Vec::from_iter(targets.iter().filter(|target| !ids.contains_key(target.as_str())));
+    if !new.is_empty() {
+        let query = "
+            INSERT INTO targets (name, tld) SELECT name, tld FROM unnest($1::text[], $2::text[]) AS new (name, tld)
+            ORDER BY name ON CONFLICT DO NOTHING";
+        let (names, tlds) = (column(&new, |it| it.as_str()), column(&new, |it| it.top_level_domain()));
+        sqlx::query(query).bind(&names).bind(tlds).execute(&mut *db).await?;
+        ids.extend(stored_ids(db, names).await?);
+    }
+    Ok(ids)
+}
+
+async fn stored_ids(db: &mut PgConnection, names: Vec<&str>) -> Result<HashMap<String, i32>> {
+    let query = "
+        SELECT wanted, id FROM unnest($1::text[]) AS wanted, LATERAL (SELECT id FROM targets WHERE name = wanted LIMIT 1) known";
+    Ok(sqlx::query_as(query).bind(names).fetch_all(db).await?.into_iter().collect())
+}
+
+/// Forgets everything that a scan found, and plans its first round anew.
+pub(crate) async fn start_over(db: &mut PgConnection, scan: i32) -> Result<()> {
+    let query = "
+        WITH no_results AS (DELETE FROM results WHERE scan_id = $1),
+             no_cohorts AS (DELETE FROM cohorts WHERE scan_id = $1),
+             no_counts AS (DELETE FROM facet_counts WHERE scan_id = $1),
+             no_refusals AS (DELETE FROM refusals WHERE scan_id = $1),
+             no_waiting AS (DELETE FROM waiting WHERE scan_id = $1),
+             no_batches AS (DELETE FROM batches WHERE scan_id = $1)
+        UPDATE scans SET links_queued = false WHERE id = $1";
+    sqlx::query(query).bind(scan).execute(&mut *db).await?;
+    plan_batches(db, scan).await
+}

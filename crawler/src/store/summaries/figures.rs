@@ -1,0 +1,105 @@
+//! Loading a completed scan's counts, and saving the figures that `statistics` makes of them.
+
+use sqlx::PgConnection;
+use sqlx::types::Json;
+
+use super::skill_cohorts;
+use crate::statistics::{CohortPair, LostCoverage, Panel, PublisherTally, ScanTally, main_channel};
+use crate::store::Result;
+use crate::store::delete::prune::absent_members;
+
+/// A scan's counts, beside those of its list's last complete scan of the same channel.
+pub(crate) struct ScanFigures {
+    pub(crate) tally: ScanTally,
+    previous: Option<(ScanTally, Vec<CohortPair>)>,
+}
+
+impl ScanFigures {
+    pub(crate) async fn load(db: &mut PgConnection, scan: i32) -> Result<Self> {
+        let now = tally(db, scan).await?;
+        let Some(previous) = previous_scan(db, &now).await? else { return Ok(Self { tally: now, previous: None }) };
+        let previous = tally(db, previous).await?;
+        let query = "
+            SELECT coalesce((SELECT cohort_id FROM results WHERE scan_id = $2 AND target_id = latest.target_id),
+                            CASE WHEN target_id >= length($5::bytea) * 8 THEN NULL WHEN get_bit($5, target_id) = 1 THEN $6::int END
+                   ) AS earlier_cohort_id, cohort_id, count(*)::int
+            FROM (SELECT target_id, cohort_id FROM results WHERE scan_id = $1
+                  UNION ALL SELECT id, $4::int FROM generate_series(0, length($3::bytea) * 8 - 1) AS id
+                  WHERE get_bit($3, id) = 1 AND NOT EXISTS (SELECT FROM results WHERE scan_id = $1 AND target_id = id)) latest
+            GROUP BY earlier_cohort_id, cohort_id";
+        let mut query = sqlx::query_as(query).bind(scan).bind(previous.scan).persistent(false);
+        // Where pruning has dropped a member's row, the roll tells all that these figures need.
+        for side in [&now, &previous] {
+            let channel = main_channel(&now.plan);
+            query = query.bind(absent_members(db, side.scan, channel).await?.0).bind(side.any_absent_cohort(channel));
+        }
+        let pairs = query.fetch_all(db).await?;
+        Ok(Self { tally: now, previous: Some((previous, pairs)) })
+    }
+
+    pub(crate) fn panel(&self) -> Option<Panel> {
+        self.previous.as_ref().map(|(previous, pairs)| self.tally.panel(previous, pairs))
+    }
+
+    pub(crate) fn lost_sight(&self) -> Option<LostCoverage> {
+        self.previous.as_ref().map(|(previous, pairs)| self.tally.lost_sight(previous, pairs))
+    }
+}
+
+/// The list's last complete scan before this one that probed this one's main channel.
+pub(crate) async fn previous_scan(db: &mut PgConnection, now: &ScanTally) -> Result<Option<i32>> {
+    let query = "
+        SELECT max(id) FROM scans
+        WHERE list_id = (SELECT list_id FROM scans WHERE id = $1) AND id < $1 AND state = 'complete'
+          AND plan -> 'channels' ? $2";
+    Ok(sqlx::query_scalar(query).bind(now.scan).bind(main_channel(&now.plan).as_str()).fetch_one(db).await?)
+}
+
+pub(crate) async fn record(db: &mut PgConnection, figures: &ScanFigures, publishers: &PublisherTally) -> Result<()> {
+    let (tally, scan) = (&figures.tally, figures.tally.scan);
+    let totals = tally.totals(publishers, figures.panel());
+    record_tlds(db, tally).await?;
+    record_shared_names(db, scan, publishers).await?;
+    skill_cohorts::record(db, scan, publishers).await?;
+    sqlx::query("UPDATE scans SET totals = $2 WHERE id = $1").bind(scan).bind(Json(totals)).execute(db).await?;
+    Ok(())
+}
+
+pub(crate) async fn tally(db: &mut PgConnection, scan: i32) -> Result<ScanTally> {
+    let query = "
+        WITH counted AS (SELECT id, stratum, facets, targets FROM cohorts WHERE scan_id = $1)
+        SELECT json_build_object('scan', scans.id, 'curated', editions.curated, 'plan', scans.plan,
+                                 'cohorts', (SELECT coalesce(json_object_agg(id, counted), '{}') FROM counted))
+        FROM scans JOIN editions ON editions.id = scans.edition_id WHERE scans.id = $1";
+    let Json(tally) = sqlx::query_scalar(query).bind(scan).fetch_one(db).await?;
+    Ok(tally)
+}
+
+async fn record_tlds(db: &mut PgConnection, tally: &ScanTally) -> Result<()> {
+    let query = "
+        SELECT (SELECT tld FROM targets WHERE id = target_id) AS tld, cohort_id, count(*)::int FROM results
+        WHERE scan_id = $1 GROUP BY tld, cohort_id";
+    let slices = tally.by_tld(sqlx::query_as(query).bind(tally.scan).fetch_all(&mut *db).await?);
+    let query = "
+        INSERT INTO tld_totals (scan_id, tld, listed, slice)
+        SELECT $1, key, (value #>> '{funnel,listed}')::int, value FROM jsonb_each($2)";
+    sqlx::query(query).bind(tally.scan).bind(Json(slices)).execute(db).await?;
+    Ok(())
+}
+
+async fn record_shared_names(db: &mut PgConnection, scan: i32, publishers: &PublisherTally) -> Result<()> {
+    let query = sqlx::query("INSERT INTO shared_names (scan_id, name) SELECT $1::int, unnest($2::text[])").bind(scan);
+    query.bind(Vec::from_iter(publishers.shared_names())).execute(&mut *db).await?;
+    renew_shared_names(db).await
+}
+
+/// Finds anew the names that are shared among all listed skills.
+pub(crate) async fn renew_shared_names(db: &mut PgConnection) -> Result<()> {
+    // If a name has two or more targets and two or more contents, then two of its skills differ in both.
+    let query = "
+        WITH outdated AS (DELETE FROM shared_names WHERE scan_id IS NULL)
+        INSERT INTO shared_names (scan_id, name) SELECT NULL, name FROM skills WHERE listed AND content IS NOT NULL
+        GROUP BY name HAVING min(target_id) < max(target_id) AND count(DISTINCT content) > 1";
+    sqlx::query(query).execute(db).await?;
+    Ok(())
+}

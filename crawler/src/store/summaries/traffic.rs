@@ -1,0 +1,95 @@
+//! What scans cost the sites, and the forecasts that rest on it.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::net::IpAddr;
+
+use serde::{Deserialize, Serialize};
+use sqlx::PgConnection;
+use sqlx::types::Json;
+use utoipa::ToSchema;
+
+use crate::store::queue::ScanSpec;
+use crate::store::{Result, Store, StoreError, column};
+
+/// How many of a scan's busiest addresses are followed. One that matters to its duration is soon among them.
+const CROWDS_KEPT: usize = 32;
+
+/// What a scan has cost the sites.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Traffic {
+    /// Every request that was sent or tried, with redirects and second tries.
+    pub requests: u64,
+    /// Of the answers' heads and bodies, as they were sent. TLS and DNS are not counted.
+    pub bytes: u64,
+    /// The most requests that went to one address.
+    pub busiest_address_requests: u64,
+}
+
+/// The members of a list that have had their turn, and still have no result.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Backlog {
+    pub set_aside: u32,
+    /// Those among them that wait for the most crowded address.
+    pub at_busiest_address: u32,
+}
+
+/// The list's last complete scan that probed for the same things.
+pub(crate) struct PreviousScan {
+    pub(crate) scan: i32,
+    pub(crate) members: u32,
+    pub(crate) traffic: Traffic,
+}
+
+/// The caller holds the scan's lock.
+pub(crate) async fn add(db: &mut PgConnection, scan: i32, requests: &HashMap<IpAddr, u64>, bytes: u64) -> Result<()> {
+    let mut busiest = Vec::from_iter(requests);
+    busiest.sort_unstable_by_key(|(_, requests)| Reverse(**requests));
+    busiest.truncate(CROWDS_KEPT);
+    let query = "
+        UPDATE scans SET requests = requests + $2, bytes = bytes + $3, (crowds, busiest_address_requests) = (
+            SELECT jsonb_object_agg(address, total), coalesce(max(total), 0) FROM (
+                SELECT address, sum(count) AS total FROM (
+                    SELECT key, value::bigint FROM jsonb_each_text(crowds)
+                    UNION ALL SELECT * FROM unnest($4::text[], $5::bigint[])) counted (address, count)
+                GROUP BY address ORDER BY total DESC LIMIT $6) busiest)
+        WHERE id = $1";
+    let query = sqlx::query(query).bind(scan).bind(requests.values().sum::<u64>() as i64).bind(bytes as i64);
+    let query = query.bind(column(&busiest, |(address, _)| address.to_string()));
+    query.bind(column(&busiest, |(_, requests)| **requests as i64)).bind(CROWDS_KEPT as i64).execute(db).await?;
+    Ok(())
+}
+
+impl Store {
+    /// The members of an unfinished scan's list that have been set aside.
+    pub async fn backlog(&self, scan: i32) -> Result<Backlog> {
+        let query = "
+            SELECT coalesce(sum(count), 0)::int, coalesce(max(count) FILTER (WHERE address IS NOT NULL), 0)::int
+            FROM (SELECT address, count(*) FROM waiting
+                  WHERE scan_id = $1 AND stratum = 'list' AND (address IS NOT NULL OR tried) GROUP BY address) lines";
+        let (set_aside, at_busiest_address): (i32, i32) =
+            sqlx::query_as(query).bind(scan).persistent(false).fetch_one(&self.pool).await?;
+        Ok(Backlog { set_aside: set_aside as u32, at_busiest_address: at_busiest_address as u32 })
+    }
+
+    pub(crate) async fn size_and_previous_scan(
+        &self,
+        list: &str,
+        spec: &ScanSpec,
+    ) -> Result<(u32, Option<PreviousScan>)> {
+        let query = "SELECT lists.id, size FROM lists JOIN editions ON editions.id = lists.edition_id WHERE name = $1";
+        let found: Option<(i32, i32)> = sqlx::query_as(query).bind(list).fetch_optional(&self.pool).await?;
+        let (list_id, members) = found.ok_or_else(|| StoreError::NoSuchList(list.to_owned()))?;
+        let query = "
+            SELECT scans.id, size, json_build_object(
+                       'requests', requests, 'bytes', bytes, 'busiest_address_requests', busiest_address_requests)
+            FROM scans JOIN editions ON editions.id = scans.edition_id
+            WHERE scans.list_id = $1 AND state = 'complete' AND requests > 0 AND plan -> 'channels' = $2 AND subdomains = $3
+            ORDER BY scans.id DESC LIMIT 1";
+        let query = sqlx::query_as(query).bind(list_id).bind(Json(&spec.plan.channels)).bind(&spec.subdomains);
+        let last: Option<(i32, i32, Json<Traffic>)> = query.fetch_optional(&self.pool).await?;
+        let previous =
+            last.map(|(scan, members, Json(traffic))| PreviousScan { scan, members: members as u32, traffic });
+        Ok((members as u32, previous))
+    }
+}
