@@ -1,20 +1,12 @@
 //! The main job from an empty folder, with no set-up. .ci/try-archive runs this on the release archive's binary.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 use testweb::build::Skill;
 use testweb::{Site, TestWeb};
 
-use crate::support::{DataDir, run};
-
-fn get(address: &str, path: &str) -> std::io::Result<String> {
-    let mut stream = TcpStream::connect(address)?;
-    write!(stream, "GET {path} HTTP/1.0\r\nHost: {address}\r\n\r\n")?;
-    let mut answer = String::new();
-    stream.read_to_string(&mut answer).map(|_| answer)
-}
+use crate::support::{DataDir, http_get, run};
 
 #[test]
 fn the_binary_alone_imports_scans_exports_and_serves() {
@@ -32,7 +24,7 @@ fn the_binary_alone_imports_scans_exports_and_serves() {
         Some(line.split_once("http://127.0.0.1:")?.1.split(|c: char| !c.is_ascii_digit()).next()?.to_owned())
     });
     let address = format!("127.0.0.1:{}", port.unwrap_or_default());
-    let answers = ["/domains/north.test", "/assets/site.css"].map(|path| get(&address, path));
+    let answers = ["/domains/north.test", "/assets/site.css"].map(|path| http_get(&address, path));
     server.kill().unwrap();
     server.wait().unwrap();
 

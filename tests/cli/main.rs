@@ -1,12 +1,20 @@
-//! The binary, driven as its users drive it. One module a topic, in one test program because linking is slow.
+//! The binary, driven as its users drive it: one module for each command, and `routes` for what `serve` answers. They
+//! are one test program because linking is slow.
 
+mod build;
 mod check;
-mod database;
+mod db;
+mod exclude;
 mod export;
+mod import;
 mod installed;
-mod lists;
-mod process;
-mod publish;
-mod site;
+mod prune;
+mod rejudge;
+mod released;
+mod routes;
+mod scan;
+mod schedule;
+mod serve;
+mod skills_client;
 mod support;
-mod survey;
+mod worker;

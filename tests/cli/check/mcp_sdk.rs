@@ -4,7 +4,7 @@ use std::net::{TcpListener, TcpStream};
 use std::process::{Command, Stdio};
 
 use super::*;
-use crate::process::{Running, wait_for};
+use crate::support::{Running, wait_for};
 
 #[test]
 #[ignore = "needs a python3 with tests/mcp-sdk/requirements.txt on PATH"]

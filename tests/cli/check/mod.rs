@@ -1,11 +1,13 @@
 //! `check` and `pull` over real sockets. The rules' own tables are in verify/tests.
 
+mod ci;
 mod habits;
 mod manners;
 mod mcp_sdk;
 mod network;
 mod output;
 mod pull;
+mod skills;
 
 use serde_json::Value;
 use testweb::build::{INDEX, Skill, digest, index};

@@ -1,0 +1,5 @@
+//! `export`.
+
+mod queries;
+mod scan;
+mod study;

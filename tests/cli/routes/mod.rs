@@ -1,0 +1,16 @@
+//! The pages and the API, over HTTP.
+
+mod api;
+mod browser;
+mod changes;
+mod checks;
+mod clients;
+mod downloads;
+mod links;
+mod long_tail;
+mod pages;
+mod response_cache;
+mod scans;
+mod search;
+mod skills;
+mod study;

@@ -1,0 +1,14 @@
+//! `scan`, from its start to its figures.
+
+mod faults;
+mod figures;
+mod history;
+mod holding;
+mod partitions;
+mod pauses;
+mod recovery;
+mod redirects;
+mod retries;
+mod stragglers;
+mod traffic;
+mod upgrades;
