@@ -13,7 +13,7 @@ use skillcensus_verify::rules;
 use skillcensus_verify::rules::{Judgement, ServedDigest};
 use tokio::sync::oneshot;
 
-use crate::net::{Fault, MemoryPasses, Meter, Net, Session};
+use crate::net::{Fault, MemoryPermits, Meter, Net, Session};
 
 pub use skillcensus_verify::probe::local_file;
 
@@ -36,7 +36,7 @@ pub struct Examination {
     pub(crate) peers: Vec<(String, IpAddr)>,
     /// Set if part of it went unseen for a reason that may pass: how long to wait before a second try.
     pub(crate) retry_after: Option<Duration>,
-    _memory: MemoryPasses,
+    _memory: MemoryPermits,
 }
 
 pub(crate) enum Attempt {

@@ -15,7 +15,7 @@ use anyhow::{Context, ensure};
 use chrono::{TimeDelta, Utc};
 use clap::Parser;
 use skillcensus_crawler::lists;
-use skillcensus_crawler::lists::Origin;
+use skillcensus_crawler::lists::ListSource;
 use skillcensus_crawler::net::{Net, NetOptions};
 use skillcensus_crawler::postgres::ScratchServer;
 use skillcensus_crawler::scan::rejudge::rejudge;
@@ -88,9 +88,9 @@ async fn simulate(week: u32, web: &TestWeb, store: &Store, worker: &Worker) -> a
         (CURATED, population::curated_list(), vec!["docs".to_owned()]),
         (RANKED, population::ranked_list(week), vec![]),
     ] {
-        let mut options = lists::Options::default();
+        let mut options = lists::ListOptions::default();
         (options.curated, options.keep_paths) = (name == CURATED, true);
-        lists::import(store, name, Origin::Bytes(members.into()), &options).await?;
+        lists::import(store, name, ListSource::Bytes(members.into()), &options).await?;
         let scan = store.start_simulated_scan(name, &ScanSpec::new(Plan::default(), subdomains), at).await?;
         let ended = worker.finish(scan.id, CancellationToken::new()).await?;
         ensure!(ended.state == ScanState::Complete, "the scan paused: {}", ended.pause_reason.unwrap_or_default());

@@ -44,10 +44,10 @@ impl Args {
     fn status(&self) -> anyhow::Result<String> {
         let cluster = self.database.cluster()?;
         let state = match cluster.state()? {
-            ClusterState::Running { pid, url, .. } => format!("running (process {pid})\nURL:    {url}"),
+            ClusterState::Running { pid, url } => format!("running (process {pid})\nURL:    {url}"),
             ClusterState::NotCreated => "not created yet".to_owned(),
             ClusterState::Stopped => "stopped".to_owned(),
-            _ => "starting or stopping".to_owned(),
+            ClusterState::Changing => "starting or stopping".to_owned(),
         };
         let unused = self.database.given_url().map(|_| "\nCommands do not use it while DATABASE_URL is set.");
         Ok(format!("State:  {state}\nFolder: {}{}", cluster.folder().display(), unused.unwrap_or_default()))

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use skillcensus_crawler::lists::{self, ListError, Options, Origin, Reader, Row, Tally};
+use skillcensus_crawler::lists::{self, ImportCounts, ListError, ListOptions, ListReader, ListSource};
 use url::Url;
 
 use crate::census::options::database::DatabaseArgs;
@@ -63,48 +63,48 @@ impl Args {
     async fn store(&self, name: &str) -> anyhow::Result<()> {
         let origin = self.origin()?;
         let imported = lists::import(&self.database.store().await?, name, origin, &self.options()).await?;
-        let tally = &imported.tally;
-        for rejection in &tally.first_rejections {
+        let counts = &imported.counts;
+        for rejection in &counts.first_rejections {
             eprintln!("rejected {}", terminal::plain(&rejection.to_string()));
         }
-        if let more @ 1.. = tally.rejected - tally.first_rejections.len() as u64 {
+        if let more @ 1.. = counts.rejected - counts.first_rejections.len() as u64 {
             eprintln!("rejected {more} more; --dry-run shows them all");
         }
         let has = if imported.changed { "now has" } else { "is unchanged, with" };
         let kind =
             if self.curated { "It is curated: counts, but no rate" } else { "It counts as a sample: it gets a rate" };
-        writeln!(std::io::stdout(), "{}\nList {name:?} {has} {} targets. {kind}.", summary(tally), tally.kept)?;
+        writeln!(std::io::stdout(), "{}\nList {name:?} {has} {} targets. {kind}.", summary(counts), counts.kept)?;
         Ok(())
     }
 
     async fn print(&self) -> anyhow::Result<()> {
-        let mut reader = Reader::open(self.origin()?, &self.options()).await?;
+        let mut reader = ListReader::open(self.origin()?, &self.options()).await?;
         let mut out = BufWriter::new(std::io::stdout().lock());
         while let Some(row) = reader.next_row()? {
             match row {
-                Row::Kept(member) => writeln!(out, "{member}")?,
-                Row::Rejected(rejection) => eprintln!("rejected {}", terminal::plain(&rejection.to_string())),
+                Ok(member) => writeln!(out, "{member}")?,
+                Err(rejection) => eprintln!("rejected {}", terminal::plain(&rejection.to_string())),
             }
         }
         out.flush()?;
-        eprintln!("{}", summary(reader.tally()));
+        eprintln!("{}", summary(reader.counts()));
         Ok(())
     }
 
-    fn origin(&self) -> anyhow::Result<Origin> {
+    fn origin(&self) -> anyhow::Result<ListSource> {
         Ok(match self.file.to_str() {
-            Some("-") => Origin::Stdin,
+            Some("-") => ListSource::Stdin,
             Some(text) if text.contains("://") => {
                 let url = Url::parse(text)?;
                 ensure!(url.scheme() == "https", "lists are fetched over https only");
-                Origin::Url(self.fetch.net()?, url)
+                ListSource::Url(self.fetch.net()?, url)
             }
-            _ => Origin::File(self.file.clone()),
+            _ => ListSource::File(self.file.clone()),
         })
     }
 
-    fn options(&self) -> Options {
-        Options {
+    fn options(&self) -> ListOptions {
+        ListOptions {
             curated: self.curated,
             keep_paths: self.keep_paths,
             top: self.top,
@@ -114,9 +114,9 @@ impl Args {
     }
 }
 
-fn summary(tally: &Tally) -> String {
-    let Tally { read, kept, duplicates, rejected, beyond_top, .. } = tally;
+fn summary(counts: &ImportCounts) -> String {
+    let ImportCounts { read, kept, duplicates, rejected, beyond_top, .. } = counts;
     let beyond = if *beyond_top > 0 { format!(", {beyond_top} beyond --top") } else { String::new() };
-    let layout = terminal::plain(&tally.layout);
+    let layout = terminal::plain(&counts.layout);
     format!("Layout: {layout}.\nRows: {read} read, {kept} kept, {duplicates} duplicate, {rejected} rejected{beyond}.")
 }

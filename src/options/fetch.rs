@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use ipnet::IpNet;
+use parse_size::UnitSystem;
 use skillcensus_crawler::net::{Net, NetOptions};
 use skillcensus_verify::model::{Channel, Limits, Plan};
 use url::Url;
@@ -151,19 +152,10 @@ fn web_address(text: &str) -> Result<Url, &'static str> {
     url.ok_or("expected an address such as https://census.example.org")
 }
 
+/// As for `dd`, `8M` is 8 MiB and `8MB` is 8,000,000 bytes.
 fn size(text: &str) -> Result<u64, &'static str> {
-    let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    let unit: Option<u64> = match &*text[number.len()..].to_ascii_lowercase() {
-        "" | "b" => Some(1),
-        "kb" => Some(1000),
-        "mb" => Some(1_000_000),
-        "gb" => Some(1_000_000_000),
-        "k" | "kib" => Some(1 << 10),
-        "m" | "mib" => Some(1 << 20),
-        "g" | "gib" => Some(1 << 30),
-        _ => None,
-    };
-    let bytes = unit.and_then(|unit| number.trim().parse::<u64>().ok()?.checked_mul(unit));
+    let units = if text.ends_with(['b', 'B']) { UnitSystem::Decimal } else { UnitSystem::Binary };
+    let bytes = parse_size::Config::new().with_unit_system(units).parse_size(text.trim_start_matches('+')).ok();
     bytes.filter(|bytes| (1..=1 << 40).contains(bytes)).ok_or("expected a size such as 500000, 512KiB or 8MiB")
 }
 
@@ -174,19 +166,22 @@ mod tests {
     use super::*;
 
     #[derive(Parser)]
-    struct Command {
+    struct FetchCommand {
         #[command(flatten)]
         fetch: FetchArgs,
     }
 
     #[test]
     fn the_flags_default_to_the_librarys_plan() {
-        assert_eq!(Command::parse_from(["skillcensus"]).fetch.plan(), Plan::default());
+        assert_eq!(FetchCommand::parse_from(["skillcensus"]).fetch.plan(), Plan::default());
     }
 
     #[test]
     fn sizes_take_units() {
-        assert_eq!(["12", "2 KiB", "3mb", "1G"].map(|text| size(text).unwrap()), [12, 2048, 3_000_000, 1 << 30]);
-        assert!(["", "0", "MiB", "1.5MiB", "8 bits", "99999999999GiB"].iter().all(|text| size(text).is_err()));
+        assert_eq!(
+            ["+12", "2 KiB", "3mb", "1G", "1.5k"].map(|text| size(text).unwrap()),
+            [12, 2048, 3_000_000, 1 << 30, 1536]
+        );
+        assert!(["", "0", "MiB", "1,5MiB", "8 bits", "99999999999GiB"].iter().all(|text| size(text).is_err()));
     }
 }

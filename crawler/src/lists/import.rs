@@ -5,16 +5,17 @@ use std::io;
 use skillcensus_verify::model::{Sha256, Target};
 use tokio::sync::mpsc;
 
-use super::{ListError, Options, Origin, Reader, Result, Row, Tally};
+use super::{ImportCounts, ListError, ListOptions, ListReader, ListSource, Result};
 use crate::net::Net;
 use crate::store::lists::import::NewEdition;
 use crate::store::{Store, StoreError};
 
 const CHUNK_ROWS: usize = 20_000;
+type MemberChunk = Vec<(Target, Option<i32>)>;
 
 #[derive(Clone, Debug)]
 pub struct Imported {
-    pub tally: Tally,
+    pub counts: ImportCounts,
     pub hash: Sha256,
     /// False if the list had exactly these members already.
     pub changed: bool,
@@ -25,38 +26,36 @@ pub fn check_name(name: &str) -> Result<()> {
     if is_plain && (1..=64).contains(&name.chars().count()) { Ok(()) } else { Err(ListError::Name) }
 }
 
-/// Makes the list's members those of `origin`, for scans that start later. On failure the list stays as it was.
-pub async fn import(store: &Store, name: &str, origin: Origin, options: &Options) -> Result<Imported> {
+/// Makes the list's members those of `source`, for scans that start later. On failure the list stays as it was.
+pub async fn import(store: &Store, name: &str, source: ListSource, options: &ListOptions) -> Result<Imported> {
     check_name(name)?;
-    let source = match &origin {
-        Origin::Url(_, url) => Some((url.to_string(), serde_json::to_value(options).map_err(StoreError::from)?)),
+    let url = match &source {
+        ListSource::Url(_, url) => Some((url.to_string(), serde_json::to_value(options).map_err(StoreError::from)?)),
         _ => None,
     };
-    let reader = Reader::open(origin, options).await?;
+    let reader = ListReader::open(source, options).await?;
     let mut staging = store.stage_members().await?;
     let (sender, mut chunks) = mpsc::channel(2);
     let reading = tokio::task::spawn_blocking(move || send_members(reader, &sender));
     while let Some(chunk) = chunks.recv().await {
         staging.add(&chunk).await?;
     }
-    let (tally, hash) = reading.await.map_err(io::Error::other)??;
-    let changed = staging.commit(&NewEdition { list: name, hash, curated: options.curated, source }).await?;
-    Ok(Imported { tally, hash, changed })
+    let (counts, hash) = reading.await.map_err(io::Error::other)??;
+    let changed = staging.commit(&NewEdition { list: name, hash, curated: options.curated, source: url }).await?;
+    Ok(Imported { counts, hash, changed })
 }
 
-fn send_members(mut reader: Reader, sender: &mpsc::Sender<Vec<(Target, Option<i32>)>>) -> Result<(Tally, Sha256)> {
+fn send_members(mut reader: ListReader, sender: &mpsc::Sender<MemberChunk>) -> Result<(ImportCounts, Sha256)> {
     let send = |chunk| sender.blocking_send(chunk).map_err(|_| io::Error::other("the import was abandoned"));
     let mut chunk = Vec::new();
     while let Some(row) = reader.next_row()? {
-        if let Row::Kept(member) = row {
-            chunk.push((member.target, member.rank));
-        }
+        chunk.extend(row.map(|member| (member.target, member.rank)));
         if chunk.len() == CHUNK_ROWS {
             send(std::mem::take(&mut chunk))?;
         }
     }
     send(chunk)?;
-    Ok((reader.tally().clone(), reader.hash()))
+    Ok((reader.counts().clone(), reader.hash()))
 }
 
 /// Fetches a list again from its URL, with the options of its last import. None if it came from no URL.
@@ -64,5 +63,5 @@ pub async fn refresh(store: &Store, net: &Net, name: &str) -> Result<Option<Impo
     let Some((url, options)) = store.list_source(name).await? else { return Ok(None) };
     let url = url.parse().map_err(|error| StoreError::Unreadable(format!("the list's URL: {error}")))?;
     let options = serde_json::from_value(options).map_err(StoreError::from)?;
-    import(store, name, Origin::Url(net.clone(), url), &options).await.map(Some)
+    import(store, name, ListSource::Url(net.clone(), url), &options).await.map(Some)
 }

@@ -4,9 +4,9 @@ use std::fmt;
 
 use skillcensus_verify::model::Target;
 
-use super::records::{Record, Separator};
-use super::sample::Sample;
-use super::{ListError, Options, Result, cells, unusable};
+use super::records::{Separator, TableRow};
+use super::sample::TableSample;
+use super::{ListError, ListOptions, Result, cells, unusable};
 
 #[derive(Debug)]
 pub(super) struct ListLayout {
@@ -24,8 +24,8 @@ pub(super) struct ListColumn {
 }
 
 impl ListLayout {
-    pub(super) fn detect(start: &[u8], options: &Options) -> Result<Self> {
-        let sample = Sample::best(start)?;
+    pub(super) fn detect(start: &[u8], options: &ListOptions) -> Result<Self> {
+        let sample = TableSample::best(start)?;
         let header = sample.header(options.column.as_deref());
         let table = SampleWithHeader {
             sample: &sample,
@@ -71,8 +71,8 @@ impl fmt::Display for ListColumn {
 
 /// A sample whose header is known.
 struct SampleWithHeader<'a> {
-    sample: &'a Sample,
-    header: Option<&'a Record>,
+    sample: &'a TableSample,
+    header: Option<&'a TableRow>,
     /// The first row of data.
     first: usize,
 }

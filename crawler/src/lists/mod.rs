@@ -3,12 +3,12 @@
 mod cells;
 mod import;
 mod layout;
-mod origin;
 mod reader;
 mod records;
 mod registry;
 mod sample;
 mod seeds;
+mod source;
 #[cfg(test)]
 mod tests;
 mod unpack;
@@ -16,17 +16,17 @@ mod unpack;
 use std::io;
 
 pub use import::{Imported, check_name, import, refresh};
-pub use origin::Origin;
-pub use reader::{Member, Reader, Rejection, Row, Tally};
+pub use reader::{ImportCounts, ListMember, ListReader, ListRow, RejectedRow};
 pub use seeds::{SEEDS, import_seeds};
 use serde::{Deserialize, Serialize};
+pub use source::ListSource;
 
 use crate::store::StoreError;
 
 /// How to read a list. If the list came from a URL, these options are stored with it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Options {
+pub struct ListOptions {
     /// Someone chose the members, so the list is not a sample and gets no rates.
     pub curated: bool,
     pub keep_paths: bool,

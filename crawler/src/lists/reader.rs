@@ -9,23 +9,23 @@ use sha2::Digest;
 use skillcensus_verify::model::{Sha256, Target};
 
 use super::layout::ListLayout;
-use super::records::{Record, Records};
+use super::records::{TableReader, TableRow};
 use super::registry::RegistryListing;
-use super::unpack::Text;
-use super::{Options, Origin, Result, cells, unpack, unusable};
+use super::unpack::TextStream;
+use super::{ListOptions, ListSource, Result, cells, unpack, unusable};
 
 /// How much of a file its layout is worked out from.
 const START_BYTES: u64 = 2 << 20;
-const REJECTIONS_KEPT: usize = 20;
+const REJECTIONS_KEPT: u64 = 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Member {
+pub struct ListMember {
     pub rank: Option<i32>,
     pub target: Target,
 }
 
 /// `rank,target`. A list's hash is that of these lines.
-impl fmt::Display for Member {
+impl fmt::Display for ListMember {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(rank) = self.rank {
             write!(f, "{rank}")?;
@@ -38,28 +38,24 @@ impl fmt::Display for Member {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Rejection {
+pub struct RejectedRow {
     pub line: u64,
     /// The start of the cell at fault.
     pub text: String,
     pub reason: String,
 }
 
-impl fmt::Display for Rejection {
+impl fmt::Display for RejectedRow {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "line {}: {:?}: {}", self.line, self.text, self.reason)
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Row {
-    Kept(Member),
-    Rejected(Rejection),
-}
+pub type ListRow = std::result::Result<ListMember, RejectedRow>;
 
 /// What became of the rows so far. Titles, headings, comments and empty rows are not counted.
 #[derive(Clone, Debug, Default)]
-pub struct Tally {
+pub struct ImportCounts {
     /// How the file was understood, in words.
     pub layout: String,
     pub read: u64,
@@ -67,80 +63,80 @@ pub struct Tally {
     pub duplicates: u64,
     pub rejected: u64,
     pub beyond_top: u64,
-    pub first_rejections: Vec<Rejection>,
+    pub first_rejections: Vec<RejectedRow>,
 }
 
 enum RowSource {
-    Table(Box<Records<BufReader<Text>>>, ListLayout),
+    Table(Box<TableReader<BufReader<TextStream>>>, ListLayout),
     Registry(std::vec::IntoIter<Target>),
 }
 
 /// Reads a list a row at a time. Reading blocks the thread.
-pub struct Reader {
+pub struct ListReader {
     source: RowSource,
-    options: Options,
+    options: ListOptions,
     /// 96 bits of the hash of each target seen. That is far smaller than the names, and enough to avoid collisions.
     /// The first byte chooses one of 256 sets, because a single large set would need twice the memory while it grows.
     seen: Vec<HashSet<[u8; 11]>>,
     hash: sha2::Sha256,
-    tally: Tally,
+    counts: ImportCounts,
 }
 
-impl Reader {
-    pub async fn open(origin: Origin, options: &Options) -> Result<Self> {
-        let (file, options) = (origin.open().await?, options.clone());
+impl ListReader {
+    pub async fn open(source: ListSource, options: &ListOptions) -> Result<Self> {
+        let (file, options) = (source.open().await?, options.clone());
         tokio::task::spawn_blocking(|| Self::new(file, options)).await.map_err(io::Error::other)?
     }
 
-    pub(super) fn new(file: File, options: Options) -> Result<Self> {
+    pub(super) fn new(file: File, options: ListOptions) -> Result<Self> {
         let mut text = unpack::text(file)?;
         let mut start = Vec::new();
         text.by_ref().take(START_BYTES).read_to_end(&mut start)?;
         let layout = if is_json(&start)? { None } else { Some(ListLayout::detect(&start, &options)?) };
-        let text = BufReader::with_capacity(1 << 16, Box::new(Cursor::new(start).chain(text)) as Text);
+        let text = BufReader::with_capacity(1 << 16, Box::new(Cursor::new(start).chain(text)) as TextStream);
         let (layout, source) = match layout {
             Some(layout) => {
-                (layout.to_string(), RowSource::Table(Box::new(Records::new(text, layout.separator)), layout))
+                (layout.to_string(), RowSource::Table(Box::new(TableReader::new(text, layout.separator)), layout))
             }
             None => RegistryListing::read(text)
                 .map(|list| (list.describe(), RowSource::Registry(list.endpoints.into_iter())))?,
         };
-        let tally = Tally { layout, ..Tally::default() };
-        Ok(Self { source, options, seen: vec![HashSet::new(); 256], hash: sha2::Sha256::new(), tally })
+        let counts = ImportCounts { layout, ..ImportCounts::default() };
+        Ok(Self { source, options, seen: vec![HashSet::new(); 256], hash: sha2::Sha256::new(), counts })
     }
 
     /// The next row that is kept or rejected. A list that ends with nothing kept is an error.
-    pub fn next_row(&mut self) -> Result<Option<Row>> {
+    pub fn next_row(&mut self) -> Result<Option<ListRow>> {
         let is_ranked = matches!(&self.source, RowSource::Table(_, layout) if layout.ranks.is_some());
         while let Some(row) = self.next_candidate()? {
-            self.tally.read += 1;
-            let member = match row {
+            self.counts.read += 1;
+            let member = match row.inspect_err(|rejected| self.count_rejection(rejected)) {
                 Ok(member) => member,
-                Err(rejection) => return Ok(Some(self.reject(rejection))),
+                rejected => return Ok(Some(rejected)),
             };
-            let place = if is_ranked { member.rank.map(|rank| rank as u64) } else { Some(self.tally.kept + 1) };
+            let place = if is_ranked { member.rank.map(|rank| rank as u64) } else { Some(self.counts.kept + 1) };
             if self.options.top.is_some_and(|top| place.is_none_or(|place| place > top.into())) {
-                self.tally.beyond_top += 1;
+                self.counts.beyond_top += 1;
             } else if self.is_new(&member.target) {
-                self.tally.kept += 1;
+                self.counts.kept += 1;
                 self.hash.update(format!("{member}\n"));
-                return Ok(Some(Row::Kept(member)));
+                return Ok(Some(Ok(member)));
             } else {
-                self.tally.duplicates += 1;
+                self.counts.duplicates += 1;
             }
         }
-        match &self.tally {
-            Tally { kept: 1.., .. } => Ok(None),
-            Tally { beyond_top: 1.., .. } => unusable("no target has a rank within --top"),
-            Tally { layout, first_rejections, .. } => {
+        match &self.counts {
+            ImportCounts { kept: 1.., .. } => Ok(None),
+            ImportCounts { beyond_top: 1.., .. } => unusable("no target has a rank within --top"),
+            ImportCounts { layout, first_rejections, .. } => {
                 let example = first_rejections.first().map(|rejection| format!("; {rejection}")).unwrap_or_default();
                 unusable(format!("it holds no target ({layout}){example}"))
             }
         }
     }
 
-    pub fn tally(&self) -> &Tally {
-        &self.tally
+    pub fn counts(&self) -> &ImportCounts {
+        &self.counts
     }
 
     /// The hash of the members read so far, each written as a `rank,target` line.
@@ -148,9 +144,9 @@ impl Reader {
         <[u8; 32]>::from(self.hash.clone().finalize()).into()
     }
 
-    fn next_candidate(&mut self) -> Result<Option<std::result::Result<Member, Rejection>>> {
+    fn next_candidate(&mut self) -> Result<Option<ListRow>> {
         match &mut self.source {
-            RowSource::Registry(endpoints) => Ok(endpoints.next().map(|target| Ok(Member { rank: None, target }))),
+            RowSource::Registry(endpoints) => Ok(endpoints.next().map(|target| Ok(ListMember { rank: None, target }))),
             RowSource::Table(records, layout) => loop {
                 match records.read()? {
                     Some(record) if record.line <= layout.header_line => {}
@@ -165,12 +161,9 @@ impl Reader {
         self.seen[usize::from(first)].insert(std::array::from_fn(|index| rest[index]))
     }
 
-    fn reject(&mut self, rejection: Rejection) -> Row {
-        self.tally.rejected += 1;
-        if self.tally.first_rejections.len() < REJECTIONS_KEPT {
-            self.tally.first_rejections.push(rejection.clone());
-        }
-        Row::Rejected(rejection)
+    fn count_rejection(&mut self, row: &RejectedRow) {
+        self.counts.rejected += 1;
+        self.counts.first_rejections.extend((self.counts.rejected <= REJECTIONS_KEPT).then(|| row.clone()));
     }
 }
 
@@ -190,8 +183,8 @@ fn is_json(start: &[u8]) -> Result<bool> {
     })
 }
 
-fn member(record: &Record, layout: &ListLayout, options: &Options) -> std::result::Result<Member, Rejection> {
-    let reject = |cell: &str, reason: &str| Rejection {
+fn member(record: &TableRow, layout: &ListLayout, options: &ListOptions) -> ListRow {
+    let reject = |cell: &str, reason: &str| RejectedRow {
         line: record.line,
         text: cell.chars().take(80).collect(),
         reason: reason.to_owned(),
@@ -211,5 +204,5 @@ fn member(record: &Record, layout: &ListLayout, options: &Options) -> std::resul
         cell if cells::is_missing(cell) => None,
         cell => Some(cells::rank(cell).ok_or_else(|| reject(cell, "the rank is not a whole number"))?),
     };
-    Ok(Member { rank, target: if options.keep_paths { target } else { target.without_path() } })
+    Ok(ListMember { rank, target: if options.keep_paths { target } else { target.without_path() } })
 }

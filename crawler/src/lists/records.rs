@@ -19,12 +19,12 @@ pub(super) enum Separator {
 }
 
 #[derive(Debug)]
-pub(super) struct Record {
+pub(super) struct TableRow {
     pub(super) line: u64,
     pub(super) cells: Vec<String>,
 }
 
-impl Record {
+impl TableRow {
     pub(super) fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
@@ -36,7 +36,7 @@ impl Record {
 
 /// Reads rows, skipping comments and empty ones. The parser is fed a line at a time, which lets us bound a row's size,
 /// count lines exactly, and notice a quote that would swallow the rest of the file.
-pub(super) struct Records<R> {
+pub(super) struct TableReader<R> {
     text: R,
     separator: Separator,
     parser: csv_core::Reader,
@@ -46,7 +46,7 @@ pub(super) struct Records<R> {
     ends: Vec<usize>,
 }
 
-impl<R: BufRead> Records<R> {
+impl<R: BufRead> TableReader<R> {
     pub(super) fn new(text: R, separator: Separator) -> Self {
         // To unquote a line without splitting it, we split on ASCII's unit separator, which no list holds.
         let delimiter = if let Separator::Byte(byte) = separator { byte } else { 0x1f };
@@ -55,14 +55,14 @@ impl<R: BufRead> Records<R> {
         Self { text, separator, parser, lines_read: 0, line: Vec::new(), cells, ends }
     }
 
-    pub(super) fn read(&mut self) -> Result<Option<Record>> {
+    pub(super) fn read(&mut self) -> Result<Option<TableRow>> {
         while self.read_line()? {
             let line = self.lines_read;
             if cells::is_comment(self.line.trim_ascii_start()) || self.line.trim_ascii().is_empty() {
                 continue;
             }
             let cells = if self.separator == Separator::Spaces { self.split_words() } else { self.split_cells()? };
-            let record = Record { line, cells };
+            let record = TableRow { line, cells };
             if record.filled() > 0 {
                 return Ok(Some(record));
             }

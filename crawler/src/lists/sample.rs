@@ -4,7 +4,7 @@ use std::iter::from_fn;
 
 use skillcensus_verify::model::Target;
 
-use super::records::{Record, Records, Separator};
+use super::records::{Separator, TableReader, TableRow};
 use super::{Result, cells, unusable};
 
 const SAMPLE_ROWS: usize = 500;
@@ -19,16 +19,16 @@ const SEPARATORS: [Separator; 6] = [
 ];
 
 /// The first rows, split one way.
-pub(super) struct Sample {
+pub(super) struct TableSample {
     pub(super) separator: Separator,
-    pub(super) rows: Vec<Record>,
+    pub(super) rows: Vec<TableRow>,
     /// What each cell of each row names.
     targets: Vec<Vec<Option<Target>>>,
     /// For each column, how many of its cells name a target.
     pub(super) counts: Vec<usize>,
 }
 
-impl Sample {
+impl TableSample {
     /// Tries each separator, and keeps the sample with the best [`Self::fitness`].
     pub(super) fn best(start: &[u8]) -> Result<Self> {
         let samples = SEPARATORS.into_iter().rev().map(|separator| Self::new(start, separator));
@@ -37,17 +37,17 @@ impl Sample {
         }
         // If a row could not be read at all, that is the better explanation.
         for separator in SEPARATORS {
-            let mut records = Records::new(start, separator);
+            let mut records = TableReader::new(start, separator);
             (0..SAMPLE_ROWS).try_for_each(|_| records.read().map(drop))?;
         }
         unusable("no domain was found in its first rows: give one a line, or a table saved as CSV (UTF-8)")
     }
 
     fn new(start: &[u8], separator: Separator) -> Self {
-        let mut records = Records::new(start, separator);
+        let mut records = TableReader::new(start, separator);
         // The sample may end inside a quote. Real faults are met again when the whole file is read.
         let rows: Vec<_> = from_fn(|| records.read().ok().flatten()).take(SAMPLE_ROWS).collect();
-        let named = |row: &Record| row.cells.iter().map(|cell| cells::target(cell).ok()).collect::<Vec<_>>();
+        let named = |row: &TableRow| row.cells.iter().map(|cell| cells::target(cell).ok()).collect::<Vec<_>>();
         let targets: Vec<_> = rows.iter().map(named).collect();
         let mut counts = vec![0; targets.iter().map(Vec::len).max().unwrap_or(0)];
         for row in &targets {
@@ -128,6 +128,6 @@ impl Sample {
 }
 
 /// A row that starts with a number is data, however odd.
-fn is_wordy(record: &Record) -> bool {
+fn is_wordy(record: &TableRow) -> bool {
     cells::rank(record.cell(0)).is_none()
 }

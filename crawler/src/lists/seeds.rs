@@ -1,6 +1,6 @@
 //! The list that is built into the binary.
 
-use super::{Imported, Options, Origin, Result, import};
+use super::{Imported, ListOptions, ListSource, Result, import};
 use crate::store::Store;
 
 /// The name that it is stored under.
@@ -13,5 +13,5 @@ pub(super) const TEXT: &str = concat!(
 );
 
 pub async fn import_seeds(store: &Store) -> Result<Imported> {
-    import(store, SEEDS, Origin::Bytes(TEXT.into()), &Options { curated: true, ..Options::default() }).await
+    import(store, SEEDS, ListSource::Bytes(TEXT.into()), &ListOptions { curated: true, ..ListOptions::default() }).await
 }

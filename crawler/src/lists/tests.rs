@@ -9,28 +9,28 @@ use super::*;
 const RANKED: &str = "1,north.test 2,south.test";
 const UNRANKED: &str = ",north.test ,south.test";
 
-fn read_with(bytes: impl AsRef<[u8]>, options: Options) -> Result<(String, Tally)> {
+fn read_with(bytes: impl AsRef<[u8]>, options: ListOptions) -> Result<(String, ImportCounts)> {
     let mut file = tempfile::tempfile()?;
     file.write_all(bytes.as_ref())?;
     file.rewind()?;
-    let mut reader = Reader::new(file, options)?;
+    let mut reader = ListReader::new(file, options)?;
     let mut members = Vec::new();
     while let Some(row) = reader.next_row()? {
-        if let Row::Kept(member) = row {
+        if let Ok(member) = row {
             members.push(member.to_string());
         }
     }
-    Ok((members.join(" "), reader.tally().clone()))
+    Ok((members.join(" "), reader.counts().clone()))
 }
 
 #[track_caller]
 fn members(bytes: impl AsRef<[u8]>) -> String {
-    read_with(bytes, Options::default()).unwrap().0
+    read_with(bytes, ListOptions::default()).unwrap().0
 }
 
 #[track_caller]
 fn refusal(bytes: impl AsRef<[u8]>) -> String {
-    read_with(bytes, Options::default()).unwrap_err().to_string()
+    read_with(bytes, ListOptions::default()).unwrap_err().to_string()
 }
 
 fn gzipped(text: &str) -> Vec<u8> {
@@ -64,8 +64,8 @@ fn ranked_lists_read_alike_however_they_are_laid_out() {
         "1. north.test\n2.   south.test # and west.test\n",
         "north.test\t1\nsouth.test\t2\n",
     ] {
-        let (members, tally) = read_with(text, Options::default()).unwrap();
-        assert_eq!((&*members, tally.rejected), (RANKED, 0), "{text}");
+        let (members, counts) = read_with(text, ListOptions::default()).unwrap();
+        assert_eq!((&*members, counts.rejected), (RANKED, 0), "{text}");
     }
 }
 
@@ -81,8 +81,8 @@ fn unranked_lists_get_no_rank() {
         "url,note\nhttps://north.test/\nhttps://south.test/,new\n",
         "127.0.0.1 north.test\n127.0.0.1 south.test\n",
     ] {
-        let (members, tally) = read_with(text, Options::default()).unwrap();
-        assert_eq!((&*members, tally.rejected), (UNRANKED, 0), "{text}");
+        let (members, counts) = read_with(text, ListOptions::default()).unwrap();
+        assert_eq!((&*members, counts.rejected), (UNRANKED, 0), "{text}");
     }
 }
 
@@ -100,11 +100,11 @@ fn packing_and_marked_encodings_make_no_difference() {
 #[test]
 fn rejected_rows_give_their_line_and_reason() {
     let text = b"1,intranet\r\n\r\n# note\r\n2,north.test\r\n3,_x.test\r\nx,west.test\r\n5,s\xfcd.test\r\n6,north.test\r\n7,south.test";
-    let (members, tally) = read_with(text, Options::default()).unwrap();
+    let (members, counts) = read_with(text, ListOptions::default()).unwrap();
     assert_eq!(members, "2,north.test 7,south.test");
-    assert_eq!((tally.read, tally.kept, tally.duplicates, tally.rejected), (7, 2, 1, 4));
+    assert_eq!((counts.read, counts.kept, counts.duplicates, counts.rejected), (7, 2, 1, 4));
     assert_eq!(
-        tally.first_rejections.iter().map(Rejection::to_string).collect::<Vec<_>>(),
+        counts.first_rejections.iter().map(RejectedRow::to_string).collect::<Vec<_>>(),
         [
             "line 1: \"intranet\": it is a single label, not a domain",
             "line 5: \"_x.test\": it is not a host name",
@@ -117,16 +117,16 @@ fn rejected_rows_give_their_line_and_reason() {
 #[test]
 fn a_sheets_missing_values_and_errors_are_no_comments() {
     let text = "rank,domain\n#N/A,north.test\n#REF!,west.test\nNaN,south.test\n#4,old.test\n5,east.test\n";
-    let (members, tally) = read_with(text, Options::default()).unwrap();
-    assert_eq!((&*members, tally.rejected), (",north.test ,south.test 5,east.test", 1));
+    let (members, counts) = read_with(text, ListOptions::default()).unwrap();
+    assert_eq!((&*members, counts.rejected), (",north.test ,south.test 5,east.test", 1));
 }
 
 #[test]
 fn no_domain_is_dropped_in_silence() {
     for odd in ["east.test, west.test", "east.test west.test", "website"] {
         let text = format!("north.test\n{odd}\nsouth.test\n");
-        let (members, tally) = read_with(&text, Options::default()).unwrap();
-        assert_eq!((&*members, tally.rejected), (UNRANKED, 1), "{text}");
+        let (members, counts) = read_with(&text, ListOptions::default()).unwrap();
+        assert_eq!((&*members, counts.rejected), (UNRANKED, 1), "{text}");
     }
 }
 
@@ -134,7 +134,8 @@ fn no_domain_is_dropped_in_silence() {
 fn an_ambiguous_column_must_be_chosen() {
     let text = "Site,Docs URL\nwest.test,north.test\neast.test,south.test\n";
     assert!(refusal(text).contains("column 1 (Site), column 2 (Docs URL). Choose one with --column"));
-    let choosing = |column: &str| read_with(text, Options { column: Some(column.into()), ..Options::default() });
+    let choosing =
+        |column: &str| read_with(text, ListOptions { column: Some(column.into()), ..ListOptions::default() });
     assert_eq!(choosing("docs_url").unwrap().0, UNRANKED);
     assert_eq!(choosing("2").unwrap().0, UNRANKED);
     assert!(choosing("3").unwrap_err().to_string().contains("no column \"3\""));
@@ -142,14 +143,14 @@ fn an_ambiguous_column_must_be_chosen() {
     let text = "Old rank,New rank,Domain\n5,1,north.test\n6,2,south.test\n";
     assert!(refusal(text).contains("--rank-column"));
     for (column, expected) in [("new rank", RANKED), ("none", UNRANKED)] {
-        let options = Options { rank_column: Some(column.into()), ..Options::default() };
+        let options = ListOptions { rank_column: Some(column.into()), ..ListOptions::default() };
         assert_eq!(read_with(text, options).unwrap().0, expected);
     }
 }
 
 #[test]
 fn top_goes_by_rank_or_else_by_order() {
-    let top = |text| read_with(text, Options { top: Some(2), ..Options::default() }).unwrap().0;
+    let top = |text| read_with(text, ListOptions { top: Some(2), ..ListOptions::default() }).unwrap().0;
     assert_eq!(top("3,west.test\n1,north.test\n9,south.test\n2,south.test\n"), RANKED);
     assert_eq!(top("north.test\nnorth.test\nsouth.test\nwest.test\n"), UNRANKED);
 }
@@ -158,7 +159,7 @@ fn top_goes_by_rank_or_else_by_order() {
 fn paths_stay_only_if_asked_for_or_part_of_an_endpoint() {
     let text = "north.test:8443/docs\nmcp+https://south.test/mcp?tools=a,b\nwest.test\n";
     assert_eq!(members(text), ",north.test:8443 ,\"mcp+https://south.test/mcp?tools=a,b\" ,west.test");
-    let (kept, _) = read_with(text, Options { keep_paths: true, ..Options::default() }).unwrap();
+    let (kept, _) = read_with(text, ListOptions { keep_paths: true, ..ListOptions::default() }).unwrap();
     assert!(kept.starts_with(",north.test:8443/docs "));
 }
 
@@ -190,17 +191,17 @@ fn a_registry_listing_gives_its_remote_endpoints() {
         format!("[{north},{local},{south}]"),
         format!("{north}\n{local}\n{south}\n"),
     ] {
-        let (members, tally) = read_with(&text, Options::default()).unwrap();
+        let (members, counts) = read_with(&text, ListOptions::default()).unwrap();
         assert_eq!(members, ",mcp+https://north.test/mcp ,mcp+https://south.test/mcp");
-        assert!(tally.layout.ends_with("3 servers, 1 with no endpoint to check"), "{}", tally.layout);
+        assert!(counts.layout.ends_with("3 servers, 1 with no endpoint to check"), "{}", counts.layout);
     }
 }
 
 #[test]
 fn every_seed_is_a_target() {
-    let (_, tally) = read_with(seeds::TEXT, Options::default()).unwrap();
-    assert_eq!(tally.first_rejections, []);
-    assert!(tally.kept > 400);
+    let (_, counts) = read_with(seeds::TEXT, ListOptions::default()).unwrap();
+    assert_eq!(counts.first_rejections, []);
+    assert!(counts.kept > 400);
 }
 
 proptest! {
@@ -213,9 +214,9 @@ proptest! {
             0..24,
         ),
     ) {
-        if let Ok((_, tally)) = read_with(parts.concat(), Options::default()) {
-            prop_assert!(tally.kept > 0);
-            prop_assert_eq!(tally.read, tally.kept + tally.duplicates + tally.rejected);
+        if let Ok((_, counts)) = read_with(parts.concat(), ListOptions::default()) {
+            prop_assert!(counts.kept > 0);
+            prop_assert_eq!(counts.read, counts.kept + counts.duplicates + counts.rejected);
         }
     }
 }

@@ -12,21 +12,21 @@ use super::{Result, unusable};
 /// The limit on a file's size, both packed and unpacked. It leaves room for a few hundred million rows.
 pub(super) const MAX_BYTES: u64 = 8 << 30;
 
-pub(super) type Text = Box<dyn Read + Send>;
+pub(super) type TextStream = Box<dyn Read + Send>;
 
 pub(super) fn too_large() -> io::Error {
     io::Error::other(format!("it is larger than {} GiB", MAX_BYTES >> 30))
 }
 
-pub(super) fn text(mut file: File) -> Result<Text> {
+pub(super) fn text(mut file: File) -> Result<TextStream> {
     if file.metadata()?.len() > MAX_BYTES {
         return Err(too_large().into());
     }
     let mut magic = Vec::new();
     (&file).take(4).read_to_end(&mut magic)?;
     file.rewind()?;
-    let bytes: Text = match magic[..] {
-        [0x1f, 0x8b, ..] => Box::new(Capped(MultiGzDecoder::new(BufReader::new(file)).take(MAX_BYTES))),
+    let bytes: TextStream = match magic[..] {
+        [0x1f, 0x8b, ..] => Box::new(CappedReader(MultiGzDecoder::new(BufReader::new(file)).take(MAX_BYTES))),
         [b'P', b'K', 3, 4] | [b'P', b'K', 5, 6] => Box::new(only_member(file)?),
         _ => Box::new(file),
     };
@@ -56,15 +56,15 @@ fn only_member(file: File) -> Result<File> {
     if member.size() > MAX_BYTES {
         return Err(too_large().into());
     }
-    io::copy(&mut Capped(member.take(MAX_BYTES)), &mut unpacked)?;
+    io::copy(&mut CappedReader(member.take(MAX_BYTES)), &mut unpacked)?;
     unpacked.rewind()?;
     Ok(unpacked)
 }
 
 /// A reader that fails when it reaches its limit. With `Take` alone, the limit would look like the end of the file.
-struct Capped<R>(io::Take<R>);
+struct CappedReader<R>(io::Take<R>);
 
-impl<R: Read> Read for Capped<R> {
+impl<R: Read> Read for CappedReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.0.limit() == 0 { Err(too_large()) } else { self.0.read(buffer) }
     }

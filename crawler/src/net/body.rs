@@ -11,23 +11,23 @@ use tokio::time::{Instant, timeout, timeout_at};
 
 use super::Net;
 use super::decoding::{Decoded, decode};
-use super::fault::{Trouble, diagnose};
-use super::memory::{MemoryPasses, off_io_threads};
-use super::transport::{Sent, late};
+use super::fault::{RequestError, diagnose};
+use super::memory::{MemoryPermits, off_io_threads};
+use super::transport::{OpenResponse, timed_out};
 
 /// How much of a body with no cap is read. RFC 9309 asks for at least 500 KiB of robots.txt.
-const GLANCE_BYTES: u64 = 512 << 10;
+const PREVIEW_BYTES: u64 = 512 << 10;
 /// A body that nobody needs is read only to keep the connection, and a new connection would take about this long.
 const LONGEST_DRAIN: Duration = Duration::from_millis(500);
 
 /// Reads bodies for one target.
 pub(super) struct BodyReader {
     net: Net,
-    pub(super) memory: MemoryPasses,
+    pub(super) memory: MemoryPermits,
     /// Bytes of the bodies that were handed out and not given back.
     pub(super) held: u64,
     site_cap: Cap,
-    /// A body that was not worth a wait has taken too long, so the next such body gets less time.
+    /// An unneeded body has timed out, so the next unneeded one gets less time.
     is_slow: bool,
 }
 
@@ -35,7 +35,7 @@ impl BodyReader {
     pub(super) fn new(net: &Net, limits: Limits) -> Self {
         Self {
             net: net.clone(),
-            memory: MemoryPasses::default(),
+            memory: MemoryPermits::default(),
             held: 0,
             site_cap: Cap::of_site(limits),
             is_slow: false,
@@ -43,12 +43,12 @@ impl BodyReader {
     }
 
     /// Reads a body that nobody needs, to keep the connection.
-    pub(super) async fn discard(&mut self, mut sent: Sent) {
-        if sent.response.content_length().is_some_and(|left| left > GLANCE_BYTES) {
+    pub(super) async fn discard(&mut self, mut sent: OpenResponse) {
+        if sent.response.content_length().is_some_and(|left| left > PREVIEW_BYTES) {
             return;
         }
         let drain = async {
-            let mut left = GLANCE_BYTES;
+            let mut left = PREVIEW_BYTES;
             while let (Ok(Some(chunk)), 1..) = (sent.chunk().await, left) {
                 left = left.saturating_sub(chunk.len() as u64);
             }
@@ -57,12 +57,16 @@ impl BodyReader {
         self.is_slow |= timeout(patience, drain).await.is_err();
     }
 
-    /// Whether the target holds no body, and no pass that another could be waiting for.
+    /// Whether the target holds no body, and no permit that another could be waiting for.
     pub(super) fn holds_nothing(&self) -> bool {
         self.held == 0 && self.memory.is_empty()
     }
 
-    pub(super) async fn read(&mut self, mut sent: Sent, request: &FetchRequest) -> Result<Response, Trouble> {
+    pub(super) async fn read(
+        &mut self,
+        mut sent: OpenResponse,
+        request: &FetchRequest,
+    ) -> Result<Response, RequestError> {
         let response = Response::new(sent.response.status().as_u16(), sent.response.headers());
         let is_wanted = request.wants_body(response.status);
         if !is_wanted && !response.needs_error_page() {
@@ -73,7 +77,7 @@ impl BodyReader {
             sent.deadline = sent.deadline.min(Instant::now() + LONGEST_DRAIN);
         }
         let cap = request.cap.filter(|_| is_wanted).map(|cap| self.within_site_cap(cap));
-        let most = cap.map_or(GLANCE_BYTES, |(bytes, _)| bytes);
+        let most = cap.map_or(PREVIEW_BYTES, |(bytes, _)| bytes);
         let too_large = || cap.map(|(_, cap)| cap.exceeded());
         let declared_too_large =
             sent.response.content_length().filter(|length| *length > most).and_then(|_| too_large());
@@ -95,11 +99,11 @@ impl BodyReader {
         if outcome.is_ok() {
             outcome = self.read_wire(&mut sent, most, events.as_mut(), &mut wire).await;
         }
-        self.is_slow |= matches!(&outcome, Err(Trouble::Theirs(failure)) if failure.kind == FailureKind::Timeout);
+        self.is_slow |= matches!(&outcome, Err(RequestError::Site(failure)) if failure.kind == FailureKind::Timeout);
         let mut may_be_cut = match outcome {
             // With no length and no chunks, hanging up is how a server ends a body, though it should close TLS first.
-            Err(Trouble::Theirs(failure)) if failure.kind != FailureKind::Timeout && is_unframed(&sent) => true,
-            Err(trouble) if is_wanted => return Err(trouble),
+            Err(RequestError::Site(failure)) if failure.kind != FailureKind::Timeout && is_unframed(&sent) => true,
+            Err(error) if is_wanted => return Err(error),
             // An error's status stands even if its page breaks off.
             _ => false,
         };
@@ -149,13 +153,13 @@ impl BodyReader {
     /// Reads to the end, to the reply in a stream of events, or to just past `most` bytes.
     async fn read_wire(
         &mut self,
-        sent: &mut Sent,
+        sent: &mut OpenResponse,
         most: u64,
         mut events: Option<&mut EventStream>,
         wire: &mut Vec<u8>,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), RequestError> {
         while wire.len() as u64 <= most {
-            let chunk = timeout_at(sent.deadline, sent.chunk()).await.map_err(|_| late(&self.net))?;
+            let chunk = timeout_at(sent.deadline, sent.chunk()).await.map_err(|_| timed_out(&self.net))?;
             let Some(chunk) = chunk.map_err(|error| diagnose(&error, sent.address, false))? else { break };
             let needed = self.held + (wire.len() + chunk.len()) as u64;
             if !self.memory.covers(needed) {
@@ -178,9 +182,9 @@ impl BodyReader {
         let Some(encoding) = encoding.filter(|_| !wire.is_empty()).map(str::to_ascii_lowercase) else {
             return Ok(None);
         };
-        // A few bytes can unpack to many, so memory is claimed only once a glance shows that they do.
-        let mut decoded = decode(wire, &encoding, most.min(GLANCE_BYTES));
-        if most > GLANCE_BYTES && matches!(&decoded, Ok(Some(start)) if start.bytes.len() as u64 > GLANCE_BYTES) {
+        // A few bytes can unpack to many, so memory is claimed only once a preview shows that they do.
+        let mut decoded = decode(wire, &encoding, most.min(PREVIEW_BYTES));
+        if most > PREVIEW_BYTES && matches!(&decoded, Ok(Some(start)) if start.bytes.len() as u64 > PREVIEW_BYTES) {
             self.memory.grow(&self.net.0.memory, self.held + most).await;
             let (wire, encoding) = (wire.clone(), encoding.clone());
             decoded = off_io_threads(usize::MAX, move || decode(&wire, &encoding, most)).await;
@@ -199,6 +203,6 @@ fn start_of_long_body(wire: &[u8], response: &Response) -> Option<Bytes> {
     (bytes.len() > PAGE_BYTES).then(|| Bytes::copy_from_slice(&bytes[..PAGE_BYTES]))
 }
 
-fn is_unframed(sent: &Sent) -> bool {
+fn is_unframed(sent: &OpenResponse) -> bool {
     ![CONTENT_LENGTH, TRANSFER_ENCODING].iter().any(|name| sent.response.headers().contains_key(name))
 }

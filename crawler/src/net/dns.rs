@@ -14,7 +14,7 @@ use hickory_resolver::proto::rr::{Name, RecordType};
 use skillcensus_verify::model::FailureKind;
 use tokio::sync::Mutex;
 
-use super::fault::{Fault, Trouble};
+use super::fault::{Fault, RequestError};
 use super::{NetOptions, SetupError, fault};
 
 /// A resolver cannot tell from its cache that a new name in these zones does not exist: it has to ask their servers.
@@ -56,7 +56,7 @@ impl Dns {
     }
 
     /// A host's IPv4 addresses or, if it has none, its IPv6 ones. That is one query for nearly every host.
-    pub(super) async fn resolve(&self, host: &str) -> Result<Vec<IpAddr>, Trouble> {
+    pub(super) async fn resolve(&self, host: &str) -> Result<Vec<IpAddr>, RequestError> {
         let error = match self.lookup(host, RecordType::A).await {
             Ok(addresses) if !addresses.is_empty() => return Ok(addresses),
             Ok(_) => match self.lookup(host, RecordType::AAAA).await {
@@ -78,7 +78,7 @@ impl Dns {
         Err(FailureKind::DnsFailed.because(detail).in_connecting().into())
     }
 
-    /// For a host whose IPv4 addresses have failed us.
+    /// For a host whose IPv4 addresses cannot be connected to.
     pub(super) async fn ipv6_addresses(&self, host: &str) -> Vec<IpAddr> {
         self.lookup(host, RecordType::AAAA).await.unwrap_or_default()
     }

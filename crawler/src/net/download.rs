@@ -12,8 +12,8 @@ use tokio::io::AsyncRead;
 use tokio_util::io::StreamReader;
 use url::Url;
 
-use super::fault::Trouble;
-use super::transport::{Transport, late};
+use super::fault::RequestError;
+use super::transport::{Transport, timed_out};
 use super::{Fault, Net, retry_after};
 
 #[derive(Debug, thiserror::Error)]
@@ -45,14 +45,14 @@ impl Net {
             }
             let response = match transport.send(&request).await {
                 Ok(sent) => sent.response,
-                Err(Trouble::Theirs(failure)) => {
+                Err(RequestError::Site(failure)) => {
                     let may_pass = matches!(
                         failure.kind,
                         FailureKind::ConnectionFailed | FailureKind::Timeout | FailureKind::DnsFailed
                     );
                     return Err(failed(failure.detail, may_pass.then_some(Duration::ZERO)));
                 }
-                Err(Trouble::Ours(fault)) => return Err(fault.into()),
+                Err(RequestError::Local(fault)) => return Err(fault.into()),
             };
             let status = response.status();
             if let Some(to) = request.redirect(status.as_u16(), response.headers()) {
@@ -74,7 +74,7 @@ impl Net {
             let chunks = stream::try_unfold((response, self.clone()), |(mut response, net)| async {
                 let broke_off = |why: String| io::Error::new(io::ErrorKind::ConnectionAborted, why);
                 let chunk = tokio::time::timeout(net.options().timeout, response.chunk()).await;
-                let chunk = chunk.map_err(|_| broke_off(late(&net).detail))?;
+                let chunk = chunk.map_err(|_| broke_off(timed_out(&net).detail))?;
                 let chunk = chunk.map_err(|_| broke_off("the connection broke off before the end".to_owned()))?;
                 io::Result::Ok(chunk.map(|chunk| (chunk, (response, net))))
             });

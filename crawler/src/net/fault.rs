@@ -28,41 +28,41 @@ pub enum Fault {
 
 /// Why a request ended without an answer.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Trouble {
-    Theirs(Failure),
-    Ours(Fault),
+pub(super) enum RequestError {
+    Site(Failure),
+    Local(Fault),
 }
 
-impl From<Failure> for Trouble {
+impl From<Failure> for RequestError {
     fn from(failure: Failure) -> Self {
-        Self::Theirs(failure)
+        Self::Site(failure)
     }
 }
 
-impl From<Fault> for Trouble {
+impl From<Fault> for RequestError {
     fn from(fault: Fault) -> Self {
-        Self::Ours(fault)
+        Self::Local(fault)
     }
 }
 
 /// A site's failure is a value; only our own is an error.
-pub(super) fn separate<T>(result: Result<T, Trouble>) -> Result<Result<T, Failure>, Fault> {
+pub(super) fn separate<T>(result: Result<T, RequestError>) -> Result<Result<T, Failure>, Fault> {
     match result {
         Ok(value) => Ok(Ok(value)),
-        Err(Trouble::Theirs(failure)) => Ok(Err(failure)),
-        Err(Trouble::Ours(fault)) => Err(fault),
+        Err(RequestError::Site(failure)) => Ok(Err(failure)),
+        Err(RequestError::Local(fault)) => Err(fault),
     }
 }
 
 /// Names the cause of a failed exchange with `address`, in words that stay the same from week to week.
-pub(super) fn diagnose(error: &(dyn Error + 'static), address: IpAddr, is_connecting: bool) -> Trouble {
+pub(super) fn diagnose(error: &(dyn Error + 'static), address: IpAddr, is_connecting: bool) -> RequestError {
     match find_cause(error, address, is_connecting) {
-        Trouble::Theirs(failure) if is_connecting => failure.in_connecting().into(),
-        trouble => trouble,
+        RequestError::Site(failure) if is_connecting => failure.in_connecting().into(),
+        error => error,
     }
 }
 
-fn find_cause(error: &(dyn Error + 'static), address: IpAddr, is_connecting: bool) -> Trouble {
+fn find_cause(error: &(dyn Error + 'static), address: IpAddr, is_connecting: bool) -> RequestError {
     // `io::Error::source` skips the error that it wraps, which is where a TLS error sits.
     let causes = || {
         successors(Some(error), |&error| match error.downcast_ref::<io::Error>() {
@@ -168,7 +168,7 @@ mod tests {
 
     use super::*;
 
-    fn diagnosis(code: i32) -> Trouble {
+    fn diagnosis(code: i32) -> RequestError {
         diagnose(&io::Error::other(io::Error::from_raw_os_error(code)), Ipv4Addr::LOCALHOST.into(), false)
     }
 

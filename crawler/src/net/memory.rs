@@ -5,26 +5,25 @@ use std::thread::available_parallelism;
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-/// Bytes that a target may hold before it needs a pass, and how many such passes there are. They are always taken
-/// in this order, so holders cannot deadlock, as they could over a plain count of bytes.
+/// Bytes that a target may hold before it needs a permit, and how many such permits there are. Permits are always
+/// taken in this order, which rules out the deadlock that a plain count of bytes would allow.
 const TIERS: [(u64, usize); 2] = [(1 << 20, 16), (16 << 20, 2)];
 /// Work on fewer bytes than this is quicker than handing it to another thread.
 const SMALL_WORK_BYTES: usize = 16 << 10;
 
-#[derive(Clone)]
-pub(super) struct Memory([Arc<Semaphore>; TIERS.len()]);
+pub(super) struct MemoryBudget([Arc<Semaphore>; TIERS.len()]);
 
-impl Default for Memory {
+impl Default for MemoryBudget {
     fn default() -> Self {
-        Self(TIERS.map(|(_, passes)| Arc::new(Semaphore::new(passes))))
+        Self(TIERS.map(|(_, permits)| Arc::new(Semaphore::new(permits))))
     }
 }
 
-/// One target's passes. They are returned when it is dropped.
+/// One target's permits. They are returned when it is dropped.
 #[derive(Debug, Default)]
-pub(crate) struct MemoryPasses(Vec<OwnedSemaphorePermit>);
+pub(crate) struct MemoryPermits(Vec<OwnedSemaphorePermit>);
 
-impl MemoryPasses {
+impl MemoryPermits {
     pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -33,7 +32,7 @@ impl MemoryPasses {
         TIERS.get(self.0.len()).is_none_or(|(free, _)| bytes <= *free)
     }
 
-    pub(super) async fn grow(&mut self, memory: &Memory, bytes: u64) {
+    pub(super) async fn grow(&mut self, memory: &MemoryBudget, bytes: u64) {
         while !self.covers(bytes) {
             self.0.push(memory.0[self.0.len()].clone().acquire_owned().await.expect("never closed"));
         }

@@ -10,7 +10,7 @@ use reqwest::Response;
 /// A status line with a short reason, and the empty line that ends the head.
 const FIRST_AND_LAST_LINE: usize = 24;
 
-/// Many targets may count on one.
+/// Shared by the targets of a batch.
 #[derive(Default)]
 pub(crate) struct Meter {
     requests: Mutex<HashMap<IpAddr, u64>>,

@@ -3,6 +3,8 @@
 #![cfg_attr(not(feature = "census"), allow(dead_code, reason = "scans and imports use the rest"))]
 
 mod body;
+mod certificate_cache;
+mod circuit_breaker;
 mod decoding;
 mod dns;
 #[cfg(feature = "census")]
@@ -10,18 +12,16 @@ mod download;
 mod exclusions;
 mod fault;
 mod guard;
-mod landings;
-mod lines;
 mod memory;
 mod meter;
 mod options;
-mod pacing;
+mod queues;
+mod redirect_cache;
 mod retry_after;
 mod robots;
 mod session;
 mod shared;
-mod signatures;
-mod strikes;
+mod throttle;
 mod tls;
 mod transport;
 
@@ -29,7 +29,7 @@ mod transport;
 pub(crate) use download::DownloadError;
 pub(crate) use exclusions::Exclusions;
 pub use fault::Fault;
-pub(crate) use memory::MemoryPasses;
+pub(crate) use memory::MemoryPermits;
 pub(crate) use meter::Meter;
 pub use options::{NetOptions, SetupError};
 pub(crate) use session::Session;

@@ -20,17 +20,17 @@ pub(super) fn parse(value: &str, now: SystemTime) -> Option<Duration> {
 }
 
 #[derive(Default)]
-pub(super) struct Pauses(Mutex<HashMap<String, (Instant, FailureKind)>>);
+pub(super) struct Cooldowns(Mutex<HashMap<String, (Instant, FailureKind)>>);
 
-impl Pauses {
+impl Cooldowns {
     pub(super) fn begin(&self, host: &str, length: Duration, kind: FailureKind) {
         let now = Instant::now();
-        let mut pauses = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cooldowns = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         // Sweeping only when the table would grow keeps an insertion cheap.
-        if pauses.len() == pauses.capacity() {
-            pauses.retain(|_, (end, _)| *end > now);
+        if cooldowns.len() == cooldowns.capacity() {
+            cooldowns.retain(|_, (end, _)| *end > now);
         }
-        pauses.insert(host.to_owned(), (now + length, kind));
+        cooldowns.insert(host.to_owned(), (now + length, kind));
     }
 
     /// How much longer `host` wants to be left alone, and what its answer amounted to.

@@ -7,12 +7,12 @@ const TOKEN: &str = "skillcensus";
 #[derive(Debug, Default)]
 pub(super) struct Robots {
     /// `None` if no group names us; a group that names us and has no rules allows everything.
-    ours: Option<Vec<Line>>,
-    everyones: Vec<Line>,
+    ours: Option<Vec<RobotsRule>>,
+    everyones: Vec<RobotsRule>,
 }
 
-#[derive(Clone, Debug)]
-struct Line {
+#[derive(Debug)]
+struct RobotsRule {
     allows: bool,
     pattern: String,
 }
@@ -38,7 +38,7 @@ impl Robots {
                 has_rules = true;
                 let groups = [robots.ours.as_mut().filter(|_| is_ours), is_everyones.then_some(&mut robots.everyones)];
                 for group in groups.into_iter().flatten().filter(|_| !value.is_empty()) {
-                    group.push(Line { allows: key == "allow", pattern: normalise(value) });
+                    group.push(RobotsRule { allows: key == "allow", pattern: normalise(value) });
                 }
             }
         }
@@ -47,12 +47,12 @@ impl Robots {
 
     /// The `Disallow` pattern that forbids `path`. With `only_if_named`, the group for `*` does not count.
     pub(super) fn forbidding(&self, path: &str, only_if_named: bool) -> Option<&str> {
-        let lines = self.ours.as_ref().or((!only_if_named).then_some(&self.everyones))?;
-        if lines.is_empty() {
+        let rules = self.ours.as_ref().or((!only_if_named).then_some(&self.everyones))?;
+        if rules.is_empty() {
             return None;
         }
         let path = normalise(path);
-        let matching = lines.iter().filter(|line| matches(&line.pattern, &path));
+        let matching = rules.iter().filter(|line| matches(&line.pattern, &path));
         let decisive = matching.max_by_key(|line| (line.pattern.len(), line.allows))?;
         (!decisive.allows).then_some(&decisive.pattern)
     }

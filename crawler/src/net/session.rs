@@ -15,19 +15,19 @@ use tokio::time::{Instant, sleep};
 use url::{Position, Url};
 
 use super::body::BodyReader;
-use super::fault::{Trouble, separate};
-use super::landings::{Hop, Landings};
+use super::circuit_breaker::CircuitBreaker;
+use super::fault::{RequestError, separate};
 use super::memory::off_io_threads;
+use super::redirect_cache::{Hop, RedirectCache};
 use super::robots::Robots;
-use super::strikes::Strikes;
 use super::transport::Transport;
-use super::{Fault, MemoryPasses, Meter, Net, retry_after};
+use super::{Fault, MemoryPermits, Meter, Net, retry_after};
 
 const ROBOTS_REDIRECTS: usize = 5;
 /// A longer `Retry-After` is not waited for here: the host is left alone, and the target may get a second try.
-const SHORT_PAUSE: Duration = Duration::from_secs(2);
+const SHORT_COOLDOWN: Duration = Duration::from_secs(2);
 /// How long a 429 that names no time keeps us away.
-const DEFAULT_PAUSE: Duration = Duration::from_secs(5);
+const DEFAULT_COOLDOWN: Duration = Duration::from_secs(5);
 /// Bounds on what one target can make us do, however many files it lists and however slowly they come.
 const MAX_ORIGINS: usize = 32;
 const MAX_REQUESTS: usize = 10_000;
@@ -39,7 +39,7 @@ pub(crate) struct Session<'a> {
     transport: Transport,
     reader: BodyReader,
     origins: HashMap<String, OriginState>,
-    /// The scan that the target is part of, and the target's host.
+    /// The scan that the target is part of, and the target's host. Together they decide what the redirect cache shares.
     scan: Option<(i32, String)>,
     /// The addresses that were not busy when the target came to them.
     admitted_at: Vec<IpAddr>,
@@ -61,11 +61,11 @@ pub(crate) struct Session<'a> {
 #[derive(Default)]
 struct OriginState {
     robots: Option<Result<Robots, Failure>>,
-    /// Whether we came here by ourselves, and not only by an index entry's link.
+    /// Whether we chose to ask here. If only an index entry led us here, robots.txt applies only where it names us.
     is_own: bool,
     /// Whether it is the target's, or serves the target's index.
     is_home: bool,
-    strikes: Strikes,
+    breaker: CircuitBreaker,
 }
 
 fn root_of(target: &Target) -> Url {
@@ -90,7 +90,7 @@ impl Fetcher for Session<'_> {
     async fn fetch(&mut self, request: FetchRequest) -> Result<Fetch, Fault> {
         let is_listed = request.is_listed;
         let fetch = self.follow(request, false).await?;
-        self.note_strike(&fetch, is_listed);
+        self.note_outcome(&fetch, is_listed);
         Ok(fetch)
     }
 
@@ -143,10 +143,10 @@ impl<'a> Session<'a> {
     /// `set_aside` and goes no further.
     pub(crate) async fn give_way(&mut self, target: &Target, set_aside: oneshot::Sender<IpAddr>) -> Result<(), Fault> {
         self.set_aside = Some(set_aside);
-        let mut found = separate(self.transport.vet(&root_of(target)).await)?;
+        let mut found = separate(self.transport.addresses_for(&root_of(target)).await)?;
         if let Some(www) = found.as_ref().is_err_and(|failure| failure.never_connected).then(|| target.www()).flatten()
         {
-            found = separate(self.transport.vet(&root_of(&www)).await)?;
+            found = separate(self.transport.addresses_for(&root_of(&www)).await)?;
         }
         if let Ok(addresses) = found {
             self.stop_if_busy(addresses[0]).await;
@@ -158,15 +158,15 @@ impl<'a> Session<'a> {
         if self.set_aside.is_none() || self.admitted_at.contains(&address) {
             return;
         }
-        if !self.net.0.pacer.is_busy(address) {
+        if !self.net.0.throttle.is_busy(address) {
             self.admitted_at.push(address);
         } else if self.set_aside.take().is_some_and(|set_aside| set_aside.send(address).is_ok()) {
             std::future::pending().await
         }
     }
 
-    /// Closes the connections, and gives the hosts that answered. The passes must live as long as the bodies do.
-    pub(crate) fn finish(self) -> (Vec<(String, IpAddr)>, MemoryPasses) {
+    /// Closes the connections, and gives the hosts that answered. The permits must live as long as the bodies do.
+    pub(crate) fn finish(self) -> (Vec<(String, IpAddr)>, MemoryPermits) {
         (self.transport.answered_from, self.reader.memory)
     }
 
@@ -176,7 +176,7 @@ impl<'a> Session<'a> {
             if !is_robots && let Err(failure) = separate(self.admit(route.request()).await)? {
                 return Ok(route.end(Err(failure.unsent())));
             }
-            let outcome = match separate(self.hop_or_share(route.request()).await)? {
+            let outcome = match separate(self.hop_or_reuse(route.request()).await)? {
                 Ok(Hop::Redirect(status, to)) => match route.follow(status, to) {
                     Ok(()) => continue,
                     Err(failure) => Err(failure),
@@ -189,7 +189,7 @@ impl<'a> Session<'a> {
     }
 
     /// Whether this hop is within the target's bounds, and robots.txt allows it.
-    async fn admit(&mut self, request: &FetchRequest) -> Result<(), Trouble> {
+    async fn admit(&mut self, request: &FetchRequest) -> Result<(), RequestError> {
         let url = &request.url;
         let too_many =
             |what: String| Err(FailureKind::TooLarge.because(format!("it is past our limit of {what}")).into());
@@ -249,37 +249,37 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    async fn hop_or_share(&mut self, request: &FetchRequest) -> Result<Hop, Trouble> {
+    async fn hop_or_reuse(&mut self, request: &FetchRequest) -> Result<Hop, RequestError> {
         let is_elsewhere = |(_, host): &&(i32, String)| request.url.host_str().is_some_and(|it| !it.ends_with(host));
         match self.scan.as_ref().filter(is_elsewhere) {
-            Some(&(scan, _)) if Landings::is_common(request) && self.reader.holds_nothing() => {
-                Box::pin(self.hop_to_landing(scan, request)).await
+            Some(&(scan, _)) if RedirectCache::is_cacheable(request) && self.reader.holds_nothing() => {
+                Box::pin(self.hop_through_cache(scan, request)).await
             }
             _ => self.hop_with_retry(request).await,
         }
     }
 
-    async fn hop_to_landing(&mut self, scan: i32, request: &FetchRequest) -> Result<Hop, Trouble> {
-        let landings = &self.net.0.landings;
+    async fn hop_through_cache(&mut self, scan: i32, request: &FetchRequest) -> Result<Hop, RequestError> {
+        let redirect_cache = &self.net.0.redirect_cache;
         let send = async {
-            let address = self.transport.vet(&request.url).await?[0];
+            let address = self.transport.addresses_for(&request.url).await?[0];
             self.stop_if_busy(address).await;
             self.hop_with_retry(request).await
         };
-        landings.answer(scan, request, send).await
+        redirect_cache.answer(scan, request, send).await
     }
 
-    async fn hop_with_retry(&mut self, request: &FetchRequest) -> Result<Hop, Trouble> {
+    async fn hop_with_retry(&mut self, request: &FetchRequest) -> Result<Hop, RequestError> {
         let url = &request.url;
-        let strikes = self.origins.get(origin_of(url)).map(|origin| &origin.strikes);
-        if let Some(failure) = strikes.and_then(|it| it.reason_to_stop(request.is_listed, self.is_second_try)) {
+        let breaker = self.origins.get(origin_of(url)).map(|origin| &origin.breaker);
+        if let Some(failure) = breaker.and_then(|it| it.reason_to_stop(request.is_listed, self.is_second_try)) {
             return Err(failure.into());
         }
         let mut result = self.hop(request).await;
         let is_worth_retrying = match &result {
-            Err(Trouble::Theirs(failure)) => failure.kind == FailureKind::ConnectionFailed,
+            Err(RequestError::Site(failure)) => failure.kind == FailureKind::ConnectionFailed,
             Ok(Hop::Answer(Response { status: 429 | 503, .. })) => {
-                self.net.0.pauses.remaining(url.authority()).is_some_and(|(wait, _)| wait <= SHORT_PAUSE)
+                self.net.0.cooldowns.remaining(url.authority()).is_some_and(|(wait, _)| wait <= SHORT_COOLDOWN)
             }
             _ => false,
         };
@@ -289,39 +289,39 @@ impl<'a> Session<'a> {
         result
     }
 
-    /// Counts against the origin that was asked, and also against the one that it sent us to.
-    fn note_strike(&mut self, fetch: &Fetch, is_listed: bool) {
+    /// Tells the circuit breakers of the origin that was asked, and of the one that it redirected to.
+    fn note_outcome(&mut self, fetch: &Fetch, is_listed: bool) {
         let urls = [Some(&*fetch.url), fetch.redirects.last().map(|hop| &*hop.to)];
         let mut origins =
             Vec::from_iter(urls.into_iter().flatten().filter_map(|url| Some(&url[..url.match_indices('/').nth(2)?.0])));
         origins.dedup();
         let last = origins.pop();
         for (key, is_last) in origins.into_iter().map(|key| (key, false)).chain(last.map(|key| (key, true))) {
-            let Some(strikes) = self.origins.get_mut(key).map(|origin| &mut origin.strikes) else { continue };
+            let Some(breaker) = self.origins.get_mut(key).map(|origin| &mut origin.breaker) else { continue };
             match (fetch.failure(), answer(fetch)) {
                 (Some(failure), _) if is_last && failure.is_unsent => {}
-                (Some(failure), _) if is_last => strikes.note_silence(failure),
+                (Some(failure), _) if is_last => breaker.note_no_answer(failure),
                 // JSON-RPC has its own use for the statuses below 500.
                 (_, Answer::Unobserved(failure))
                     if is_listed || fetch.response().is_some_and(|it| it.status >= 500) =>
                 {
-                    strikes
+                    breaker
                         .note_answer(is_listed, Some(failure).filter(|failure| failure.kind != FailureKind::TooLarge));
                 }
-                _ => strikes.note_answer(is_listed, None),
+                _ => breaker.note_answer(is_listed, None),
             }
         }
     }
 
-    async fn hop(&mut self, request: &FetchRequest) -> Result<Hop, Trouble> {
+    async fn hop(&mut self, request: &FetchRequest) -> Result<Hop, RequestError> {
         let url = &request.url;
         let timeout = self.net.options().timeout;
         if self.requests >= MAX_REQUESTS || self.time_on_wire >= timeout * MAX_TIMEOUTS_WORTH {
             let limit = format!("{MAX_REQUESTS} requests, or {MAX_TIMEOUTS_WORTH} times --timeout, a target");
             return Err(FailureKind::TooLarge.because(format!("it is past our limit of {limit}")).unsent().into());
         }
-        if let Some((wait, kind)) = self.net.0.pauses.remaining(url.authority()) {
-            if wait > SHORT_PAUSE {
+        if let Some((wait, kind)) = self.net.0.cooldowns.remaining(url.authority()) {
+            if wait > SHORT_COOLDOWN {
                 self.asked_to_wait = self.asked_to_wait.max(wait);
                 return Err(kind.because("the host asked us to come back later").unsent().into());
             }
@@ -330,10 +330,10 @@ impl<'a> Session<'a> {
         }
         self.requests += 1;
         if self.first_address.is_none() {
-            self.first_address = Some(self.transport.vet(url).await?[0]);
+            self.first_address = Some(self.transport.addresses_for(url).await?[0]);
         }
-        let sent = self.transport.send(request).await.inspect_err(|trouble| {
-            if matches!(trouble, Trouble::Theirs(Failure { kind: FailureKind::Timeout, .. })) {
+        let sent = self.transport.send(request).await.inspect_err(|error| {
+            if matches!(error, RequestError::Site(Failure { kind: FailureKind::Timeout, .. })) {
                 self.time_on_wire += timeout;
             }
         })?;
@@ -344,25 +344,25 @@ impl<'a> Session<'a> {
         let hop = match request.redirect(status, sent.response.headers()) {
             Some(to) => {
                 self.reader.discard(sent).await;
-                to.map(|to| Hop::Redirect(status, to)).map_err(Trouble::from)
+                to.map(|to| Hop::Redirect(status, to)).map_err(RequestError::from)
             }
             None => self.reader.read(sent, request).await.map(Hop::Answer),
         };
         self.time_on_wire += Instant::now().duration_since(began).min(timeout);
-        self.note_pause(url, status, retry_after.as_ref());
-        // The connection goes back to the pool on another task. Without its turn, the next request would dial anew.
+        self.note_cooldown(url, status, retry_after.as_ref());
+        // The connection goes back to the pool on another task. Unless that runs first, the next request redials.
         tokio::task::yield_now().await;
         hop
     }
 
-    fn note_pause(&mut self, url: &Url, status: u16, retry_after: Option<&HeaderValue>) {
+    fn note_cooldown(&mut self, url: &Url, status: u16, retry_after: Option<&HeaderValue>) {
         let asked = retry_after.and_then(|value| retry_after::parse(value.to_str().ok()?, SystemTime::now()));
         let (wait, kind) = match (status, asked) {
-            (429, _) => (asked.unwrap_or(DEFAULT_PAUSE), FailureKind::RateLimited),
+            (429, _) => (asked.unwrap_or(DEFAULT_COOLDOWN), FailureKind::RateLimited),
             (503, Some(wait)) => (wait, FailureKind::ServerError),
             _ => return,
         };
         self.asked_to_wait = self.asked_to_wait.max(wait);
-        self.net.0.pauses.begin(url.authority(), wait.max(Duration::from_millis(100)), kind);
+        self.net.0.cooldowns.begin(url.authority(), wait.max(Duration::from_millis(100)), kind);
     }
 }

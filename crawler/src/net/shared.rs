@@ -6,7 +6,9 @@ use std::sync::{Arc, PoisonError, RwLock};
 use reqwest::header::HeaderValue;
 use url::Url;
 
-use super::{Exclusions, Fault, NetOptions, SetupError, dns, fault, landings, memory, pacing, retry_after, tls};
+use super::{
+    Exclusions, Fault, NetOptions, SetupError, dns, fault, memory, redirect_cache, retry_after, throttle, tls,
+};
 
 /// The process's access to the network. Clones are cheap, and share their limits.
 #[derive(Clone)]
@@ -17,10 +19,10 @@ pub(super) struct NetState {
     pub(super) user_agent: HeaderValue,
     pub(super) tls: rustls::ClientConfig,
     pub(super) dns: dns::Dns,
-    pub(super) pacer: pacing::Pacer,
-    pub(super) pauses: retry_after::Pauses,
-    pub(super) memory: memory::Memory,
-    pub(super) landings: landings::Landings,
+    pub(super) throttle: throttle::Throttle,
+    pub(super) cooldowns: retry_after::Cooldowns,
+    pub(super) memory: memory::MemoryBudget,
+    pub(super) redirect_cache: redirect_cache::RedirectCache,
     exclusions: RwLock<Arc<Exclusions>>,
 }
 
@@ -31,10 +33,10 @@ impl Net {
             user_agent: user_agent(options.public_url.as_ref()),
             tls: tls::client_config(options.ca_cert.as_deref())?,
             dns: dns::Dns::new(&options)?,
-            pacer: pacing::Pacer::new(&options),
-            pauses: retry_after::Pauses::default(),
-            memory: memory::Memory::default(),
-            landings: landings::Landings::default(),
+            throttle: throttle::Throttle::new(&options),
+            cooldowns: retry_after::Cooldowns::default(),
+            memory: memory::MemoryBudget::default(),
+            redirect_cache: redirect_cache::RedirectCache::default(),
             exclusions: RwLock::default(),
             options,
         })))
@@ -46,16 +48,16 @@ impl Net {
 
     /// Divides the rate limits among this many processes.
     pub(crate) fn set_fleet_size(&self, workers: usize) {
-        self.0.pacer.set_fleet_size(workers);
+        self.0.throttle.set_fleet_size(workers);
     }
 
     pub(crate) fn fleet_size(&self) -> usize {
-        self.0.pacer.fleet_size()
+        self.0.throttle.fleet_size()
     }
 
     /// Returns when a target that was set aside for `address` may begin.
     pub(crate) async fn wait_until_free(&self, address: IpAddr) {
-        self.0.pacer.wait_until_free(address).await;
+        self.0.throttle.wait_until_free(address).await;
     }
 
     /// Takes effect from the next hop of every request.

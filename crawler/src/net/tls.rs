@@ -38,7 +38,7 @@ pub(super) fn client_config(extra_root: Option<&Path>) -> Result<ClientConfig, S
         return Err(SetupError::NoRoots);
     }
     let mut provider = provider();
-    provider.signature_verification_algorithms.all = super::signatures::chain_algorithms();
+    provider.signature_verification_algorithms.all = super::certificate_cache::chain_algorithms();
     let mut config = ClientConfig::builder_with_provider(Arc::new(provider))
         .with_safe_default_protocol_versions()
         .expect("the provider supports the default versions")

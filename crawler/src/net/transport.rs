@@ -16,7 +16,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 use tokio_rustls::TlsConnector;
 use url::{Host, Url};
 
-use super::fault::{Trouble, diagnose, has_route, separate};
+use super::fault::{RequestError, diagnose, has_route, separate};
 use super::{Fault, Meter, Net, guard};
 
 /// Each further address shortens the time that the others get to connect.
@@ -32,7 +32,7 @@ pub(super) struct Transport {
     /// Made on first use, since many names do not resolve.
     client: Option<Client>,
     addresses: HashMap<String, Result<Vec<IpAddr>, Failure>>,
-    vetted: Arc<Vetted>,
+    pinned: Arc<PinnedResolver>,
     /// Hosts whose IPv6 addresses have been asked for, after their IPv4 ones failed.
     asked_for_ipv6: HashSet<String>,
     /// Every address that has answered.
@@ -42,9 +42,9 @@ pub(super) struct Transport {
 
 /// The client's resolver. It knows only the addresses that passed the guard for the hop at hand.
 #[derive(Default)]
-struct Vetted(Mutex<(String, Vec<SocketAddr>)>);
+struct PinnedResolver(Mutex<(String, Vec<SocketAddr>)>);
 
-impl Resolve for Vetted {
+impl Resolve for PinnedResolver {
     fn resolve(&self, name: Name) -> Resolving {
         let (host, addresses) = &*self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let addresses = (host == name.as_str()).then(|| Box::new(addresses.clone().into_iter()) as Addrs);
@@ -53,14 +53,14 @@ impl Resolve for Vetted {
 }
 
 /// The head of an answer, and when the rest is due.
-pub(super) struct Sent {
+pub(super) struct OpenResponse {
     pub(super) response: Response,
     pub(super) address: IpAddr,
     pub(super) deadline: Instant,
     meter: Arc<Meter>,
 }
 
-impl Sent {
+impl OpenResponse {
     /// The next piece of the body, as it was sent.
     pub(super) async fn chunk(&mut self) -> reqwest::Result<Option<Bytes>> {
         Ok(self.response.chunk().await?.inspect(|chunk| self.meter.count_bytes(chunk.len())))
@@ -73,7 +73,7 @@ impl Transport {
             net: net.clone(),
             client: None,
             addresses: HashMap::new(),
-            vetted: Arc::default(),
+            pinned: Arc::default(),
             asked_for_ipv6: HashSet::new(),
             answered_from: Vec::new(),
             meter: Arc::default(),
@@ -81,7 +81,7 @@ impl Transport {
     }
 
     /// The addresses at which `url` may be dialled: at least one.
-    pub(super) async fn vet(&mut self, url: &Url) -> Result<Vec<IpAddr>, Trouble> {
+    pub(super) async fn addresses_for(&mut self, url: &Url) -> Result<Vec<IpAddr>, RequestError> {
         let exclusions = self.net.exclusions();
         let opted_out = || FailureKind::OptedOut.because("it has opted out of this census").into();
         let mut addresses = match url.host() {
@@ -105,7 +105,7 @@ impl Transport {
         Ok(addresses)
     }
 
-    async fn resolve(&mut self, host: &str) -> Result<Vec<IpAddr>, Trouble> {
+    async fn resolve(&mut self, host: &str) -> Result<Vec<IpAddr>, RequestError> {
         if !self.addresses.contains_key(host) {
             let mut found = separate(Box::pin(self.net.0.dns.resolve(host)).await)?;
             // Resolvers rotate their answers, and the limit by address needs tenants of one host to agree.
@@ -116,19 +116,19 @@ impl Transport {
     }
 
     /// Sends one request, once the limiters allow it. The deadline starts then.
-    pub(super) async fn send(&mut self, request: &FetchRequest) -> Result<Sent, Trouble> {
+    pub(super) async fn send(&mut self, request: &FetchRequest) -> Result<OpenResponse, RequestError> {
         let outcome = self.send_once(request).await;
         let is_unreached = match &outcome {
-            Err(Trouble::Theirs(failure)) => {
+            Err(RequestError::Site(failure)) => {
                 failure.never_connected && matches!(failure.kind, FailureKind::ConnectionFailed | FailureKind::Timeout)
             }
-            Err(Trouble::Ours(fault)) => *fault == Fault::NoRoute,
+            Err(RequestError::Local(fault)) => *fault == Fault::NoRoute,
             Ok(_) => false,
         };
         if !is_unreached {
             return outcome;
         }
-        let Some(ipv4) = Box::pin(self.turn_to_ipv6(&request.url)).await else { return outcome };
+        let Some(ipv4) = Box::pin(self.fall_back_to_ipv6(&request.url)).await else { return outcome };
         Box::pin(self.send_once(request)).await.or_else(|_| {
             self.addresses.insert(request.url.host_str().unwrap_or_default().to_owned(), Ok(ipv4));
             outcome
@@ -136,7 +136,7 @@ impl Transport {
     }
 
     /// Replaces a host's IPv4 addresses, which it returns, if the host has IPv6 ones that we may dial. It tries once.
-    async fn turn_to_ipv6(&mut self, url: &Url) -> Option<Vec<IpAddr>> {
+    async fn fall_back_to_ipv6(&mut self, url: &Url) -> Option<Vec<IpAddr>> {
         let host = url.domain().filter(|host| self.asked_for_ipv6.insert((*host).to_owned()))?;
         let known = self.addresses.get_mut(host)?.as_mut().ok().filter(|known| known[0].is_ipv4())?;
         let mut others = self.net.0.dns.ipv6_addresses(host).await;
@@ -145,9 +145,9 @@ impl Transport {
     }
 
     /// The addresses to dial for `url`, once the limiters allow it.
-    async fn wait_for_turn(&mut self, url: &Url) -> Result<Vec<SocketAddr>, Trouble> {
-        let addresses = self.vet(url).await?;
-        self.net.0.pacer.wait(url.host_str().unwrap_or_default(), addresses[0]).await;
+    async fn wait_for_turn(&mut self, url: &Url) -> Result<Vec<SocketAddr>, RequestError> {
+        let addresses = self.addresses_for(url).await?;
+        self.net.0.throttle.wait(url.host_str().unwrap_or_default(), addresses[0]).await;
         let options = self.net.options();
         let staged = if url.scheme() == "https" { options.https_port } else { options.http_port };
         let port = url.port().or(staged).or(url.port_or_known_default()).unwrap_or_default();
@@ -155,7 +155,7 @@ impl Transport {
     }
 
     /// Whether a connection comes about, TLS included. It sends no request.
-    pub(super) async fn can_connect(&mut self, url: &Url) -> Result<(), Trouble> {
+    pub(super) async fn can_connect(&mut self, url: &Url) -> Result<(), RequestError> {
         let sockets = self.wait_for_turn(url).await?;
         let connect = async {
             let stream = TcpStream::connect(&sockets[..]).await?;
@@ -166,27 +166,27 @@ impl Transport {
             }
             std::io::Result::Ok(())
         };
-        let connected = timeout(self.net.options().timeout, connect).await.map_err(|_| late(&self.net))?;
+        let connected = timeout(self.net.options().timeout, connect).await.map_err(|_| timed_out(&self.net))?;
         connected.map_err(|error| diagnose(&error, sockets[0].ip(), true))
     }
 
-    async fn send_once(&mut self, request: &FetchRequest) -> Result<Sent, Trouble> {
+    async fn send_once(&mut self, request: &FetchRequest) -> Result<OpenResponse, RequestError> {
         let url = &request.url;
         let host = url.host_str().unwrap_or_default();
         let sockets = self.wait_for_turn(url).await?;
         let address = sockets[0].ip();
-        *self.vetted.0.lock().unwrap_or_else(PoisonError::into_inner) = (host.to_owned(), sockets);
+        *self.pinned.0.lock().unwrap_or_else(PoisonError::into_inner) = (host.to_owned(), sockets);
 
         let mut outgoing = reqwest::Request::new(request.method.clone(), url.clone());
         *outgoing.headers_mut() = request.headers.clone();
         outgoing.headers_mut().entry(ACCEPT_ENCODING).or_insert(HeaderValue::from_static("gzip"));
         *outgoing.body_mut() = request.message.clone().map(Into::into);
-        let client = self.client.get_or_insert_with(|| new_client(&self.net, self.vetted.clone()));
+        let client = self.client.get_or_insert_with(|| new_client(&self.net, self.pinned.clone()));
         self.meter.count_request(address);
         let deadline = Instant::now() + self.net.options().timeout;
-        let response = timeout_at(deadline, client.execute(outgoing)).await.map_err(|_| late(&self.net))?;
+        let response = timeout_at(deadline, client.execute(outgoing)).await.map_err(|_| timed_out(&self.net))?;
         let response = response.map_err(|error| match error.is_connect() {
-            true if error.is_timeout() => late(&self.net).in_connecting().into(),
+            true if error.is_timeout() => timed_out(&self.net).in_connecting().into(),
             is_connecting => diagnose(&error, address, is_connecting),
         })?;
 
@@ -199,19 +199,19 @@ impl Transport {
             self.answered_from.push((host.to_owned(), address));
         }
         self.meter.count_head(&response);
-        Ok(Sent { response, address, deadline, meter: self.meter.clone() })
+        Ok(OpenResponse { response, address, deadline, meter: self.meter.clone() })
     }
 }
 
-pub(super) fn late(net: &Net) -> Failure {
+pub(super) fn timed_out(net: &Net) -> Failure {
     FailureKind::Timeout.because(format!("no complete answer came within {} s", net.options().timeout.as_secs_f64()))
 }
 
 #[allow(clippy::disallowed_methods, reason = "this is the guarded client")]
-fn new_client(net: &Net, vetted: Arc<Vetted>) -> Client {
+fn new_client(net: &Net, pinned: Arc<PinnedResolver>) -> Client {
     Client::builder()
         .tls_backend_preconfigured(net.0.tls.clone())
-        .dns_resolver(vetted)
+        .dns_resolver(pinned)
         .user_agent(net.0.user_agent.clone())
         .no_proxy()
         .redirect(reqwest::redirect::Policy::none())

@@ -85,7 +85,7 @@ impl Cluster {
         let pid_file = fs::read_to_string(self.folder().join("postmaster.pid")).unwrap_or_default();
         let lines: Vec<&str> = pid_file.lines().map(str::trim).collect();
         let [pid, _, _, _, socket, ref rest @ ..] = lines[..] else { return Ok(ClusterState::Stopped) };
-        let socket = Socket::in_folder(socket.into());
+        let socket = Socket { folder: socket.into() };
         if !socket.accepts() || !socket.serves(&self.folder()) {
             return Ok(ClusterState::Stopped);
         }

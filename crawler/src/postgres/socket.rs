@@ -20,14 +20,10 @@ const MAX_FOLDER_BYTES: usize = 85;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub(super) struct Socket {
-    folder: PathBuf,
+    pub(super) folder: PathBuf,
 }
 
 impl Socket {
-    pub(super) fn in_folder(folder: PathBuf) -> Self {
-        Self { folder }
-    }
-
     /// In the cluster's own folder if that path is short and plain, else in a folder under /tmp named after it.
     pub(super) fn prepare(cluster: &Path) -> Result<Self> {
         let account = Account::for_cluster(cluster)?;

@@ -19,7 +19,7 @@ const FIRST_WAIT: Duration = Duration::from_secs(1);
 /// A server that asks for more patience than this is given up at once.
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
 
-pub enum Origin {
+pub enum ListSource {
     File(PathBuf),
     Stdin,
     Bytes(Vec<u8>),
@@ -27,7 +27,7 @@ pub enum Origin {
     Url(Net, Url),
 }
 
-impl Origin {
+impl ListSource {
     /// Opens the list as a file. Reading a zip needs to seek, so a pipe or download is copied to a temporary file.
     pub(super) async fn open(self) -> Result<File> {
         match self {

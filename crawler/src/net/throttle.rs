@@ -12,12 +12,12 @@ use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLim
 use tokio::time::sleep;
 
 use super::NetOptions;
-use super::lines::Lines;
+use super::queues::AddressQueues;
 
 /// Keyed limiters never forget by themselves.
 const REQUESTS_BETWEEN_SWEEPS: usize = 4096;
 
-pub(super) struct Pacer {
+pub(super) struct Throttle {
     options: NetOptions,
     limiters: RwLock<Arc<Limiters>>,
     /// Callers queue here for the overall limit, so that one of them wakes for each permit rather than all.
@@ -25,9 +25,9 @@ pub(super) struct Pacer {
     requests: AtomicUsize,
     /// Requests that wait for their host's or their address's limit. One that is on the wire is not among them, so a
     /// host that stalls does not make its address look busy.
-    waiting_requests: Lines,
+    waiting_requests: AddressQueues,
     /// Targets that were set aside, and wait to begin.
-    waiting_targets: Lines,
+    waiting_targets: AddressQueues,
 }
 
 struct Limiters {
@@ -57,15 +57,15 @@ fn quota(rate: f64, burst_seconds: f64) -> Option<Quota> {
     Some(Quota::with_period(period)?.allow_burst(burst))
 }
 
-impl Pacer {
+impl Throttle {
     pub(super) fn new(options: &NetOptions) -> Self {
         Self {
             options: options.clone(),
             limiters: RwLock::new(Arc::new(Limiters::new(options, 1))),
             turn: tokio::sync::Mutex::default(),
             requests: AtomicUsize::default(),
-            waiting_requests: Lines::default(),
-            waiting_targets: Lines::default(),
+            waiting_requests: AddressQueues::default(),
+            waiting_targets: AddressQueues::default(),
         }
     }
 
@@ -106,7 +106,7 @@ impl Pacer {
 
     /// Whether one more target at `address` would only wait.
     pub(super) fn is_busy(&self, address: IpAddr) -> bool {
-        self.waiting_requests.length(address) >= full_line(&self.options, self.fleet_size())
+        self.waiting_requests.length(address) >= busy_queue_length(&self.options, self.fleet_size())
     }
 
     /// Lets targets begin at `address` one by one, each when the address is not busy.
@@ -124,7 +124,7 @@ impl Pacer {
 
 /// How many waiting requests keep an address at its limit: half a second's worth, and twice as many as the limit by
 /// host could hold back.
-fn full_line(options: &NetOptions, fleet_size: usize) -> usize {
+fn busy_queue_length(options: &NetOptions, fleet_size: usize) -> usize {
     let hosts = if options.host_rate > 0.0 { options.ip_rate / options.host_rate } else { 0.0 };
     (options.ip_rate / fleet_size as f64 / 2.0).max(2.0 * hosts).max(2.0).ceil() as usize
 }
@@ -152,9 +152,9 @@ mod tests {
 
     #[test]
     fn a_fleet_divides_the_limits() {
-        let pacer = Pacer::new(&NetOptions { host_rate: 0.004, ip_rate: 20.0, ..NetOptions::default() });
-        pacer.set_fleet_size(4);
-        let limiters = pacer.limiters();
+        let throttle = Throttle::new(&NetOptions { host_rate: 0.004, ip_rate: 20.0, ..NetOptions::default() });
+        throttle.set_fleet_size(4);
+        let limiters = throttle.limiters();
         let (by_host, host) = (limiters.by_host.as_ref().unwrap(), "alpha.test".to_owned());
         by_host.check_key(&host).unwrap();
         let wait = by_host.check_key(&host).unwrap_err().quota().replenish_interval();
@@ -166,7 +166,10 @@ mod tests {
         for (ip_rate, host_rate, fleet_size, length) in
             [(20.0, 4.0, 1, 10), (20.0, 0.5, 1, 80), (100.0, 0.0, 5, 10), (0.5, 4.0, 1, 2)]
         {
-            assert_eq!(full_line(&NetOptions { ip_rate, host_rate, ..NetOptions::default() }, fleet_size), length);
+            assert_eq!(
+                busy_queue_length(&NetOptions { ip_rate, host_rate, ..NetOptions::default() }, fleet_size),
+                length
+            );
         }
     }
 }

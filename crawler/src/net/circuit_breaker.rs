@@ -3,28 +3,28 @@
 use skillcensus_verify::model::{Failure, FailureKind};
 
 const MAX_FAILURES: u32 = 3;
-/// A host that lets the deadline pass this often on its second try has had five deadlines of our time.
+/// Lower than on the first try, so that a stalling host costs five timeouts in all.
 const MAX_TIMEOUTS_ON_SECOND_TRY: u32 = 2;
 /// An object store answers 403 for each file that is missing, so a few of those in a row say little about the rest.
 const MAX_DENIALS: u32 = 10;
 
 /// One origin's failures in a row.
 #[derive(Default)]
-pub(super) struct Strikes {
-    unanswered: Run,
-    /// Error answers are counted apart for listed files and for our own questions, so that a store of files that is
+pub(super) struct CircuitBreaker {
+    unanswered: FailureStreak,
+    /// Error answers are counted apart for listed files and for our other requests, so that a file store that is
     /// down does not keep us from asking for the other index.
-    listed_files: Run,
-    own_questions: Run,
+    listed_files: FailureStreak,
+    own_requests: FailureStreak,
 }
 
 #[derive(Default)]
-struct Run {
+struct FailureStreak {
     length: u32,
     last: Option<Failure>,
 }
 
-impl Run {
+impl FailureStreak {
     fn note(&mut self, failure: Option<Failure>) {
         (self.length, self.last) = (if failure.is_some() { self.length + 1 } else { 0 }, failure);
     }
@@ -39,20 +39,20 @@ impl Run {
     }
 }
 
-impl Strikes {
-    pub(super) fn note_silence(&mut self, failure: &Failure) {
+impl CircuitBreaker {
+    pub(super) fn note_no_answer(&mut self, failure: &Failure) {
         self.unanswered.note(Some(failure.clone()).filter(|failure| failure.kind.may_pass()));
     }
 
     /// `error` is what the answer amounts to, if it neither gives the file nor says that there is none.
     pub(super) fn note_answer(&mut self, is_listed: bool, error: Option<Failure>) {
         self.unanswered.note(None);
-        if is_listed { &mut self.listed_files } else { &mut self.own_questions }.note(error);
+        if is_listed { &mut self.listed_files } else { &mut self.own_requests }.note(error);
     }
 
     /// Why such a request is no longer sent.
     pub(super) fn reason_to_stop(&self, is_listed: bool, is_second_try: bool) -> Option<Failure> {
-        let answers = if is_listed { &self.listed_files } else { &self.own_questions };
+        let answers = if is_listed { &self.listed_files } else { &self.own_requests };
         let mut failure = self.unanswered.too_long(is_second_try).or(answers.too_long(is_second_try))?.clone().unsent();
         failure.detail =
             format!("we stopped asking after several failures in a row, in the last of which {}", failure.detail);
@@ -68,9 +68,9 @@ mod tests {
     fn only_an_unbroken_run_stops_us_and_only_for_its_own_kind_of_request() {
         use FailureKind::{AccessDenied, BotChallenge, ServerError};
         let stops = |answers: &[Option<FailureKind>]| {
-            let mut strikes = Strikes::default();
-            answers.iter().for_each(|kind| strikes.note_answer(true, kind.map(|kind| kind.because(""))));
-            [true, false].map(|is_listed| strikes.reason_to_stop(is_listed, false).is_some())
+            let mut breaker = CircuitBreaker::default();
+            answers.iter().for_each(|kind| breaker.note_answer(true, kind.map(|kind| kind.because(""))));
+            [true, false].map(|is_listed| breaker.reason_to_stop(is_listed, false).is_some())
         };
         assert_eq!(stops(&[Some(ServerError), Some(BotChallenge), Some(ServerError)]), [true, false]);
         assert_eq!(stops(&[Some(ServerError), Some(ServerError), None, Some(ServerError)]), [false, false]);

@@ -1,4 +1,4 @@
-//! Answers that many targets of a scan are redirected to, such as a parking service's home page.
+//! Caches the answers that many targets of a scan are redirected to, such as a parking service's home page.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,14 +12,14 @@ use skillcensus_verify::rules::PAGE_BYTES;
 use tokio::sync::OnceCell;
 use url::Url;
 
-use super::fault::Trouble;
+use super::fault::RequestError;
 
-/// With at most [`PAGE_BYTES`] of each, they take up to 16 MiB. Those that are asked for most stay.
-const MOST_KEPT: u64 = 256;
+/// Each entry holds at most [`PAGE_BYTES`], so the cache takes up to 16 MiB.
+const CAPACITY: u64 = 256;
 /// A scan that was paused for long must not go on with what it saw before.
-const LONGEST_KEPT: Duration = Duration::from_secs(6 * 3600);
+const TIME_TO_LIVE: Duration = Duration::from_secs(6 * 3600);
 
-/// What one request came to.
+/// The answer to one request, before any redirect is followed.
 #[derive(Clone)]
 pub(super) enum Hop {
     Redirect(u16, Url),
@@ -27,19 +27,19 @@ pub(super) enum Hop {
 }
 
 /// A scan, a URL, and the media types that were asked for.
-type Key = (i32, Url, Option<HeaderValue>);
+type RedirectCacheKey = (i32, Url, Option<HeaderValue>);
 
-pub(super) struct Landings(Cache<Key, Arc<OnceCell<Option<Hop>>>>);
+pub(super) struct RedirectCache(Cache<RedirectCacheKey, Arc<OnceCell<Option<Hop>>>>);
 
-impl Default for Landings {
+impl Default for RedirectCache {
     fn default() -> Self {
-        Self(Cache::builder().max_capacity(MOST_KEPT).time_to_live(LONGEST_KEPT).build())
+        Self(Cache::builder().max_capacity(CAPACITY).time_to_live(TIME_TO_LIVE).build())
     }
 }
 
-impl Landings {
+impl RedirectCache {
     /// Whether every target would send this same request.
-    pub(super) fn is_common(request: &FetchRequest) -> bool {
+    pub(super) fn is_cacheable(request: &FetchRequest) -> bool {
         request.method == Method::GET && !request.is_listed && request.headers.keys().all(|name| name == ACCEPT)
     }
 
@@ -48,14 +48,14 @@ impl Landings {
         &self,
         scan: i32,
         request: &FetchRequest,
-        send: impl Future<Output = Result<Hop, Trouble>>,
-    ) -> Result<Hop, Trouble> {
+        send: impl Future<Output = Result<Hop, RequestError>>,
+    ) -> Result<Hop, RequestError> {
         let key = (scan, request.url.clone(), request.headers.get(ACCEPT).cloned());
         let cell = self.0.get_with_by_ref(&key, Arc::default);
         let (mut send, mut own) = (std::pin::pin!(send), None);
         let be_first = async {
             let outcome = own.insert(send.as_mut().await);
-            outcome.as_ref().ok().filter(|hop| holds_for_all(request, hop)).cloned()
+            outcome.as_ref().ok().filter(|hop| is_shareable(request, hop)).cloned()
         };
         let shared = cell.get_or_init(move || be_first).await;
         if shared.is_none() && own.is_some() {
@@ -69,8 +69,8 @@ impl Landings {
     }
 }
 
-/// A failure may pass, and an index must be as fresh as the files that are checked against it, so neither is shared.
-fn holds_for_all(request: &FetchRequest, hop: &Hop) -> bool {
+/// A failure may be temporary, and an index must be as fresh as the files that it lists, so neither is shared.
+fn is_shareable(request: &FetchRequest, hop: &Hop) -> bool {
     let Hop::Answer(response) = hop else { return true };
     let is_small = response.body.as_ref().is_none_or(|body| body.bytes.len() <= PAGE_BYTES);
     let is_robots = request.url.path() == "/robots.txt" && response.status == 200 && !response.is_page();

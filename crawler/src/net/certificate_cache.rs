@@ -1,4 +1,4 @@
-//! Remembers which certificate signatures have been verified.
+//! Caches which certificate signatures have been verified.
 //!
 //! A scan meets the same few intermediates, and the same shared certificates, over and over. Only the arithmetic is
 //! spared: dates, names and the handshake's own signature are checked on every connection.
@@ -9,30 +9,30 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use rustls::pki_types::{AlgorithmIdentifier, InvalidSignature, SignatureVerificationAlgorithm};
 use sha2::{Digest, Sha256};
 
-/// When this many are known they are all forgotten, and the common ones are soon known again.
-const MAX_REMEMBERED: usize = 4096;
+/// A full cache is emptied. The common signatures are soon back in it.
+const CAPACITY: usize = 4096;
 
-type Algorithm = &'static dyn SignatureVerificationAlgorithm;
+type ChainAlgorithm = &'static dyn SignatureVerificationAlgorithm;
 
 #[derive(Debug)]
-struct Remembering {
-    algorithm: Algorithm,
+struct CachingVerifier {
+    algorithm: ChainAlgorithm,
     verified: Mutex<HashSet<[u8; 32]>>,
 }
 
-/// The provider's algorithms for certificate chains, each with a memory.
+/// The provider's algorithms for certificate chains, each with a cache.
 #[allow(deprecated, reason = "only ring's signature algorithms are used here")]
-pub(super) fn chain_algorithms() -> &'static [Algorithm] {
-    static REMEMBERING: LazyLock<Vec<Remembering>> = LazyLock::new(|| {
+pub(super) fn chain_algorithms() -> &'static [ChainAlgorithm] {
+    static VERIFIERS: LazyLock<Vec<CachingVerifier>> = LazyLock::new(|| {
         let all = rustls::crypto::ring::default_provider().signature_verification_algorithms.all;
-        all.iter().map(|&algorithm| Remembering { algorithm, verified: Mutex::default() }).collect()
+        all.iter().map(|&algorithm| CachingVerifier { algorithm, verified: Mutex::default() }).collect()
     });
-    static ALGORITHMS: LazyLock<Vec<Algorithm>> =
-        LazyLock::new(|| REMEMBERING.iter().map(|one| one as Algorithm).collect());
+    static ALGORITHMS: LazyLock<Vec<ChainAlgorithm>> =
+        LazyLock::new(|| VERIFIERS.iter().map(|one| one as ChainAlgorithm).collect());
     &ALGORITHMS
 }
 
-impl SignatureVerificationAlgorithm for Remembering {
+impl SignatureVerificationAlgorithm for CachingVerifier {
     fn verify_signature(&self, public_key: &[u8], message: &[u8], signature: &[u8]) -> Result<(), InvalidSignature> {
         // With its length before each part, no two triples are the same bytes.
         let add = |hasher: Sha256, part: &&[u8]| hasher.chain_update(part.len().to_le_bytes()).chain_update(part);
@@ -43,7 +43,7 @@ impl SignatureVerificationAlgorithm for Remembering {
         }
         self.algorithm.verify_signature(public_key, message, signature)?;
         let mut verified = verified();
-        if verified.len() == MAX_REMEMBERED {
+        if verified.len() == CAPACITY {
             verified.clear();
         }
         verified.insert(key);
@@ -69,9 +69,9 @@ mod tests {
 
     /// Accepts one triple, and counts how often it is asked.
     #[derive(Debug)]
-    struct Counting(AtomicUsize);
+    struct CountingVerifier(AtomicUsize);
 
-    impl SignatureVerificationAlgorithm for Counting {
+    impl SignatureVerificationAlgorithm for CountingVerifier {
         fn verify_signature(
             &self,
             public_key: &[u8],
@@ -93,12 +93,12 @@ mod tests {
 
     #[test]
     fn only_the_very_same_success_is_remembered() {
-        static COUNTING: Counting = Counting(AtomicUsize::new(0));
-        let remembering = Remembering { algorithm: &COUNTING, verified: Mutex::default() };
+        static COUNTING: CountingVerifier = CountingVerifier(AtomicUsize::new(0));
+        let verifier = CachingVerifier { algorithm: &COUNTING, verified: Mutex::default() };
         for _ in 0..2 {
-            assert!(remembering.verify_signature(b"ab", b"cd", b"ef").is_ok());
-            assert!(remembering.verify_signature(b"abc", b"d", b"ef").is_err());
-            assert!(remembering.verify_signature(b"ab", b"cd", b"eg").is_err());
+            assert!(verifier.verify_signature(b"ab", b"cd", b"ef").is_ok());
+            assert!(verifier.verify_signature(b"abc", b"d", b"ef").is_err());
+            assert!(verifier.verify_signature(b"ab", b"cd", b"eg").is_err());
         }
         assert_eq!(COUNTING.0.load(Ordering::SeqCst), 5);
     }
