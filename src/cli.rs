@@ -20,14 +20,14 @@ pub(crate) struct Cli {
 #[derive(Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "a process has one")]
 enum Command {
-    Check(commands::check::Args),
-    Build(commands::build::Args),
-    Explain(commands::explain::Args),
-    Pull(commands::pull::Args),
+    Check(commands::check::CheckArgs),
+    Build(commands::build::BuildArgs),
+    Explain(commands::explain::ExplainArgs),
+    Pull(commands::pull::PullArgs),
     #[cfg(feature = "census")]
     #[command(flatten)]
     Census(crate::census::CensusCommand),
-    Completions(commands::completions::Args),
+    Completions(commands::completions::CompletionsArgs),
 }
 
 impl Cli {

@@ -8,12 +8,12 @@ use clap_complete::Shell;
 #[command(
     after_help = "Example:\n  skillcensus completions bash > ~/.local/share/bash-completion/completions/skillcensus"
 )]
-pub(crate) struct Args {
+pub(crate) struct CompletionsArgs {
     /// The shell to complete in
     shell: Shell,
 }
 
-impl Args {
+impl CompletionsArgs {
     pub(crate) fn run(self, mut cli: clap::Command) -> anyhow::Result<ExitCode> {
         // The generator panics on a closed pipe, so it gets a buffer.
         let mut script = Vec::new();

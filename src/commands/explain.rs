@@ -9,7 +9,7 @@ use skillcensus_verify::rules::{Level, RULES, RULESET, Rule};
 /// Explain a finding code, or list them all
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  skillcensus explain digest-mismatch")]
-pub(crate) struct Args {
+pub(crate) struct ExplainArgs {
     /// A code from a report
     #[arg(value_parser = known_rule)]
     code: Option<&'static Rule>,
@@ -29,7 +29,7 @@ pub(super) fn known_rule(text: &str) -> Result<&'static Rule, String> {
     })
 }
 
-impl Args {
+impl ExplainArgs {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         let text = match self.code {
             Some(rule) => format!("{} ({})\n\n{}", rule.code, rule.severity, describe(rule)?),

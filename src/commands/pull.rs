@@ -12,7 +12,7 @@ use crate::terminal::plain;
 /// Download one skill, verify it, and write the zip that the Claude Skills API takes
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  skillcensus pull example.org release-notes --output release-notes.zip")]
-pub(crate) struct Args {
+pub(crate) struct PullArgs {
     /// The site or MCP endpoint that lists the skill
     target: Target,
     /// The skill's name
@@ -39,7 +39,7 @@ fn parse_digest(typed: &str) -> Result<Sha256, &'static str> {
         .ok_or("expected 64 hex digits, with or without `sha256:` before them")
 }
 
-impl Args {
+impl PullArgs {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
         let folder = self.output.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let cannot_write = || format!("cannot write {}", self.output.display());

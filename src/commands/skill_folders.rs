@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use skillcensus_verify::model::Limits;
-use skillcensus_verify::publish::{SkillFolder, is_litter};
+use skillcensus_verify::publish::{SkillFolder, is_junk};
 
 use crate::terminal::plain;
 
@@ -14,7 +14,7 @@ use crate::terminal::plain;
 const MAX_GROUPING_DEPTH: usize = 3;
 const LEFT_OUT_SHOWN: usize = 10;
 
-struct Reader {
+struct FolderReader {
     /// With links resolved, as are `excluded`.
     root: PathBuf,
     excluded: Vec<PathBuf>,
@@ -28,7 +28,7 @@ struct Reader {
 pub(super) fn read(folder: &Path, excluded: &[PathBuf], limits: Limits) -> anyhow::Result<Vec<SkillFolder>> {
     let root = real(folder)?;
     let excluded = excluded.iter().filter_map(|path| path.canonicalize().ok()).filter(|path| *path != root).collect();
-    let mut reader = Reader { root, excluded, limits, bytes: 0, skills: Vec::new(), left_out: Vec::new() };
+    let mut reader = FolderReader { root, excluded, limits, bytes: 0, skills: Vec::new(), left_out: Vec::new() };
     reader.search(folder, 0)?;
     ensure!(!reader.skills.is_empty(), "{} has no SKILL.md, and no folder in it has one", folder.display());
     if !reader.left_out.is_empty() {
@@ -59,13 +59,13 @@ fn names_in(folder: &Path) -> anyhow::Result<Vec<String>> {
     Ok(names)
 }
 
-impl Reader {
+impl FolderReader {
     fn search(&mut self, folder: &Path, depth: usize) -> anyhow::Result<()> {
         let names = names_in(folder)?;
         if names.iter().any(|name| name.eq_ignore_ascii_case("SKILL.md")) {
             return self.read_skill(folder);
         }
-        for name in names.iter().filter(|name| !name.starts_with('.') && !is_litter(name)) {
+        for name in names.iter().filter(|name| !name.starts_with('.') && !is_junk(name)) {
             let path = folder.join(name);
             if path.is_file() || self.excluded.contains(&real(&path)?) || !path.is_dir() {
                 continue;
@@ -86,14 +86,14 @@ impl Reader {
         let own = real(folder)?;
         // `.` has no name of its own, and a link's name is the one that its user sees.
         let name = folder.file_name().or(own.file_name()).unwrap_or_default().to_string_lossy();
-        let mut skill = SkillFolder::new(&name).at(&folder.to_string_lossy());
+        let mut skill = SkillFolder::new(&name, &folder.to_string_lossy());
         // Each folder to read, with its path in the skill and the real folders that lead to it.
         let mut ahead = vec![(folder.to_owned(), String::new(), vec![own.clone()])];
         let mut members = 0;
         while let Some((folder, prefix, parents)) = ahead.pop() {
             for name in names_in(&folder)? {
                 let path = folder.join(&name);
-                if is_litter(&name) {
+                if is_junk(&name) {
                     self.left_out.push(path);
                     continue;
                 }

@@ -1,11 +1,12 @@
 //! Verifies the Agent Skills that a site publishes. It needs no runtime, socket, database or clock.
 //!
 //! [`probe`] decides what to fetch, asks a [`probe::Fetcher`] for it, and keeps what came as [`model::Evidence`].
-//! [`rules::judge`] turns that evidence into a [`model::Report`], and [`changes`] compares two reports of one site.
+//! [`rules::judge`] turns that evidence into a [`model::Report`], and [`changes`] follows one site from report to report.
 //!
 //! ```
+//! use http::Response;
 //! use skillcensus_verify::model::{Cause, Plan, Sha256, Status};
-//! use skillcensus_verify::probe::{InMemory, http::Response};
+//! use skillcensus_verify::probe::InMemory;
 //! use skillcensus_verify::rules::judge;
 //!
 //! let skill = "---\nname: tides\ndescription: Reads tide tables.\n---\n";

@@ -24,8 +24,8 @@ pub(crate) fn routes() -> Router<App> {
 
 fn file(app: &App, path: &str, media_type: &'static str) -> impl IntoResponse + use<> {
     let origin = app.public_url().unwrap_or("the origin that this skill was installed from");
-    let mut skill = SkillFolder::new("query-skillcensus");
+    let mut skill = SkillFolder::new("query-skillcensus", "web");
     skill.add("SKILL.md", SKILL.replace("ORIGIN", origin), false);
-    let bytes = build(&[skill], Layouts::Current).tree.and_then(|mut tree| tree.remove(path));
+    let bytes = build(&[skill], Layouts::Current).ok().and_then(|output| output.tree?.remove(path));
     ([(CONTENT_TYPE, media_type), (CACHE_CONTROL, CACHE)], bytes.expect("the site's own skill has no error"))
 }

@@ -24,7 +24,7 @@ Examples:
 /// Write the index and the artifacts for a folder of skills. Needs no database and no network
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
-pub(crate) struct Args {
+pub(crate) struct BuildArgs {
     /// One skill's folder, or a folder of them
     #[arg(value_name = "FOLDER")]
     folder: PathBuf,
@@ -42,14 +42,14 @@ pub(crate) struct Args {
     force: bool,
 }
 
-impl Args {
+impl BuildArgs {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         if let Err(error) = self.validate() {
             return Ok(wrong_call(&error));
         }
         let skills =
             skill_folders::read(&self.folder, &[self.out.clone(), self.out.join(".well-known")], Limits::default())?;
-        let built = publish::build(&skills, if self.legacy { Layouts::CurrentAndLegacy } else { Layouts::Current });
+        let built = publish::build(&skills, if self.legacy { Layouts::CurrentAndLegacy } else { Layouts::Current })?;
         let mut report = built.report(&self.folder.to_string_lossy());
         report.findings.retain(|finding| finding.severity != Severity::Info || text::needs_fixing(finding));
         let mut out = anstream::stdout().lock();

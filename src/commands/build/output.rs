@@ -11,13 +11,13 @@ use skillcensus_verify::publish::{CURRENT_FOLDER, LEGACY_FOLDER, Tree};
 
 use super::swap;
 
-/// No skill's name has a dot, so nothing else can have this path.
+/// A skill's name has no dot, so no artifact can collide with this file.
 const RECORD: &str = ".well-known/agent-skills/skillcensus-build.json";
 const STEPS_SHOWN: usize = 20;
 
 /// The files that a build may replace and remove.
 #[derive(Default, Serialize, Deserialize)]
-struct Record {
+struct BuildRecord {
     written: BTreeSet<String>,
 }
 
@@ -32,7 +32,7 @@ pub(super) struct Update<'a> {
 impl<'a> Update<'a> {
     pub(super) fn plan(out: &'a Path, tree: &Tree) -> anyhow::Result<Self> {
         let earlier = read_record(out)?.written;
-        let record = serde_json::to_string_pretty(&Record { written: tree.keys().cloned().collect() })? + "\n";
+        let record = serde_json::to_string_pretty(&BuildRecord { written: tree.keys().cloned().collect() })? + "\n";
         let files = tree.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])).chain([(RECORD, record.as_bytes())]);
         let is_there = |path: &str, bytes: &[u8]| {
             let file = out.join(path);
@@ -81,10 +81,10 @@ impl<'a> Update<'a> {
     }
 }
 
-fn read_record(out: &Path) -> anyhow::Result<Record> {
+fn read_record(out: &Path) -> anyhow::Result<BuildRecord> {
     let file = out.join(RECORD);
-    let record: Record = match fs::read(&file) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Record::default(),
+    let record: BuildRecord = match fs::read(&file) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => BuildRecord::default(),
         read => serde_json::from_slice(&read.with_context(|| format!("cannot read {}", file.display()))?)
             .map_err(|_| anyhow::anyhow!("{} is damaged. Remove it, and build with --force", file.display()))?,
     };

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 /// The renames made so far, each from where to where.
-struct Moves(Vec<(PathBuf, PathBuf)>);
+struct RenameLog(Vec<(PathBuf, PathBuf)>);
 
 /// Paths are from `out`. Files are put in place in the order given.
 pub(super) fn all_or_nothing(out: &Path, to_write: &[(&str, &[u8])], to_remove: &[String]) -> anyhow::Result<()> {
@@ -20,7 +20,7 @@ pub(super) fn all_or_nothing(out: &Path, to_write: &[(&str, &[u8])], to_remove: 
         fs::write(staged("new", number), bytes).with_context(|| format!("cannot write {path}"))?;
     }
 
-    let mut moves = Moves(Vec::new());
+    let mut moves = RenameLog(Vec::new());
     let mut swap = || {
         for (number, file) in to_remove.iter().map(|path| out.join(path)).enumerate() {
             moves
@@ -59,7 +59,7 @@ fn remove_empty_folders(file: &Path, home: &Path) {
     }
 }
 
-impl Moves {
+impl RenameLog {
     fn make(&mut self, from: &Path, to: &Path) -> io::Result<()> {
         rename(from, to).map(|()| self.0.push((from.to_owned(), to.to_owned())))
     }

@@ -13,7 +13,7 @@ use outcome::{FailOn, Outcome};
 use skillcensus_crawler::net::Net;
 use skillcensus_crawler::probe;
 use skillcensus_verify::model::{Report, Status, Target, displayable_json};
-use skillcensus_verify::probe::without_stand_in;
+use skillcensus_verify::probe::without_placeholder_host;
 use skillcensus_verify::publish::{self, Layouts};
 use skillcensus_verify::rules::Rule;
 use subject::Subject;
@@ -35,7 +35,7 @@ Examples:
 /// Probe sites and report what is wrong and how to fix it. Needs no database
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
-pub(crate) struct Args {
+pub(crate) struct CheckArgs {
     /// A host with an optional port and base path, or mcp+https://HOST/PATH
     #[arg(value_name = "TARGET", required_unless_present_any = ["dir", "skills"])]
     targets: Vec<Target>,
@@ -46,8 +46,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FOLDER", conflicts_with_all = ["targets", "dir", "write_fix"])]
     skills: Option<PathBuf>,
     /// How to print the reports. `json` is one object for one target, and an array for several
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = ReportFormat::Text)]
+    format: ReportFormat,
     /// The least severity that makes the exit status 1
     #[arg(long, value_enum, default_value_t = FailOn::Error)]
     fail_on: FailOn,
@@ -71,41 +71,43 @@ pub(crate) struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
+enum ReportFormat {
     Text,
     Json,
     Jsonl,
     Sarif,
 }
 
-/// What the reports so far come to.
-struct Progress {
+/// The worst outcome so far, and the reports that are not yet printed.
+struct CheckResults {
     outcome: Outcome,
     /// For the formats that are one document.
     held: Vec<(Report, Subject)>,
 }
 
-impl Args {
+impl CheckArgs {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
         if let Err(error) = self.validate() {
             return Ok(wrong_call(&error));
         }
-        let mut progress = Progress { outcome: Outcome::Passed, held: Vec::new() };
+        let mut results = CheckResults { outcome: Outcome::Passed, held: Vec::new() };
         match &self.skills {
-            Some(folder) => self.take(self.judge_skills(folder)?, Subject::Skills, &mut progress)?,
+            Some(folder) => self.take(self.judge_skills(folder)?, Subject::Skills, &mut results)?,
             None => match self.fetch.net() {
-                Ok(net) => self.examine_sites(&net, &mut progress).await?,
+                Ok(net) => self.examine_sites(&net, &mut results).await?,
                 Err(error) => return Ok(wrong_call(&error)),
             },
         }
-        let reports = Vec::from_iter(progress.held.iter().map(|(report, _)| report));
+        let reports = Vec::from_iter(results.held.iter().map(|(report, _)| report));
         match (self.format, &reports[..]) {
-            (Format::Json, [report]) if self.targets.len() <= 1 => print_json(&serde_json::to_string_pretty(report)?)?,
-            (Format::Json, _) if self.targets.len() > 1 => print_json(&serde_json::to_string_pretty(&reports)?)?,
-            (Format::Sarif, _) => print_json(&format!("{:#}", sarif::log(&progress.held)))?,
+            (ReportFormat::Json, [report]) if self.targets.len() <= 1 => {
+                print_json(&serde_json::to_string_pretty(report)?)?
+            }
+            (ReportFormat::Json, _) if self.targets.len() > 1 => print_json(&serde_json::to_string_pretty(&reports)?)?,
+            (ReportFormat::Sarif, _) => print_json(&format!("{:#}", sarif::log(&results.held)))?,
             _ => {}
         }
-        Ok(progress.outcome.into())
+        Ok(results.outcome.into())
     }
 
     fn validate(&self) -> anyhow::Result<()> {
@@ -123,10 +125,10 @@ impl Args {
 
     fn judge_skills(&self, folder: &Path) -> anyhow::Result<Report> {
         let skills = skill_folders::read(folder, &[], self.fetch.plan().limits)?;
-        Ok(publish::build(&skills, Layouts::Current).report(&folder.to_string_lossy()))
+        Ok(publish::build(&skills, Layouts::Current)?.report(&folder.to_string_lossy()))
     }
 
-    async fn examine_sites(&self, net: &Net, progress: &mut Progress) -> anyhow::Result<()> {
+    async fn examine_sites(&self, net: &Net, results: &mut CheckResults) -> anyhow::Result<()> {
         let mut plan = self.fetch.plan();
         (plan.obey_robots, plan.looks_nearby) = (!self.ignore_robots, !self.no_nearby);
         let targets =
@@ -141,20 +143,20 @@ impl Args {
                 examination.map(|examination| examination.report).map_err(|fault| (target, fault))
             })
         };
-        let mut results = stream::iter(targets).map(examine).buffered(self.fetch.concurrency);
-        while let Some(result) = results.next().await {
+        let mut examined = stream::iter(targets).map(examine).buffered(self.fetch.concurrency);
+        while let Some(result) = examined.next().await {
             match (result?, &self.dir) {
-                (Ok(report), None) => self.take(report, Subject::Live, progress)?,
+                (Ok(report), None) => self.take(report, Subject::Live, results)?,
                 (Ok(report), Some(dir)) => {
                     if report.status == Status::Absent {
                         let index = dir.join(".well-known/agent-skills/index.json");
                         eprintln!("No index at {}. Does the build leave out dot-folders?", index.display());
                     }
                     let subject = Subject::Site(dir.clone(), report.target.clone());
-                    self.take(without_stand_in(report, dir), subject, progress)?;
+                    self.take(without_placeholder_host(report, dir), subject, results)?;
                 }
                 (Err((target, fault)), _) => {
-                    progress.outcome = progress.outcome.max(Outcome::CouldNotTell);
+                    results.outcome = results.outcome.max(Outcome::CouldNotTell);
                     let target = target.as_ref().map_or("the folder", Target::as_str);
                     eprintln!("error: no verdict on {target}, because {fault}");
                 }
@@ -163,19 +165,19 @@ impl Args {
         Ok(())
     }
 
-    fn take(&self, mut report: Report, subject: Subject, progress: &mut Progress) -> anyhow::Result<()> {
+    fn take(&self, mut report: Report, subject: Subject, results: &mut CheckResults) -> anyhow::Result<()> {
         let found = report.findings.len();
         report.findings.retain(|finding| self.ignore.iter().all(|rule| rule.code != finding.code));
-        progress.outcome = progress.outcome.max(Outcome::of(&report, self.fail_on));
+        results.outcome = results.outcome.max(Outcome::of(&report, self.fail_on));
         self.write_fix(&report)?;
         match self.format {
-            Format::Text => {
+            ReportFormat::Text => {
                 let (fix_file, ignored) = (self.write_fix.as_deref(), found - report.findings.len());
-                let options = text::Options { subject: &subject, is_verbose: self.verbose, fix_file, ignored };
+                let options = text::TextOptions { subject: &subject, is_verbose: self.verbose, fix_file, ignored };
                 text::write(&mut anstream::stdout().lock(), &report, options)?;
             }
-            Format::Jsonl => print_json(&serde_json::to_string(&report)?)?,
-            Format::Json | Format::Sarif => progress.held.push((report, subject)),
+            ReportFormat::Jsonl => print_json(&serde_json::to_string(&report)?)?,
+            ReportFormat::Json | ReportFormat::Sarif => results.held.push((report, subject)),
         }
         Ok(())
     }

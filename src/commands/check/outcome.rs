@@ -33,11 +33,11 @@ impl Outcome {
             Status::Absent if report.mcp_conclusive == Some(false) => Self::CouldNotTell,
             Status::NotProbed if report.mcp_conclusive == Some(true) => Self::FellShort,
             Status::Absent | Status::Empty => Self::FellShort,
-            _ => Self::CouldNotTell,
+            Status::Blocked | Status::Unreachable | Status::NotProbed => Self::CouldNotTell,
         }
     }
 
-    /// For a status that findings gave, and that ignoring them all takes back.
+    /// The status was set before `--ignore` removed findings, so this judges by those that remain.
     fn of_what_remains(report: &Report) -> Self {
         let index = report.deciding_index();
         let source = index.map_or(Source::AgentSkills, |index| index.source);

@@ -40,7 +40,7 @@ fn level(severity: Severity) -> &'static str {
     match severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
-        _ => "note",
+        Severity::Unobserved | Severity::Info => "note",
     }
 }
 

@@ -92,9 +92,9 @@ pub struct Step {
 
 /// Counts the scans in a row that could not see something.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Misses(u8);
+pub(super) struct MissCounter(u8);
 
-impl Misses {
+impl MissCounter {
     const WORTH_A_NOTICE: u8 = 2;
 
     pub(super) fn count(&mut self, is_seen: bool) -> Option<ChangeKind> {

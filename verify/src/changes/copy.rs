@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::change::{ChangeKind, DetectedChange, Misses, Step};
+use super::change::{ChangeKind, DetectedChange, MissCounter, Step};
 use super::exposures::KnownExposures;
 use super::files::FileHistory;
 use crate::model::{DigestVerdict, Finding, Severity, Skill};
@@ -39,7 +39,7 @@ pub(super) struct CopyState {
     read_under: Option<i32>,
     /// Whether it has an error, and under which ruleset; `None` until we could tell.
     pub(super) health: Option<(bool, i32)>,
-    pub(super) misses: Misses,
+    pub(super) misses: MissCounter,
 }
 
 impl CopyState {
@@ -53,14 +53,14 @@ impl CopyState {
             exposures: KnownExposures::default(),
             read_under: None,
             health: None,
-            misses: Misses::default(),
+            misses: MissCounter::default(),
         }
     }
 
     /// The state with which a copy at the other path starts, so that moving a skill is no change to it.
     pub(super) fn for_other_path(&self) -> Self {
         let files = self.files.clone().for_other_path();
-        Self { listed: false, files, health: None, misses: Misses::default(), ..self.clone() }
+        Self { listed: false, files, health: None, misses: MissCounter::default(), ..self.clone() }
     }
 
     /// With `is_new`, the site has just added the skill, so all that it exposes is new too.

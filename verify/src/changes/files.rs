@@ -53,9 +53,11 @@ pub(super) struct FileHistory {
     /// The last that had no flaw, which is what a client that verifies digests would have installed.
     pub(super) sound: Option<FileSet>,
     /// The digest of a SKILL.md that came since `served`, while other files could not be observed.
-    glimpsed: Option<Sha256>,
+    #[serde(rename = "glimpsed")]
+    partial_skill_md: Option<Sha256>,
     /// The digest of failing bytes that came since `served`, and have no snapshot.
-    unkept: Option<Sha256>,
+    #[serde(rename = "unkept")]
+    unsaved_mismatch: Option<Sha256>,
 }
 
 impl FileHistory {
@@ -66,24 +68,24 @@ impl FileHistory {
     }
 
     pub(super) fn observe(&mut self, skill: &Skill, has_error: bool) -> (Option<ChangeKind>, Option<NewVersion>) {
-        let Some(now) = FileSet::of(skill) else { return (self.glimpse(skill, has_error), None) };
-        let (glimpsed, unkept) = (self.glimpsed.take(), self.unkept.take());
-        let is_new = self.served.as_ref().map_or(unkept.or(glimpsed).is_some(), |served| !served.is_same(&now));
+        let Some(now) = FileSet::of(skill) else { return (self.observe_partial(skill, has_error), None) };
+        let (partial, unsaved) = (self.partial_skill_md.take(), self.unsaved_mismatch.take());
+        let is_new = self.served.as_ref().map_or(unsaved.or(partial).is_some(), |served| !served.is_same(&now));
         let is_edit = is_new && !self.served.as_ref().is_some_and(|served| served.differs_in_wholeness(&now));
         let outdated = self.sound.as_ref().filter(|sound| now.content.is_some() && !sound.is_same(&now));
         let kind = match () {
             () if skill.digest == DigestVerdict::Mismatch => {
-                (is_new && unkept != now.artifact).then_some(ChangeKind::ServedChanged)
+                (is_new && unsaved != now.artifact).then_some(ChangeKind::ServedChanged)
             }
-            // The glimpse was reported, so only other news counts.
-            () if glimpsed.is_some() => {
+            // The change to SKILL.md was reported when only it could be seen, so only a further change counts.
+            () if partial.is_some() => {
                 let is_rest_same = self.served.as_ref().is_none_or(|served| served.supporting == now.supporting);
-                (glimpsed != now.artifact || !is_rest_same).then_some(ChangeKind::SkillChanged)
+                (partial != now.artifact || !is_rest_same).then_some(ChangeKind::SkillChanged)
             }
             () if outdated.is_some() => Some(ChangeKind::SkillChanged),
             // The sound files are back, and `fixed` says so.
             () if self.sound.is_some() && now.content.is_some() && !has_error => None,
-            () => (is_edit && unkept != now.artifact).then_some(ChangeKind::SkillChanged),
+            () => (is_edit && unsaved != now.artifact).then_some(ChangeKind::SkillChanged),
         };
         let is_version = kind.is_some()
             || is_new
@@ -100,20 +102,21 @@ impl FileHistory {
     }
 
     /// Not all the files were seen, but SKILL.md may have been.
-    fn glimpse(&mut self, skill: &Skill, has_error: bool) -> Option<ChangeKind> {
+    fn observe_partial(&mut self, skill: &Skill, has_error: bool) -> Option<ChangeKind> {
         let actual = skill.actual_digest?;
         if skill.digest == DigestVerdict::Mismatch {
-            self.unkept = Some(actual);
+            self.unsaved_mismatch = Some(actual);
         }
         let declared = skill.declared_digest.as_deref().and_then(Sha256::parse);
         if has_error || is_archive(skill) || declared.is_some_and(|declared| declared != actual) {
             return None;
         }
-        let last = self.glimpsed.or(self.served.as_ref().filter(|it| !it.is_archive).and_then(|it| it.artifact));
+        let last =
+            self.partial_skill_md.or(self.served.as_ref().filter(|it| !it.is_archive).and_then(|it| it.artifact));
         if last == Some(actual) || last.is_none() && self.served.is_some() {
             return None;
         }
-        self.glimpsed = Some(actual);
+        self.partial_skill_md = Some(actual);
         last.map(|_| ChangeKind::SkillChanged)
     }
 }

@@ -4,22 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::change::{ChangeKind, DetectedChange, Misses, Step};
+use super::change::{ChangeKind, DetectedChange, MissCounter, Step};
 use super::files::current_version;
 use super::listings::{Listings, SourceContext, entries, without_repeats};
 use super::site::{SiteState, is_conclusive, sources};
 use crate::model::{Channel, DigestVerdict, ExposureKind, Report, Sha256, Source};
-use crate::rules::RULESET;
 
-/// The changes on `channel` from one report to the next, both of today's ruleset. There are none if either is
-/// inconclusive.
-pub fn between(before: &Report, now: &Report, channel: Channel) -> Vec<DetectedChange> {
-    let mut history = ChannelHistory::new(channel);
-    history.observe(before, RULESET);
-    history.observe(now, RULESET).changes
-}
-
-/// It holds no time, so a report that tells nothing new leaves it equal. It can always be made anew from the reports.
+/// The state of one channel, folded from its reports. It has no timestamps, so an unchanged report leaves it equal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ChannelHistory {
     channel: Channel,
@@ -27,7 +18,7 @@ pub struct ChannelHistory {
     listings: Listings,
     /// The sources at which the last conclusive report had something else in the listing's place.
     doubted: BTreeSet<Source>,
-    misses: Misses,
+    misses: MissCounter,
 }
 
 /// A skill as it was last seen. Where both paths list it, this is the copy at the current one.
@@ -50,7 +41,13 @@ pub struct SkillSummary {
 
 impl ChannelHistory {
     pub fn new(channel: Channel) -> Self {
-        Self { channel, site: None, listings: Listings::default(), doubted: BTreeSet::new(), misses: Misses::default() }
+        Self {
+            channel,
+            site: None,
+            listings: Listings::default(),
+            doubted: BTreeSet::new(),
+            misses: MissCounter::default(),
+        }
     }
 
     /// Whether the last conclusive report was set aside, until another agrees that the listing is gone.
@@ -87,9 +84,9 @@ impl ChannelHistory {
     }
 
     fn compare(&mut self, report: &Report, ruleset: i32) -> Step {
-        let covered_up = self.site.as_ref().map(|site| site.covered_up(report)).unwrap_or_default();
+        let masked_sources = self.site.as_ref().map(|site| site.masked_sources(report)).unwrap_or_default();
         // Under ruleset 1 a withdrawal was recorded at once, and a replay must agree with what was recorded.
-        self.doubted = if ruleset > 1 { &covered_up - &self.doubted } else { BTreeSet::new() };
+        self.doubted = if ruleset > 1 { &masked_sources - &self.doubted } else { BTreeSet::new() };
         if self.awaits_second_opinion() {
             return Step::default();
         }

@@ -105,7 +105,7 @@ impl Listings {
         let own = earlier.and_then(|copies| copies.get(&skill.source));
         let other = earlier.into_iter().flatten().find(|(source, _)| **source != skill.source).map(|(_, copy)| copy);
         let is_listed = |copy: Option<&CopyState>| copy.is_some_and(|copy| copy.listed);
-        // A copy that we could not have seen before is not new, and neither is whatever sets it apart.
+        // A copy at a source that we had never seen in full may have been there all along, so it gives no change.
         let is_news = own.is_some() || self.known.contains(&skill.source);
         let is_added = is_news && !is_listed(own) && (is_lasting || !is_listed(other));
         let start = own.cloned().or(other.map(CopyState::for_other_path));

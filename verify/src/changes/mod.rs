@@ -1,7 +1,5 @@
 //! Follows a target from report to report, one channel at a time. Whatever a client would now install or read
 //! differently is a change, and nothing else is. What could not be seen never is.
-//!
-//! [`between`] compares two reports. [`ChannelHistory`] follows a target over many, and so sees across gaps.
 
 mod change;
 mod copy;
@@ -13,6 +11,6 @@ mod listings;
 mod site;
 
 pub use change::{ChangeKind, DetectedChange, Flaw, NewVersion, Step};
-pub use history::{ChannelHistory, SkillSummary, between};
+pub use history::{ChannelHistory, SkillSummary};
 pub use latest::with_mcp_from;
 pub use site::{publishes, skills_on};

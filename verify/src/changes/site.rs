@@ -48,7 +48,7 @@ fn has_listing(report: &Report, source: Source) -> bool {
 }
 
 /// Whether the listing seems gone only because something else is served in its place, as during maintenance.
-fn is_covered_up(report: &Report, source: Source) -> bool {
+fn is_masked(report: &Report, source: Source) -> bool {
     let is_answered = |request: &Request| is_for_mcp_document(request) && matches!(request.status, Some(200..300));
     match source {
         _ if has_listing(report, source) => false,
@@ -107,8 +107,8 @@ impl SiteState {
     }
 
     /// The sources that had a listing, and in `now` answer with something else.
-    pub(super) fn covered_up(&self, now: &Report) -> BTreeSet<Source> {
-        self.listings.iter().copied().filter(|source| is_covered_up(now, *source)).collect()
+    pub(super) fn masked_sources(&self, now: &Report) -> BTreeSet<Source> {
+        self.listings.iter().copied().filter(|source| is_masked(now, *source)).collect()
     }
 
     /// Takes over what `before` knew and this observation could not show.

@@ -1,10 +1,10 @@
 //! An upload to the Claude Skills API, by its documented rules.
 
-use super::model::{ClientModel, Ruling, accepts, rejects, uncertain};
+use super::model::{ClientModel, Verdict, accepts, rejects, uncertain};
 use crate::model::Source;
 use crate::rules::contents::SKILL_MD;
 use crate::rules::examined::ExaminedSkill;
-use crate::rules::frontmatter::{Frontmatter, Unusable};
+use crate::rules::frontmatter::{Frontmatter, FrontmatterError};
 use crate::rules::name::{MAX_DESCRIPTION, name_problem};
 use crate::rules::registry::{ARCHIVE_UNREADABLE, ARTIFACT_MISSING, BYTE_ORDER_MARK};
 use crate::rules::wording::some_of;
@@ -21,17 +21,23 @@ const UPLOAD_KEYS: [&str; 6] = ["name", "description", "license", "compatibility
 const UPLOAD_BYTES_DECIMAL: u64 = 30_000_000;
 const UPLOAD_BYTES_BINARY: u64 = 30 << 20;
 
-fn upload(examined: &ExaminedSkill) -> Ruling {
+fn upload(examined: &ExaminedSkill) -> Verdict {
     let has_nothing = examined.finding_of(&ARTIFACT_MISSING).or(examined.finding_of(&ARCHIVE_UNREADABLE)).is_some();
     match &examined.frontmatter {
         None if has_nothing => rejects("There is no SKILL.md to upload."),
         None => uncertain("Its SKILL.md was not examined."),
-        Some(Err(Unusable::Missing | Unusable::Unclosed)) => rejects("Would be refused: SKILL.md has no frontmatter."),
-        Some(Err(Unusable::Lacks(key))) => rejects(format!("Would be refused: the frontmatter has no `{key}`.")),
-        Some(Err(Unusable::Yaml { .. })) => {
+        Some(Err(FrontmatterError::Missing | FrontmatterError::Unclosed)) => {
+            rejects("Would be refused: SKILL.md has no frontmatter.")
+        }
+        Some(Err(FrontmatterError::Lacks(key))) => {
+            rejects(format!("Would be refused: the frontmatter has no `{key}`."))
+        }
+        Some(Err(FrontmatterError::Yaml { .. })) => {
             uncertain("Its YAML is invalid, and whether uploads are repaired is undocumented.")
         }
-        Some(Err(Unusable::Utf16)) => uncertain("SKILL.md is UTF-16, and which encodings are taken is undocumented."),
+        Some(Err(FrontmatterError::Utf16)) => {
+            uncertain("SKILL.md is UTF-16, and which encodings are taken is undocumented.")
+        }
         Some(Ok(frontmatter)) => match (refusal(frontmatter, examined), doubt(frontmatter, examined)) {
             (Some(reason), _) => rejects(format!("Would be refused: {reason}.")),
             (None, Some(reason)) => uncertain(format!("The documented rules do not settle it: {reason}.")),
@@ -74,7 +80,7 @@ fn doubt(Frontmatter { name, description, fields }: &Frontmatter, examined: &Exa
         ),
         (fields.get("metadata").is_some_and(|value| !is_text_map(value)), "`metadata` is no map of text to text"),
         (examined.finding_of(&BYTE_ORDER_MARK).is_some(), "SKILL.md starts with a byte order mark"),
-        (examined.contents.packing.is_some_and(|packing| packing.has_links), "it holds links"),
+        (examined.contents.has_links, "it holds links"),
         (files.len() > 200, "it has more than 200 files"),
         (files.iter().any(|file| file.path.ends_with(&format!("/{SKILL_MD}"))), "it has more than one SKILL.md"),
         (files.iter().any(|file| !file.path.bytes().all(is_usual)), "a path has unusual characters"),

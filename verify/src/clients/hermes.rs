@@ -10,12 +10,12 @@ use crate::rules::wording::{quote, some_of};
 pub(super) const MODEL: ClientModel =
     ClientModel { title: "Hermes Agent 0.19.0", sources: &[Source::Skills], on_index, on_mcp: has_no_mcp };
 
-fn on_index(Offer { document, entries, source, .. }: &Offer) -> Vec<Ruling> {
-    let ruling = |(entry, judged)| match source {
+fn on_index(IndexInput { document, entries, source, .. }: &IndexInput) -> Vec<Verdict> {
+    let outcome = |(entry, judged)| match source {
         Source::Skills => on_entry(entry, judged, document.format),
         _ => rejects("It looks for skills only under /.well-known/skills/."),
     };
-    document.entries.iter().zip(*entries).map(ruling).collect()
+    document.entries.iter().zip(*entries).map(outcome).collect()
 }
 
 /// The path as it asks for it; `None` if it takes the path for a way out of the folder.
@@ -26,7 +26,7 @@ fn normal_path(path: &str) -> Option<String> {
     (!path.starts_with('/') && !is_drive && !segments.contains(&"..")).then(|| segments.join("/"))
 }
 
-fn on_entry(entry: &Entry, judged: &JudgedEntry, format: Format) -> Ruling {
+fn on_entry(entry: &Entry, judged: &JudgedEntry, format: Format) -> Verdict {
     if entry.text("name").and_then(|name| normal_path(&name)).is_none_or(|name| name.contains('/')) {
         return rejects("It needs a `name` that can be a folder's.");
     }

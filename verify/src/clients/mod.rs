@@ -4,9 +4,9 @@ mod claude_api;
 mod hermes;
 mod model;
 mod opencode;
-mod rulings;
 mod skills_cli;
 mod table;
+mod verdicts;
 
-pub(crate) use rulings::{rule_on_indexes, rule_on_mcp_skill};
 pub use table::Client;
+pub(crate) use verdicts::{judge_indexes, judge_mcp_skill};

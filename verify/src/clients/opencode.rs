@@ -3,14 +3,14 @@
 use super::model::*;
 use crate::model::{Format, Severity, Source};
 use crate::rules::contents::SKILL_MD;
-use crate::rules::frontmatter::{Unusable, between_fences, fields_of, text_of};
+use crate::rules::frontmatter::{FrontmatterError, between_fences, fields_of, text_of};
 use crate::rules::registry::{ARTIFACT_MISSING, REDIRECT_BASE};
 use crate::rules::well_known::{Document, Entry, JudgedEntry};
 
 pub(super) const MODEL: ClientModel =
     ClientModel { title: "OpenCode 1.19.6", sources: &[Source::Skills], on_index, on_mcp: has_no_mcp };
 
-fn on_index(Offer { document, entries, .. }: &Offer) -> Vec<Ruling> {
+fn on_index(IndexInput { document, entries, .. }: &IndexInput) -> Vec<Verdict> {
     let dropped = match document.entries.iter().position(|entry| !has_the_shape(entry)) {
         None => None,
         Some(_) if document.entries.iter().all(|entry| entry.paths().is_none()) => {
@@ -21,8 +21,8 @@ fn on_index(Offer { document, entries, .. }: &Offer) -> Vec<Ruling> {
             position + 1
         ))),
     };
-    let ruling = |(entry, judged)| dropped.clone().unwrap_or_else(|| on_entry(document, entry, judged));
-    document.entries.iter().zip(*entries).map(ruling).collect()
+    let outcome = |(entry, judged)| dropped.clone().unwrap_or_else(|| on_entry(document, entry, judged));
+    document.entries.iter().zip(*entries).map(outcome).collect()
 }
 
 fn has_the_shape(entry: &Entry) -> bool {
@@ -31,7 +31,7 @@ fn has_the_shape(entry: &Entry) -> bool {
         && (entry.text("version").is_some() || !entry.has("version"))
 }
 
-fn on_entry(document: &Document, entry: &Entry, judged: &JudgedEntry) -> Ruling {
+fn on_entry(document: &Document, entry: &Entry, judged: &JudgedEntry) -> Verdict {
     if !entry.paths().unwrap_or_default().iter().any(|path| path == SKILL_MD) {
         return rejects("It skips an entry whose `files` lacks \"SKILL.md\".");
     }
@@ -54,11 +54,13 @@ fn on_entry(document: &Document, entry: &Entry, judged: &JudgedEntry) -> Ruling 
         return uncertain(&unobserved.message);
     }
     match &examined.frontmatter {
-        None | Some(Err(Unusable::Missing | Unusable::Utf16)) => rejects("It skips a SKILL.md with no frontmatter."),
-        Some(Err(Unusable::Unclosed | Unusable::Yaml { .. })) => {
+        None | Some(Err(FrontmatterError::Missing | FrontmatterError::Utf16)) => {
+            rejects("It skips a SKILL.md with no frontmatter.")
+        }
+        Some(Err(FrontmatterError::Unclosed | FrontmatterError::Yaml { .. })) => {
             uncertain("It repairs some faults in frontmatter, such as a colon in a value that is not in quotes.")
         }
-        Some(Err(Unusable::Lacks(_))) if !has_loadable_keys(judged) => {
+        Some(Err(FrontmatterError::Lacks(_))) if !has_loadable_keys(judged) => {
             rejects("It skips a SKILL.md whose `name`, or whose `description` if it has one, is not text.")
         }
         _ if !document.is_read_whole() => {

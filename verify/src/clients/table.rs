@@ -29,7 +29,7 @@ impl Client {
         self.model().title
     }
 
-    /// Whether it is made for the skills of `source`. That it rejects any others is no news.
+    /// Whether it reads skills from `source` at all.
     pub fn is_meant_for(self, source: Source) -> bool {
         self.model().sources.contains(&source)
     }

@@ -1,4 +1,4 @@
-//! SHA-256 digests, and bytes that know theirs.
+//! SHA-256 digests, and fetched bodies with their digests.
 
 use std::borrow::Cow;
 use std::fmt;

@@ -16,12 +16,12 @@ pub struct Evidence {
     pub(crate) well_known: Option<WellKnown>,
     pub(crate) mcp: Option<McpEvidence>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) nearby: Option<Nearby>,
+    pub(crate) nearby: Option<NearbySearch>,
 }
 
 /// What was seen in looking for an index that is not where it should be.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Nearby {
+pub(crate) struct NearbySearch {
     /// Without their bodies.
     pub(crate) asked: Vec<Fetch>,
     /// The indexes that the home page links to.
@@ -36,7 +36,7 @@ pub(crate) struct WellKnown {
     pub(crate) old: Fetch,
     /// By URL, for both indexes.
     pub(crate) artifacts: BTreeMap<String, Fetch>,
-    /// First answers that a second look replaced, without their bodies.
+    /// Responses that a second fetch replaced, without their bodies.
     pub(crate) superseded: Vec<Fetch>,
     pub(crate) heads: Vec<Fetch>,
     /// The answer for a skill that does not exist.
@@ -65,7 +65,7 @@ pub(crate) struct McpEvidence {
     pub(crate) www: WwwFallback,
 }
 
-/// What was asked on one channel of the host that is not judged, where both a bare domain and its `www.` were asked.
+/// When both a bare domain and its `www.` host were asked, the requests to the one that is not judged.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct WwwFallback {
     /// If `www.` is judged, the requests to the bare domain. The first shows why that could not serve.

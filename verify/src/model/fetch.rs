@@ -26,14 +26,14 @@ pub struct Response {
     /// Of the bytes on the wire, where a `Content-Encoding` was removed.
     pub wire_sha256: Option<Sha256>,
     /// What the body is, if it is HTML.
-    pub(crate) page: Option<Page>,
+    pub(crate) page: Option<HtmlPage>,
     /// It differs on every visit, so it is no part of the stored evidence.
     #[serde(skip)]
     pub(crate) mcp_session: Option<http::HeaderValue>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Page {
+pub(crate) struct HtmlPage {
     pub(crate) kind: PageKind,
     /// The targets of its `rel="agent-skills"` links.
     pub(crate) links: Vec<String>,

@@ -1,4 +1,4 @@
-//! The words that everything else uses.
+//! The types that every other module shares.
 
 mod digest;
 mod evidence;
@@ -15,9 +15,9 @@ mod words;
 
 pub use digest::{Body, Sha256};
 pub use evidence::Evidence;
-pub(crate) use evidence::{Call, Conversation, McpEvidence, Nearby, WellKnown};
+pub(crate) use evidence::{Call, Conversation, McpEvidence, NearbySearch, WellKnown};
 pub use fetch::{Failure, FailureKind, Fetch, Response};
-pub(crate) use fetch::{Page, PageKind};
+pub(crate) use fetch::{HtmlPage, PageKind};
 pub use fields::{FieldPlace, UndefinedField};
 pub use finding::{Cause, Finding, Severity, Source};
 pub use hidden::{displayable_json, is_hidden, mark_hidden};

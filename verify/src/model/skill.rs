@@ -128,25 +128,14 @@ pub struct SkillFile {
     pub sha256: Sha256,
     pub size: u64,
     pub executable: bool,
-    /// The content, if it is UTF-8 and small enough to keep for reading and comparing.
-    pub text: Option<Bytes>,
-    /// As `text`, for a text in another encoding.
-    pub(crate) other_text: Option<Bytes>,
+    /// The content, if it is a text that is small enough to keep.
+    pub(crate) text: Option<Bytes>,
 }
 
 impl SkillFile {
-    /// `kept` is the content, if it is a text that is small enough to keep.
-    pub(crate) fn new(path: String, sha256: Sha256, size: u64, executable: bool, kept: Option<Bytes>) -> Self {
-        let (text, other_text) = match kept {
-            Some(bytes) if str::from_utf8(&bytes).is_err() => (None, Some(bytes)),
-            text => (text, None),
-        };
-        Self { path, sha256, size, executable, text, other_text }
-    }
-
-    /// The content, if it is a text in any encoding and was kept. [`decode_text`](super::decode_text) reads it.
+    /// The content to store, search and show. [`decode_text`](super::decode_text) reads it.
     pub fn kept_bytes(&self) -> Option<&Bytes> {
-        self.text.as_ref().or(self.other_text.as_ref())
+        self.text.as_ref()
     }
 }
 

@@ -1,4 +1,4 @@
-//! The seam between deciding what to fetch and fetching it.
+//! The trait through which a probe makes its requests.
 
 use url::Url;
 

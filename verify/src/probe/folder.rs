@@ -9,14 +9,14 @@ use http::{HeaderMap, HeaderValue};
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use super::visit::{INDEXES, home_of};
+use super::context::{INDEXES, home_of};
 use super::{Cap, FetchRequest, Fetcher, Route};
 use crate::model::{FailureKind, Fetch, Limits, Report, Target};
-use crate::rules::Container;
-use crate::rules::well_known::Published;
+use crate::rules::ArchiveFormat;
+use crate::rules::well_known::FetchedIndex;
 
 /// The host of a folder whose index names none.
-const STAND_IN: &str = "local.invalid";
+const PLACEHOLDER_HOST: &str = "local.invalid";
 
 /// Answers from a folder as if it were deployed, and leaves other origins to the fetcher `F`.
 pub struct Folder<'a, F> {
@@ -68,33 +68,34 @@ pub fn local_file(folder: &Path, target: &Target, url: &str) -> Option<PathBuf> 
 
 /// Takes the made-up host out of the report on a `folder` whose own is unknown. Its URLs become paths from the site's
 /// root, and its target the folder's path.
-pub fn without_stand_in(report: Report, folder: &Path) -> Report {
-    if report.target.as_str() != STAND_IN {
+pub fn without_placeholder_host(report: Report, folder: &Path) -> Report {
+    if report.target.as_str() != PLACEHOLDER_HOST {
         return report;
     }
-    let json = serde_json::to_string(&report).expect("a report is JSON").replace(&format!("https://{STAND_IN}"), "");
+    let json =
+        serde_json::to_string(&report).expect("a report is JSON").replace(&format!("https://{PLACEHOLDER_HOST}"), "");
     let mut report: Report = serde_json::from_str(&json).expect("only the inside of strings has changed");
     for finding in &mut report.findings {
-        finding.fix = finding.fix.replace(STAND_IN, "YOUR-DOMAIN");
+        finding.fix = finding.fix.replace(PLACEHOLDER_HOST, "YOUR-DOMAIN");
     }
-    report.links.retain(|link| link.host() != STAND_IN);
+    report.links.retain(|link| link.host() != PLACEHOLDER_HOST);
     Report { target: Target::from_stored(folder.display().to_string()), ..report }
 }
 
 fn likely_target(root: &Path, limits: Limits) -> Target {
-    let stand_in = Target::parse(STAND_IN).expect("a host name");
-    let deployment = Deployment::new(root, &stand_in);
+    let placeholder = Target::parse(PLACEHOLDER_HOST).expect("a host name");
+    let deployment = Deployment::new(root, &placeholder);
     let seems_own = |url: &Url| {
         let is_there = deployment.file_of(url).is_some_and(|file| file.is_file());
         !deployment.serves(url) && (url.path().starts_with("/.well-known/") || is_there)
     };
     let named = INDEXES.into_iter().find_map(|(path, source)| {
         let fetch = deployment.fetch(FetchRequest::get(deployment.home.join(path).ok()?, Cap::of_index(limits)));
-        let index = Published::read(&fetch, source, limits)?;
+        let index = FetchedIndex::read(&fetch, source, limits)?;
         let own = index.listing(None).flat_map(|(files, _)| files).find(|file| seems_own(&file.url))?;
         Target::parse(own.url.authority()).ok()
     });
-    named.unwrap_or(stand_in)
+    named.unwrap_or(placeholder)
 }
 
 #[derive(Clone)]
@@ -145,7 +146,7 @@ impl Deployment {
 /// Headers are the host's to set, so a folder is given the right ones.
 pub(crate) fn ideal_headers(url: &Url, bytes: &[u8]) -> HeaderMap {
     let text_type = if url.path().ends_with("/index.json") { "application/json" } else { "text/markdown" };
-    let media_type = Container::of(bytes).map_or(text_type, Container::media_type);
+    let media_type = ArchiveFormat::of(bytes).map_or(text_type, ArchiveFormat::media_type);
     let headers = [(CONTENT_TYPE, media_type), (CACHE_CONTROL, "no-cache"), (ACCESS_CONTROL_ALLOW_ORIGIN, "*")];
     headers.into_iter().map(|(name, value)| (name, HeaderValue::from_static(value))).collect()
 }

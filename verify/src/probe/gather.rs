@@ -1,6 +1,6 @@
 //! One whole visit to a target.
 
-use super::visit::{Visit, home_of};
+use super::context::{ProbeContext, home_of};
 use super::{Fetcher, mcp, nearby, well_known};
 use crate::model::{Channel, Evidence, Plan, Target};
 
@@ -14,22 +14,22 @@ pub async fn gather<F: Fetcher>(
 ) -> Result<Evidence, F::Fault> {
     let home = home_of(target);
     fetcher.note_own_origin(&home);
-    let mut visit = Visit { fetcher, target, plan, home, only_skill };
+    let mut context = ProbeContext { fetcher, target, plan, home, only_skill };
     let is_endpoint = target.mcp_endpoint().is_some();
     let (mut well_known, mut mcp) = (None, None);
     if !is_endpoint && plan.channels.contains(&Channel::WellKnown) {
-        well_known = Some(well_known::probe(&mut visit).await?);
+        well_known = Some(well_known::probe(&mut context).await?);
     }
     if is_endpoint || plan.channels.contains(&Channel::Mcp) {
-        mcp = Some(Box::pin(mcp::probe(&mut visit)).await?);
+        mcp = Some(Box::pin(mcp::probe(&mut context)).await?);
     }
     if let (Some(seen), Some(mcp)) = (&mut well_known, &mcp)
         && !mcp.named_indexes.is_empty()
     {
-        Box::pin(well_known::follow_catalog(&mut visit, seen, &mcp.named_indexes)).await?;
+        Box::pin(well_known::follow_catalog(&mut context, seen, &mcp.named_indexes)).await?;
     }
     let nearby = match well_known.as_ref().filter(|_| plan.looks_nearby) {
-        Some(seen) => Box::pin(nearby::probe(&mut visit, seen)).await?,
+        Some(seen) => Box::pin(nearby::probe(&mut context, seen)).await?,
         None => None,
     };
     Ok(Evidence {

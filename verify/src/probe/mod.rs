@@ -1,5 +1,6 @@
 //! Target in, evidence out: decides what to fetch next, and asks a [`Fetcher`] for it.
 
+mod context;
 mod events;
 mod fetcher;
 mod folder;
@@ -10,16 +11,14 @@ mod nearby;
 mod request;
 mod response;
 mod route;
-mod visit;
 mod well_known;
 mod www;
 
 pub use events::EventStream;
 pub use fetcher::Fetcher;
 pub(crate) use folder::ideal_headers;
-pub use folder::{Folder, local_file, without_stand_in};
+pub use folder::{Folder, local_file, without_placeholder_host};
 pub use gather::gather;
-pub use http;
 pub use mcp::registry_endpoints;
 pub use memory::InMemory;
 pub use request::{Cap, FetchRequest};

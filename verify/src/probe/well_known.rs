@@ -6,10 +6,10 @@ use http::header::ORIGIN;
 use http::{HeaderValue, Method};
 use url::Url;
 
-use super::visit::{INDEXES, Visit, below};
+use super::context::{INDEXES, ProbeContext, below};
 use super::{Cap, FetchRequest, Fetcher, www};
 use crate::model::{Fetch, Source, Target, WellKnown};
-use crate::rules::well_known::{Listed, Published, Role};
+use crate::rules::well_known::{FetchedIndex, ListedFile, Role};
 use crate::rules::{Answer, answer};
 
 /// Files asked for on behalf of one index. The rules report the rest as past our limit.
@@ -19,29 +19,29 @@ const MADE_UP_ORIGIN: &str = "https://skillcensus.example";
 
 /// An index's files.
 #[derive(Default)]
-struct Wanted {
-    files: Vec<Listed>,
+struct FilesToFetch {
+    files: Vec<ListedFile>,
     /// Pairs of one file's two possible places, where the index was redirected.
-    by_other_base: Vec<(Url, Listed)>,
+    by_other_base: Vec<(Url, ListedFile)>,
 }
 
 struct Probe<'v, 'a, F> {
-    visit: &'v mut Visit<'a, F>,
+    context: &'v mut ProbeContext<'a, F>,
     artifacts: BTreeMap<String, Fetch>,
     superseded: Vec<Fetch>,
 }
 
-pub(super) async fn probe<F: Fetcher>(visit: &mut Visit<'_, F>) -> Result<WellKnown, F::Fault> {
-    let mut bare = probe_at(visit, &visit.home.clone()).await?;
-    let instead = www::home_instead(visit.target, &bare.current).filter(|_| found_at(&bare).is_none());
+pub(super) async fn probe<F: Fetcher>(context: &mut ProbeContext<'_, F>) -> Result<WellKnown, F::Fault> {
+    let mut bare = probe_at(context, &context.home.clone()).await?;
+    let instead = www::home_instead(context.target, &bare.current).filter(|_| found_at(&bare).is_none());
     let Some(home) = instead else { return Ok(bare) };
-    visit.fetcher.note_own_origin(&home);
-    let mut at_www = Box::pin(probe_at(visit, &home)).await?;
-    if www::stands(visit.target, &bare.current, &at_www.current, found_at(&at_www)) {
+    context.fetcher.note_own_origin(&home);
+    let mut at_www = Box::pin(probe_at(context, &home)).await?;
+    if www::is_better(context.target, &bare.current, &at_www.current, found_at(&at_www)) {
         at_www.www.bare_domain = vec![bare.current, bare.old];
         return Ok(at_www);
     }
-    bare.www.in_vain = [at_www.current, at_www.old].map(|fetch| visit.forget_body(fetch)).into();
+    bare.www.in_vain = [at_www.current, at_www.old].map(|fetch| context.forget_body(fetch)).into();
     Ok(bare)
 }
 
@@ -50,11 +50,11 @@ fn found_at(seen: &WellKnown) -> Option<&str> {
     [&seen.current, &seen.old].into_iter().find(|fetch| fetch.body().is_some()).map(Fetch::final_url)
 }
 
-async fn probe_at<F: Fetcher>(visit: &mut Visit<'_, F>, home: &Url) -> Result<WellKnown, F::Fault> {
-    let makes_trials = F::IS_A_SERVER && visit.only_skill.is_none();
-    let mut probe = Probe { visit, artifacts: BTreeMap::new(), superseded: Vec::new() };
+async fn probe_at<F: Fetcher>(context: &mut ProbeContext<'_, F>, home: &Url) -> Result<WellKnown, F::Fault> {
+    let makes_trials = F::IS_A_SERVER && context.only_skill.is_none();
+    let mut probe = Probe { context, artifacts: BTreeMap::new(), superseded: Vec::new() };
     let [(current_path, current_source), (old_path, old_source)] = INDEXES;
-    // What decides the status comes first, so that a host that tires of us cannot change it.
+    // The requests that decide the status go first, in case the host starts to rate-limit us.
     let (current, current_files) = probe.index(below(home, current_path), current_source).await?;
     let (old, old_files) = probe.index(below(home, old_path), old_source).await?;
     let (mut heads, mut made_up, mut cors_trials) = (Vec::new(), None, Vec::new());
@@ -79,16 +79,16 @@ async fn probe_at<F: Fetcher>(visit: &mut Visit<'_, F>, home: &Url) -> Result<We
 
 /// For a site with no index at either path, reads the first of its own that its AI catalog names.
 pub(super) async fn follow_catalog<F: Fetcher>(
-    visit: &mut Visit<'_, F>,
+    context: &mut ProbeContext<'_, F>,
     seen: &mut WellKnown,
     named: &[String],
 ) -> Result<(), F::Fault> {
     let is_own =
-        |url: &str| Target::parse(url).is_ok_and(|it| it.registrable_domain() == visit.target.registrable_domain());
+        |url: &str| Target::parse(url).is_ok_and(|it| it.registrable_domain() == context.target.registrable_domain());
     let is_new = |url: &str| [&seen.current, &seen.old].iter().all(|fetch| fetch.url != url);
     let url = named.iter().find(|url| is_own(url) && is_new(url)).and_then(|url| Url::parse(url).ok());
     let Some(url) = url.filter(|_| found_at(seen).is_none()) else { return Ok(()) };
-    let mut probe = Probe { visit, artifacts: BTreeMap::new(), superseded: Vec::new() };
+    let mut probe = Probe { context, artifacts: BTreeMap::new(), superseded: Vec::new() };
     let (index, _) = probe.index(url, Source::AgentSkills).await?;
     if F::IS_A_SERVER {
         seen.cors_trials = probe.cors_trials([&index]).await?;
@@ -98,7 +98,7 @@ pub(super) async fn follow_catalog<F: Fetcher>(
 }
 
 impl<F: Fetcher> Probe<'_, '_, F> {
-    async fn index(&mut self, url: Url, source: Source) -> Result<(Fetch, Option<Wanted>), F::Fault> {
+    async fn index(&mut self, url: Url, source: Source) -> Result<(Fetch, Option<FilesToFetch>), F::Fault> {
         match self.fetch_index(url, source).await? {
             // Boxed, so that the many sites without an index do not carry this state.
             (index, Some(wanted)) => Box::pin(self.follow_index(source, index, wanted)).await,
@@ -106,16 +106,16 @@ impl<F: Fetcher> Probe<'_, '_, F> {
         }
     }
 
-    async fn fetch_index(&mut self, url: Url, source: Source) -> Result<(Fetch, Option<Wanted>), F::Fault> {
-        let limits = self.visit.plan.limits;
+    async fn fetch_index(&mut self, url: Url, source: Source) -> Result<(Fetch, Option<FilesToFetch>), F::Fault> {
+        let limits = self.context.plan.limits;
         let cap = Cap::of_index(limits);
-        let fetch = self.visit.fetcher.fetch(FetchRequest::get(url, cap)).await?;
+        let fetch = self.context.fetcher.fetch(FetchRequest::get(url, cap)).await?;
         let size = fetch.body().map_or(0, |body| body.bytes.len());
-        let only = self.visit.only_skill.map(str::to_owned);
+        let only = self.context.only_skill.map(str::to_owned);
         let read =
-            move || (Published::read(&fetch, source, limits).map(|index| wanted(&index, only.as_deref())), fetch);
+            move || (FetchedIndex::read(&fetch, source, limits).map(|index| wanted(&index, only.as_deref())), fetch);
         Ok(match F::compute(size, read).await {
-            (None, fetch) => (self.visit.forget_body(fetch), None),
+            (None, fetch) => (self.context.forget_body(fetch), None),
             (wanted, fetch) => (fetch, wanted),
         })
     }
@@ -124,9 +124,9 @@ impl<F: Fetcher> Probe<'_, '_, F> {
         &mut self,
         source: Source,
         mut index: Fetch,
-        mut wanted: Wanted,
-    ) -> Result<(Fetch, Option<Wanted>), F::Fault> {
-        Url::parse(index.final_url()).iter().for_each(|url| self.visit.fetcher.note_own_origin(url));
+        mut wanted: FilesToFetch,
+    ) -> Result<(Fetch, Option<FilesToFetch>), F::Fault> {
+        Url::parse(index.final_url()).iter().for_each(|url| self.context.fetcher.note_own_origin(url));
         let known: HashSet<String> = self.artifacts.keys().cloned().collect();
         self.fetch_missing(&wanted.files).await?;
 
@@ -139,7 +139,7 @@ impl<F: Fetcher> Probe<'_, '_, F> {
                 }
                 (again, None) => self.supersede(again),
             }
-            // What the current index was judged by must not change for the old one's sake.
+            // A file that both indexes list is not fetched again for the old one: the current one's verdict rests on it.
             let failing =
                 wanted.files.iter().filter(|file| self.fails_digest(file) && !known.contains(file.url.as_str()));
             for url in Vec::from_iter(failing.map(|file| file.url.as_str())) {
@@ -160,16 +160,16 @@ impl<F: Fetcher> Probe<'_, '_, F> {
     }
 
     fn supersede(&mut self, fetch: Fetch) {
-        self.superseded.push(self.visit.forget_body(fetch));
+        self.superseded.push(self.context.forget_body(fetch));
     }
 
-    fn fails_digest(&self, file: &Listed) -> bool {
+    fn fails_digest(&self, file: &ListedFile) -> bool {
         let body = self.artifacts.get(file.url.as_str()).and_then(|fetch| answer(fetch).body());
         file.digest.zip(body).is_some_and(|(declared, body)| declared != body.sha256)
     }
 
-    async fn fetch_missing(&mut self, files: &[Listed]) -> Result<(), F::Fault> {
-        let limits = self.visit.plan.limits;
+    async fn fetch_missing(&mut self, files: &[ListedFile]) -> Result<(), F::Fault> {
+        let limits = self.context.plan.limits;
         for file in files {
             if !self.artifacts.contains_key(file.url.as_str()) {
                 let cap = match file.role {
@@ -177,9 +177,9 @@ impl<F: Fetcher> Probe<'_, '_, F> {
                     Role::File(_) => Cap { bytes: limits.skill_bytes, flag: "--max-skill-size" },
                 };
                 let mut fetch =
-                    self.visit.fetcher.fetch(FetchRequest::get(file.url.clone(), cap).listed(file.digest)).await?;
+                    self.context.fetcher.fetch(FetchRequest::get(file.url.clone(), cap).listed(file.digest)).await?;
                 if !matches!(answer(&fetch), Answer::Found(_)) {
-                    fetch = self.visit.forget_body(fetch);
+                    fetch = self.context.forget_body(fetch);
                 }
                 self.artifacts.insert(file.url.to_string(), fetch);
             }
@@ -196,14 +196,14 @@ impl<F: Fetcher> Probe<'_, '_, F> {
         for index in indexes.into_iter().filter(|index| index.body().is_some() && lacks_header(index)) {
             let mut request = FetchRequest::new(Method::GET, Url::parse(&index.url).expect("it was asked for"));
             request.headers.insert(ORIGIN, HeaderValue::from_static(MADE_UP_ORIGIN));
-            let trial = self.visit.fetcher.fetch(request).await?;
-            trials.push(self.visit.forget_body(trial));
+            let trial = self.context.fetcher.fetch(request).await?;
+            trials.push(self.context.forget_body(trial));
         }
         Ok(trials)
     }
 
     /// HEAD for the index and for one artifact beside it, and GET for a skill that does not exist.
-    async fn trials(&mut self, index: &Fetch, wanted: &Wanted) -> Result<(Vec<Fetch>, Option<Fetch>), F::Fault> {
+    async fn trials(&mut self, index: &Fetch, wanted: &FilesToFetch) -> Result<(Vec<Fetch>, Option<Fetch>), F::Fault> {
         let (Ok(asked), Ok(base)) = (Url::parse(&index.url), Url::parse(index.final_url())) else {
             return Ok(Default::default());
         };
@@ -215,14 +215,14 @@ impl<F: Fetcher> Probe<'_, '_, F> {
         let made_up = asked.join(MADE_UP_SKILL).expect("a relative path");
         let mut heads = Vec::new();
         for url in [asked].into_iter().chain(artifact) {
-            heads.push(self.visit.fetcher.fetch(FetchRequest::new(Method::HEAD, url)).await?.without_body());
+            heads.push(self.context.fetcher.fetch(FetchRequest::new(Method::HEAD, url)).await?.without_body());
         }
-        Ok((heads, Some(self.visit.fetcher.fetch(FetchRequest::new(Method::GET, made_up)).await?.without_body())))
+        Ok((heads, Some(self.context.fetcher.fetch(FetchRequest::new(Method::GET, made_up)).await?.without_body())))
     }
 }
 
-fn wanted(index: &Published, only: Option<&str>) -> Wanted {
-    let mut wanted = Wanted::default();
+fn wanted(index: &FetchedIndex, only: Option<&str>) -> FilesToFetch {
+    let mut wanted = FilesToFetch::default();
     for (files, other) in index.listing(only) {
         wanted.by_other_base.extend(files.first().map(|file| file.url.clone()).zip(other));
         wanted.files.extend(files);

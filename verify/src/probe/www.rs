@@ -1,8 +1,8 @@
-//! When the `www.` host is asked in place of a bare domain, and when its answers then stand.
+//! When to fall back from a bare domain to its `www.` host, and which of the two is then judged.
 
 use url::Url;
 
-use super::visit::home_of;
+use super::context::home_of;
 use crate::model::{FailureKind, Fetch, Target};
 
 /// Where to ask instead, if `fetch` shows that the bare domain cannot serve. A refusal never does.
@@ -17,7 +17,7 @@ pub(super) fn home_instead(target: &Target, fetch: &Fetch) -> Option<Url> {
 }
 
 /// Whether the answers of `www.` are the better evidence. `found_at` is where its index or card lay, if it has one.
-pub(super) fn stands(target: &Target, bare: &Fetch, www: &Fetch, found_at: Option<&str>) -> bool {
+pub(super) fn is_better(target: &Target, bare: &Fetch, www: &Fetch, found_at: Option<&str>) -> bool {
     let is_nameless = |fetch: &Fetch| fetch.failure().is_some_and(|failure| failure.kind == FailureKind::DnsNotFound);
     let is_own = |url: &str| Target::parse(url).is_ok_and(|place| place.registrable_domain() == target.host());
     found_at.is_none_or(is_own) && (!is_dead(www) || is_nameless(bare) && !is_nameless(www))

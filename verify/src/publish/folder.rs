@@ -6,7 +6,7 @@ use bytes::Bytes;
 
 use crate::rules::contents::SKILL_MD;
 
-const LITTER: [&str; 21] = [
+const JUNK: [&str; 21] = [
     ".DS_Store",
     "__MACOSX",
     "Thumbs.db",
@@ -29,15 +29,15 @@ const LITTER: [&str; 21] = [
     ".env",
     ".envrc",
 ];
-const LITTER_ENDINGS: [&str; 7] = ["~", ".pyc", ".swp", ".swo", ".orig", ".rej", ".bak"];
+const JUNK_ENDINGS: [&str; 7] = ["~", ".pyc", ".swp", ".swo", ".orig", ".rej", ".bak"];
 /// `.env.example` shows which settings there are. Any other `.env.*` may hold their secret values.
 const SAMPLE_ENDINGS: [&str; 4] = [".example", ".sample", ".template", ".dist"];
 
 /// Whether a file or folder of this name is left by a tool, or holds secrets, and so is no part of a skill.
-pub fn is_litter(name: &str) -> bool {
+pub fn is_junk(name: &str) -> bool {
     let ends_in = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
-    LITTER.iter().any(|litter| name.eq_ignore_ascii_case(litter))
-        || ends_in(&LITTER_ENDINGS)
+    JUNK.iter().any(|litter| name.eq_ignore_ascii_case(litter))
+        || ends_in(&JUNK_ENDINGS)
         || name.starts_with("._")
         || name.starts_with(".#")
         || name.starts_with('#') && name.ends_with('#')
@@ -58,15 +58,9 @@ pub(super) struct FolderFile {
 }
 
 impl SkillFolder {
-    /// `name` is the folder's own name, which the skill's should equal.
-    pub fn new(name: &str) -> Self {
-        Self { path: name.to_owned(), name: name.to_owned(), files: BTreeMap::new() }
-    }
-
-    /// Sets the folder's path, by which findings are placed.
-    #[must_use]
-    pub fn at(self, path: &str) -> Self {
-        Self { path: path.trim_end_matches('/').to_owned(), ..self }
+    /// `name` is the folder's own name, which the skill's should equal. Findings are placed by its `path`.
+    pub fn new(name: &str, path: &str) -> Self {
+        Self { path: path.trim_end_matches('/').to_owned(), name: name.to_owned(), files: BTreeMap::new() }
     }
 
     /// `path` is from the skill's root, with `/` between folders.
@@ -84,14 +78,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn by_products_and_secrets_are_litter() {
+    fn by_products_and_secrets_are_junk() {
         for name in
             [".DS_Store", "._SKILL.md", "thumbs.db", "a.pyc", "SKILL.md~", ".SKILL.md.swp", ".env", ".env.local"]
         {
-            assert!(is_litter(name), "{name}");
+            assert!(is_junk(name), "{name}");
         }
         for name in ["SKILL.md", ".env.example", ".eslintrc.json", "_helpers.py", "__init__.py", "environment.yml"] {
-            assert!(!is_litter(name), "{name}");
+            assert!(!is_junk(name), "{name}");
         }
     }
 }

@@ -3,9 +3,9 @@
 //! ```
 //! use skillcensus_verify::publish::{Layouts, SkillFolder, build};
 //!
-//! let mut tides = SkillFolder::new("tides");
+//! let mut tides = SkillFolder::new("tides", "skills/tides");
 //! tides.add("SKILL.md", "---\nname: tides\ndescription: Reads tide tables.\n---\n", false);
-//! let tree = build(&[tides], Layouts::Current).tree.expect("no skill has an error");
+//! let tree = build(&[tides], Layouts::Current).unwrap().tree.expect("no skill has an error");
 //! assert!(tree.contains_key(".well-known/agent-skills/index.json"));
 //! ```
 
@@ -14,6 +14,6 @@ mod pack;
 mod review;
 mod tree;
 
-pub use folder::{SkillFolder, is_litter};
-pub use review::{Built, build};
+pub use folder::{SkillFolder, is_junk};
+pub use review::{BuildOutput, build};
 pub use tree::{CURRENT_FOLDER, LEGACY_FOLDER, Layouts, Tree};

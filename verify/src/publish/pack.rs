@@ -16,16 +16,14 @@ pub(super) struct Artifact {
     pub(super) bytes: Bytes,
 }
 
-pub(super) fn pack(skill: &SkillFolder) -> Artifact {
+pub(super) fn pack(skill: &SkillFolder) -> io::Result<Artifact> {
     if let Some(skill_md) = skill.skill_md().filter(|_| skill.files.len() == 1) {
-        return Artifact { kind: "skill-md", ending: "/SKILL.md", bytes: skill_md.clone() };
+        return Ok(Artifact { kind: "skill-md", ending: "/SKILL.md", bytes: skill_md.clone() });
     }
     // npm `skills` reads no tar extension for long names, so a path that ustar cannot hold needs a zip.
-    let (ending, bytes) = match tar_gz(skill) {
-        Ok(bytes) => (".tar.gz", bytes),
-        Err(_) => (".zip", zip(skill).unwrap_or_default()),
-    };
-    Artifact { kind: "archive", ending, bytes: bytes.into() }
+    let fits_ustar = skill.files.keys().all(|path| tar::Header::new_ustar().set_path(path).is_ok());
+    let (ending, bytes) = if fits_ustar { (".tar.gz", tar_gz(skill)?) } else { (".zip", zip(skill)?) };
+    Ok(Artifact { kind: "archive", ending, bytes: bytes.into() })
 }
 
 fn mode(file: &FolderFile) -> u32 {

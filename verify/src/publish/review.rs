@@ -1,10 +1,12 @@
 //! Judges each skill as it would be published, by the same rules as a live site.
 
+use std::io;
+
 use percent_encoding::percent_decode_str;
 
 use super::folder::SkillFolder;
 use super::pack::pack;
-use super::tree::{Layouts, Packed, Tree, lay_out};
+use super::tree::{Layouts, PackedSkill, Tree, lay_out};
 use crate::model::{Channel, Finding, Plan, Report, Severity, Skill, Source, Status, Target};
 use crate::probe::{FetchRequest, InMemory, ideal_headers};
 use crate::rules::contents::SKILL_MD;
@@ -14,7 +16,7 @@ use crate::rules::wording::quote;
 use crate::rules::{blank_report, frontmatter, judge};
 
 #[derive(Debug)]
-pub struct Built {
+pub struct BuildOutput {
     /// The most severe first. Each `url` is the path of a SKILL.md.
     pub findings: Vec<Finding>,
     /// As the v0.2.0 index lists them, in the order of their names.
@@ -23,7 +25,7 @@ pub struct Built {
     pub tree: Option<Tree>,
 }
 
-impl Built {
+impl BuildOutput {
     /// The verdict as a report, whose target is the `folder` that the skills came from.
     pub fn report(&self, folder: &str) -> Report {
         let has_error = self.findings.iter().any(|finding| finding.severity == Severity::Error);
@@ -38,15 +40,16 @@ impl Built {
     }
 }
 
-pub fn build(folders: &[SkillFolder], layouts: Layouts) -> Built {
-    let mut packed = Vec::from_iter(folders.iter().map(packed));
+/// A fault in a skill is a finding. The error is that an archive could not be written.
+pub fn build(folders: &[SkillFolder], layouts: Layouts) -> io::Result<BuildOutput> {
+    let mut packed = folders.iter().map(packed).collect::<io::Result<Vec<_>>>()?;
     packed.sort_by(|a, b| (&a.name, &a.folder.path).cmp(&(&b.name, &b.folder.path)));
     let (mut findings, mut skills) = (Vec::new(), Vec::new());
     for (position, skill) in packed.iter().enumerate() {
         let report = judged_alone(skill, layouts);
-        let namesake = packed[..position].last().filter(|earlier| earlier.name == skill.name);
+        let same_name = packed[..position].last().filter(|earlier| earlier.name == skill.name);
         let found =
-            own_findings(skill, namesake).into_iter().chain(report.findings.into_iter().filter_map(in_folder_terms));
+            own_findings(skill, same_name).into_iter().chain(report.findings.into_iter().filter_map(in_folder_terms));
         let url = Some(format!("{}/{SKILL_MD}", skill.folder.path));
         findings.extend(found.map(|finding| Finding {
             skill: Some(skill.name.clone()),
@@ -57,25 +60,25 @@ pub fn build(folders: &[SkillFolder], layouts: Layouts) -> Built {
     }
     findings.sort_by_key(|finding| finding.severity);
     let is_sound = findings.iter().all(|finding| matches!(finding.severity, Severity::Warning | Severity::Info));
-    Built { findings, skills, tree: is_sound.then(|| lay_out(&packed, layouts)) }
+    Ok(BuildOutput { findings, skills, tree: is_sound.then(|| lay_out(&packed, layouts)) })
 }
 
-/// A name or description that no index could list gets a stand-in, so that the rest can still be judged.
-fn packed(folder: &SkillFolder) -> Packed<'_> {
+/// A name or description that no index could list gets a placeholder, so that the rest can still be judged.
+fn packed(folder: &SkillFolder) -> io::Result<PackedSkill<'_>> {
     let frontmatter = folder.skill_md().and_then(|skill_md| frontmatter::read(skill_md).ok());
     let (name, description) = frontmatter.map(|front| (front.name, front.description.trim().to_owned())).unzip();
-    Packed {
+    Ok(PackedSkill {
         folder,
         name: (name.filter(|name| name_problem(name).is_none()).or_else(|| nearest_name(&folder.name)))
             .unwrap_or_else(|| "my-skill".to_owned()),
         description: (description.filter(|description| description_problem(description).is_none()))
             .unwrap_or_else(|| "What it does, and when to use it.".to_owned()),
-        artifact: pack(folder),
-    }
+        artifact: pack(folder).map_err(|error| io::Error::other(format!("cannot pack {}: {error}", folder.path)))?,
+    })
 }
 
 /// The report on a site that publishes only this skill.
-fn judged_alone(skill: &Packed, layouts: Layouts) -> Report {
+fn judged_alone(skill: &PackedSkill, layouts: Layouts) -> Report {
     let tree = lay_out(std::slice::from_ref(skill), layouts);
     let serve = |request: &FetchRequest| {
         let file = tree.get(&*percent_decode_str(&request.url.path()[1..]).decode_utf8_lossy());
@@ -90,9 +93,9 @@ fn judged_alone(skill: &Packed, layouts: Layouts) -> Report {
     judge(&InMemory::new(serve).gather(&Target::from_stored("example.org".to_owned()), &plan), &[]).report
 }
 
-/// What follows from there being a folder, and no index yet.
-fn own_findings(skill: &Packed, namesake: Option<&Packed>) -> Vec<Finding> {
-    let mut findings = Vec::from_iter(namesake.map(|earlier| {
+/// The faults of a folder that a simulated site cannot show, since its index is written to be valid.
+fn own_findings(skill: &PackedSkill, same_name: Option<&PackedSkill>) -> Vec<Finding> {
+    let mut findings = Vec::from_iter(same_name.map(|earlier| {
         let message = format!("The skill in {} is named {} too.", quote(&earlier.folder.path), quote(&skill.name));
         // Clients can bear a repeated name in an index, but two files cannot share one path.
         Finding { severity: Severity::Error, ..NAME_DUPLICATE.finding(message).with_fix("Rename one of the two.") }
@@ -112,7 +115,7 @@ fn own_findings(skill: &Packed, namesake: Option<&Packed>) -> Vec<Finding> {
     findings
 }
 
-/// `None` for a finding that is about a stand-in, or that the legacy layout only repeats.
+/// `None` for a finding that is about a placeholder, or that the legacy layout only repeats.
 fn in_folder_terms(finding: Finding) -> Option<Finding> {
     if finding.source == Source::Skills {
         let fix = "Rename the file, or do without the legacy layout.";

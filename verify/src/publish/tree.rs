@@ -26,17 +26,17 @@ pub enum Layouts {
 }
 
 /// A skill with all that its entry needs.
-pub(super) struct Packed<'a> {
+pub(super) struct PackedSkill<'a> {
     pub(super) folder: &'a SkillFolder,
     pub(super) name: String,
     pub(super) description: String,
     pub(super) artifact: Artifact,
 }
 
-pub(super) fn lay_out(skills: &[Packed], layouts: Layouts) -> Tree {
+pub(super) fn lay_out(skills: &[PackedSkill], layouts: Layouts) -> Tree {
     let mut tree = Tree::new();
     let (mut entries, mut legacy_entries) = (Vec::new(), Vec::new());
-    for Packed { folder, name, description, artifact } in skills {
+    for PackedSkill { folder, name, description, artifact } in skills {
         // A relative url is right on any host, and under any base path.
         let url = format!("{name}{}", artifact.ending);
         let digest = Sha256::of(&artifact.bytes);

@@ -5,9 +5,9 @@ use crate::model::{Failure, FailureKind, Limits};
 const MIB: u64 = 1 << 20;
 
 /// Bytes that may still be kept in memory.
-pub(super) struct Room(u64);
+pub(super) struct Quota(u64);
 
-impl Room {
+impl Quota {
     /// False, with nothing taken, if they do not fit.
     pub(super) fn take(&mut self, bytes: u64) -> bool {
         self.0.checked_sub(bytes).inspect(|left| self.0 = *left).is_some()
@@ -17,14 +17,14 @@ impl Room {
 pub(crate) struct Budget {
     pub(super) limits: Limits,
     bytes_to_read: u64,
-    /// For SKILL.md files from archives. A verdict needs them, so no other file may take their room.
-    pub(super) skill_mds: Room,
+    /// For SKILL.md files from archives. Verdicts need them, so they have a quota of their own.
+    pub(super) skill_mds: Quota,
     /// For the other texts in archives, which serve only searches and diffs.
-    pub(super) texts: Room,
+    pub(super) texts: Quota,
     /// For frontmatter, as parsed.
-    pub(super) frontmatter: Room,
+    pub(super) frontmatter: Quota,
     /// For the items of exposures.
-    pub(super) exposures: Room,
+    pub(super) exposures: Quota,
 }
 
 impl Budget {
@@ -32,10 +32,10 @@ impl Budget {
         Self {
             limits,
             bytes_to_read: limits.unpacked_bytes.max(limits.site_bytes).saturating_mul(4),
-            skill_mds: Room(32 * MIB),
-            texts: Room(32 * MIB),
-            exposures: Room(2 * MIB),
-            frontmatter: Room((limits.entries as u64).saturating_mul(16 << 10).max(4 * MIB)),
+            skill_mds: Quota(32 * MIB),
+            texts: Quota(32 * MIB),
+            exposures: Quota(2 * MIB),
+            frontmatter: Quota((limits.entries as u64).saturating_mul(16 << 10).max(4 * MIB)),
         }
     }
 

@@ -2,9 +2,8 @@
 
 use bytes::Bytes;
 
-use super::container::Packing;
-use super::encoding::{Damage, damage};
-use super::sightings::Sightings;
+use super::encoding::{EncodingFault, damage};
+use super::scanner::ExposureScanner;
 use super::wording::clip;
 use crate::model::{Body, SkillFile, is_text};
 
@@ -25,11 +24,12 @@ pub(crate) struct Contents {
     /// Whether `files` is the whole skill.
     pub(crate) is_complete: bool,
     pub(crate) skill_md: Option<Bytes>,
-    pub(super) sightings: Sightings,
-    pub(super) damaged: Vec<(String, Damage)>,
+    pub(super) scanner: ExposureScanner,
+    pub(super) damaged: Vec<(String, EncodingFault)>,
     /// Of the files that were served by themselves, those that are not UTF-8.
     pub(crate) binaries: Vec<String>,
-    pub(crate) packing: Option<Packing>,
+    pub(crate) is_archive: bool,
+    pub(crate) has_links: bool,
 }
 
 impl Contents {
@@ -38,11 +38,17 @@ impl Contents {
         if path == SKILL_MD {
             self.skill_md = Some(body.bytes.clone());
         }
-        let is_text = path == SKILL_MD || is_text(&body.bytes);
-        self.sightings.look_at(path, is_script(path, false, &body.bytes), is_text.then_some(&body.bytes));
-        self.damaged.extend(damage(path, &body.bytes, body.bytes.len() as u64).map(|damage| (path.to_owned(), damage)));
+        self.scan(path, false, &body.bytes, body.bytes.len() as u64);
         self.binaries.extend(str::from_utf8(&body.bytes).is_err().then(|| path.to_owned()));
         self.files.push(plain_file(path, body));
+    }
+
+    /// Notes what one file exposes and what is wrong with it, given its first bytes. Returns whether it is a text.
+    pub(super) fn scan(&mut self, path: &str, is_executable: bool, start: &[u8], size: u64) -> bool {
+        let is_text = path == SKILL_MD || is_text(start);
+        self.scanner.scan(path, is_script(path, is_executable, start), is_text.then_some(start));
+        self.damaged.extend(damage(path, start, size).map(|damage| (path.to_owned(), damage)));
+        is_text
     }
 
     pub(crate) fn size(&self) -> u64 {
@@ -54,7 +60,8 @@ impl Contents {
 pub(super) fn plain_file(path: &str, body: &Body) -> SkillFile {
     let size = body.bytes.len() as u64;
     let is_kept = path == SKILL_MD || size <= MAX_TEXT_BYTES && is_text(&body.bytes);
-    SkillFile::new(clip(path, 1024), body.sha256, size, false, is_kept.then(|| body.bytes.clone()))
+    let text = is_kept.then(|| body.bytes.clone());
+    SkillFile { path: clip(path, 1024), sha256: body.sha256, size, executable: false, text }
 }
 
 pub(super) fn is_script(path: &str, is_executable: bool, start: &[u8]) -> bool {

@@ -2,9 +2,9 @@
 
 use super::budget::Budget;
 use super::contents::{Contents, SKILL_MD};
-use super::frontmatter::{self, Frontmatter, Unusable};
+use super::frontmatter::{self, Frontmatter, FrontmatterError};
 use super::registry::{BYTE_ORDER_MARK, Rule};
-use super::served::Served;
+use super::served::ServedFiles;
 use super::wording::{clip, some_of};
 use super::{exposure, registry};
 use crate::model::{DigestVerdict, Exposure, FailureKind, Finding, Severity, Skill, Snapshot, Source};
@@ -15,10 +15,10 @@ pub(crate) struct ExaminedSkill {
     pub(crate) findings: Vec<Finding>,
     pub(crate) contents: Contents,
     /// `None` if SKILL.md was not seen, or not read.
-    pub(crate) frontmatter: Option<Result<Frontmatter, Unusable>>,
+    pub(crate) frontmatter: Option<Result<Frontmatter, FrontmatterError>>,
     /// A digest fails, and what is served cannot be the intended file, so a new digest would not mend it.
     pub(super) serves_wrong_file: bool,
-    pub(super) served: Served,
+    pub(super) served: ServedFiles,
 }
 
 impl ExaminedSkill {
@@ -86,17 +86,17 @@ impl ExaminedSkill {
                 }
             }
         }
-        let sightings = std::mem::take(&mut self.contents.sightings);
+        let scanner = std::mem::take(&mut self.contents.scanner);
         let fields = self.usable_frontmatter().map(|frontmatter| &frontmatter.fields);
         let tools = fields.and_then(|fields| exposure::of_frontmatter(fields, self.contents.skill_md.as_deref()));
-        self.expose(exposure::of_contents(sightings, tools, self.skill.description.as_deref(), budget));
+        self.expose(exposure::of_contents(scanner, tools, self.skill.description.as_deref(), budget));
     }
 
     pub(crate) fn usable_frontmatter(&self) -> Option<&Frontmatter> {
         self.frontmatter.as_ref()?.as_ref().ok()
     }
 
-    /// Comes after every verdict on the site, so that unpacking bytes that failed takes nothing from their budget.
+    /// Call it after all verdicts: it unpacks archives that failed their digest, which must not use up their budget.
     pub(super) fn finish(mut self, budget: &mut Budget) -> (Skill, Vec<Finding>, Option<Snapshot>) {
         let is_sound = self.contents.is_complete && self.skill.digest != DigestVerdict::Mismatch;
         let is_several_files = self.served.is_several_files();

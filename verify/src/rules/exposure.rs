@@ -7,7 +7,7 @@ use url::Url;
 
 use super::budget::Budget;
 use super::contents::SKILL_MD;
-use super::sightings::Sightings;
+use super::scanner::ExposureScanner;
 use super::wording::{clip, some_of};
 use crate::model::{ExposedItem, Exposure, ExposureKind, Fetch};
 
@@ -36,13 +36,13 @@ fn listing(kind: ExposureKind, mut items: Vec<ExposedItem>) -> Option<Exposure> 
 }
 
 pub(super) fn of_contents(
-    mut sightings: Sightings,
+    mut scanner: ExposureScanner,
     tools: Option<Exposure>,
     description: Option<&str>,
     budget: &mut Budget,
 ) -> Vec<Exposure> {
-    sightings.look_at_description(description.unwrap_or_default());
-    let seen = sightings.into_items().filter_map(|(kind, items)| listing(kind, items));
+    scanner.scan_description(description.unwrap_or_default());
+    let seen = scanner.into_items().filter_map(|(kind, items)| listing(kind, items));
     let mut exposures = Vec::from_iter(seen.chain(tools));
     exposures.sort_by_key(|exposure| exposure.kind);
     for exposure in &mut exposures {

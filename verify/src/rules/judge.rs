@@ -54,19 +54,19 @@ pub fn judge(evidence: &Evidence, earlier: &[ServedDigest]) -> Judgement {
     if let Some(seen) = &evidence.well_known {
         let at_the_paths = well_known::judge(seen, evidence.robots.first(), earlier, &mut budget, &mut report);
         for mut indexes in [at_the_paths, well_known::judge_cataloged(seen, earlier, &mut budget, &mut report)] {
-            clients::rule_on_indexes(&mut indexes);
+            clients::judge_indexes(&mut indexes);
             undefined.note_indexes(&indexes);
             entries.extend(indexes.finish(&mut report));
         }
     }
     if let Some(seen) = &evidence.mcp {
         let mut skills = mcp::judge(seen, earlier, &mut budget, &mut report);
-        skills.iter_mut().for_each(clients::rule_on_mcp_skill);
+        skills.iter_mut().for_each(clients::judge_mcp_skill);
         entries.extend(skills);
     }
 
     if let Some((near, seen)) = evidence.nearby.as_ref().zip(evidence.well_known.as_ref()) {
-        // A site that serves its skills another way has mislaid nothing, unless an index turned up.
+        // A site that serves skills another way, as over MCP, is told only of an index at a wrong path.
         let finding = nearby::explain(near, seen).filter(|finding| entries.is_empty() || finding.is(&INDEX_ELSEWHERE));
         report.findings.extend(finding);
     }

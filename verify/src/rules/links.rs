@@ -5,7 +5,7 @@ use url::Url;
 use super::page::is_skills_relation;
 use crate::model::{Evidence, Target};
 
-/// A site cannot send us on more errands than this.
+/// Bounds the further targets that one site can have us scan.
 const MAX_LINKS: usize = 4;
 
 /// Where `rel="agent-skills"` links and AI catalogs point, unless that is an index that was asked for anyway.

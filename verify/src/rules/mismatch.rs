@@ -1,7 +1,7 @@
 //! Explains why bytes do not match their digest.
 
-use super::Container;
-use super::frontmatter::{self, Unusable};
+use super::ArchiveFormat;
+use super::frontmatter::{self, FrontmatterError};
 use super::registry::{DIGEST_MISMATCH, explain_cause};
 use crate::model::{Body, Cause, Finding, Report, Response, Sha256};
 
@@ -20,7 +20,7 @@ pub(super) struct Mismatch<'a> {
     /// Whether it fits bytes that an earlier scan saw for this skill.
     pub(super) was_served_earlier: bool,
     /// What the bytes are, if they are plainly not this skill.
-    pub(super) stranger: Option<String>,
+    pub(super) wrong_file: Option<String>,
     pub(super) is_skill_md: bool,
 }
 
@@ -30,9 +30,9 @@ impl Mismatch<'_> {
         let message = format!("The digest of {what} is declared as {declared}, but the bytes served give {actual}.");
         let cause = self.cause();
         let (meaning, advice) = explain_cause(cause);
-        let fix = match &self.stranger {
+        let fix = match &self.wrong_file {
             _ if self.is_garbled(cause) => advice.to_owned(),
-            Some(stranger) => fix_for_stranger(stranger),
+            Some(wrong_file) => fix_for_wrong_file(wrong_file),
             None if self.has_lost_frontmatter(cause) => FIX_FOR_LOST_FRONTMATTER.to_owned(),
             None => format!("If the file served is the intended one, write \"digest\": \"{actual}\". {advice}"),
         };
@@ -43,15 +43,15 @@ impl Mismatch<'_> {
     /// Whether the served file may be the intended one, so that the fix is to publish its digest.
     pub(super) fn is_mended_by_new_digest(&self) -> bool {
         let cause = self.cause();
-        self.stranger.is_none() && !self.is_garbled(cause) && !self.has_lost_frontmatter(cause)
+        self.wrong_file.is_none() && !self.is_garbled(cause) && !self.has_lost_frontmatter(cause)
     }
 
-    /// The other causes show that the hashed file was this one, or no file at all.
+    /// Any other cause already explains the mismatch.
     fn has_lost_frontmatter(&self, cause: Cause) -> bool {
         self.is_skill_md
             && matches!(cause, Cause::Unknown | Cause::EarlierVersion)
-            && Container::of(&self.body.bytes).is_none()
-            && matches!(frontmatter::read(&self.body.bytes), Err(Unusable::Missing))
+            && ArchiveFormat::of(&self.body.bytes).is_none()
+            && matches!(frontmatter::read(&self.body.bytes), Err(FrontmatterError::Missing))
     }
 
     fn is_garbled(&self, cause: Cause) -> bool {
@@ -102,8 +102,10 @@ fn is_placeholder(digest: Sha256) -> bool {
             .any(|start| hex.starts_with(start))
 }
 
-pub(super) fn fix_for_stranger(stranger: &str) -> String {
-    format!("The url leads to {stranger}. Serve this skill's own file there, point the url at it, or remove the entry.")
+pub(super) fn fix_for_wrong_file(wrong_file: &str) -> String {
+    format!(
+        "The url leads to {wrong_file}. Serve this skill's own file there, point the url at it, or remove the entry."
+    )
 }
 
 /// A digest that the bytes served for a skill had.
@@ -129,7 +131,7 @@ mod tests {
             response: None,
             is_siblings: false,
             was_served_earlier: false,
-            stranger: None,
+            wrong_file: None,
             is_skill_md: false,
         }
         .finding("it")

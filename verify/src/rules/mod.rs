@@ -2,15 +2,14 @@
 
 mod answer;
 mod archive;
+mod archive_format;
 mod budget;
 mod commands;
-pub(crate) mod container;
 pub(crate) mod contents;
 mod encoding;
 pub(crate) mod examined;
 mod exposure;
 pub(crate) mod frontmatter;
-mod inside;
 mod judge;
 mod links;
 pub(crate) mod mcp;
@@ -21,8 +20,9 @@ mod page;
 mod pull;
 mod references;
 pub(crate) mod registry;
+mod scanner;
 mod served;
-mod sightings;
+mod skill_checks;
 mod undefined;
 pub(crate) mod well_known;
 pub(crate) mod wording;
@@ -31,7 +31,7 @@ pub(crate) mod yaml;
 
 pub(crate) use answer::is_fetchable;
 pub use answer::{Answer, answer};
-pub(crate) use container::Container;
+pub(crate) use archive_format::ArchiveFormat;
 pub(crate) use judge::blank_report;
 pub use judge::{Judgement, judge, not_examined};
 pub use mismatch::{ServedDigest, unexplained_digests};

@@ -5,10 +5,10 @@ use url::Url;
 
 use super::links::header_links;
 use super::registry::{INDEX_ELSEWHERE, INDEX_NOT_FOUND};
-use super::well_known::{KEEP_DOT_FOLDERS, Published, gained_a_slash};
+use super::well_known::{FetchedIndex, KEEP_DOT_FOLDERS, gained_a_slash};
 use super::wording::clip;
 use super::{Answer, answer};
-use crate::model::{Fetch, Finding, Limits, Nearby, Source, Target, WellKnown};
+use crate::model::{Fetch, Finding, Limits, NearbySearch, Source, Target, WellKnown};
 
 const MAX_LINKS: usize = 4;
 /// Parsing deeply nested HTML takes quadratic time, so only the tags that mention skills are parsed.
@@ -17,13 +17,15 @@ const MAX_TAG_BYTES: usize = 2000;
 
 /// Whether it is an index with an entry to install, which an agent card or a portfolio's list of skills is not.
 pub(crate) fn is_an_index(fetch: &Fetch, limits: Limits) -> bool {
-    Published::read(fetch, Source::AgentSkills, limits).and_then(|index| index.document.ok()).is_some_and(|document| {
-        let is_entry = |entry: &super::well_known::Entry| {
-            ["digest", "sha256", "files"].iter().any(|key| entry.fields.contains_key(*key))
-                || entry.text("url").is_some_and(|url| url.ends_with(".md"))
-        };
-        document.has_known_schema() || document.entries.iter().any(is_entry)
-    })
+    FetchedIndex::read(fetch, Source::AgentSkills, limits).and_then(|index| index.document.ok()).is_some_and(
+        |document| {
+            let is_entry = |entry: &super::well_known::Entry| {
+                ["digest", "sha256", "files"].iter().any(|key| entry.fields.contains_key(*key))
+                    || entry.text("url").is_some_and(|url| url.ends_with(".md"))
+            };
+            document.has_known_schema() || document.entries.iter().any(is_entry)
+        },
+    )
 }
 
 /// The indexes that a home page links to, by `rel="agent-skills"` or by their address.
@@ -47,7 +49,7 @@ pub(crate) fn home_page_links(home: &Fetch) -> Vec<String> {
 }
 
 /// `None` if another finding explains the absence already.
-pub(super) fn explain(nearby: &Nearby, seen: &WellKnown) -> Option<Finding> {
+pub(super) fn explain(nearby: &NearbySearch, seen: &WellKnown) -> Option<Finding> {
     let right = &seen.current.url;
     let elsewhere = |message: String, url: &str, fix: String| {
         Some(INDEX_ELSEWHERE.finding(message).expecting(right).but_found(url).with_fix(fix).at(url))

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use scraper::{Html, Selector};
 
-use crate::model::{Page, PageKind, Response};
+use crate::model::{HtmlPage, PageKind, Response};
 
 /// How much of a web page is read. The signs are near the top, and parsing deeply nested HTML takes quadratic time.
 pub const PAGE_BYTES: usize = 64 << 10;
@@ -59,7 +59,7 @@ static SIGNS: LazyLock<Selector> = LazyLock::new(|| {
 });
 
 /// `None` unless the body is HTML. A header alone does not make it so: Markdown is often labelled `text/html`.
-pub(crate) fn read_page(body: &[u8], response: &Response) -> Option<Page> {
+pub(crate) fn read_page(body: &[u8], response: &Response) -> Option<HtmlPage> {
     let start = &body[..body.len().min(PAGE_BYTES)];
     if !is_html(start, response) {
         return None;
@@ -101,7 +101,7 @@ pub(crate) fn read_page(body: &[u8], response: &Response) -> Option<Page> {
         None => PageKind::Ordinary,
     };
     links.truncate(8);
-    Some(Page { kind, links })
+    Some(HtmlPage { kind, links })
 }
 
 fn is_html(body: &[u8], response: &Response) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::{Seek, Write};
 
-use super::Container;
+use super::ArchiveFormat;
 use super::archive::{SkillBytes, repack};
 use super::contents::SKILL_MD;
 use super::frontmatter;
@@ -89,7 +89,7 @@ fn bytes_of(evidence: &Evidence, skill: &Skill, snapshot: &Snapshot) -> Option<S
     let bodies: HashMap<_, _> =
         evidence.bodies().cloned().chain(read_over_mcp).map(|body| (body.sha256, body)).collect();
     let artifact = bodies.get(&skill.actual_digest?)?;
-    if Container::of(&artifact.bytes).is_some() {
+    if ArchiveFormat::of(&artifact.bytes).is_some() {
         return Some(SkillBytes::Archive(artifact.clone()));
     }
     let files = snapshot.files.iter().map(|file| Some((file.path.clone(), bodies.get(&file.sha256)?.clone())));

@@ -9,14 +9,14 @@ use crate::model::{Body, SkillFile};
 const WHOLE_ARCHIVE: &str = "(archive)";
 
 #[derive(Default)]
-pub(super) struct Served {
+pub(super) struct ServedFiles {
     archive: Option<Body>,
     files: Vec<(String, Body)>,
     /// Some file could not be observed. One that the site says is missing does not count.
     pub(super) is_partly_unseen: bool,
 }
 
-impl Served {
+impl ServedFiles {
     pub(super) fn add_archive(&mut self, body: &Body) {
         self.archive = Some(body.clone());
     }

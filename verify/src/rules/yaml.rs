@@ -44,7 +44,7 @@ fn parse_with(yaml: &str, mut options: Options) -> Result<Value, (YamlFault, u32
         budget.max_total_scalar_bytes = 2 * yaml.len() + MAX_ALIASED_BYTES;
     }
     match serde_saphyr::from_str_with_options(yaml, options.clone()) {
-        Ok(Loose(value)) => Ok(value),
+        Ok(LenientValue(value)) => Ok(value),
         // The parser gives a timestamp only to a caller that expects one there.
         Err(Error::TaggedScalarCannotDeserializeIntoString { .. }) if yaml.contains("!!timestamp") => {
             parse_with(&yaml.replace("!!timestamp", "!!str"), options)
@@ -95,9 +95,9 @@ fn numbers(value: &Value) -> Vec<f64> {
 }
 
 /// Unlike [`Value`], it takes any integer, and any node as a key.
-struct Loose(Value);
+struct LenientValue(Value);
 
-impl<'de> Deserialize<'de> for Loose {
+impl<'de> Deserialize<'de> for LenientValue {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(AnyNode).map(Self)
     }
@@ -136,7 +136,7 @@ impl<'de> Visitor<'de> for AnyNode {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut nodes: A) -> Result<Value, A::Error> {
         let mut items = Vec::new();
-        while let Some(Loose(item)) = nodes.next_element()? {
+        while let Some(LenientValue(item)) = nodes.next_element()? {
             items.push(item);
         }
         Ok(items.into())
@@ -144,7 +144,7 @@ impl<'de> Visitor<'de> for AnyNode {
 
     fn visit_map<A: MapAccess<'de>>(self, mut nodes: A) -> Result<Value, A::Error> {
         let mut members = Map::new();
-        while let Some((Loose(key), Loose(value))) = nodes.next_entry()? {
+        while let Some((LenientValue(key), LenientValue(value))) = nodes.next_entry()? {
             // Cut, because the escapes in a key within a key double at each level.
             members.insert(key.as_str().map_or_else(|| super::clip(&key.to_string(), 200), str::to_owned), value);
         }

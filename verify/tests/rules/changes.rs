@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use skillcensus_verify::changes::{ChangeKind, ChannelHistory, Step, between, with_mcp_from};
+use skillcensus_verify::changes::{ChangeKind, ChannelHistory, Step, with_mcp_from};
 use skillcensus_verify::model::{Channel, Report, Sha256, Source};
 use skillcensus_verify::rules::RULESET;
 use testsite::archive::{Member, tar_gz};
@@ -164,7 +164,8 @@ fn skills_over_mcp_follow_the_same_rules() {
         ],
     );
     let (before, now) = (judged(site(&[knots()])), judged(serving("one").publishing(&[knots()])));
-    assert_eq!(between(&before, &now, Channel::WellKnown), []);
+    let mut history = ChannelHistory::new(Channel::WellKnown);
+    assert_eq!([&before, &now].map(|report| history.observe(report, 2).changes), [[], []]);
     assert_eq!(with_mcp_from(before, now.clone()).skills, now.skills);
 }
 

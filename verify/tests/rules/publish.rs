@@ -6,7 +6,7 @@ use skillcensus_verify::publish::{Layouts, SkillFolder, build};
 use super::*;
 
 fn folder(name: &str, skill: &Skill) -> SkillFolder {
-    let mut folder = SkillFolder::new(name);
+    let mut folder = SkillFolder::new(name, name);
     skill.all_files().into_iter().for_each(|(path, bytes)| folder.add(&path, bytes, path.ends_with(".sh")));
     folder
 }
@@ -20,7 +20,7 @@ fn archives_have_the_same_bytes_everywhere() {
         (skill, "knots.tar.gz", "7dc80a878f53f0992b8673b654ae002bde07ce6579a2f1fa147f8f879d4ff7f4"),
         (long, "knots.zip", "6d948e94afe042787482b2b84832e6b017304fcf5345d85a1f886fdfe8f29efd"),
     ] {
-        let tree = build(&[folder("knots", &skill)], Layouts::Current).tree.unwrap();
+        let tree = build(&[folder("knots", &skill)], Layouts::Current).unwrap().tree.unwrap();
         assert_eq!(Sha256::of(&tree[&format!(".well-known/agent-skills/{path}")]).hex(), expected);
     }
 }
@@ -41,7 +41,7 @@ fn what_no_index_could_list_stops_the_build() {
         (current(vec![folder("knots", &knots().file("é.md", ""))]), "built"),
         ((vec![folder("knots", &knots().file("é.md", ""))], Layouts::CurrentAndLegacy), "refused files-invalid"),
     ] {
-        let built = build(&folders, layouts);
+        let built = build(&folders, layouts).unwrap();
         let codes = built.findings.iter().filter(|found| found.severity != Severity::Info).map(|found| &*found.code);
         let outcome = if built.tree.is_some() { "built" } else { "refused" };
         assert_eq!(Vec::from_iter([outcome].into_iter().chain(codes)).join(" "), expected);

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 use skillcensus_verify::model::{Evidence, Plan};
-use skillcensus_verify::probe::{FetchRequest, InMemory, http};
+use skillcensus_verify::probe::{FetchRequest, InMemory};
 use skillcensus_verify::rules::judge;
 use testsite::samples::compare_gists;
 use testsite::{Reply, Request, Site};

@@ -46,7 +46,7 @@ impl From<&rules::Rule> for RuleJson {
 #[utoipa::path(get, path = "/api/v1/rules", tag = "Rules", params(Paging),
     responses((status = 200, description = "Today's ruleset.", body = Page<RuleJson>)))]
 pub(super) async fn list_rules(window: Window) -> JsonPage<RuleJson> {
-    Ok(Json(Page::of(rules::RULES, &window).map(RuleJson::from)))
+    Ok(Json(Page::of(rules::RULES.iter(), &window).map(RuleJson::from)))
 }
 
 /// One finding code

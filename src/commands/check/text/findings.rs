@@ -31,12 +31,12 @@ pub(super) fn write(
             Severity::Error => (RED, FAULTS_SHOWN),
             Severity::Warning => (YELLOW, FAULTS_SHOWN),
             Severity::Unobserved => (CYAN, NOTES_SHOWN),
-            _ => (DIM, NOTES_SHOWN),
+            Severity::Info => (DIM, NOTES_SHOWN),
         };
         let place = match first.source {
             Source::Skills => " (old path)",
             Source::Mcp => " (MCP)",
-            _ => "",
+            Source::AgentSkills | Source::Site => "",
         };
         writeln!(out, "\n{style}{}{style:#} {BOLD}{}{BOLD:#}{place}", first.severity, first.code)?;
         // Where there is no index, a fact about the site may be the reason.

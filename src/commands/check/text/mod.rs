@@ -18,7 +18,7 @@ use crate::terminal::{self, plain};
 const CORRECTION_LINES_SHOWN: usize = 80;
 const NOTES_SHOWN: usize = 10;
 
-pub(super) struct Options<'a> {
+pub(super) struct TextOptions<'a> {
     pub(super) subject: &'a Subject,
     pub(super) is_verbose: bool,
     /// Where `--write-fix` has saved the correction.
@@ -27,7 +27,7 @@ pub(super) struct Options<'a> {
     pub(super) ignored: usize,
 }
 
-pub(super) fn write(out: &mut impl Write, report: &Report, options: Options) -> io::Result<()> {
+pub(super) fn write(out: &mut impl Write, report: &Report, options: TextOptions) -> io::Result<()> {
     let (subject, is_verbose) = (options.subject, options.is_verbose);
     let mut printer = Printer { out, report, options };
     printer.verdict()?;
@@ -51,7 +51,7 @@ fn location(subject: &Subject, url: &str) -> String {
 struct Printer<'a, W> {
     out: W,
     report: &'a Report,
-    options: Options<'a>,
+    options: TextOptions<'a>,
 }
 
 impl<W: Write> Printer<'_, W> {
@@ -61,7 +61,7 @@ impl<W: Write> Printer<'_, W> {
             Status::Valid => GREEN,
             Status::Broken => RED,
             Status::Legacy | Status::Empty | Status::Unverified => YELLOW,
-            _ => CYAN,
+            Status::Absent | Status::Blocked | Status::Unreachable | Status::NotProbed => CYAN,
         };
         let (name, meaning) = match (self.options.subject, report.status) {
             (Subject::Skills, Status::Valid) => (report.target.to_string(), "No skill has an error."),
@@ -103,7 +103,7 @@ impl<W: Write> Printer<'_, W> {
 
     fn correction(&mut self) -> io::Result<()> {
         let Some(correction) = &self.report.correction else { return Ok(()) };
-        let Options { subject, is_verbose, fix_file, .. } = self.options;
+        let TextOptions { subject, is_verbose, fix_file, .. } = self.options;
         let heading = format!("\n{BOLD}A corrected index{BOLD:#}, for {}", location(subject, &correction.url));
         let lines = correction.index_json.lines().count();
         if let Some(file) = fix_file {

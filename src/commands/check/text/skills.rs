@@ -21,7 +21,7 @@ pub(super) fn write(out: &mut impl Write, skills: &[Skill], is_verbose: bool) ->
     writeln!(out, "\n{BOLD}{:width$}  {:14}{:11}{}{BOLD:#}", "skill", "source", "digest", clients.trim_end())?;
     let kinds = grouped(skills, |skill| (skill.source, skill.digest, &skill.clients, reasons(skill, is_verbose)));
     let (shown, rest) = shortened(&kinds, KINDS_SHOWN, is_verbose);
-    // That a client does not read a whole source is the same for each of its skills.
+    // If a client never reads a source, that reason is printed once, and not for each skill.
     let mut said_once = BTreeSet::new();
     for alike in shown {
         let (rows, more) = shortened(alike, ROWS_SHOWN, is_verbose);
@@ -55,7 +55,7 @@ fn row(out: &mut impl Write, skill: &Skill, width: usize) -> io::Result<()> {
     let style = match skill.digest {
         DigestVerdict::Verified => GREEN,
         DigestVerdict::Mismatch => RED,
-        _ => Style::new(),
+        DigestVerdict::None | DigestVerdict::Unchecked => Style::new(),
     };
     let verdicts: String = skill.clients.values().map(|verdict| format!("{verdict:12}")).collect();
     let name = plain(&skill.name);

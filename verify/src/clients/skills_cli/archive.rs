@@ -6,8 +6,8 @@ use std::io::{self, Read};
 use flate2::read::MultiGzDecoder;
 
 use super::skill_md;
-use crate::clients::model::{Ruling, accepts, rejects, uncertain};
-use crate::rules::Container;
+use crate::clients::model::{Verdict, accepts, rejects, uncertain};
+use crate::rules::ArchiveFormat;
 use crate::rules::contents::SKILL_MD;
 use crate::rules::examined::ExaminedSkill;
 use crate::rules::registry::ARTIFACT_MEDIA_TYPE;
@@ -22,42 +22,42 @@ const ZIP_UNICODE_PATH: &[u8] = b"up";
 const REPACK: &str = "Pack it with `tar -czf ../NAME.tar.gz *` inside the skill's folder, and update the digest.";
 
 /// The paths that it writes, or why it gives up.
-type Unpacked = Result<HashSet<String>, Ruling>;
+type Unpacked = Result<HashSet<String>, Verdict>;
 
 /// `None` if it installs the skill whole. The rules must have read `bytes` to the end, which bounds the work here.
-pub(super) fn objection(bytes: &[u8], examined: &ExaminedSkill) -> Option<Ruling> {
-    let container = Container::of(bytes)?;
+pub(super) fn objection(bytes: &[u8], examined: &ExaminedSkill) -> Option<Verdict> {
+    let container = ArchiveFormat::of(bytes)?;
     let unpacked = match container {
-        Container::TarGz if is_taken_for_zip(examined) => {
+        ArchiveFormat::TarGz if is_taken_for_zip(examined) => {
             let fix = "Serve it as application/gzip, under a name that ends in .tar.gz.";
-            Err(rejects("It believes a zip's media type or ending, and cannot read this tar as one.").mended_by(fix))
+            Err(rejects("It believes a zip's media type or ending, and cannot read this tar as one.").with_fix(fix))
         }
-        Container::TarGz => unpack_tar(bytes),
-        Container::Zip => unpack_zip(bytes),
+        ArchiveFormat::TarGz => unpack_tar(bytes),
+        ArchiveFormat::Zip => unpack_zip(bytes),
     };
     let paths = match unpacked {
         Ok(paths) => paths,
-        Err(ruling) => return Some(ruling),
+        Err(outcome) => return Some(outcome),
     };
     if !paths.contains(SKILL_MD) {
-        return Some(rejects("It finds no SKILL.md at the archive's root.").mended_by(REPACK));
+        return Some(rejects("It finds no SKILL.md at the archive's root.").with_fix(REPACK));
     }
     let Some(skill_md) = &examined.contents.skill_md else { return Some(uncertain("Its SKILL.md was not examined.")) };
     let files = examined.contents.files.iter().map(|file| &file.path);
     let lost = Vec::from_iter(files.filter(|path| !paths.contains(*path)));
     skill_md::objection(skill_md).or_else(|| {
         let (why, fix) = match container {
-            Container::TarGz => (
+            ArchiveFormat::TarGz => (
                 "it reads only the 100 bytes that a tar header has for a name, and no GNU or PAX extension",
                 "Shorten the paths to 100 bytes, or pack with `tar --format=ustar`, or as a zip. Then update the digest.",
             ),
-            Container::Zip => (
+            ArchiveFormat::Zip => (
                 "the zip does not mark its names as UTF-8",
                 "Give the files ASCII names, or pack them as a .tar.gz. Then update the digest.",
             ),
         };
         let reason = format!("It installs the skill without {}, because {why}.", some_of(&lost));
-        (!lost.is_empty()).then(|| accepts(reason).mended_by(fix))
+        (!lost.is_empty()).then(|| accepts(reason).with_fix(fix))
     })
 }
 
@@ -67,29 +67,29 @@ fn is_taken_for_zip(examined: &ExaminedSkill) -> bool {
         || examined.skill.url.as_ref().is_some_and(|url| url.to_lowercase().ends_with(".zip"))
 }
 
-fn has_link() -> Ruling {
+fn has_link() -> Verdict {
     rejects("It refuses an archive that holds any link.")
-        .mended_by("Pack the files themselves, with `tar --dereference --hard-dereference`, and update the digest.")
+        .with_fix("Pack the files themselves, with `tar --dereference --hard-dereference`, and update the digest.")
 }
 
-fn check_limits(members: usize, bytes: u64) -> Result<(), Ruling> {
+fn check_limits(members: usize, bytes: u64) -> Result<(), Verdict> {
     let fix = "Move the bulk of the files out of the skill, and have SKILL.md say where to download them.";
     if members > MAX_FILES {
-        Err(rejects("It refuses an archive of more than 1,000 files. In a zip, folders count too.").mended_by(fix))
+        Err(rejects("It refuses an archive of more than 1,000 files. In a zip, folders count too.").with_fix(fix))
     } else if bytes > MAX_BYTES {
-        Err(rejects("It refuses an archive that unpacks to more than 50 MiB.").mended_by(fix))
+        Err(rejects("It refuses an archive that unpacks to more than 50 MiB.").with_fix(fix))
     } else {
         Ok(())
     }
 }
 
 /// Without empty and `.` segments.
-fn normal_path(path: &str) -> Result<String, Ruling> {
+fn normal_path(path: &str) -> Result<String, Verdict> {
     let segments = Vec::from_iter(path.split('/').filter(|segment| !matches!(*segment, "" | ".")));
     let has_drive = matches!(path.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', b':', ..]);
     if path.starts_with('/') || has_drive || path.contains(['\\', '\0']) || segments.contains(&"..") {
         let fix = "Rename it, with / between folders and no drive letter, and update the digest.";
-        return Err(rejects(format!("It refuses an archive with the path {}.", quote(path))).mended_by(fix));
+        return Err(rejects(format!("It refuses an archive with the path {}.", quote(path))).with_fix(fix));
     }
     Ok(segments.join("/"))
 }
@@ -103,14 +103,14 @@ fn unpack_tar(bytes: &[u8]) -> Unpacked {
         };
         let size = field(124, 12);
         let size = u64::from_str_radix(Some(size.trim()).filter(|size| !size.is_empty()).unwrap_or("0"), 8)
-            .map_err(|_| rejects("It reads a member's size only in octal.").mended_by(REPACK))?;
+            .map_err(|_| rejects("It reads a member's size only in octal.").with_fix(REPACK))?;
         let (name, prefix) = (field(0, 100), field(345, 155));
         let path = if prefix.is_empty() { name.into_owned() } else { format!("{prefix}/{name}") };
         match header[156] {
             b'1' | b'2' => return Err(has_link()),
             b'0' | 0 if path.split('/').any(|segment| segment == ".") => {
                 return Err(
-                    rejects("It refuses a tar whose paths hold ./, as they do when . is packed.").mended_by(REPACK)
+                    rejects("It refuses a tar whose paths hold ./, as they do when . is packed.").with_fix(REPACK)
                 );
             }
             b'0' | 0 => {
@@ -141,7 +141,7 @@ fn unpack_zip(bytes: &[u8]) -> Unpacked {
             && number(at + 20, 2).is_ok_and(|comment| at + 22 + comment == bytes.len())
     };
     let end = (0..bytes.len()).rev().take(22 + usize::from(u16::MAX)).find(is_end);
-    let end = end.ok_or_else(|| rejects("It refuses a zip with anything after its end.").mended_by(REPACK))?;
+    let end = end.ok_or_else(|| rejects("It refuses a zip with anything after its end.").with_fix(REPACK))?;
     let (mut members, mut at) = (number(end + 10, 2)?, number(end + 16, 4)?);
     if members == usize::from(u16::MAX) || at == u32::MAX as usize {
         // Zip64 keeps both in a larger record, which the 20 bytes before the end point to.

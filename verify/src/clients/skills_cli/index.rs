@@ -16,45 +16,45 @@ pub(in crate::clients) const MODEL: ClientModel = ClientModel {
     on_mcp: has_no_mcp,
 };
 
-fn on_index(Offer { document, entries, at_current_path, .. }: &Offer) -> Vec<Ruling> {
+fn on_index(IndexInput { document, entries, at_current_path, .. }: &IndexInput) -> Vec<Verdict> {
     let dropped = why_dropped(document);
     let is_legacy = !document.has_known_schema();
-    let ruling = |(entry, judged)| {
-        let ruling = match &dropped {
+    let outcome = |(entry, judged)| {
+        let outcome = match &dropped {
             Some(dropped) => dropped.clone(),
             None if is_legacy => on_legacy_entry(document, judged),
             None => on_entry(entry, judged),
         };
         // It turns to the old path only when the current one gives it nothing.
-        match (ruling.verdict, at_current_path) {
+        match (outcome.verdict, at_current_path) {
             (Acceptance::Accepts, Acceptance::Accepts) => {
                 rejects("It installs from the current index, and never reaches this one.")
             }
             (Acceptance::Accepts, Acceptance::Uncertain) => {
                 uncertain("It reads this index only if the current one gives it nothing, which we could not tell.")
             }
-            (_, Acceptance::Accepts) => Ruling { remedy: None, ..ruling },
-            _ => ruling,
+            (_, Acceptance::Accepts) => Verdict { fix: None, ..outcome },
+            _ => outcome,
         }
     };
-    document.entries.iter().zip(*entries).map(ruling).collect()
+    document.entries.iter().zip(*entries).map(outcome).collect()
 }
 
-fn why_dropped(document: &Document) -> Option<Ruling> {
-    let ruling = match document.format {
+fn why_dropped(document: &Document) -> Option<Verdict> {
+    let outcome = match document.format {
         _ if document.has_known_schema() => return None,
         _ if document.top.contains_key("$schema") => rejects("It drops an index whose $schema it does not know."),
         _ if document.has_null_schema => rejects("It drops an index whose $schema is null.")
-            .mended_by("Remove `$schema`: a v0.1.0 index has no such key."),
+            .with_fix("Remove `$schema`: a v0.1.0 index has no such key."),
         Format::Legacy => {
             let (entry, problem) = document.entries.iter().find_map(|entry| Some((entry, legacy_problem(entry)?)))?;
             let name = entry.text("name").map_or("one".to_owned(), |name| quote(&name));
             rejects(format!("It drops a whole v0.1.0 index for one bad entry, and {name} {problem}."))
-                .mended_by("Rename the file so that its path has no two dots in a row.")
+                .with_fix("Rename the file so that its path has no two dots in a row.")
         }
         _ => rejects("It reads an index without $schema as v0.1.0, which this one is not."),
     };
-    Some(Ruling { is_about_index: true, ..ruling })
+    Some(Verdict { is_about_index: true, ..outcome })
 }
 
 fn has_valid_name(entry: &Entry) -> bool {
@@ -78,15 +78,15 @@ fn legacy_problem(entry: &Entry) -> Option<String> {
     }
 }
 
-fn on_legacy_entry(document: &Document, judged: &JudgedEntry) -> Ruling {
+fn on_legacy_entry(document: &Document, judged: &JudgedEntry) -> Verdict {
     if !lists_skill_md(judged) {
         return uncertain("It asks for SKILL.md however `files` spells it, and we did not.");
     }
-    if let Some(ruling) = download_trouble(judged) {
-        return ruling;
+    if let Some(outcome) = download_trouble(judged) {
+        return outcome;
     }
     match judged.artifact.as_ref().and_then(|body| skill_md::objection(&body.bytes)) {
-        Some(ruling) => ruling,
+        Some(outcome) => outcome,
         None if !document.is_read_whole() => {
             uncertain("One bad entry makes it drop the index, and we did not read them all.")
         }
@@ -94,7 +94,7 @@ fn on_legacy_entry(document: &Document, judged: &JudgedEntry) -> Ruling {
     }
 }
 
-fn on_entry(entry: &Entry, judged: &JudgedEntry) -> Ruling {
+fn on_entry(entry: &Entry, judged: &JudgedEntry) -> Verdict {
     let text = |key| entry.text(key).unwrap_or_default();
     let fields = [
         ("name", has_valid_name(entry)),
@@ -108,7 +108,7 @@ fn on_entry(entry: &Entry, judged: &JudgedEntry) -> Ruling {
     }
     if text("description").encode_utf16().count() > MAX_DESCRIPTION {
         return rejects("It counts a description in UTF-16 units, and this one has more than 1,024.")
-            .mended_by("Shorten the description, in the index and in SKILL.md. Most emoji count as two units.");
+            .with_fix("Shorten the description, in the index and in SKILL.md. Most emoji count as two units.");
     }
     if judged.files.is_empty() {
         return match text("url").trim_start().get(..5).is_some_and(|start| start.eq_ignore_ascii_case("data:")) {
@@ -116,8 +116,8 @@ fn on_entry(entry: &Entry, judged: &JudgedEntry) -> Ruling {
             false => rejects("It cannot fetch the url."),
         };
     }
-    if let Some(ruling) = download_trouble(judged) {
-        return ruling;
+    if let Some(outcome) = download_trouble(judged) {
+        return outcome;
     }
     let installed = accepts("It verifies the digest, and installs the skill.");
     match (&judged.artifact, judged.examined.finding_of(&ARCHIVE_UNREADABLE)) {
@@ -129,7 +129,7 @@ fn on_entry(entry: &Entry, judged: &JudgedEntry) -> Ruling {
 }
 
 /// What stops it, or us, from getting SKILL.md or the archive. It goes on without a legacy skill's other files.
-fn download_trouble(judged: &JudgedEntry) -> Option<Ruling> {
+fn download_trouble(judged: &JudgedEntry) -> Option<Verdict> {
     let url = judged.files.first()?.url.as_str();
     let about_it = || judged.examined.findings.iter().filter(|finding| finding.url.as_deref() == Some(url));
     let failure = about_it().find(|finding| finding.is(&ARTIFACT_MISSING) || finding.is(&DIGEST_MISMATCH));

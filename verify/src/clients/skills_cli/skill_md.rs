@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::clients::model::{Ruling, rejects, uncertain};
+use crate::clients::model::{Verdict, rejects, uncertain};
 use crate::rules::frontmatter::{plain_word, text_of};
 use crate::rules::yaml::{self, YamlFault};
 
@@ -10,14 +10,13 @@ use crate::rules::yaml::{self, YamlFault};
 const MAX_ALIASES: usize = 100;
 
 /// `None` if it takes this SKILL.md.
-pub(super) fn objection(skill_md: &[u8]) -> Option<Ruling> {
+pub(super) fn objection(skill_md: &[u8]) -> Option<Verdict> {
     let text = text_of(skill_md);
     // It drops one byte order mark when it decodes the file, and allows another.
     let Some(yaml) = between_fences(text.strip_prefix('\u{feff}').unwrap_or(&text)) else {
         let fix = "Remove the spaces after the --- on line 1 of SKILL.md.";
         return Some(
-            rejects("It finds no frontmatter unless the first line is exactly ---, and another follows.")
-                .mended_by(fix),
+            rejects("It finds no frontmatter unless the first line is exactly ---, and another follows.").with_fix(fix),
         );
     };
     let fields = match parse(yaml) {
@@ -29,7 +28,7 @@ pub(super) fn objection(skill_md: &[u8]) -> Option<Ruling> {
         Err((_, line)) => {
             let reason = format!("It needs strictly valid YAML, which line {} of SKILL.md is not.", line + 1);
             return Some(
-                rejects(reason).mended_by("Put the value on one line, or indent every line that continues it."),
+                rejects(reason).with_fix("Put the value on one line, or indent every line that continues it."),
             );
         }
     };
@@ -37,11 +36,11 @@ pub(super) fn objection(skill_md: &[u8]) -> Option<Ruling> {
         let fix = format!(
             "Write `{key}` at the top level of the frontmatter, in quotes, before any line that starts with ---."
         );
-        return Some(rejects(format!("It finds no `{key}` that is text in the frontmatter.")).mended_by(fix));
+        return Some(rejects(format!("It finds no `{key}` that is text in the frontmatter.")).with_fix(fix));
     }
     if fields["metadata"]["internal"] == Value::Bool(true) {
         let fix = "Remove `internal: true` from `metadata`, unless the skill is meant to be hidden.";
-        return Some(rejects("It hides a skill with metadata.internal: true.").mended_by(fix));
+        return Some(rejects("It hides a skill with metadata.internal: true.").with_fix(fix));
     }
     let aliases = yaml.split(|c: char| c.is_whitespace() || "[{,".contains(c)).filter(|word| word.starts_with('*'));
     (yaml.contains('&') && aliases.count() >= MAX_ALIASES / 5)

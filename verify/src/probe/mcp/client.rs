@@ -8,16 +8,16 @@ use serde_json::{Value, json};
 use url::{Origin, Url};
 
 use crate::model::{Call, Conversation, FailureKind, Fetch};
+use crate::probe::context::ProbeContext;
 use crate::probe::request::Expected;
-use crate::probe::visit::Visit;
 use crate::probe::{Cap, FetchRequest, Fetcher};
-use crate::rules::mcp::{EXTENSION, LEGACY, MODERN, Reply, reply};
+use crate::rules::mcp::{EXTENSION, LEGACY, MODERN, RpcReply, reply};
 
 /// Errors that only a server of the stateless protocol sends, so that a handshake would not help.
 const MODERN_ERRORS: [i64; 2] = [-32020, -32021];
 
 pub(super) struct McpClient<'v, 'a, F> {
-    visit: &'v mut Visit<'a, F>,
+    context: &'v mut ProbeContext<'a, F>,
     endpoint: Url,
     /// `None` during the handshake.
     protocol: Option<&'static str>,
@@ -27,38 +27,38 @@ pub(super) struct McpClient<'v, 'a, F> {
 }
 
 impl<'v, 'a, F: Fetcher> McpClient<'v, 'a, F> {
-    /// Agrees on a protocol version. [`Conversation::opening`] then says whether that worked.
+    /// Agrees on a protocol version. [`Conversation::handshake`] then says whether that worked.
     pub(super) async fn open(
-        visit: &'v mut Visit<'a, F>,
+        context: &'v mut ProbeContext<'a, F>,
         endpoint: Url,
         found_in: Option<String>,
     ) -> Result<Self, F::Fault> {
         let conversation = Conversation { endpoint: endpoint.to_string(), found_in, calls: Vec::new() };
         let mut client =
-            Self { visit, endpoint, protocol: Some(MODERN), session: None, may_reopen: true, conversation };
+            Self { context, endpoint, protocol: Some(MODERN), session: None, may_reopen: true, conversation };
         let first = client.call("server/discover", json!({}), 0).await?;
         let is_settled = match &first {
             // Older servers often crash on a method that they do not know.
-            Reply::Unobserved(failure) => {
+            RpcReply::Unobserved(failure) => {
                 let may_be_a_crash = matches!(failure.kind, FailureKind::ServerError | FailureKind::ConnectionFailed);
                 !may_be_a_crash || failure.never_connected || failure.is_unsent
             }
             _ => first.error_code().is_some_and(|code| MODERN_ERRORS.contains(&code)),
         };
-        if client.conversation.opening().is_none() && !is_settled {
-            client.shake_hands().await?;
+        if client.conversation.handshake().is_none() && !is_settled {
+            client.initialize().await?;
         }
         Ok(client)
     }
 
-    async fn shake_hands(&mut self) -> Result<(), F::Fault> {
+    async fn initialize(&mut self) -> Result<(), F::Fault> {
         (self.protocol, self.session) = (None, None);
         let params = json!({"protocolVersion": LEGACY[0], "capabilities": capabilities(), "clientInfo": identity()});
         let fetch = self.post("initialize", params, 0).await?;
         let origin = Url::parse(fetch.final_url()).ok().map(|url| url.origin());
         self.session = origin.zip(fetch.response().and_then(|response| response.mcp_session.clone()));
         self.record("initialize", None, fetch);
-        self.protocol = self.conversation.opening().map(|opening| opening.protocol);
+        self.protocol = self.conversation.handshake().map(|handshake| handshake.protocol);
         if self.protocol.is_some() {
             let fetch = self.post("notifications/initialized", json!({}), 0).await?;
             self.record("notifications/initialized", None, fetch.without_body());
@@ -67,16 +67,16 @@ impl<'v, 'a, F: Fetcher> McpClient<'v, 'a, F> {
     }
 
     /// `size` is that of the file in the reply, if one is expected.
-    pub(super) async fn call(&mut self, method: &str, params: Value, size: u64) -> Result<Reply, F::Fault> {
+    pub(super) async fn call(&mut self, method: &str, params: Value, size: u64) -> Result<RpcReply, F::Fault> {
         let mut fetch = self.post(method, params.clone(), size).await?;
         let is_session_over = self.session.is_some() && fetch.response().is_some_and(|response| response.status == 404);
         if is_session_over && std::mem::take(&mut self.may_reopen) {
-            self.shake_hands().await?;
+            self.initialize().await?;
             fetch = self.post(method, params.clone(), size).await?;
         }
         let reply = reply(&fetch);
-        if matches!(reply, Reply::Foreign(_)) {
-            fetch = self.visit.forget_body(fetch);
+        if matches!(reply, RpcReply::Foreign(_)) {
+            fetch = self.context.forget_body(fetch);
         }
         self.record(method, params["uri"].as_str(), fetch);
         Ok(reply)
@@ -89,7 +89,7 @@ impl<'v, 'a, F: Fetcher> McpClient<'v, 'a, F> {
     async fn post(&mut self, method: &str, mut params: Value, size: u64) -> Result<Fetch, F::Fault> {
         let mut request = self.request(Method::POST);
         // JSON can spend six bytes on one of a file's.
-        let bytes = self.visit.plan.limits.index_bytes.max(size * 6 + (64 << 10));
+        let bytes = self.context.plan.limits.index_bytes.max(size * 6 + (64 << 10));
         (request.cap, request.expected) = (Some(Cap { bytes, flag: "--max-index-size" }), Expected::Json);
         request.headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
         request.headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
@@ -109,7 +109,7 @@ impl<'v, 'a, F: Fetcher> McpClient<'v, 'a, F> {
             message["id"] = (self.conversation.calls.len() + 1).into();
         }
         request.message = Some(message.to_string().into());
-        self.visit.fetcher.fetch(request).await
+        self.context.fetcher.fetch(request).await
     }
 
     fn request(&self, method: Method) -> FetchRequest {
@@ -124,7 +124,7 @@ impl<'v, 'a, F: Fetcher> McpClient<'v, 'a, F> {
     pub(super) async fn close(self) -> Result<Conversation, F::Fault> {
         if self.session.is_some() {
             let request = self.request(Method::DELETE);
-            self.visit.fetcher.fetch(request).await?;
+            self.context.fetcher.fetch(request).await?;
         }
         Ok(self.conversation)
     }

@@ -1,7 +1,7 @@
 //! Finds a target's MCP endpoints, and talks to each.
 
 mod client;
-mod interview;
+mod reader;
 
 use std::collections::VecDeque;
 
@@ -9,12 +9,12 @@ use http::header::{ACCEPT, HeaderValue};
 use serde_json::Value;
 use url::Url;
 
-use super::visit::{Visit, below};
+use super::context::{ProbeContext, below};
 use super::www;
 use crate::model::{Failure, Fetch, McpEvidence, Target};
 use crate::probe::{Cap, FetchRequest, Fetcher};
 use crate::rules::answer;
-use crate::rules::mcp::{Lead, Reply, leads, parse_json, reply};
+use crate::rules::mcp::{Link, RpcReply, links_of, parse_json, reply};
 
 const WELL_KNOWN: [&str; 5] = ["ai-catalog.json", "ard.json", "mcp/server-card.json", "mcp.json", "mcp/server-card"];
 const MAX_DOCUMENTS: usize = 15;
@@ -27,15 +27,15 @@ struct Candidate {
     is_guess: bool,
 }
 
-pub(super) async fn probe<F: Fetcher>(visit: &mut Visit<'_, F>) -> Result<McpEvidence, F::Fault> {
+pub(super) async fn probe<F: Fetcher>(context: &mut ProbeContext<'_, F>) -> Result<McpEvidence, F::Fault> {
     let mut evidence = McpEvidence::default();
-    let endpoints = match visit.target.mcp_endpoint() {
-        Some(_) => vec![Candidate { endpoint: visit.home.clone(), document: None, is_guess: false }],
-        None => discover_with_fallback(visit, &mut evidence).await?,
+    let endpoints = match context.target.mcp_endpoint() {
+        Some(_) => vec![Candidate { endpoint: context.home.clone(), document: None, is_guess: false }],
+        None => discover_with_fallback(context, &mut evidence).await?,
     };
     for found in endpoints {
-        let conversation = Box::pin(interview::converse(visit, found.endpoint, found.document)).await?;
-        let is_mcp = conversation.calls.iter().any(|call| !matches!(reply(&call.fetch), Reply::Foreign(_)));
+        let conversation = Box::pin(reader::read_skills(context, found.endpoint, found.document)).await?;
+        let is_mcp = conversation.calls.iter().any(|call| !matches!(reply(&call.fetch), RpcReply::Foreign(_)));
         if is_mcp || !found.is_guess {
             evidence.conversations.push(conversation);
         } else {
@@ -47,21 +47,21 @@ pub(super) async fn probe<F: Fetcher>(visit: &mut Visit<'_, F>) -> Result<McpEvi
 }
 
 async fn discover_with_fallback<F: Fetcher>(
-    visit: &mut Visit<'_, F>,
+    context: &mut ProbeContext<'_, F>,
     evidence: &mut McpEvidence,
 ) -> Result<Vec<Candidate>, F::Fault> {
-    let found = discover(visit, &visit.home.clone(), evidence).await?;
-    let instead = www::home_instead(visit.target, &evidence.documents[0]).filter(|_| found_at(evidence).is_none());
+    let found = discover(context, &context.home.clone(), evidence).await?;
+    let instead = www::home_instead(context.target, &evidence.documents[0]).filter(|_| found_at(evidence).is_none());
     let Some(home) = instead else { return Ok(found) };
-    visit.fetcher.note_own_origin(&home);
+    context.fetcher.note_own_origin(&home);
     let mut at_www = McpEvidence::default();
-    let found_at_www = Box::pin(discover(visit, &home, &mut at_www)).await?;
-    if www::stands(visit.target, &evidence.documents[0], &at_www.documents[0], found_at(&at_www)) {
+    let found_at_www = Box::pin(discover(context, &home, &mut at_www)).await?;
+    if www::is_better(context.target, &evidence.documents[0], &at_www.documents[0], found_at(&at_www)) {
         at_www.www.bare_domain = std::mem::take(&mut evidence.documents);
         *evidence = at_www;
         return Ok(found_at_www);
     }
-    evidence.www.in_vain = at_www.documents.into_iter().map(|fetch| visit.forget_body(fetch)).collect();
+    evidence.www.in_vain = at_www.documents.into_iter().map(|fetch| context.forget_body(fetch)).collect();
     Ok(found)
 }
 
@@ -71,11 +71,11 @@ fn found_at(evidence: &McpEvidence) -> Option<&str> {
 }
 
 async fn discover<F: Fetcher>(
-    visit: &mut Visit<'_, F>,
+    context: &mut ProbeContext<'_, F>,
     home: &Url,
     evidence: &mut McpEvidence,
 ) -> Result<Vec<Candidate>, F::Fault> {
-    let cap = Cap::of_index(visit.plan.limits);
+    let cap = Cap::of_index(context.plan.limits);
     let mut queue = VecDeque::from(WELL_KNOWN.map(|name| (below(home, &format!(".well-known/{name}")), "*/*")));
     let mut found: Vec<Candidate> = Vec::new();
     while let Some((url, accept)) = queue.pop_front() {
@@ -88,21 +88,21 @@ async fn discover<F: Fetcher>(
         }
         let mut request = FetchRequest::get(url, cap);
         request.headers.insert(ACCEPT, HeaderValue::from_static(accept));
-        let fetch = visit.fetcher.fetch(request).await?;
+        let fetch = context.fetcher.fetch(request).await?;
         let size = fetch.body().map_or(0, |body| body.bytes.len());
-        let (leads, fetch) = F::compute(size, move || (leads_in(&fetch), fetch)).await;
-        evidence.cut_short |= leads.is_err();
-        let leads = leads.unwrap_or_default();
-        let is_evidence = !leads.is_empty();
-        for lead in leads {
-            let is_guess = matches!(lead, Lead::Guess(_));
-            match lead {
-                Lead::Document(url, accept) => queue.push_back((url, accept)),
-                Lead::Index(url) if evidence.named_indexes.len() < MAX_INDEXES => {
+        let (links_of, fetch) = F::compute(size, move || (links_in(&fetch), fetch)).await;
+        evidence.cut_short |= links_of.is_err();
+        let links_of = links_of.unwrap_or_default();
+        let is_evidence = !links_of.is_empty();
+        for link in links_of {
+            let is_guess = matches!(link, Link::Guess(_));
+            match link {
+                Link::Document(url, accept) => queue.push_back((url, accept)),
+                Link::Index(url) if evidence.named_indexes.len() < MAX_INDEXES => {
                     evidence.named_indexes.push(url.into())
                 }
-                Lead::Index(_) => {}
-                Lead::Endpoint(endpoint) | Lead::Guess(endpoint) if found.len() <= MAX_ENDPOINTS => {
+                Link::Index(_) => {}
+                Link::Endpoint(endpoint) | Link::Guess(endpoint) if found.len() <= MAX_ENDPOINTS => {
                     if !found.iter().any(|earlier| earlier.endpoint == endpoint) {
                         found.push(Candidate { endpoint, document: Some(fetch.url.clone()), is_guess });
                     }
@@ -110,7 +110,7 @@ async fn discover<F: Fetcher>(
                 _ => evidence.cut_short = true,
             }
         }
-        evidence.documents.push(if is_evidence { fetch } else { visit.forget_body(fetch) });
+        evidence.documents.push(if is_evidence { fetch } else { context.forget_body(fetch) });
     }
     if found.iter().any(|found| !found.is_guess) {
         found.retain(|found| !found.is_guess);
@@ -121,10 +121,10 @@ async fn discover<F: Fetcher>(
 }
 
 /// An error if the document is too large to parse.
-fn leads_in(fetch: &Fetch) -> Result<Vec<Lead>, Failure> {
+fn links_in(fetch: &Fetch) -> Result<Vec<Link>, Failure> {
     let Some(body) = answer(fetch).body() else { return Ok(Vec::new()) };
     let document = parse_json(&body.bytes)?;
-    Ok(Url::parse(fetch.final_url()).map(|base| leads(&document, &base)).unwrap_or_default())
+    Ok(Url::parse(fetch.final_url()).map(|base| links_of(&document, &base)).unwrap_or_default())
 }
 
 /// The endpoints in one row of an MCP Registry listing. A deleted server has none.
@@ -134,6 +134,6 @@ pub fn registry_endpoints(row: &Value) -> Vec<Target> {
     }
     // A registry's URLs are absolute, and one that is not must not resolve to anything.
     let nowhere = Url::parse("about:blank").expect("a URL");
-    let target = |lead| if let Lead::Endpoint(url) = lead { Target::parse(&format!("mcp+{url}")).ok() } else { None };
-    leads(row.get("server").unwrap_or(row), &nowhere).into_iter().filter_map(target).collect()
+    let target = |link| if let Link::Endpoint(url) = link { Target::parse(&format!("mcp+{url}")).ok() } else { None };
+    links_of(row.get("server").unwrap_or(row), &nowhere).into_iter().filter_map(target).collect()
 }

@@ -8,7 +8,7 @@ use tar::EntryType;
 use zip::result::ZipError;
 
 use crate::model::{Failure, FailureKind};
-use crate::rules::Container;
+use crate::rules::ArchiveFormat;
 
 pub(super) const MAX_PATH_BYTES: usize = 1024;
 /// The tar reader holds long names and PAX records in memory, so what lies between two files is bounded.
@@ -23,7 +23,7 @@ pub(super) enum MemberKind {
     Special,
 }
 
-pub(super) struct Member<'a> {
+pub(super) struct ArchiveMember<'a> {
     pub(super) path: String,
     pub(super) kind: MemberKind,
     /// As the header claims.
@@ -64,20 +64,20 @@ pub(super) fn over(limit: impl std::fmt::Display, unit_and_flag: &str) -> WalkEr
 }
 
 pub(super) fn walk(
-    container: Container,
+    container: ArchiveFormat,
     bytes: &[u8],
     max_members: usize,
-    visit: impl FnMut(Member) -> Result<(), WalkError>,
+    visit: impl FnMut(ArchiveMember) -> Result<(), WalkError>,
 ) -> Result<(), WalkError> {
     match container {
-        Container::TarGz => {
+        ArchiveFormat::TarGz => {
             let allowance = Cell::new(MAX_HEADER_BYTES);
             walk_tar(bytes, &allowance, visit).map_err(|stop| match allowance.get() {
                 0 => over(MAX_HEADER_BYTES, "bytes between two members"),
                 _ => stop,
             })
         }
-        Container::Zip => walk_zip(bytes, max_members, visit),
+        ArchiveFormat::Zip => walk_zip(bytes, max_members, visit),
     }
 }
 
@@ -92,7 +92,7 @@ impl Read for Unzipped<'_> {
         loop {
             let length = self.member.read(buffer)?;
             let rest = *self.member.get_ref();
-            if length == 0 && !buffer.is_empty() && Container::of(rest) == Some(Container::TarGz) {
+            if length == 0 && !buffer.is_empty() && ArchiveFormat::of(rest) == Some(ArchiveFormat::TarGz) {
                 self.member = GzDecoder::new(rest);
                 continue;
             }
@@ -105,10 +105,10 @@ impl Read for Unzipped<'_> {
 fn walk_tar(
     bytes: &[u8],
     allowance: &Cell<u64>,
-    mut visit: impl FnMut(Member) -> Result<(), WalkError>,
+    mut visit: impl FnMut(ArchiveMember) -> Result<(), WalkError>,
 ) -> Result<(), WalkError> {
     let mut start = [0; 2];
-    if GzDecoder::new(bytes).read_exact(&mut start).is_ok() && Container::of(&start).is_some() {
+    if GzDecoder::new(bytes).read_exact(&mut start).is_ok() && ArchiveFormat::of(&start).is_some() {
         return Err(WalkError::Damaged("it was gzipped twice".to_owned()));
     }
     let mut archive = tar::Archive::new(Unzipped { member: GzDecoder::new(bytes), allowance });
@@ -126,7 +126,7 @@ fn walk_tar(
         };
         let (size, is_executable) = (entry.size(), entry.header().mode().is_ok_and(|mode| mode & 0o111 != 0));
         allowance.set(size.saturating_add(MAX_HEADER_BYTES));
-        visit(Member { path, kind, size, is_executable, content: &mut entry })?;
+        visit(ArchiveMember { path, kind, size, is_executable, content: &mut entry })?;
         io::copy(&mut entry, &mut io::sink())?;
         allowance.set(MAX_HEADER_BYTES);
     }
@@ -138,7 +138,7 @@ fn walk_tar(
 fn walk_zip(
     bytes: &[u8],
     max_members: usize,
-    mut visit: impl FnMut(Member) -> Result<(), WalkError>,
+    mut visit: impl FnMut(ArchiveMember) -> Result<(), WalkError>,
 ) -> Result<(), WalkError> {
     // Opening a zip loads its whole directory, so the records are counted first. Zips inside it may add to the count.
     if bytes.windows(4).filter(|four| four == b"PK\x01\x02").count() > max_members.saturating_mul(4) {
@@ -159,7 +159,7 @@ fn walk_zip(
             _ if file.is_dir() => MemberKind::Folder,
             _ => MemberKind::File,
         };
-        visit(Member { path, kind, size: file.size(), is_executable: mode & 0o111 != 0, content: &mut file })?;
+        visit(ArchiveMember { path, kind, size: file.size(), is_executable: mode & 0o111 != 0, content: &mut file })?;
     }
     Ok(())
 }

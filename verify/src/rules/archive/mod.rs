@@ -8,18 +8,16 @@ use std::collections::BTreeMap;
 use std::io::Read;
 
 use bytes::Bytes;
-use members::{MAX_PATH_BYTES, Member, MemberKind, WalkError, over};
+use members::{ArchiveMember, MAX_PATH_BYTES, MemberKind, WalkError, over};
 pub(super) use repack::{SkillBytes, repack};
 use sha2::Digest;
 
+use super::archive_format::ArchiveFormat;
 use super::budget::Budget;
-use super::container::{Container, Packing};
-use super::contents::{Contents, MAX_TEXT_BYTES, SKILL_MD, is_script};
-use super::encoding::{Damage, damage};
+use super::contents::{Contents, MAX_TEXT_BYTES, SKILL_MD};
 use super::registry::{ARCHIVE_NO_SKILL_MD, ARCHIVE_UNREADABLE, ARCHIVE_UNSAFE};
-use super::sightings::Sightings;
 use super::wording::{clip, quote, some_of};
-use crate::model::{Body, Finding, Sha256, SkillFile, is_text};
+use crate::model::{Body, Finding, Sha256, SkillFile};
 
 /// Charged for each member, which costs time and memory however small it is.
 const MEMBER_OVERHEAD_BYTES: u64 = 4096;
@@ -28,32 +26,28 @@ const MAX_SEARCHED_BYTES: u64 = 4 << 20;
 
 struct Inspection<'a> {
     budget: &'a mut Budget,
-    packing: Packing,
+    contents: Contents,
     members: usize,
     unpacked: u64,
     /// A later member replaces an earlier one of the same path, as it does when unpacked.
     files: BTreeMap<String, SkillFile>,
-    sightings: Sightings,
-    damaged: Vec<(String, Damage)>,
     links: links::Links,
     dangers: Vec<String>,
 }
 
 pub(super) fn inspect(body: &Body, budget: &mut Budget) -> (Contents, Vec<Finding>) {
-    let Some(container) = Container::of(&body.bytes) else {
+    let Some(container) = ArchiveFormat::of(&body.bytes) else {
         return (Contents::default(), vec![unreadable(what_else(&body.bytes))]);
     };
     let max_members = budget.limits.archive_members;
     let mut inspection = Inspection {
         budget,
-        packing: Packing { has_links: false },
+        contents: Contents { is_archive: true, ..Contents::default() },
         members: 0,
         unpacked: 0,
         files: BTreeMap::new(),
-        sightings: Sightings::default(),
         links: links::Links::default(),
         dangers: Vec::new(),
-        damaged: Vec::new(),
     };
     let walked = members::walk(container, &body.bytes, max_members, |member| inspection.visit(member));
     let checked = inspection.links.escaping().map(|links| inspection.dangers.extend(links));
@@ -96,7 +90,7 @@ fn is_macos_by_product(path: &str, is_executable: bool, start: &[u8]) -> bool {
 }
 
 impl Inspection<'_> {
-    fn visit(&mut self, member: Member) -> Result<(), WalkError> {
+    fn visit(&mut self, member: ArchiveMember) -> Result<(), WalkError> {
         let limits = self.budget.limits;
         self.members += 1;
         if self.members > limits.archive_members {
@@ -124,17 +118,17 @@ impl Inspection<'_> {
             MemberKind::Folder => {}
             MemberKind::Special => self.dangers.push(format!("{} is a device or a pipe", quote(&member.path))),
             MemberKind::Symlink(target) | MemberKind::HardLink(target) => {
-                self.packing.has_links = true;
+                self.contents.has_links = true;
                 self.links.add(&path, target, matches!(member.kind, MemberKind::HardLink(_)))?;
                 let body = Body::new(format!("link to {target}"));
-                self.keep(SkillFile::new(path, body.sha256, 0, false, Some(body.bytes)));
+                self.keep(SkillFile { path, sha256: body.sha256, size: 0, executable: false, text: Some(body.bytes) });
             }
             MemberKind::File => self.read_file(path, member)?,
         }
         Ok(())
     }
 
-    fn read_file(&mut self, path: String, member: Member) -> Result<(), WalkError> {
+    fn read_file(&mut self, path: String, member: ArchiveMember) -> Result<(), WalkError> {
         let may_be_kept = member.size <= if path == SKILL_MD { self.budget.limits.skill_bytes } else { MAX_TEXT_BYTES };
         let (mut hasher, mut start, mut size) = (sha2::Sha256::new(), Vec::new(), 0);
         let (mut reader, mut buffer) = (member.content.take(member.size + 1), [0; 16 << 10]);
@@ -154,16 +148,15 @@ impl Inspection<'_> {
         if is_macos_by_product(&path, member.is_executable, &start) {
             return Ok(());
         }
-        self.damaged.extend(damage(&path, &start, size).map(|damage| (path.clone(), damage)));
-        let is_text = path == SKILL_MD || is_text(&start);
-        self.sightings.look_at(&path, is_script(&path, member.is_executable, &start), is_text.then_some(&start));
+        let is_text = self.contents.scan(&path, member.is_executable, &start, size);
         let is_kept = may_be_kept
             && match &*path {
                 SKILL_MD => self.budget.skill_mds.take(size) || size <= 4096,
                 _ => is_text && self.budget.texts.take(size),
             };
         let sha256 = Sha256::from(<[u8; 32]>::from(hasher.finalize()));
-        self.keep(SkillFile::new(path, sha256, size, member.is_executable, is_kept.then(|| Bytes::from(start))));
+        let text = is_kept.then(|| Bytes::from(start));
+        self.keep(SkillFile { path, sha256, size, executable: member.is_executable, text });
         Ok(())
     }
 
@@ -174,7 +167,7 @@ impl Inspection<'_> {
     }
 
     fn conclude(mut self, walked: Result<(), WalkError>) -> (Contents, Vec<Finding>) {
-        let mut contents = Contents { packing: Some(self.packing), ..Contents::default() };
+        let mut contents = Contents { is_archive: true, has_links: self.contents.has_links, ..Contents::default() };
         let mut findings = Vec::new();
         if !self.dangers.is_empty() {
             findings
@@ -186,10 +179,8 @@ impl Inspection<'_> {
             Ok(skill_md) => {
                 // An unsafe member may be the SKILL.md.
                 findings.extend((skill_md.is_none() && self.dangers.is_empty()).then(|| self.no_skill_md()));
-                contents.is_complete = findings.is_empty();
-                contents.skill_md = skill_md;
-                contents.files = self.files.into_values().collect();
-                (contents.sightings, contents.damaged) = (self.sightings, self.damaged);
+                let files = self.files.into_values().collect();
+                contents = Contents { is_complete: findings.is_empty(), skill_md, files, ..self.contents };
             }
         }
         (contents, findings)

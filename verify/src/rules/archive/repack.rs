@@ -9,7 +9,7 @@ use zip::write::SimpleFileOptions;
 use super::members::{self, MemberKind, WalkError};
 use super::{is_macos_by_product, safe_path};
 use crate::model::Body;
-use crate::rules::Container;
+use crate::rules::ArchiveFormat;
 
 /// A skill's verified bytes.
 pub(crate) enum SkillBytes {
@@ -40,7 +40,7 @@ fn write(skill: &SkillBytes, folder: &str, mut zip: ZipWriter<impl Write + Seek>
     match skill {
         SkillBytes::Files(files) => files.iter().try_for_each(|(path, body)| add(path, false, &mut &body.bytes[..]))?,
         SkillBytes::Archive(body) => {
-            let container = Container::of(&body.bytes).ok_or(WalkError::Damaged("it is no archive".to_owned()))?;
+            let container = ArchiveFormat::of(&body.bytes).ok_or(WalkError::Damaged("it is no archive".to_owned()))?;
             // Of the members that share a path, the last is the file.
             let mut still_to_come = HashMap::<_, usize>::new();
             members::walk(container, &body.bytes, usize::MAX, |member| {

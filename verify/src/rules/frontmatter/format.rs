@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::read::Frontmatter;
-use super::written::{Pair, pairs, quoted, top_level};
+use super::written::{KeyValue, pairs, quoted, top_level};
 use crate::model::Finding;
 use crate::rules::name::{MAX_DESCRIPTION, description_problem, name_problem, nearest_name};
 use crate::rules::registry::FRONTMATTER_RULE;
@@ -12,7 +12,7 @@ use crate::rules::wording::{quote, some_of};
 const MAX_COMPATIBILITY: usize = 500;
 
 /// What is wrong with a field, and the fix.
-type Breach = Option<(String, String)>;
+type Violation = Option<(String, String)>;
 
 /// One finding for each field that breaks a rule. `yaml` is the text that `frontmatter` was read from.
 pub(crate) fn broken_rules(frontmatter: &Frontmatter, yaml: &str, listed_name: &str) -> Vec<Finding> {
@@ -26,7 +26,7 @@ pub(crate) fn broken_rules(frontmatter: &Frontmatter, yaml: &str, listed_name: &
         ("metadata", field("metadata").and_then(|value| metadata(value, &pairs))),
         ("allowed-tools", field("allowed-tools").and_then(|value| allowed_tools(value, pair("allowed-tools")))),
     ];
-    let finding = |(key, breach): (&'static str, Breach)| {
+    let finding = |(key, breach): (&'static str, Violation)| {
         let (problem, fix) = breach?;
         let finding = FRONTMATTER_RULE.finding(format!("The `{key}` in SKILL.md {problem}.")).but_found(key);
         Some(finding.on_line(pair(key).map_or(1, |pair| pair.line)).with_fix(fix))
@@ -51,7 +51,7 @@ fn joined(items: &[Value], separator: &str) -> String {
 }
 
 /// Advice to give `key` this text. A value that starts below its key has lines that `pair` may not count.
-fn write_instead(key: &str, text: &str, pair: Option<&Pair>) -> String {
+fn write_instead(key: &str, text: &str, pair: Option<&KeyValue>) -> String {
     match pair.filter(|pair| !pair.lines[0].trim().is_empty()) {
         Some(pair) => pair.replacement(&quoted(text)),
         None => {
@@ -63,20 +63,20 @@ fn write_instead(key: &str, text: &str, pair: Option<&Pair>) -> String {
     }
 }
 
-fn name(name: &str, listed: &str, pair: Option<&Pair>) -> Breach {
+fn name(name: &str, listed: &str, pair: Option<&KeyValue>) -> Violation {
     let problem = name_problem(name)?;
     let right = Some(listed.to_owned()).filter(|listed| name_problem(listed).is_none()).or_else(|| nearest_name(name));
     let fix = right.map_or("Give it a name of a-z, 0-9 and -.".to_owned(), |right| write_instead("name", &right, pair));
     Some((format!("is {}, which {problem}", quote(name)), fix))
 }
 
-fn description(description: &str) -> Breach {
+fn description(description: &str) -> Violation {
     // The line break that ends a `>` or `|` block is not the author's.
     let problem = description_problem(description.trim())?;
     Some((problem, format!("Shorten it to {MAX_DESCRIPTION} characters, and move the rest into the body.")))
 }
 
-fn compatibility(value: &Value, pair: Option<&Pair>) -> Breach {
+fn compatibility(value: &Value, pair: Option<&KeyValue>) -> Violation {
     let not_text = |text: &str| {
         Some((format!("must be text, but is {}", kind_of(value)), write_instead("compatibility", text, pair)))
     };
@@ -84,7 +84,7 @@ fn compatibility(value: &Value, pair: Option<&Pair>) -> Breach {
         Value::String(text) => text.trim().chars().count(),
         Value::Null => 0,
         Value::Array(items) => return not_text(&joined(items, ", ")),
-        _ => return not_text(&pair.map_or_else(|| value.to_string(), Pair::literal)),
+        _ => return not_text(&pair.map_or_else(|| value.to_string(), KeyValue::literal)),
     };
     match length {
         0 => Some(("is empty".to_owned(), "Remove the key, or say what the skill needs.".to_owned())),
@@ -96,7 +96,7 @@ fn compatibility(value: &Value, pair: Option<&Pair>) -> Breach {
     }
 }
 
-fn metadata(value: &Value, pairs: &[Pair]) -> Breach {
+fn metadata(value: &Value, pairs: &[KeyValue]) -> Violation {
     let members = match value {
         Value::Null => return None,
         Value::Object(members) => members,
@@ -126,7 +126,7 @@ fn metadata(value: &Value, pairs: &[Pair]) -> Breach {
     (!wrong.is_empty()).then(|| (format!("may hold only text, but {}", some_of(&described)), fix))
 }
 
-fn allowed_tools(value: &Value, pair: Option<&Pair>) -> Breach {
+fn allowed_tools(value: &Value, pair: Option<&KeyValue>) -> Violation {
     let fix = match value {
         Value::String(_) | Value::Null => return None,
         Value::Array(tools) if tools.is_empty() => "Remove the key.".to_owned(),

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::written::{Pair, pairs, quoted};
+use super::written::{KeyValue, pairs, quoted};
 use crate::model::Finding;
 use crate::rules::registry::FRONTMATTER_MISREAD;
 use crate::rules::wording::quote;
@@ -15,7 +15,7 @@ const UNFINISHED: [&str; 14] =
 
 /// `listed` is the description that the index or listing gives, which may show what was meant.
 pub(crate) fn misread_values(yaml: &str, listed: &str) -> Vec<Finding> {
-    let finding = |pair: &Pair| {
+    let finding = |pair: &KeyValue| {
         let how = misreading(pair, listed)?;
         let finding =
             FRONTMATTER_MISREAD.finding(format!("The `{}` in SKILL.md is not in quotes, so {how}.", pair.key));
@@ -30,7 +30,7 @@ pub(crate) fn is_cut_at_hash(read: &str, whole: &str) -> bool {
     rest.is_some_and(|rest| rest.starts_with([' ', '\t']) && rest.trim_start().starts_with('#'))
 }
 
-fn misreading(pair: &Pair, listed: &str) -> Option<String> {
+fn misreading(pair: &KeyValue, listed: &str) -> Option<String> {
     let literal = pair.literal();
     let first = literal.chars().next().filter(|first| !"\"'|>".contains(*first))?;
     let read = yaml::parse(&pair.source()).ok()?.get_mut(pair.key)?.take();
@@ -62,7 +62,7 @@ fn misreading(pair: &Pair, listed: &str) -> Option<String> {
 }
 
 /// Whether what follows `read` was meant as a comment.
-fn is_comment(pair: &Pair, read: &str, literal: &str, listed: &str) -> bool {
+fn is_comment(pair: &KeyValue, read: &str, literal: &str, listed: &str) -> bool {
     let dropped = &literal[read.len()..];
     let last_word = read.rsplit(' ').next().unwrap_or_default().to_lowercase();
     let after_hash = &dropped.trim_start()[1..];

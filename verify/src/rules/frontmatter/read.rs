@@ -33,7 +33,7 @@ impl Frontmatter {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Unusable {
+pub(crate) enum FrontmatterError {
     Missing,
     Utf16,
     Unclosed,
@@ -45,15 +45,15 @@ pub(crate) enum Unusable {
     Lacks(&'static str),
 }
 
-pub(crate) fn read(skill_md: &[u8]) -> Result<Frontmatter, Unusable> {
+pub(crate) fn read(skill_md: &[u8]) -> Result<Frontmatter, FrontmatterError> {
     // Without a byte order mark, UTF-16 shows by the zero beside each dash.
     if [&b"\xff\xfe"[..], b"\xfe\xff", b"-\0-\0", b"\0-\0-"].iter().any(|start| skill_md.starts_with(start)) {
-        return Err(Unusable::Utf16);
+        return Err(FrontmatterError::Utf16);
     }
     let fields = fields_of(between_fences(&text_of(skill_md))?.0)?;
     let text_of = |key| {
         let text = fields.get(key).and_then(Value::as_str).filter(|text| !text.trim().is_empty());
-        text.map(str::to_owned).ok_or(Unusable::Lacks(key))
+        text.map(str::to_owned).ok_or(FrontmatterError::Lacks(key))
     };
     Ok(Frontmatter { name: text_of("name")?, description: text_of("description")?, fields })
 }
@@ -63,9 +63,9 @@ pub(crate) fn text_of(skill_md: &[u8]) -> Cow<'_, str> {
     String::from_utf8_lossy(skill_md.strip_prefix(b"\xef\xbb\xbf").unwrap_or(skill_md))
 }
 
-pub(crate) fn fields_of(yaml: &str) -> Result<Map<String, Value>, Unusable> {
+pub(crate) fn fields_of(yaml: &str) -> Result<Map<String, Value>, FrontmatterError> {
     // The parser counts lines from after the opening fence.
-    let value = yaml::parse(yaml).map_err(|(fault, line)| Unusable::Yaml { fault, line: line + 1 })?;
+    let value = yaml::parse(yaml).map_err(|(fault, line)| FrontmatterError::Yaml { fault, line: line + 1 })?;
     Ok(if let Value::Object(fields) = value { fields } else { Map::new() })
 }
 
@@ -74,10 +74,10 @@ pub(super) fn is_fence(line: &str) -> bool {
 }
 
 /// The YAML, and all that follows it. Fences are whole lines, so that `---` inside a value closes nothing.
-pub(crate) fn between_fences(text: &str) -> Result<(&str, &str), Unusable> {
-    let (_, rest) = text.split_once('\n').filter(|(first, _)| is_fence(first)).ok_or(Unusable::Missing)?;
+pub(crate) fn between_fences(text: &str) -> Result<(&str, &str), FrontmatterError> {
+    let (_, rest) = text.split_once('\n').filter(|(first, _)| is_fence(first)).ok_or(FrontmatterError::Missing)?;
     let length: usize = rest.split_inclusive('\n').take_while(|line| !is_fence(line)).map(str::len).sum();
-    if length == rest.len() { Err(Unusable::Unclosed) } else { Ok(rest.split_at(length)) }
+    if length == rest.len() { Err(FrontmatterError::Unclosed) } else { Ok(rest.split_at(length)) }
 }
 
 #[cfg(test)]
@@ -86,7 +86,7 @@ mod tests {
 
     use super::*;
 
-    fn description(yaml: &str) -> Result<String, Unusable> {
+    fn description(yaml: &str) -> Result<String, FrontmatterError> {
         read(format!("---\nname: a\n{yaml}\n---\nBody: with: colons\n---\n").as_bytes()).map(|read| read.description)
     }
 
@@ -107,28 +107,28 @@ mod tests {
 
     #[test]
     fn a_yaml_error_is_placed_on_its_line_of_the_file() {
-        assert!(matches!(description("description: Use when: asked"), Err(Unusable::Yaml { line: 3, .. })));
-        assert!(matches!(description("description: d\nname: b"), Err(Unusable::Yaml { line: 4, .. })));
+        assert!(matches!(description("description: Use when: asked"), Err(FrontmatterError::Yaml { line: 3, .. })));
+        assert!(matches!(description("description: d\nname: b"), Err(FrontmatterError::Yaml { line: 4, .. })));
     }
 
     #[test]
     fn aliases_may_not_run_away() {
         let levels = (1..30).map(|level| format!("k{level}: &k{level} [*k{0}, *k{0}, *k{0}]\n", level - 1));
         let yaml = format!("description: d\nk0: &k0 x\n{}", levels.collect::<String>());
-        assert!(matches!(description(&yaml), Err(Unusable::Yaml { .. })));
+        assert!(matches!(description(&yaml), Err(FrontmatterError::Yaml { .. })));
         let wide = format!("description: &d {}\nk: [{}]", "d".repeat(1000), "*d, ".repeat(2000));
-        assert!(matches!(description(&wide), Err(Unusable::Yaml { .. })));
+        assert!(matches!(description(&wide), Err(FrontmatterError::Yaml { .. })));
     }
 
     #[test]
     fn each_way_of_lacking_frontmatter_is_told_apart() {
         let problem = |text: &str| read(text.as_bytes()).unwrap_err();
-        assert_eq!(problem("# Title\n"), Unusable::Missing);
-        assert_eq!(problem("\n---\nname: a\n---\n"), Unusable::Missing);
-        assert_eq!(problem("---\nname: a\n"), Unusable::Unclosed);
-        assert_eq!(read(b"\xff\xfe-\0-\0-\0").unwrap_err(), Unusable::Utf16);
-        assert_eq!(problem("---\n---\n"), Unusable::Lacks("name"));
-        assert_eq!(problem("---\r\nname: a\r\ndescription: 12\r\n---"), Unusable::Lacks("description"));
+        assert_eq!(problem("# Title\n"), FrontmatterError::Missing);
+        assert_eq!(problem("\n---\nname: a\n---\n"), FrontmatterError::Missing);
+        assert_eq!(problem("---\nname: a\n"), FrontmatterError::Unclosed);
+        assert_eq!(read(b"\xff\xfe-\0-\0-\0").unwrap_err(), FrontmatterError::Utf16);
+        assert_eq!(problem("---\n---\n"), FrontmatterError::Lacks("name"));
+        assert_eq!(problem("---\r\nname: a\r\ndescription: 12\r\n---"), FrontmatterError::Lacks("description"));
     }
 
     proptest! {

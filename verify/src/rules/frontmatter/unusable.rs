@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::fixes::finish_fixes;
-use super::read::{Unusable, between_fences, fields_of, is_fence, text_of};
-use super::written::{Pair, indent_of, pairs, quoted, top_level};
+use super::read::{FrontmatterError, between_fences, fields_of, is_fence, text_of};
+use super::written::{KeyValue, indent_of, pairs, quoted, top_level};
 use crate::model::Finding;
 use crate::rules::name::{description_problem, nearest_name};
 use crate::rules::registry::{FRONTMATTER_INVALID, FRONTMATTER_MISSING};
@@ -22,7 +22,7 @@ struct Suggested {
     description: String,
 }
 
-impl Unusable {
+impl FrontmatterError {
     /// `name` and `description` are the listing's, from which a fix is written where SKILL.md gives too little.
     pub(crate) fn finding(self, skill_md: &[u8], name: &str, description: &str) -> Finding {
         let name = nearest_name(name).unwrap_or_else(|| "my-skill".to_owned());
@@ -148,7 +148,7 @@ fn invalid(yaml: &str, fault: YamlFault, line: u32) -> Finding {
     }
 }
 
-fn needs_quotes(pair: &Pair, yaml: &str) -> bool {
+fn needs_quotes(pair: &KeyValue, yaml: &str) -> bool {
     // Alone, an alias lacks its anchor, and a bracket that is closed further left lacks its end.
     let literal = pair.literal();
     let is_alias = literal.strip_prefix('*').is_some_and(|anchor| yaml.contains(&format!("&{anchor}")));
@@ -157,7 +157,7 @@ fn needs_quotes(pair: &Pair, yaml: &str) -> bool {
     !pair.has_space() || !is_alias && !goes_on && !is_tabbed && yaml::parse(&pair.source()).is_err()
 }
 
-fn why_unreadable(pair: &Pair) -> String {
+fn why_unreadable(pair: &KeyValue) -> String {
     let (key, literal) = (quote(pair.key), pair.literal());
     match literal.chars().next().unwrap_or_default() {
         _ if !pair.has_space() => format!("no space follows the colon after {key}"),

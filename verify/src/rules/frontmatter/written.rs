@@ -21,7 +21,7 @@ const MAX_PAIRS: usize = 200;
 
 /// One `key: value`, with the lines that continue it.
 #[derive(Debug)]
-pub(super) struct Pair<'a> {
+pub(super) struct KeyValue<'a> {
     pub(super) indent: &'a str,
     pub(super) key: &'a str,
     /// What follows the colon, and then each further line.
@@ -30,11 +30,11 @@ pub(super) struct Pair<'a> {
     pub(super) line: u32,
 }
 
-pub(super) fn pairs(yaml: &str) -> Vec<Pair<'_>> {
+pub(super) fn pairs(yaml: &str) -> Vec<KeyValue<'_>> {
     let mut pairs = Vec::new();
     let mut lines = yaml.lines().zip(2..).peekable();
     while let Some((text, line)) = lines.next().filter(|_| pairs.len() < MAX_PAIRS) {
-        let Some(mut pair) = Pair::starting(text, line) else { continue };
+        let Some(mut pair) = KeyValue::starting(text, line) else { continue };
         let is_deeper = |text: &str| text.trim().is_empty() || indent_of(text).len() > pair.indent.len();
         // Under any other key with nothing after its colon, deeper lines are pairs of their own.
         if pair.takes_text() || !pair.lines[0].trim_start().starts_with(['#', '&']) && !pair.lines[0].trim().is_empty()
@@ -55,7 +55,7 @@ pub(super) fn indent_of(line: &str) -> &str {
 }
 
 /// The pair of a top-level key.
-pub(super) fn top_level<'p, 'a>(pairs: &'p [Pair<'a>], key: &str) -> Option<&'p Pair<'a>> {
+pub(super) fn top_level<'p, 'a>(pairs: &'p [KeyValue<'a>], key: &str) -> Option<&'p KeyValue<'a>> {
     let top = pairs.first()?.indent;
     pairs.iter().find(|pair| pair.indent == top && pair.key == key)
 }
@@ -73,7 +73,7 @@ pub(super) fn quoted(text: &str) -> String {
     Value::from(text).to_string().chars().map(escape).collect()
 }
 
-impl<'a> Pair<'a> {
+impl<'a> KeyValue<'a> {
     fn starting(text: &'a str, line: u32) -> Option<Self> {
         let indent = indent_of(text);
         let (key, value) = text[indent.len()..].split_once(':')?;

@@ -6,7 +6,7 @@ use url::Url;
 use crate::rules::is_fetchable;
 
 #[derive(Debug, PartialEq)]
-pub(crate) enum Lead {
+pub(crate) enum Link {
     Endpoint(Url),
     /// It counts only if it speaks MCP: the usual `/mcp` for a card that names none, or a URL in what may be a card.
     Guess(Url),
@@ -22,54 +22,54 @@ const CARD: &str = "application/mcp-server-card+json";
 const CATALOG: &str = "application/ai-catalog+json";
 const INDEX: &str = "application/agent-skills+json";
 
-pub(crate) fn leads(document: &Value, base: &Url) -> Vec<Lead> {
-    let Some(entries) = document["entries"].as_array() else { return card_leads(document, base) };
-    let entry_leads = |entry: &Value| {
+pub(crate) fn links_of(document: &Value, base: &Url) -> Vec<Link> {
+    let Some(entries) = document["entries"].as_array() else { return card_links(document, base) };
+    let entry_links = |entry: &Value| {
         let url = entry["url"].as_str().and_then(|url| locate(url, base));
         let media_type = entry["type"].as_str().or(entry["mediaType"].as_str()).unwrap_or_default();
         let kind = match &*media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase() {
             CARD | "application/mcp-server+json" => CARD,
             CATALOG => CATALOG,
-            INDEX => return Vec::from_iter(url.map(Lead::Index)),
+            INDEX => return Vec::from_iter(url.map(Link::Index)),
             _ => {
                 return Vec::from_iter(
-                    url.filter(|url| url.path().trim_end_matches('/').ends_with("/mcp")).map(Lead::Endpoint),
+                    url.filter(|url| url.path().trim_end_matches('/').ends_with("/mcp")).map(Link::Endpoint),
                 );
             }
         };
-        url.map_or_else(|| leads(&entry["data"], base), |url| vec![Lead::Document(url, kind)])
+        url.map_or_else(|| links_of(&entry["data"], base), |url| vec![Link::Document(url, kind)])
     };
-    entries.iter().flat_map(entry_leads).collect()
+    entries.iter().flat_map(entry_links).collect()
 }
 
-fn card_leads(card: &Value, base: &Url) -> Vec<Lead> {
+fn card_links(card: &Value, base: &Url) -> Vec<Link> {
     let servers = card["mcpServers"].as_object().into_iter().flat_map(|servers| servers.values());
     let lists = ["remotes", "transports", "servers"].into_iter().filter_map(|key| card[key].as_array()).flatten();
-    let mut leads =
-        Vec::from_iter(lists.chain(servers).chain([&card["transport"]]).filter_map(|remote| remote_lead(remote, base)));
+    let mut links_of =
+        Vec::from_iter(lists.chain(servers).chain([&card["transport"]]).filter_map(|remote| remote_link(remote, base)));
     // Any JSON can have a `url`, so the top level is believed only in what is plainly a card.
     let is_card = ["serverInfo", "protocolVersion", "transport", "mcp_endpoint", "tools", "capabilities"]
         .iter()
         .any(|key| !card[key].is_null());
-    if leads.is_empty() {
+    if links_of.is_empty() {
         let named = ["mcp_endpoint", "endpoint", "url"].iter().find_map(|key| locate(card[key].as_str()?, base));
-        leads.extend(match named {
-            Some(url) if is_card => Some(Lead::Endpoint(url)),
-            None if is_card => base.join("/mcp").ok().map(Lead::Guess),
+        links_of.extend(match named {
+            Some(url) if is_card => Some(Link::Endpoint(url)),
+            None if is_card => base.join("/mcp").ok().map(Link::Guess),
             // A catch-all may echo the address that was asked for.
             Some(url) if !url.path().contains("/.well-known/") => {
-                (card["endpoint"].is_string() || url.as_str().contains("mcp")).then_some(Lead::Guess(url))
+                (card["endpoint"].is_string() || url.as_str().contains("mcp")).then_some(Link::Guess(url))
             }
             _ => None,
         });
     }
-    if leads.iter().any(|lead| matches!(lead, Lead::Endpoint(_))) {
-        leads.retain(|lead| *lead != Lead::Unusable);
+    if links_of.iter().any(|link| matches!(link, Link::Endpoint(_))) {
+        links_of.retain(|link| *link != Link::Unusable);
     }
-    leads
+    links_of
 }
 
-fn remote_lead(remote: &Value, base: &Url) -> Option<Lead> {
+fn remote_link(remote: &Value, base: &Url) -> Option<Link> {
     let mut url = remote["url"].as_str().or(remote["endpoint"].as_str())?.to_owned();
     for (name, variable) in remote["variables"].as_object().into_iter().flatten().take(16) {
         if let Some(value) = variable["value"].as_str().or(variable["default"].as_str()) {
@@ -78,7 +78,7 @@ fn remote_lead(remote: &Value, base: &Url) -> Option<Lead> {
         }
     }
     let is_usable = remote["type"] != "sse" && !url.contains('{');
-    Some(locate(&url, base).filter(|_| is_usable).map_or(Lead::Unusable, Lead::Endpoint))
+    Some(locate(&url, base).filter(|_| is_usable).map_or(Link::Unusable, Link::Endpoint))
 }
 
 fn locate(reference: &str, base: &Url) -> Option<Url> {
@@ -107,16 +107,19 @@ mod tests {
             json!({"mcpServers": {"alpha": {"url": "/api"}}}),
             json!({"entries": [{"type": CARD, "data": {"remotes": [remote]}}, {"type": "text/html", "url": "/docs"}]}),
         ] {
-            assert_eq!(leads(&document, &url("")), [Lead::Endpoint(url("/api"))], "{document}");
+            assert_eq!(links_of(&document, &url("")), [Link::Endpoint(url("/api"))], "{document}");
         }
     }
 
     #[test]
     fn what_names_no_usable_endpoint_is_not_taken_for_one() {
-        assert_eq!(leads(&json!({"error": "not found", "url": "/help"}), &url("")), []);
-        assert_eq!(leads(&json!({"remotes": [{"url": "https://{tenant}.alpha.test/"}]}), &url("")), [Lead::Unusable]);
-        assert_eq!(leads(&json!({"name": "a", "endpoint": "/api"}), &url("")), [Lead::Guess(url("/api"))]);
-        assert_eq!(leads(&json!({"error": 404, "url": "/.well-known/mcp.json"}), &url("")), []);
-        assert_eq!(leads(&json!({"serverInfo": {}, "tools": []}), &url("")), [Lead::Guess(url("/mcp"))]);
+        assert_eq!(links_of(&json!({"error": "not found", "url": "/help"}), &url("")), []);
+        assert_eq!(
+            links_of(&json!({"remotes": [{"url": "https://{tenant}.alpha.test/"}]}), &url("")),
+            [Link::Unusable]
+        );
+        assert_eq!(links_of(&json!({"name": "a", "endpoint": "/api"}), &url("")), [Link::Guess(url("/api"))]);
+        assert_eq!(links_of(&json!({"error": 404, "url": "/.well-known/mcp.json"}), &url("")), []);
+        assert_eq!(links_of(&json!({"serverInfo": {}, "tools": []}), &url("")), [Link::Guess(url("/mcp"))]);
     }
 }

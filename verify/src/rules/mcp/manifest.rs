@@ -26,7 +26,7 @@ pub(crate) struct Resource {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Manifest {
+pub(crate) struct SkillManifest {
     /// Of SKILL.md.
     pub(crate) uri: String,
     pub(crate) name: String,
@@ -39,7 +39,7 @@ pub(crate) struct Manifest {
     pub(crate) problems: Vec<String>,
 }
 
-impl Manifest {
+impl SkillManifest {
     /// An entry of `skills/list`, or the result of `skills/get`.
     pub(crate) fn of_entry(entry: &Value) -> Self {
         let frontmatter = entry["frontmatter"].as_object().cloned();
@@ -185,7 +185,7 @@ mod tests {
     fn problems(uri: &str, other: &str) -> Vec<String> {
         let file = |uri| json!({"uri": uri, "size": 1, "digest": Sha256::of("a")});
         let frontmatter = json!({"name": "knots", "description": "Ties knots."});
-        Manifest::of_entry(&json!({"uri": uri, "frontmatter": frontmatter, "resources": [file(other), file(uri)]}))
+        SkillManifest::of_entry(&json!({"uri": uri, "frontmatter": frontmatter, "resources": [file(other), file(uri)]}))
             .problems
     }
 
@@ -211,8 +211,9 @@ mod tests {
     #[test]
     fn the_limits_are_inclusive() {
         let resource = |size| Resource { uri: String::new(), path: String::new(), digest: None, size: Some(size) };
-        let is_over =
-            |count, size| Manifest { resources: vec![resource(size); count], ..Manifest::default() }.is_over_limit();
+        let is_over = |count, size| {
+            SkillManifest { resources: vec![resource(size); count], ..SkillManifest::default() }.is_over_limit()
+        };
         assert_eq!(
             [is_over(512, 32_768), is_over(513, 0), is_over(512, 32_769), is_over(2, u64::MAX)],
             [false, true, true, true]

@@ -8,13 +8,13 @@ mod transcript;
 
 use std::collections::HashSet;
 
-pub(crate) use discovery::{Lead, leads};
-pub(crate) use manifest::{MAX_BYTES, Manifest, Resource};
+pub(crate) use discovery::{Link, links_of};
+pub(crate) use manifest::{MAX_BYTES, Resource, SkillManifest};
 use reply::UNKNOWN_METHOD;
-pub(crate) use reply::{MAX_JSON_VALUES, Reply, count_values, parse_json, reply};
+pub(crate) use reply::{MAX_JSON_VALUES, RpcReply, count_values, parse_json, reply};
 use serde_json::Value;
 pub(crate) use skill::disagrees;
-use transcript::{DRAFT_INDEX, Opening};
+use transcript::{DRAFT_INDEX, Handshake};
 pub(crate) use transcript::{EXTENSION, LEGACY, MODERN};
 
 use super::budget::Budget;
@@ -29,7 +29,7 @@ use crate::model::{
 /// What a server lists, as far as we saw.
 #[derive(Default)]
 struct ServerListing {
-    manifests: Vec<Manifest>,
+    manifests: Vec<SkillManifest>,
     dialect: Option<&'static str>,
     findings: Vec<Finding>,
     /// Why there may be more.
@@ -55,10 +55,10 @@ pub(super) fn judge(
         }
     }
     for conversation in &seen.conversations {
-        let opening = conversation.opening();
-        let mut listing = match &opening {
-            Some(opening) if conversation.uses_extension(opening) => {
-                list_by_extension(conversation, opening, budget.limits.entries)
+        let handshake = conversation.handshake();
+        let mut listing = match &handshake {
+            Some(handshake) if conversation.uses_extension(handshake) => {
+                list_by_extension(conversation, handshake, budget.limits.entries)
             }
             Some(_) => list_by_older_dialect(conversation, budget.limits.entries),
             None => ServerListing {
@@ -70,7 +70,7 @@ pub(super) fn judge(
             listing.manifests.truncate(budget.limits.entries);
             listing.failure = Some(too_long());
         }
-        if opening.as_ref().is_some_and(|it| it.extension().is_none() && it.experimental_extension().is_some()) {
+        if handshake.as_ref().is_some_and(|it| it.extension().is_none() && it.experimental_extension().is_some()) {
             let finding = MCP_OLDER_DIALECT
                 .finding("It declares the Skills extension under `experimental`, where hosts do not look for it.");
             listing.findings.push(finding.with_fix(format!("Declare `{EXTENSION}` under `capabilities.extensions`.")));
@@ -83,7 +83,7 @@ pub(super) fn judge(
             Some(_) => EndpointStatus::Unreachable,
         };
         is_all_seen &= listing.failure.is_none();
-        // An endpoint is no site and has no index, so its status says only whether it answered.
+        // An `mcp+` target has no index, so its status says only whether it answered.
         if report.target.mcp_endpoint().is_some() {
             report.status = match &listing.failure {
                 Some(failure) if !names_a_skill && failure.kind.is_refusal() => Status::Blocked,
@@ -96,7 +96,7 @@ pub(super) fn judge(
         report.mcp.push(Endpoint {
             endpoint: conversation.endpoint.clone(),
             status,
-            protocol: opening.map(|opening| opening.protocol.to_owned()),
+            protocol: handshake.map(|handshake| handshake.protocol.to_owned()),
             dialect: listing.dialect.map(str::to_owned),
             found_in: conversation.found_in.clone(),
         });
@@ -107,14 +107,14 @@ pub(super) fn judge(
 }
 
 fn judge_skills(
-    manifests: &[Manifest],
+    manifests: &[SkillManifest],
     conversation: &Conversation,
     earlier: &[ServedDigest],
     budget: &mut Budget,
 ) -> Vec<ExaminedSkill> {
     let unasked = Conversation { endpoint: conversation.endpoint.clone(), found_in: None, calls: Vec::new() };
     let (mut names, mut walked) = (HashSet::new(), HashSet::new());
-    let judge = |manifest: &Manifest| {
+    let judge = |manifest: &SkillManifest| {
         // Many entries can list one large file that was read once.
         let uris: HashSet<_> = manifest.to_read().iter().map(|resource| &resource.uri).collect();
         let reads = conversation.calls.iter().filter(|call| call.uri.as_ref().is_some_and(|uri| uris.contains(uri)));
@@ -143,10 +143,10 @@ fn too_long() -> Failure {
 /// Why the pages of `method` are not all there.
 fn unfinished(conversation: &Conversation, method: &str, key: &str) -> Option<Failure> {
     match reply(&conversation.calls_of(method).next_back()?.fetch) {
-        Reply::Result(_) if repeats_a_cursor(conversation, method) => {
+        RpcReply::Result(_) if repeats_a_cursor(conversation, method) => {
             Some(FailureKind::ServerError.because("its pages go round in a loop"))
         }
-        Reply::Result(result) if result[key].is_array() => result["nextCursor"].is_string().then(too_long),
+        RpcReply::Result(result) if result[key].is_array() => result["nextCursor"].is_string().then(too_long),
         reply if reply.error_code() == Some(UNKNOWN_METHOD) => None,
         reply => Some(reply.failure()),
     }
@@ -159,11 +159,11 @@ fn repeats_a_cursor(conversation: &Conversation, method: &str) -> bool {
 }
 
 /// Both ways of listing stop once they have more than `most`.
-fn list_by_extension(conversation: &Conversation, opening: &Opening, most: usize) -> ServerListing {
+fn list_by_extension(conversation: &Conversation, handshake: &Handshake, most: usize) -> ServerListing {
     let entries = conversation.items("skills/list", "skills");
     let mut refreshed = HashSet::new();
     let manifest = |entry| {
-        let listed = Manifest::of_entry(entry);
+        let listed = SkillManifest::of_entry(entry);
         // Many entries with one URI must not each get a copy of one large reply.
         let is_first = listed.problems.is_empty() && refreshed.insert(listed.uri.clone());
         let newer = is_first.then(|| conversation.latest("skills/get", &listed.uri)?.result()).flatten();
@@ -171,8 +171,8 @@ fn list_by_extension(conversation: &Conversation, opening: &Opening, most: usize
     };
     let mut listing = ServerListing {
         manifests: entries.iter().take(most.saturating_add(1)).map(manifest).collect(),
-        dialect: Some(if opening.extension().is_some() { "sep-2640" } else { "experimental" }),
-        findings: check_protocol(conversation, opening),
+        dialect: Some(if handshake.extension().is_some() { "sep-2640" } else { "experimental" }),
+        findings: check_protocol(conversation, handshake),
         failure: unfinished(conversation, "skills/list", "skills"),
     };
     let mut files = entries.iter().filter_map(|entry| entry["resources"].as_array()).flatten().peekable();
@@ -213,10 +213,10 @@ fn list_by_older_dialect(conversation: &Conversation, most: usize) -> ServerList
     listing
 }
 
-fn check_protocol(conversation: &Conversation, opening: &Opening) -> Vec<Finding> {
+fn check_protocol(conversation: &Conversation, handshake: &Handshake) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut breaches = Vec::new();
-    if opening.capabilities["resources"].is_null() {
+    if handshake.capabilities["resources"].is_null() {
         breaches.push("the `resources` capability is not declared".to_owned());
     }
     for method in ["skills/list", "skills/get", "resources/read", "resources/directory/read"] {
@@ -225,20 +225,20 @@ fn check_protocol(conversation: &Conversation, opening: &Opening) -> Vec<Finding
             result["ttlMs"].is_u64() && matches!(result["cacheScope"].as_str(), Some("public" | "private"))
         };
         match reply(&call.fetch) {
-            Reply::Error(error) if error["code"] == UNKNOWN_METHOD => {
+            RpcReply::Error(error) if error["code"] == UNKNOWN_METHOD => {
                 findings
                     .push(MCP_METHOD_MISSING.finding(format!("The server does not know {method}.")).expecting(method));
             }
             // What else goes wrong with a file is reported with its skill.
             _ if method == "resources/read" => {}
-            Reply::Error(error) if error["code"] == -32602 && method != "skills/list" => {
+            RpcReply::Error(error) if error["code"] == -32602 && method != "skills/list" => {
                 breaches.push(format!("{method} does not know {}", quote(call.uri.as_deref().unwrap_or_default())));
             }
-            reply @ Reply::Error(_) if method != "skills/list" => findings.push(reply.failure().finding(method)),
-            Reply::Result(result) if method == "skills/get" && !result["skill"].is_object() => {
+            reply @ RpcReply::Error(_) if method != "skills/list" => findings.push(reply.failure().finding(method)),
+            RpcReply::Result(result) if method == "skills/get" && !result["skill"].is_object() => {
                 breaches.push(format!("{method} gives no `skill`"));
             }
-            Reply::Result(result) if opening.protocol == MODERN => {
+            RpcReply::Result(result) if handshake.protocol == MODERN => {
                 breaches.extend(result["resultType"].is_null().then(|| format!("{method} gives no `resultType`")));
                 if method.starts_with("skills/") && !has_cache_fields(&result) {
                     breaches.push(format!("{method} gives no valid `ttlMs` and `cacheScope`"));

@@ -16,7 +16,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
     GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
 
-pub(crate) enum Reply {
+pub(crate) enum RpcReply {
     Result(Value),
     /// The `error` object.
     Error(Value),
@@ -25,28 +25,28 @@ pub(crate) enum Reply {
     Unobserved(Failure),
 }
 
-pub(crate) fn reply(fetch: &Fetch) -> Reply {
+pub(crate) fn reply(fetch: &Fetch) -> RpcReply {
     let status = fetch.response().map_or(0, |response| response.status);
     if let Answer::Unobserved(failure) = answer(fetch)
         && (failure.kind != FailureKind::ServerError || !(200..500).contains(&status))
     {
-        return Reply::Unobserved(failure);
+        return RpcReply::Unobserved(failure);
     }
     let bytes = fetch.body().map_or(&[][..], |body| &body.bytes);
     let mut message = match parse_json(bytes) {
-        Err(failure) => return Reply::Unobserved(failure),
+        Err(failure) => return RpcReply::Unobserved(failure),
         Ok(message @ Value::Object(_)) => message,
-        Ok(_) => return Reply::Foreign(status),
+        Ok(_) => return RpcReply::Foreign(status),
     };
     match (message["result"].take(), message["error"].take()) {
         (result @ Value::Object(_), _) => match result["resultType"].as_str() {
-            None | Some("complete") => Reply::Result(result),
+            None | Some("complete") => RpcReply::Result(result),
             Some(other) => {
-                Reply::Unobserved(FailureKind::ServerError.because(format!("its resultType is {}", clip(other, 40))))
+                RpcReply::Unobserved(FailureKind::ServerError.because(format!("its resultType is {}", clip(other, 40))))
             }
         },
-        (_, error) if error["code"].is_i64() => Reply::Error(error),
-        _ => Reply::Foreign(status),
+        (_, error) if error["code"].is_i64() => RpcReply::Error(error),
+        _ => RpcReply::Foreign(status),
     }
 }
 
@@ -74,7 +74,7 @@ pub(crate) fn parse_json(bytes: &[u8]) -> Result<Value, Failure> {
     Ok(serde_json::from_slice(bytes).unwrap_or_default())
 }
 
-impl Reply {
+impl RpcReply {
     pub(crate) fn result(self) -> Option<Value> {
         if let Self::Result(result) = self { Some(result) } else { None }
     }

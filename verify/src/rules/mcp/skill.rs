@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value};
 
-use super::manifest::{MAX_BYTES, MAX_FILES, Manifest, Resource, decode};
-use super::reply::{Reply, UNKNOWN_METHOD};
+use super::manifest::{MAX_BYTES, MAX_FILES, Resource, SkillManifest, decode};
+use super::reply::{RpcReply, UNKNOWN_METHOD};
 use crate::model::{Body, Conversation, DigestVerdict, FailureKind, Finding, Source};
 use crate::rules::budget::Budget;
 use crate::rules::contents::{Contents, SKILL_MD};
@@ -14,13 +14,13 @@ use crate::rules::mismatch::{Mismatch, ServedDigest};
 use crate::rules::registry::*;
 use crate::rules::wording::{clip, some_of};
 use crate::rules::yaml::is_same_but_for_type;
-use crate::rules::{exposure, frontmatter, inside};
+use crate::rules::{exposure, frontmatter, skill_checks};
 
 /// "No such resource": in 2026-07-28, and before it.
 const NOT_FOUND: [i64; 2] = [-32602, -32002];
 
 pub(super) fn judge(
-    manifest: &Manifest,
+    manifest: &SkillManifest,
     conversation: &Conversation,
     earlier: &[ServedDigest],
     budget: &mut Budget,
@@ -65,7 +65,7 @@ pub(super) fn judge(
     findings.into_iter().for_each(|finding| examined.report(finding.at(&manifest.uri)));
 
     examined.take(contents, &manifest.uri, budget);
-    inside::check(&mut examined, &manifest.uri, "List the files among the skill's resources, and serve them.");
+    skill_checks::check(&mut examined, &manifest.uri, "List the files among the skill's resources, and serve them.");
     match (examined.usable_frontmatter().cloned(), &manifest.frontmatter) {
         (Some(own), Some(listed)) => {
             compare(listed, &own.fields).into_iter().for_each(|f| examined.report(f.at(&manifest.uri)))
@@ -78,7 +78,7 @@ pub(super) fn judge(
 }
 
 /// Whether what was read disagrees with the manifest, so that both are worth fetching once more.
-pub(crate) fn disagrees(manifest: &Manifest, resource: &Resource, body: Option<&Body>) -> bool {
+pub(crate) fn disagrees(manifest: &SkillManifest, resource: &Resource, body: Option<&Body>) -> bool {
     let Some(body) = body else { return true };
     let own = (resource.path == SKILL_MD).then(|| frontmatter::read(&body.bytes).ok()).flatten();
     let differences = manifest.frontmatter.as_ref().zip(own).map(|(listed, own)| compare(listed, &own.fields));
@@ -86,7 +86,7 @@ pub(crate) fn disagrees(manifest: &Manifest, resource: &Resource, body: Option<&
         || differences.iter().flatten().any(|f| f.is(&MCP_FRONTMATTER_DIFFERS))
 }
 
-fn check_entry(manifest: &Manifest) -> Vec<Finding> {
+fn check_entry(manifest: &SkillManifest) -> Vec<Finding> {
     let mut findings = Vec::new();
     if !manifest.problems.is_empty() {
         let problems = Vec::from_iter(manifest.problems.iter().take(5).map(String::as_str));
@@ -105,7 +105,7 @@ fn check_entry(manifest: &Manifest) -> Vec<Finding> {
 }
 
 /// `None` if the server lacks the method, which is reported once for all its skills.
-fn unread(resource: &Resource, reply: Option<Reply>) -> Option<Finding> {
+fn unread(resource: &Resource, reply: Option<RpcReply>) -> Option<Finding> {
     let what = clip(&resource.path, 120);
     let missing = |how: &str| {
         let finding = ARTIFACT_MISSING.finding(format!("The server lists {what}, but {how}."));
@@ -113,7 +113,7 @@ fn unread(resource: &Resource, reply: Option<Reply>) -> Option<Finding> {
     };
     Some(match reply {
         None => FailureKind::TooLarge.because("it is past our limit on one server (--max-mcp-reads)").finding(&what),
-        Some(Reply::Result(result)) if result["contents"].as_array().is_some_and(Vec::is_empty) => {
+        Some(RpcReply::Result(result)) if result["contents"].as_array().is_some_and(Vec::is_empty) => {
             missing("gives no contents for it")
         }
         Some(reply) => match reply.error_code() {
@@ -124,7 +124,12 @@ fn unread(resource: &Resource, reply: Option<Reply>) -> Option<Finding> {
     })
 }
 
-fn discrepancy(resource: &Resource, body: &Body, manifest: &Manifest, earlier: &[ServedDigest]) -> Option<Finding> {
+fn discrepancy(
+    resource: &Resource,
+    body: &Body,
+    manifest: &SkillManifest,
+    earlier: &[ServedDigest],
+) -> Option<Finding> {
     let (what, size) = (clip(&resource.path, 120), body.bytes.len() as u64);
     if let Some(declared) = resource.digest.filter(|declared| *declared != body.sha256) {
         let is_siblings =
@@ -137,7 +142,7 @@ fn discrepancy(resource: &Resource, body: &Body, manifest: &Manifest, earlier: &
                 response: None,
                 is_siblings,
                 was_served_earlier,
-                stranger: None,
+                wrong_file: None,
                 is_skill_md: resource.path == SKILL_MD,
             }
             .finding(&what),
@@ -172,7 +177,7 @@ fn compare(listed: &Map<String, Value>, own: &Map<String, Value>) -> Vec<Finding
 }
 
 /// Only the folder of one skill is walked, so most skills have no such finding.
-pub(super) fn unlisted_files(manifest: &Manifest, conversation: &Conversation) -> Option<Finding> {
+pub(super) fn unlisted_files(manifest: &SkillManifest, conversation: &Conversation) -> Option<Finding> {
     let root = manifest.root().filter(|_| !manifest.is_dynamic && manifest.problems.is_empty())?;
     conversation.calls_of("resources/directory/read").find(|call| call.uri.as_deref() == Some(root))?;
     let root = format!("{root}/");

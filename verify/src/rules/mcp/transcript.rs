@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::manifest::Manifest;
-use super::reply::{Reply, parse_json, reply};
+use super::manifest::SkillManifest;
+use super::reply::{RpcReply, parse_json, reply};
 use crate::model::{Call, Conversation};
 
 pub(crate) const MODERN: &str = "2026-07-28";
@@ -15,12 +15,12 @@ pub(crate) const EXTENSION: &str = "io.modelcontextprotocol/skills";
 pub(crate) const DRAFT_INDEX: &str = "skill://index.json";
 
 /// What the server said about itself.
-pub(crate) struct Opening {
+pub(crate) struct Handshake {
     pub(crate) protocol: &'static str,
     pub(crate) capabilities: Value,
 }
 
-impl Opening {
+impl Handshake {
     /// The Skills extension's settings, if it is declared.
     pub(crate) fn extension(&self) -> Option<&Value> {
         self.capabilities["extensions"].get(EXTENSION)
@@ -38,14 +38,14 @@ impl Conversation {
     }
 
     /// The latest reply to `method` about `uri`.
-    pub(crate) fn latest(&self, method: &str, uri: &str) -> Option<Reply> {
+    pub(crate) fn latest(&self, method: &str, uri: &str) -> Option<RpcReply> {
         self.calls_of(method).rfind(|call| call.uri.as_deref() == Some(uri)).map(|call| reply(&call.fetch))
     }
 
-    pub(crate) fn opening(&self) -> Option<Opening> {
+    pub(crate) fn handshake(&self) -> Option<Handshake> {
         let open = |method, agree: fn(&Value) -> Option<&'static str>| {
             let mut result = reply(&self.calls_of(method).next()?.fetch).result()?;
-            Some(Opening { protocol: agree(&result)?, capabilities: result["capabilities"].take() })
+            Some(Handshake { protocol: agree(&result)?, capabilities: result["capabilities"].take() })
         };
         open("server/discover", |result| {
             result["supportedVersions"].as_array()?.contains(&MODERN.into()).then_some(MODERN)
@@ -56,12 +56,12 @@ impl Conversation {
     }
 
     /// Whether `skills/list` is what says which skills there are. If not, the server's resources may.
-    pub(crate) fn uses_extension(&self, opening: &Opening) -> bool {
+    pub(crate) fn uses_extension(&self, handshake: &Handshake) -> bool {
         let is_implemented = || {
             self.calls_of("skills/list")
-                .any(|call| matches!(reply(&call.fetch), Reply::Result(_) | Reply::Unobserved(_)))
+                .any(|call| matches!(reply(&call.fetch), RpcReply::Result(_) | RpcReply::Unobserved(_)))
         };
-        opening.extension().is_some() || opening.experimental_extension().is_some() && is_implemented()
+        handshake.extension().is_some() || handshake.experimental_extension().is_some() && is_implemented()
     }
 
     /// The items under `key` in every page that `method` gave, without those that a repeated page gave again.
@@ -95,16 +95,16 @@ impl Conversation {
     }
 
     /// The skills among [`Self::undescribed_resources`].
-    pub(crate) fn plain_skills(&self) -> Vec<Manifest> {
-        self.undescribed_resources().into_iter().filter_map(Manifest::of_plain_resource).collect()
+    pub(crate) fn plain_skills(&self) -> Vec<SkillManifest> {
+        self.undescribed_resources().into_iter().filter_map(SkillManifest::of_plain_resource).collect()
     }
 
     /// The skills that one of [`Self::older_listings`] describes; `None` if it was not read.
-    pub(crate) fn older_manifests(&self, uri: &str) -> Option<Vec<Manifest>> {
+    pub(crate) fn older_manifests(&self, uri: &str) -> Option<Vec<SkillManifest>> {
         let document = parse_json(&self.latest("resources/read", uri)?.content(uri)?.bytes).ok()?;
         match uri {
-            DRAFT_INDEX => Some(document["skills"].as_array()?.iter().map(Manifest::of_draft).collect()),
-            _ => Some(vec![Manifest::of_fastmcp(uri, &document)?]),
+            DRAFT_INDEX => Some(document["skills"].as_array()?.iter().map(SkillManifest::of_draft).collect()),
+            _ => Some(vec![SkillManifest::of_fastmcp(uri, &document)?]),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::mentions::{Manner, Mention, mentions};
+use super::mentions::{Mention, Usage, mentions};
 use crate::model::{Finding, SkillFile};
 use crate::rules::contents::{Contents, is_script};
 use crate::rules::registry::{REFERENCE_MISSING, REFERENCE_OUTSIDE, SCRIPT_NOT_EXECUTABLE};
@@ -16,19 +16,19 @@ pub(crate) fn check(skill_md: &str, body: &str, contents: &Contents, how_to_ship
     let body_start = skill_md.len() - body.len();
     let mentions = mentions(&body[..body.floor_char_boundary(BYTES_READ)]);
     let files = BTreeMap::from_iter(contents.files.iter().map(|file| (file.path.as_str(), file)));
-    let written = mentions.iter().filter(|mention| mention.manner == Manner::Written);
+    let written = mentions.iter().filter(|mention| mention.usage == Usage::Written);
     let written: HashSet<_> = written.filter_map(|mention| inside(&mention.path)).collect();
     let sets_the_bit = body.contains("chmod ");
 
     let (mut missing, mut outside, mut not_executable) = (Vec::new(), Vec::new(), Vec::new());
     let mut seen = HashSet::new();
-    for mention in mentions.iter().filter(|mention| seen.insert((&mention.path, mention.manner == Manner::Run))) {
-        match (mention.manner, inside(&mention.path)) {
-            (Manner::Link, None) => outside.push(mention),
-            (Manner::Link | Manner::Named, Some(path)) if !is_shipped(&path, &files) && !written.contains(&path) => {
+    for mention in mentions.iter().filter(|mention| seen.insert((&mention.path, mention.usage == Usage::Run))) {
+        match (mention.usage, inside(&mention.path)) {
+            (Usage::Link, None) => outside.push(mention),
+            (Usage::Link | Usage::Named, Some(path)) if !is_shipped(&path, &files) && !written.contains(&path) => {
                 missing.push(mention)
             }
-            (Manner::Run, Some(path)) if !sets_the_bit && files.get(&*path).is_some_and(|file| lacks_the_bit(file)) => {
+            (Usage::Run, Some(path)) if !sets_the_bit && files.get(&*path).is_some_and(|file| lacks_the_bit(file)) => {
                 not_executable.push(mention)
             }
             _ => {}
@@ -45,7 +45,7 @@ pub(crate) fn check(skill_md: &str, body: &str, contents: &Contents, how_to_ship
     let findings = [
         located(&missing, &|paths, first| {
             let message = format!("SKILL.md refers to {paths}, which the skill does not ship.");
-            match namesake(first, &files) {
+            match same_name(first, &files) {
                 Some(near) => REFERENCE_MISSING.finding(format!("{message} It has {}.", quote(near))).with_fix(format!(
                     "Give each path exactly as the file has it, in letter case too. If a file is left out: {how_to_ship}"
                 )),
@@ -64,7 +64,7 @@ pub(crate) fn check(skill_md: &str, body: &str, contents: &Contents, how_to_ship
                 Some("js" | "mjs" | "cjs") => "node",
                 _ => "bash",
             };
-            let or_set_it = if contents.packing.is_some() { " Or run `chmod +x` on it before packing." } else { "" };
+            let or_set_it = if contents.is_archive { " Or run `chmod +x` on it before packing." } else { "" };
             let fix = format!(
                 "Name its interpreter, as in `{interpreter} {first}`, which works with every client.{or_set_it}"
             );
@@ -102,7 +102,7 @@ fn lacks_the_bit(file: &SkillFile) -> bool {
 }
 
 /// A file that was probably meant: one of the same name, in any letter case or folder.
-fn namesake<'a>(path: &str, files: &BTreeMap<&'a str, &SkillFile>) -> Option<&'a str> {
+fn same_name<'a>(path: &str, files: &BTreeMap<&'a str, &SkillFile>) -> Option<&'a str> {
     let name_of = |path: &str| path.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
     let name = Some(name_of(path)).filter(|name| name != "skill.md")?;
     files.keys().copied().find(|file| name_of(file) == name)

@@ -3,12 +3,12 @@
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 
 use super::paths::{command, html_links, link_path, named_path};
-use super::prose::{Cue, asks_to_run, cue, is_about_elsewhere, is_disowned, is_made_later, sentence_around};
+use super::prose::{Cue, asks_to_run, cue, is_about_elsewhere, is_made_later, is_placed_elsewhere, sentence_around};
 
 const SHELLS: [&str; 6] = ["", "sh", "bash", "shell", "zsh", "console"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Manner {
+pub(super) enum Usage {
     /// A Markdown link or image.
     Link,
     /// A path, in a sentence that treats it as the skill's own.
@@ -22,13 +22,13 @@ pub(super) enum Manner {
 #[derive(Debug)]
 pub(super) struct Mention {
     pub(super) path: String,
-    pub(super) manner: Manner,
+    pub(super) usage: Usage,
     /// In bytes from the start of the Markdown.
     pub(super) offset: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Form {
+enum Markup {
     Link,
     Code,
     /// A word of the prose itself.
@@ -36,9 +36,9 @@ enum Form {
 }
 
 /// What may be a path, waiting for the end of its sentence.
-struct Pending {
+struct PathCandidate {
     text: String,
-    form: Form,
+    markup: Markup,
     /// Where it stands in the block's prose.
     at: usize,
     offset: usize,
@@ -49,8 +49,8 @@ pub(super) fn mentions(markdown: &str) -> Vec<Mention> {
     let (mut is_shell, mut is_code, mut links_open) = (false, false, 0);
     let events = Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES).into_offset_iter();
     for (event, range) in TextMergeWithOffset::new(events) {
-        let mut wait = |text: &str, form, ahead: usize| {
-            pending.push(Pending { text: text.to_owned(), form, at: prose.len() + ahead, offset: range.start });
+        let mut wait = |text: &str, markup, ahead: usize| {
+            pending.push(PathCandidate { text: text.to_owned(), markup, at: prose.len() + ahead, offset: range.start });
         };
         match event {
             Event::Start(Tag::CodeBlock(kind)) => {
@@ -61,27 +61,27 @@ pub(super) fn mentions(markdown: &str) -> Vec<Mention> {
             Event::Text(code) if is_code => {
                 let mut offset = range.start;
                 for line in code.split_inclusive('\n').filter(|_| is_shell) {
-                    found.extend(command(line, true).map(|path| Mention { path, manner: Manner::Run, offset }));
+                    found.extend(command(line, true).map(|path| Mention { path, usage: Usage::Run, offset }));
                     offset += line.len();
                 }
             }
             Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. }) => {
                 links_open += 1;
                 if link_type != LinkType::Email {
-                    wait(&dest_url, Form::Link, 0);
+                    wait(&dest_url, Markup::Link, 0);
                 }
             }
             Event::End(TagEnd::Link | TagEnd::Image) => links_open -= 1,
             Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => {
-                html_links(&markdown[range.clone()]).for_each(|destination| wait(destination, Form::Link, 0));
+                html_links(&markdown[range.clone()]).for_each(|destination| wait(destination, Markup::Link, 0));
             }
             // A link's label is no second path.
-            Event::Code(code) if links_open == 0 => wait(&code, Form::Code, 0),
+            Event::Code(code) if links_open == 0 => wait(&code, Markup::Code, 0),
             Event::Text(text) if links_open == 0 => {
                 let mut at = 0;
                 for word in text.split(' ') {
                     if word.contains('/') {
-                        wait(word.trim_start_matches('(').trim_end_matches(['.', ',', ';', ')']), Form::Bare, at);
+                        wait(word.trim_start_matches('(').trim_end_matches(['.', ',', ';', ')']), Markup::Bare, at);
                     }
                     at += word.len() + 1;
                 }
@@ -97,7 +97,7 @@ pub(super) fn mentions(markdown: &str) -> Vec<Mention> {
                 | TagEnd::TableRow
                 | TagEnd::TableHead,
             ) => {
-                found.extend(pending.drain(..).flat_map(|pending| pending.settle(&prose)));
+                found.extend(pending.drain(..).flat_map(|pending| pending.classify(&prose)));
                 prose.clear();
             }
             _ => {}
@@ -106,29 +106,29 @@ pub(super) fn mentions(markdown: &str) -> Vec<Mention> {
     found
 }
 
-impl Pending {
-    fn settle(self, prose: &str) -> Vec<Mention> {
-        let path = if self.form == Form::Link { link_path(&self.text) } else { named_path(&self.text) };
-        let run = command(&self.text, false).filter(|_| self.form == Form::Code);
+impl PathCandidate {
+    fn classify(self, prose: &str) -> Vec<Mention> {
+        let path = if self.markup == Markup::Link { link_path(&self.text) } else { named_path(&self.text) };
+        let run = command(&self.text, false).filter(|_| self.markup == Markup::Code);
         if path.is_none() && run.is_none() {
             return Vec::new();
         }
         let (before, after) = sentence_around(prose, self.at);
-        let manner = path.as_ref().and_then(|path| match (cue(before), self.form) {
-            (Cue::WritingIt, _) => Some(Manner::Written),
-            _ if is_made_later(after) => Some(Manner::Written),
-            (_, Form::Link) => Some(Manner::Link),
-            _ if is_about_elsewhere(before) || is_disowned(after) => None,
-            (Cue::Using, _) => Some(Manner::Named),
-            (_, Form::Bare) => None,
+        let usage = path.as_ref().and_then(|path| match (cue(before), self.markup) {
+            (Cue::WritingIt, _) => Some(Usage::Written),
+            _ if is_made_later(after) => Some(Usage::Written),
+            (_, Markup::Link) => Some(Usage::Link),
+            _ if is_about_elsewhere(before) || is_placed_elsewhere(after) => None,
+            (Cue::Using, _) => Some(Usage::Named),
+            (_, Markup::Bare) => None,
             // Projects have `scripts/` and `assets/` of their own, but hardly ever `references/`.
-            _ if path.starts_with("references/") => Some(Manner::Named),
+            _ if path.starts_with("references/") => Some(Usage::Named),
             // A script that heads an item, as in a list of what the skill brings.
-            _ => (before.trim().is_empty() && path.starts_with("scripts/")).then_some(Manner::Named),
+            _ => (before.trim().is_empty() && path.starts_with("scripts/")).then_some(Usage::Named),
         });
-        let run = run.filter(|_| self.text.contains(' ') || asks_to_run(before)).map(|path| (path, Manner::Run));
-        let mention = |(path, manner)| Mention { path, manner, offset: self.offset };
-        path.zip(manner).into_iter().chain(run).map(mention).collect()
+        let run = run.filter(|_| self.text.contains(' ') || asks_to_run(before)).map(|path| (path, Usage::Run));
+        let mention = |(path, usage)| Mention { path, usage, offset: self.offset };
+        path.zip(usage).into_iter().chain(run).map(mention).collect()
     }
 }
 
@@ -139,8 +139,7 @@ mod tests {
     use super::*;
 
     fn needed(markdown: &str) -> String {
-        let needed =
-            mentions(markdown).into_iter().filter(|found| matches!(found.manner, Manner::Link | Manner::Named));
+        let needed = mentions(markdown).into_iter().filter(|found| matches!(found.usage, Usage::Link | Usage::Named));
         Vec::from_iter(needed.map(|found| found.path)).join(" ")
     }
 
@@ -188,7 +187,7 @@ mod tests {
 
     #[test]
     fn a_script_is_run_directly_only_by_a_command() {
-        let is_run = |markdown| mentions(markdown).iter().any(|found| found.manner == Manner::Run);
+        let is_run = |markdown| mentions(markdown).iter().any(|found| found.usage == Usage::Run);
         assert!(
             ["Run `./scripts/a.sh`.", "Try `scripts/a.sh --all`.", "```sh\n$ scripts/a.sh\n```"]
                 .into_iter()

@@ -123,7 +123,7 @@ pub(super) fn is_about_elsewhere(text: &str) -> bool {
 }
 
 /// Whether the words after a path say that it lies among the user's files, or may not be there.
-pub(super) fn is_disowned(after: &str) -> bool {
+pub(super) fn is_placed_elsewhere(after: &str) -> bool {
     let next = Vec::from_iter(words(after).take(6));
     let is_place = next.first().is_some_and(|word| ["in", "from", "of", "at", "if", "when"].contains(&&**word));
     is_place && is_about_elsewhere(&next.join(" "))

@@ -1,8 +1,6 @@
 //! What a rule consists of.
 
-use std::fmt;
-
-use crate::model::Severity;
+use crate::model::{Severity, words};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Rule {
@@ -19,22 +17,13 @@ pub struct Rule {
     pub needs_fixing: bool,
 }
 
-/// How strongly the cited text asks for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Level {
-    Must,
-    Should,
-    /// No rule is broken: the citation gives the background.
-    None,
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Must => "MUST",
-            Self::Should => "SHOULD",
-            Self::None => "none",
-        })
+words! {
+    /// How strongly the cited text asks for it.
+    pub enum Level {
+        Must = "MUST",
+        Should = "SHOULD",
+        /// No rule is broken: the citation gives the background.
+        None = "none",
     }
 }
 

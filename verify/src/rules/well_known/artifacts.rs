@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::hosting;
-use super::listing::{Listed, Role};
+use super::listing::{ListedFile, Role};
 use crate::model::{Body, DigestVerdict, Failure, FailureKind, Fetch, Finding, Response, Severity, Sha256};
 use crate::rules::answer::media_type;
 use crate::rules::archive;
@@ -12,9 +12,9 @@ use crate::rules::contents::Contents;
 use crate::rules::examined::ExaminedSkill;
 use crate::rules::mismatch::Mismatch;
 use crate::rules::registry::{ARTIFACT_MEDIA_TYPE, ARTIFACT_MISSING, FRONTMATTER_MISSING};
-use crate::rules::served::Served;
+use crate::rules::served::ServedFiles;
 use crate::rules::wording::{clip, quote};
-use crate::rules::{Answer, Container, ServedDigest, answer, frontmatter};
+use crate::rules::{Answer, ArchiveFormat, ServedDigest, answer, frontmatter};
 
 /// An entry can list thousands of files, and the first few faults of a kind say all there is to say.
 const MAX_FILE_FINDINGS: usize = 10;
@@ -31,12 +31,12 @@ pub(super) struct Artifacts<'a> {
 }
 
 impl<'a> Artifacts<'a> {
-    pub(super) fn body_of(&self, file: &Listed) -> Option<&'a Body> {
+    pub(super) fn body_of(&self, file: &ListedFile) -> Option<&'a Body> {
         answer(self.fetched.get(file.url.as_str())?).body()
     }
 
     /// What the main file of the skill `name` is, if it is plainly not that skill.
-    pub(super) fn stranger(&self, file: &Listed, name: &str) -> Option<String> {
+    pub(super) fn wrong_file(&self, file: &ListedFile, name: &str) -> Option<String> {
         let response = self.fetched.get(file.url.as_str())?.response()?;
         let body = self.body_of(file).filter(|_| file.is_skill_md() || file.role == Role::Archive)?;
         no_skill(response, body).map(str::to_owned).or_else(|| {
@@ -45,7 +45,7 @@ impl<'a> Artifacts<'a> {
         })
     }
 
-    pub(super) fn examine(&self, examined: &mut ExaminedSkill, files: &[Listed], budget: &mut Budget) {
+    pub(super) fn examine(&self, examined: &mut ExaminedSkill, files: &[ListedFile], budget: &mut Budget) {
         let mut contents = Contents::default();
         let mut findings = Vec::new();
         let (mut seen, mut has_mismatch) = (0, false);
@@ -74,7 +74,7 @@ impl<'a> Artifacts<'a> {
                 .extend(found.into_iter().take(room.saturating_sub(findings.len())).map(|f| f.at(file.url.as_str())));
         }
         let is_all_seen = seen == files.len();
-        if contents.packing.is_none() {
+        if !contents.is_archive {
             contents.is_complete = is_all_seen && contents.skill_md.is_some();
         }
         examined.skill.digest = match () {
@@ -92,7 +92,7 @@ impl<'a> Artifacts<'a> {
         }
     }
 
-    fn note_served(&self, file: &Listed, problem: Option<&Finding>, served: &mut Served) {
+    fn note_served(&self, file: &ListedFile, problem: Option<&Finding>, served: &mut ServedFiles) {
         served.is_partly_unseen |= problem.is_some_and(|finding| finding.severity == Severity::Unobserved);
         // A web page in a file's place means that the file is missing, and it may differ with every request.
         let response = self.fetched.get(file.url.as_str()).and_then(Fetch::response);
@@ -107,7 +107,7 @@ impl<'a> Artifacts<'a> {
     /// The file's bytes, if they came and do not fail a digest.
     fn verified(
         &self,
-        file: &Listed,
+        file: &ListedFile,
         examined: &mut ExaminedSkill,
         budget: &mut Budget,
     ) -> Result<(&'a Response, &'a Body), Box<Finding>> {
@@ -142,7 +142,7 @@ impl<'a> Artifacts<'a> {
                     is_siblings: self.sibling_digests.contains(&declared),
                     was_served_earlier: self.earlier.contains(&(examined.skill.name.clone(), declared)),
                     is_skill_md: file.is_skill_md(),
-                    stranger: self.stranger(file, &examined.skill.name),
+                    wrong_file: self.wrong_file(file, &examined.skill.name),
                 };
                 examined.serves_wrong_file |= !mismatch.is_mended_by_new_digest();
                 Err(mismatch.finding(&what).into())
@@ -169,7 +169,7 @@ fn no_skill(response: &Response, body: &Body) -> Option<&'static str> {
 }
 
 /// Whether a whole HTML document came for a file whose name rules that out.
-fn is_catch_all_page(file: &Listed, response: &Response) -> bool {
+fn is_catch_all_page(file: &ListedFile, response: &Response) -> bool {
     let endings = [".md", ".txt", ".json", ".yaml", ".yml", ".py", ".sh", ".js", ".ts", ".gz", ".zip"];
     response.page.is_some()
         && media_type(response).as_deref() == Some("text/html")
@@ -181,13 +181,13 @@ fn is_catch_all_page(file: &Listed, response: &Response) -> bool {
 }
 
 fn look_inside(
-    file: &Listed,
+    file: &ListedFile,
     response: &Response,
     body: &Body,
     contents: &mut Contents,
     budget: &mut Budget,
 ) -> Vec<Finding> {
-    let container = Container::of(&body.bytes);
+    let container = ArchiveFormat::of(&body.bytes);
     match &file.role {
         // The entry lists some other thing, which is its one fault.
         _ if file.is_role_guessed && no_skill(response, body).is_some() => Vec::new(),

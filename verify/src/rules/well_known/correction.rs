@@ -8,11 +8,11 @@ use url::{Position, Url};
 
 use super::document::{Entry, OTHER_DIGEST_KEYS};
 use super::entry::JudgedEntry;
+use super::fetched::FetchedIndex;
 use super::fields::declared_loosely;
 use super::index::JudgedIndex;
 use super::json::Object;
 use super::listing::{Role, resolve};
-use super::published::Published;
 use super::recognition::SCHEMA;
 use crate::model::{Body, Correction, Fetch, Finding, Format, Response, Severity, Sha256, Source, WellKnown};
 use crate::rules::budget::Budget;
@@ -28,7 +28,7 @@ const MENDED_BY_THE_FILE: [Rule; 7] =
 /// An object's keys, each with its value as JSON text. The publisher's own values stay as they were written.
 type Members = Vec<(String, String)>;
 
-struct Draft<'a> {
+struct CorrectionBuilder<'a> {
     format: Format,
     /// Where the index is now, and where the correction goes.
     base: &'a Url,
@@ -51,7 +51,7 @@ pub(super) fn derive(judged_index: &JudgedIndex, seen: &WellKnown) -> Option<Cor
     } else {
         Url::parse(&seen.current.url).ok()?
     };
-    let mut draft = Draft {
+    let mut draft = CorrectionBuilder {
         format: document.format,
         base,
         home,
@@ -106,7 +106,7 @@ pub(super) fn derive(judged_index: &JudgedIndex, seen: &WellKnown) -> Option<Cor
         _ => &["$schema", "skills"],
     };
     index.extend(others(&document.top, replaced));
-    let Draft { home, changes, mut needs_a_person, .. } = draft;
+    let CorrectionBuilder { home, changes, mut needs_a_person, .. } = draft;
     (!changes.is_empty()).then(|| {
         let index_json = object_text(&index, "") + "\n";
         needs_a_person.extend(what_is_left(&index_json, &home, &judged_index.index, seen));
@@ -115,10 +115,10 @@ pub(super) fn derive(judged_index: &JudgedIndex, seen: &WellKnown) -> Option<Cor
 }
 
 /// Judges the corrected index against the files that were fetched, and gives each fault that its entries still have.
-fn what_is_left(index_json: &str, home: &Url, original: &Published, seen: &WellKnown) -> Vec<String> {
+fn what_is_left(index_json: &str, home: &Url, original: &FetchedIndex, seen: &WellKnown) -> Vec<String> {
     let response = Response { body: Some(Body::new(index_json.to_owned())), ..original.response.clone() };
     let fetch = Fetch { url: home.to_string(), redirects: Vec::new(), outcome: Ok(response), ..original.fetch.clone() };
-    let Some(corrected) = Published::read(&fetch, Source::AgentSkills, original.limits) else { return Vec::new() };
+    let Some(corrected) = FetchedIndex::read(&fetch, Source::AgentSkills, original.limits) else { return Vec::new() };
     let entries = corrected.judge(seen, &[], &mut Budget::new(original.limits)).entries;
     if entries.is_empty() {
         return vec!["The index lists no skill. Add an entry.".to_owned()];
@@ -157,9 +157,9 @@ fn object_text(members: &Members, indent: &str) -> String {
     format!("{{\n{}\n{indent}}}", Vec::from_iter(lines).join(",\n"))
 }
 
-impl Draft<'_> {
+impl CorrectionBuilder<'_> {
     fn entry(&mut self, entry: &Entry, judged: &JudgedEntry) -> Members {
-        let label = quote(&judged.remedy.name.clone().unwrap_or_else(|| judged.examined.skill.name.clone()));
+        let label = quote(&judged.correct.name.clone().unwrap_or_else(|| judged.examined.skill.name.clone()));
         let keeps_digest = judged.examined.serves_wrong_file;
         let mut fields = Members::new();
         let mut replaced = if self.format == Format::Current { Vec::new() } else { vec!["files", "package"] };
@@ -168,12 +168,12 @@ impl Draft<'_> {
             let right = match key {
                 "url" => self.url(entry, judged),
                 "digest" | "type" if keeps_digest => None,
-                "digest" => judged.remedy.value(key).or(declared_loosely(entry).map(|digest| digest.to_string())),
+                "digest" => judged.correct.value(key).or(declared_loosely(entry).map(|digest| digest.to_string())),
                 "description" => {
-                    judged.remedy.value(key).filter(|right| listed.as_deref().map(str::trim) != Some(right))
+                    judged.correct.value(key).filter(|right| listed.as_deref().map(str::trim) != Some(right))
                 }
                 "name" => self.name(entry, judged),
-                _ => judged.remedy.value(key),
+                _ => judged.correct.value(key),
             };
             if right.is_some() && right != listed && self.format == Format::Current {
                 self.changes.push(format!("{label}: set `{key}`."));
@@ -182,7 +182,7 @@ impl Draft<'_> {
             fields.extend(right.or(listed).map(|value| (key.to_owned(), Value::from(value).to_string())));
         }
         for key in
-            OTHER_DIGEST_KEYS.into_iter().filter(|key| !keeps_digest && contradicts(entry, key, judged.remedy.digest))
+            OTHER_DIGEST_KEYS.into_iter().filter(|key| !keeps_digest && contradicts(entry, key, judged.correct.digest))
         {
             if !replaced.contains(&key) {
                 self.changes.push(format!("{label}: removed `{key}`, which is not the hash of the file."));
@@ -192,7 +192,7 @@ impl Draft<'_> {
 
         let mut notes = Vec::new();
         let declared = judged.files.first().and_then(|file| file.digest).or(declared_loosely(entry));
-        if !keeps_digest && judged.remedy.digest.is_some() && judged.remedy.digest != declared {
+        if !keeps_digest && judged.correct.digest.is_some() && judged.correct.digest != declared {
             notes.push(
                 "The digest was computed from the file served now. Confirm that it is the intended file.".to_owned(),
             );
@@ -214,7 +214,7 @@ impl Draft<'_> {
     fn name(&mut self, entry: &Entry, judged: &JudgedEntry) -> Option<String> {
         let url = judged.files.first().map(|file| file.url.clone());
         let listed = entry.text("name").filter(|name| name_problem(name).is_none());
-        let right = judged.remedy.name.clone();
+        let right = judged.correct.name.clone();
         let numbered = right.iter().flat_map(|right| {
             (2..).map(|number| format!("{}-{number}", right[..right.len().min(58)].trim_end_matches('-')))
         });

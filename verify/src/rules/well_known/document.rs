@@ -58,7 +58,7 @@ pub(crate) struct Document<'a> {
     pub(super) listed: usize,
 }
 
-pub(super) enum Reading<'a> {
+pub(super) enum ParsedIndex<'a> {
     /// A page, or some other answer that a site gives at every path.
     NoIndex,
     /// Meant as an index, but with nothing to examine.
@@ -66,21 +66,23 @@ pub(super) enum Reading<'a> {
     Index(Document<'a>),
 }
 
-pub(super) fn read(body: &[u8], source: Source, max_entries: usize) -> Reading<'_> {
+pub(super) fn read(body: &[u8], source: Source, max_entries: usize) -> ParsedIndex<'_> {
     let body = body.strip_prefix(b"\xef\xbb\xbf").unwrap_or(body);
     let root = match serde_json::from_slice(body) {
         Ok(root) => Json(root),
-        Err(error) if looks_like_an_index(body) => return Reading::Unreadable(not_json(body, &error).into()),
+        Err(error) if looks_like_an_index(body) => return ParsedIndex::Unreadable(not_json(body, &error).into()),
         Err(_) if is_gzipped_index(body) => {
             let finding =
                 INDEX_NOT_JSON.finding("The index is gzipped, but comes with no Content-Encoding.").on_line(1);
-            return Reading::Unreadable(finding.with_fix("Send `Content-Encoding: gzip`, or the plain file.").into());
+            return ParsedIndex::Unreadable(
+                finding.with_fix("Send `Content-Encoding: gzip`, or the plain file.").into(),
+            );
         }
-        Err(_) => return Reading::NoIndex,
+        Err(_) => return ParsedIndex::NoIndex,
     };
-    let misshapen = |message: String| Reading::Unreadable(INDEX_SHAPE.finding(message).on_line(1).into());
+    let misshapen = |message: String| ParsedIndex::Unreadable(INDEX_SHAPE.finding(message).on_line(1).into());
     let Some(top) = root.object().filter(is_index) else {
-        return misplaced_index(root).map_or(Reading::NoIndex, misshapen);
+        return misplaced_index(root).map_or(ParsedIndex::NoIndex, misshapen);
     };
     let Some(skills) = top.get("skills") else {
         return misshapen(format!("The index has no `skills`, only {}.", some_of(&Vec::from_iter(top.keys()))));
@@ -93,7 +95,7 @@ pub(super) fn read(body: &[u8], source: Source, max_entries: usize) -> Reading<'
     let line_breaks = body.iter().enumerate().filter(|(_, byte)| **byte == b'\n').map(|(at, _)| at).collect();
     let format = format_of(&top, &entries, source);
     let has_null_schema = !top.contains_key("$schema") && root.has("$schema");
-    Reading::Index(Document { body, line_breaks, top, has_null_schema, format, entries, listed: items.len() })
+    ParsedIndex::Index(Document { body, line_breaks, top, has_null_schema, format, entries, listed: items.len() })
 }
 
 /// The document gives the format, not the path.
@@ -101,7 +103,7 @@ fn format_of(top: &Object, entries: &[Entry], source: Source) -> Format {
     let any_has = |key| entries.iter().any(|entry| entry.fields.contains_key(key));
     let files = || entries.iter().filter_map(|entry| entry.fields.get("files")?.array()).flatten();
     match top.get("$schema").map(|schema| schema.shown()) {
-        // Under an unknown `$schema` the entries show what was meant, and that spares a report of every other field.
+        // With an unknown `$schema`, infer the format from the entries, or every field would be reported as wrong.
         Some(schema) if schema == SCHEMA || any_has("url") || !any_has("files") => Format::Current,
         _ if files().any(|file| file.source().starts_with('{')) => Format::FebruaryDraft,
         _ if source == Source::Skills || any_has("files") => Format::Legacy,
@@ -146,9 +148,9 @@ mod tests {
 
     fn outcome(body: impl AsRef<[u8]>, source: Source) -> String {
         match read(body.as_ref(), source, 10) {
-            Reading::NoIndex => "no index".to_owned(),
-            Reading::Unreadable(finding) => format!("{} line {}", finding.code, finding.line.unwrap()),
-            Reading::Index(document) => document.format.to_string(),
+            ParsedIndex::NoIndex => "no index".to_owned(),
+            ParsedIndex::Unreadable(finding) => format!("{} line {}", finding.code, finding.line.unwrap()),
+            ParsedIndex::Index(document) => document.format.to_string(),
         }
     }
 
@@ -211,7 +213,7 @@ mod tests {
         fn an_entry_knows_its_line(before in 0..5usize, between in 0..5usize, name in "\\PC{0,8}") {
             let (gap, name_json) = ("\r\n".repeat(between), serde_json::Value::from(&*name));
             let body = format!("\u{feff}{}{{\"skills\": [1,{gap}{{\"name\": {name_json}}}]}}", "\n".repeat(before));
-            let Reading::Index(document) = read(body.as_bytes(), Source::Skills, 10) else { panic!("{body}") };
+            let ParsedIndex::Index(document) = read(body.as_bytes(), Source::Skills, 10) else { panic!("{body}") };
             prop_assert_eq!(document.line_of(document.entries[1].json) as usize, 1 + before + between);
             prop_assert_eq!(document.entries[1].text("name"), Some(name));
         }

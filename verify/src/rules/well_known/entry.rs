@@ -5,35 +5,35 @@ use url::Url;
 
 use super::artifacts::Artifacts;
 use super::document::{Document, Entry};
-use super::fields::{self, Remedy};
+use super::fetched::FetchedIndex;
+use super::fields::{self, CorrectFields};
 use super::hosting;
-use super::listing::{Listed, Located, Role, digest_in, files_of};
-use super::published::Published;
+use super::listing::{EntryFiles, ListedFile, Role, digest_in, files_of};
 use crate::model::{Body, DigestVerdict, FailureKind, Finding, Format, Severity, Sha256};
-use crate::rules::Container;
+use crate::rules::ArchiveFormat;
 use crate::rules::budget::Budget;
 use crate::rules::examined::ExaminedSkill;
-use crate::rules::mismatch::fix_for_stranger;
+use crate::rules::mismatch::fix_for_wrong_file;
 use crate::rules::name::{description_problem, name_problem, nearest_name};
 use crate::rules::registry::*;
 use crate::rules::wording::{clip, quote};
-use crate::rules::{Answer, answer, exposure, frontmatter, inside};
+use crate::rules::{Answer, answer, exposure, frontmatter, skill_checks};
 
 pub(crate) struct JudgedEntry {
     pub(crate) examined: ExaminedSkill,
-    pub(crate) files: Vec<Listed>,
+    pub(crate) files: Vec<ListedFile>,
     /// The bytes of the first of `files`, if they came.
     pub(crate) artifact: Option<Body>,
     /// The entry lists more than `files`, past our limits.
     pub(super) is_cut_short: bool,
-    pub(super) remedy: Remedy,
+    pub(super) correct: CorrectFields,
 }
 
 pub(super) fn judge(
-    index: &Published,
+    index: &FetchedIndex,
     document: &Document,
     entry: &Entry,
-    Located { files, has_invalid_path, is_cut_short }: Located,
+    EntryFiles { files, has_invalid_path, is_cut_short }: EntryFiles,
     artifacts: &Artifacts,
     budget: &mut Budget,
 ) -> JudgedEntry {
@@ -55,14 +55,14 @@ pub(super) fn judge(
         }
     }
     if let Some(first) = files.first() {
-        inside::check(&mut examined, first.url.as_str(), how_to_ship(first, document.format));
+        skill_checks::check(&mut examined, first.url.as_str(), how_to_ship(first, document.format));
     }
-    let remedy = remedy(entry, &examined, files.first(), artifacts);
+    let correct = correct(entry, &examined, files.first(), artifacts);
     // A hash under the wrong name or in the wrong form still says that these are not the publisher's bytes.
     let meant = fields::declared_loosely(entry).filter(|_| document.format == Format::Current);
     examined.contents.is_complete &= meant.is_none() || meant == examined.skill.actual_digest;
 
-    let mut findings = fields::check(document, entry, &index.base, &remedy);
+    let mut findings = fields::check(document, entry, &index.base, &correct);
     let line = |key| document.line_of(*entry.fields.get(key).unwrap_or(&entry.json));
     if let Some(frontmatter) = examined.usable_frontmatter() {
         let name = name.filter(|name| name_problem(name).is_none());
@@ -70,8 +70,8 @@ pub(super) fn judge(
         let description =
             description.filter(|listed| description_problem(listed).is_none() && !is_cut(&examined, listed));
         findings
-            .extend(differs(&NAME_DIFFERS, "name", name, &frontmatter.name, &remedy).map(|f| f.on_line(line("name"))));
-        let finding = differs(&DESCRIPTION_DIFFERS, "description", description, &frontmatter.description, &remedy);
+            .extend(differs(&NAME_DIFFERS, "name", name, &frontmatter.name, &correct).map(|f| f.on_line(line("name"))));
+        let finding = differs(&DESCRIPTION_DIFFERS, "description", description, &frontmatter.description, &correct);
         findings.extend(finding.map(|finding| finding.on_line(line("description"))));
     }
     if let Some(first) = files.first() {
@@ -102,10 +102,10 @@ pub(super) fn judge(
     };
     examined.findings.extend(about_files.into_iter().map(explained));
     let artifact = files.first().and_then(|file| artifacts.body_of(file)).cloned();
-    JudgedEntry { examined, artifact, files, is_cut_short, remedy }
+    JudgedEntry { examined, artifact, files, is_cut_short, correct }
 }
 
-fn how_to_ship(first: &Listed, format: Format) -> &'static str {
+fn how_to_ship(first: &ListedFile, format: Format) -> &'static str {
     match first.role {
         Role::Archive => "Add the files to the archive, and update its digest.",
         _ if format == Format::Current => {
@@ -122,35 +122,40 @@ fn is_cut(examined: &ExaminedSkill, listed: &str) -> bool {
         && examined.usable_frontmatter().is_some_and(|own| frontmatter::is_cut_at_hash(&own.description, listed))
 }
 
-fn remedy(entry: &Entry, examined: &ExaminedSkill, first: Option<&Listed>, artifacts: &Artifacts) -> Remedy {
-    let is_unobserved = |file: &Listed| {
+fn correct(
+    entry: &Entry,
+    examined: &ExaminedSkill,
+    first: Option<&ListedFile>,
+    artifacts: &Artifacts,
+) -> CorrectFields {
+    let is_unobserved = |file: &ListedFile| {
         let mut about_it = examined.findings.iter().filter(|finding| finding.url.as_deref() == Some(file.url.as_str()));
         about_it.any(|finding| finding.severity == Severity::Unobserved)
     };
     let first = first.filter(|file| !is_unobserved(file));
-    let stranger = first.and_then(|file| artifacts.stranger(file, &examined.skill.name));
-    let frontmatter = examined.usable_frontmatter().filter(|_| stranger.is_none());
+    let wrong_file = first.and_then(|file| artifacts.wrong_file(file, &examined.skill.name));
+    let frontmatter = examined.usable_frontmatter().filter(|_| wrong_file.is_none());
     let body =
-        first.and_then(|file| artifacts.body_of(file)).filter(|body| stranger.is_none() && !body.bytes.is_empty());
+        first.and_then(|file| artifacts.body_of(file)).filter(|body| wrong_file.is_none() && !body.bytes.is_empty());
     let listed = entry.text("description");
     let uncut = frontmatter.filter(|_| !listed.as_ref().is_some_and(|listed| is_cut(examined, listed)));
     let descriptions = [uncut.map(|front| front.description.trim().to_owned()), listed];
     let is_free = |name: &String| *name == examined.skill.name || !artifacts.names.contains(name);
-    Remedy {
+    CorrectFields {
         name: (frontmatter.map(|front| front.name.clone()).filter(|name| name_problem(name).is_none()))
             .or_else(|| nearest_name(&entry.text_meant_as("name")?))
             .filter(is_free),
-        kind: body.and_then(|body| match Container::of(&body.bytes) {
+        kind: body.and_then(|body| match ArchiveFormat::of(&body.bytes) {
             Some(_) => Some("archive"),
             None => str::from_utf8(&body.bytes).ok().filter(|text| !text.contains('\0')).map(|_| "skill-md"),
         }),
         description: descriptions.into_iter().flatten().find(|text| description_problem(text).is_none()),
         digest: body.map(|body| body.sha256),
-        stranger,
+        wrong_file,
     }
 }
 
-fn differs(rule: &Rule, key: &str, listed: Option<String>, own: &str, remedy: &Remedy) -> Option<Finding> {
+fn differs(rule: &Rule, key: &str, listed: Option<String>, own: &str, correct: &CorrectFields) -> Option<Finding> {
     let listed = listed.filter(|listed| listed.trim() != own.trim())?;
     // Long descriptions often part only near their end.
     let shared = listed.trim().chars().zip(own.trim().chars()).take_while(|(a, b)| a == b).count();
@@ -159,8 +164,8 @@ fn differs(rule: &Rule, key: &str, listed: Option<String>, own: &str, remedy: &R
         _ => quote(&String::from_iter(['…'].into_iter().chain(text.trim().chars().skip(shared - 30)))),
     };
     let message = format!("The index gives the {key} as {}, and SKILL.md as {}.", excerpt(&listed), excerpt(own));
-    let fix = match (&remedy.stranger, remedy.value(key).filter(|right| right == own.trim())) {
-        (Some(stranger), _) => fix_for_stranger(stranger),
+    let fix = match (&correct.wrong_file, correct.value(key).filter(|right| right == own.trim())) {
+        (Some(wrong_file), _) => fix_for_wrong_file(wrong_file),
         (None, Some(right)) => format!("Write \"{key}\": {}, or change SKILL.md and its digest.", Value::from(right)),
         (None, None) => {
             format!(
@@ -172,7 +177,7 @@ fn differs(rule: &Rule, key: &str, listed: Option<String>, own: &str, remedy: &R
 }
 
 /// Reports that `other`, the same reference resolved before the index's redirects, is not the same artifact.
-fn other_artifact(file: &Listed, other: &Url, artifacts: &Artifacts) -> Option<Finding> {
+fn other_artifact(file: &ListedFile, other: &Url, artifacts: &Artifacts) -> Option<Finding> {
     let outcome = |url: &Url| match answer(artifacts.fetched.get(url.as_str())?) {
         Answer::Unobserved(_) => None,
         answer => Some(answer.body().map(|body| body.sha256)),

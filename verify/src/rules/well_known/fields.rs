@@ -7,23 +7,23 @@ use super::document::{Document, Entry};
 use super::listing::{digest_in, files_of, path_problem, repeated_folder, resolve};
 use crate::model::{Finding, Format, Sha256};
 use crate::rules::contents::SKILL_MD;
-use crate::rules::mismatch::fix_for_stranger;
+use crate::rules::mismatch::fix_for_wrong_file;
 use crate::rules::name::{description_problem, name_problem};
 use crate::rules::registry::*;
 use crate::rules::wording::{quote, some_of};
 
 /// The right value of each field, as far as the artifact shows it.
 #[derive(Default)]
-pub(super) struct Remedy {
+pub(super) struct CorrectFields {
     pub(super) name: Option<String>,
     pub(super) kind: Option<&'static str>,
     pub(super) description: Option<String>,
     pub(super) digest: Option<Sha256>,
     /// What the artifact is, if it is plainly not this skill. Nothing is then taken from it.
-    pub(super) stranger: Option<String>,
+    pub(super) wrong_file: Option<String>,
 }
 
-impl Remedy {
+impl CorrectFields {
     pub(super) fn value(&self, key: &str) -> Option<String> {
         match key {
             "name" => self.name.clone(),
@@ -35,7 +35,7 @@ impl Remedy {
     }
 }
 
-pub(super) fn check(document: &Document, entry: &Entry, base: &Url, remedy: &Remedy) -> Vec<Finding> {
+pub(super) fn check(document: &Document, entry: &Entry, base: &Url, correct: &CorrectFields) -> Vec<Finding> {
     if !entry.json.source().starts_with('{') {
         let message = format!("An entry of `skills` must be an object, but is {}.", entry.json.kind());
         return vec![INDEX_SHAPE.finding(message).on_line(document.line_of(entry.json))];
@@ -59,16 +59,17 @@ pub(super) fn check(document: &Document, entry: &Entry, base: &Url, remedy: &Rem
             }
         };
         let mut finding = finding.on_line(document.line_of(*json.unwrap_or(&entry.json)));
-        if let Some(stranger) = remedy.stranger.as_ref().filter(|_| matches!(*key, "type" | "digest")) {
-            return Some(finding.with_fix(fix_for_stranger(stranger)));
+        if let Some(wrong_file) = correct.wrong_file.as_ref().filter(|_| matches!(*key, "type" | "digest")) {
+            return Some(finding.with_fix(fix_for_wrong_file(wrong_file)));
         }
-        if *key == "digest" && declared_loosely(entry).zip(remedy.digest).is_some_and(|(meant, served)| meant != served)
+        if *key == "digest"
+            && declared_loosely(entry).zip(correct.digest).is_some_and(|(meant, served)| meant != served)
         {
             finding.message += " The hash given there is not that of the file served, either.";
         }
-        let Some(right) = remedy.value(key) else { return Some(finding) };
+        let Some(right) = correct.value(key) else { return Some(finding) };
         let caution = match *key {
-            "digest" if declared_loosely(entry) != remedy.digest => {
+            "digest" if declared_loosely(entry) != correct.digest => {
                 " That is the digest of the file served now: confirm that it is the intended one."
             }
             "name" => " Use the same name in the frontmatter of SKILL.md.",

@@ -1,6 +1,6 @@
 //! Habits of web hosts that hide a file which its publisher has deployed, or hide that it is missing.
 
-use super::listing::{Listed, Role};
+use super::listing::{ListedFile, Role};
 use crate::model::{Fetch, Finding, Response};
 use crate::rules::answer::media_type;
 use crate::rules::registry::ACCESS_DENIED;
@@ -40,7 +40,7 @@ fn is_xml(response: &Response) -> bool {
 }
 
 /// Adds to a finding that a listed file is not there what its path suggests.
-pub(super) fn explain_missing(finding: Finding, file: &Listed) -> Finding {
+pub(super) fn explain_missing(finding: Finding, file: &ListedFile) -> Finding {
     let hint = match &file.role {
         Role::File(path) if path.split('/').any(|name| name.starts_with(['.', '_'])) => {
             "Jekyll and many hosts leave out a name that starts with . or _, and GitHub Pages does unless it has a .nojekyll."

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::artifacts::Artifacts;
 use super::document::Document;
 use super::entry::{self, JudgedEntry};
+use super::fetched::FetchedIndex;
 use super::listing::locate;
-use super::published::Published;
 use super::recognition::SCHEMA;
 use crate::model::{FailureKind, Finding, Format, Index, Severity, Status, WellKnown};
 use crate::rules::answer::media_type;
@@ -19,12 +19,12 @@ use crate::rules::{Answer, ServedDigest, answer};
 const MAX_FILES_LOCATED: usize = 20_000;
 
 pub(crate) struct JudgedIndex<'a> {
-    pub(crate) index: Published<'a>,
+    pub(crate) index: FetchedIndex<'a>,
     pub(super) findings: Vec<Finding>,
     pub(crate) entries: Vec<JudgedEntry>,
 }
 
-impl<'a> Published<'a> {
+impl<'a> FetchedIndex<'a> {
     pub(super) fn judge(self, seen: &WellKnown, earlier: &[ServedDigest], budget: &mut Budget) -> JudgedIndex<'a> {
         let mut findings = self.check_serving(seen);
         let mut entries = Vec::new();

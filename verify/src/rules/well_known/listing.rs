@@ -20,7 +20,7 @@ pub(crate) enum Role {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Listed {
+pub(crate) struct ListedFile {
     pub(crate) url: Url,
     pub(crate) role: Role,
     pub(crate) digest: Option<Sha256>,
@@ -28,7 +28,7 @@ pub(crate) struct Listed {
     pub(super) is_role_guessed: bool,
 }
 
-impl Listed {
+impl ListedFile {
     pub(crate) fn is_skill_md(&self) -> bool {
         matches!(&self.role, Role::File(path) if path == SKILL_MD)
     }
@@ -36,9 +36,9 @@ impl Listed {
 
 /// The files of one entry that we look at.
 #[derive(Default)]
-pub(super) struct Located {
+pub(super) struct EntryFiles {
     /// SKILL.md, or the one artifact, comes first.
-    pub(super) files: Vec<Listed>,
+    pub(super) files: Vec<ListedFile>,
     /// The entry lists more, by a path that is not valid.
     pub(super) has_invalid_path: bool,
     /// The entry lists more, past our limits on their number or on the length of a URL.
@@ -46,20 +46,20 @@ pub(super) struct Located {
 }
 
 /// At most `most` of a list of `files` are located.
-pub(super) fn locate(entry: &Entry, format: Format, base: &Url, most: usize) -> Located {
+pub(super) fn locate(entry: &Entry, format: Format, base: &Url, most: usize) -> EntryFiles {
     // A v0.2.0 entry in an index without `$schema` is still examined.
     if format == Format::Current || !entry.fields.contains_key("files") {
         let url = entry.text_meant_as("url").and_then(|url| resolve(&url, base).ok());
         let is_role_guessed = !matches!(entry.text("type").as_deref(), Some("skill-md" | "archive"));
         let digest = digest_in(entry.fields.get("digest"));
-        let files = Vec::from_iter(url.map(|url| Listed { role: role(entry, &url), digest, url, is_role_guessed }));
-        return Located { files, ..Located::default() };
+        let files = Vec::from_iter(url.map(|url| ListedFile { role: role(entry, &url), digest, url, is_role_guessed }));
+        return EntryFiles { files, ..EntryFiles::default() };
     }
-    let Some(folder) = entry.text("name").and_then(|name| folder_of(&name, base)) else { return Located::default() };
+    let Some(folder) = entry.text("name").and_then(|name| folder_of(&name, base)) else { return EntryFiles::default() };
     let listed = files_of(entry);
     let count = listed.len();
     let mut valid = Vec::from_iter(listed.into_iter().flatten().filter(|(path, _)| path_problem(path).is_none()));
-    // Paths that all start one folder too high lead nowhere, which `files-invalid` says once.
+    // If every path repeats the skill's folder, `files-invalid` says so, and none is fetched.
     if repeated_folder(entry).is_some() {
         valid.clear();
     }
@@ -69,7 +69,7 @@ pub(super) fn locate(entry: &Entry, format: Format, base: &Url, most: usize) -> 
         let mut url = folder.clone();
         url.path_segments_mut().ok()?.extend(path.split('/'));
         let is_short = url.as_str().len() <= MAX_URL_BYTES;
-        is_short.then_some(Listed { url, role: Role::File(path), digest, is_role_guessed: false })
+        is_short.then_some(ListedFile { url, role: Role::File(path), digest, is_role_guessed: false })
     };
     let mut files = Vec::from_iter(valid.into_iter().take(most).filter_map(in_folder));
     let (has_invalid_path, is_cut_short) = (valid_count < count, files.len() < valid_count);
@@ -79,9 +79,9 @@ pub(super) fn locate(entry: &Entry, format: Format, base: &Url, most: usize) -> 
         entry.fields.get("package").filter(|_| format == Format::FebruaryDraft).and_then(|json| json.object());
     files.extend(package.and_then(|package| {
         let url = resolve(&package.get("url")?.text()?, base).ok()?;
-        Some(Listed { url, role: Role::Archive, digest: digest_in(package.get("digest")), is_role_guessed: false })
+        Some(ListedFile { url, role: Role::Archive, digest: digest_in(package.get("digest")), is_role_guessed: false })
     }));
-    Located { files, has_invalid_path, is_cut_short }
+    EntryFiles { files, has_invalid_path, is_cut_short }
 }
 
 /// Where the files of the skill `name` lie, beside the index. Any name too long for that is invalid anyway.

@@ -4,22 +4,22 @@ mod artifacts;
 mod correction;
 mod document;
 mod entry;
+mod fetched;
 mod fields;
 mod hosting;
 mod index;
 mod json;
 mod listing;
 mod platform;
-mod published;
 mod recognition;
 mod syntax;
 
 pub(crate) use document::{Document, Entry};
 pub(crate) use entry::JudgedEntry;
+pub(crate) use fetched::FetchedIndex;
 pub(crate) use hosting::{KEEP_DOT_FOLDERS, gained_a_slash};
 pub(crate) use index::JudgedIndex;
-pub(crate) use listing::{Listed, Role, files_of};
-pub(crate) use published::Published;
+pub(crate) use listing::{ListedFile, Role, files_of};
 pub(crate) use recognition::SCHEMA;
 
 use super::answer::wall;
@@ -32,7 +32,7 @@ use crate::model::{Failure, Fetch, Finding, Format, Report, Source, Status, Well
 pub(crate) struct JudgedIndexes<'a> {
     pub(crate) current: Option<JudgedIndex<'a>>,
     pub(crate) old: Option<JudgedIndex<'a>>,
-    /// These say nothing of whether the current path has an index, so none of them decides the status.
+    /// The current path could not be observed, so neither index decides the status.
     pub(crate) is_current_unobserved: bool,
 }
 
@@ -45,7 +45,7 @@ pub(super) fn judge<'a>(
     report: &mut Report,
 ) -> JudgedIndexes<'a> {
     let [mut current, mut old] = [(&seen.current, Source::AgentSkills), (&seen.old, Source::Skills)]
-        .map(|(fetch, source)| Some(Published::read(fetch, source, budget.limits)?.judge(seen, earlier, budget)));
+        .map(|(fetch, source)| Some(FetchedIndex::read(fetch, source, budget.limits)?.judge(seen, earlier, budget)));
     let [current_failure, old_failure] = [&seen.current, &seen.old].map(failure_of);
     report.findings.extend(explain_absences(seen, robots, [current.is_some(), old.is_some()]));
 
@@ -73,7 +73,7 @@ pub(super) fn judge_cataloged<'a>(
     report: &mut Report,
 ) -> JudgedIndexes<'a> {
     let current = seen.cataloged.as_ref().and_then(|fetch| {
-        let published = Published::read(fetch, Source::AgentSkills, budget.limits);
+        let published = FetchedIndex::read(fetch, Source::AgentSkills, budget.limits);
         let what = match (&published, answer(fetch)) {
             (Some(_), _) => "which agents that ask the well-known path do not find".to_owned(),
             (None, Answer::Unobserved(failure)) => format!("which we could not observe: {}", failure.detail),

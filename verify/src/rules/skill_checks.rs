@@ -1,9 +1,9 @@
 //! The rules on what is inside a skill, which are the same on every channel.
 
 use super::contents::SKILL_MD;
-use super::encoding::{self, Damage};
+use super::encoding::{self, EncodingFault};
 use super::examined::ExaminedSkill;
-use super::frontmatter::{Unusable, between_fences, broken_rules, finish_fixes, misread_values, text_of};
+use super::frontmatter::{FrontmatterError, between_fences, broken_rules, finish_fixes, misread_values, text_of};
 use super::references;
 use super::registry::NOT_UTF8;
 use crate::model::Finding;
@@ -20,11 +20,11 @@ fn findings(examined: &ExaminedSkill, how_to_ship: &str) -> Vec<Finding> {
     let side_files = Vec::from_iter(contents.damaged.iter().filter(|(path, _)| path != SKILL_MD).cloned());
     let mut findings = encoding::findings(&side_files);
     let Some(skill_md) =
-        contents.skill_md.as_ref().filter(|_| !matches!(examined.frontmatter, Some(Err(Unusable::Utf16))))
+        contents.skill_md.as_ref().filter(|_| !matches!(examined.frontmatter, Some(Err(FrontmatterError::Utf16))))
     else {
         return findings;
     };
-    if let Some(Damage::NotUtf8(line)) = encoding::damage(SKILL_MD, skill_md, skill_md.len() as u64) {
+    if let Some(EncodingFault::NotUtf8(line)) = encoding::damage(SKILL_MD, skill_md, skill_md.len() as u64) {
         findings.insert(0, NOT_UTF8.finding(format!("SKILL.md is not UTF-8, first on line {line}.")).on_line(line));
     }
     let text = text_of(skill_md);

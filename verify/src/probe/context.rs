@@ -8,7 +8,7 @@ use crate::model::{Fetch, Plan, Source, Target};
 pub(super) const INDEXES: [(&str, Source); 2] =
     [(".well-known/agent-skills/index.json", Source::AgentSkills), (".well-known/skills/index.json", Source::Skills)];
 
-pub(super) struct Visit<'a, F> {
+pub(super) struct ProbeContext<'a, F> {
     pub(super) fetcher: &'a mut F,
     pub(super) target: &'a Target,
     pub(super) plan: &'a Plan,
@@ -26,7 +26,7 @@ pub(super) fn below(home: &Url, path: &str) -> Url {
     home.join(path).expect("a relative path")
 }
 
-impl<F: Fetcher> Visit<'_, F> {
+impl<F: Fetcher> ProbeContext<'_, F> {
     /// Drops a body that is no evidence, so that it does not count against the target's memory.
     pub(super) fn forget_body(&mut self, fetch: Fetch) -> Fetch {
         self.fetcher.note_dropped(fetch.body().map_or(0, |body| body.bytes.len() as u64));

@@ -8,39 +8,39 @@ use url::Url;
 use super::client::McpClient;
 use crate::model::Conversation;
 use crate::probe::Fetcher;
-use crate::probe::visit::Visit;
-use crate::rules::mcp::{MAX_BYTES, MAX_JSON_VALUES, Manifest, Reply, Resource, count_values, disagrees};
+use crate::probe::context::ProbeContext;
+use crate::rules::mcp::{MAX_BYTES, MAX_JSON_VALUES, Resource, RpcReply, SkillManifest, count_values, disagrees};
 
 const MAX_SKILL_PAGES: usize = 200;
 /// `resources/list` is read only to recognise older dialects.
 const MAX_RESOURCE_PAGES: usize = 20;
 const MAX_DIRECTORIES: usize = 5;
 
-enum Look {
+enum Pass {
     First,
     Second,
 }
 
-struct Interview<'v, 'a, F> {
+struct SkillReader<'v, 'a, F> {
     client: McpClient<'v, 'a, F>,
     max_entries: usize,
     only_skill: Option<&'a str>,
     reads_left: usize,
-    /// The rules hold all of a server's listings parsed, so no more are asked for once these are used up.
+    /// How many more JSON values may be listed. It bounds memory, as the rules keep every listing parsed.
     values_left: usize,
-    /// The same for second looks, which a long first listing must not use up: a mismatch stands only after one.
+    /// A separate budget for the second fetch that confirms a mismatch.
     values_left_to_confirm: usize,
     reread: HashSet<String>,
 }
 
-pub(super) async fn converse<F: Fetcher>(
-    visit: &mut Visit<'_, F>,
+pub(super) async fn read_skills<F: Fetcher>(
+    context: &mut ProbeContext<'_, F>,
     endpoint: Url,
     found_in: Option<String>,
 ) -> Result<Conversation, F::Fault> {
-    let (limits, only_skill) = (visit.plan.limits, visit.only_skill);
-    let client = McpClient::open(visit, endpoint, found_in).await?;
-    let mut interview = Interview {
+    let (limits, only_skill) = (context.plan.limits, context.only_skill);
+    let client = McpClient::open(context, endpoint, found_in).await?;
+    let mut reader = SkillReader {
         client,
         max_entries: limits.entries,
         only_skill,
@@ -49,29 +49,31 @@ pub(super) async fn converse<F: Fetcher>(
         values_left_to_confirm: 4 * MAX_JSON_VALUES,
         reread: HashSet::new(),
     };
-    if let Some(opening) = interview.client.conversation.opening() {
-        if let Some(settings) = opening.extension().or(opening.experimental_extension()) {
-            interview.by_extension(settings["directoryRead"] == true).await?;
+    if let Some(handshake) = reader.client.conversation.handshake() {
+        if let Some(settings) = handshake.extension().or(handshake.experimental_extension()) {
+            reader.by_extension(settings["directoryRead"] == true).await?;
         }
-        if !interview.client.conversation.uses_extension(&opening) && !opening.capabilities["resources"].is_null() {
-            interview.by_older_dialect().await?;
+        if !reader.client.conversation.uses_extension(&handshake) && !handshake.capabilities["resources"].is_null() {
+            reader.by_older_dialect().await?;
         }
     }
-    interview.client.close().await
+    reader.client.close().await
 }
 
-impl<F: Fetcher> Interview<'_, '_, F> {
+impl<F: Fetcher> SkillReader<'_, '_, F> {
     async fn by_extension(&mut self, reads_directories: bool) -> Result<(), F::Fault> {
         self.walk("skills/list", "skills", MAX_SKILL_PAGES).await?;
         let entries = self.client.conversation.items("skills/list", "skills");
-        let manifests = entries.iter().take(self.max_entries).map(Manifest::of_entry);
+        let manifests = entries.iter().take(self.max_entries).map(SkillManifest::of_entry);
         for (position, manifest) in manifests.filter(|manifest| manifest.problems.is_empty()).enumerate() {
             let is_first = position == 0;
             let is_doubted = self.read_all(&manifest).await?;
             // One skill shows whether the other methods work.
             if is_first || is_doubted {
-                let newer =
-                    self.list(Look::Second, "skills/get", json!({"uri": manifest.uri})).await?.and_then(Reply::result);
+                let newer = self
+                    .list(Pass::Second, "skills/get", json!({"uri": manifest.uri}))
+                    .await?
+                    .and_then(RpcReply::result);
                 self.read_again(&manifest.clone().refreshed(newer.as_ref())).await?;
             }
             if let Some(root) = manifest.root().filter(|_| is_first && reads_directories) {
@@ -87,7 +89,7 @@ impl<F: Fetcher> Interview<'_, '_, F> {
             self.read_all(manifest).await?;
         }
         for uri in self.client.conversation.older_listings() {
-            if !self.take_read() || self.list(Look::First, "resources/read", json!({"uri": uri})).await?.is_none() {
+            if !self.take_read() || self.list(Pass::First, "resources/read", json!({"uri": uri})).await?.is_none() {
                 break;
             }
             let manifests = self.client.conversation.older_manifests(&uri).unwrap_or_default();
@@ -96,7 +98,7 @@ impl<F: Fetcher> Interview<'_, '_, F> {
                 is_doubted |= self.read_all(manifest).await?;
             }
             if is_doubted {
-                self.list(Look::Second, "resources/read", json!({"uri": uri})).await?;
+                self.list(Pass::Second, "resources/read", json!({"uri": uri})).await?;
                 for manifest in self.client.conversation.older_manifests(&uri).iter().flatten().take(self.max_entries) {
                     self.read_again(manifest).await?;
                 }
@@ -106,10 +108,10 @@ impl<F: Fetcher> Interview<'_, '_, F> {
     }
 
     /// Asks for something that lists skills or files. `None` if the server has listed too much already.
-    async fn list(&mut self, look: Look, method: &str, params: Value) -> Result<Option<Reply>, F::Fault> {
+    async fn list(&mut self, look: Pass, method: &str, params: Value) -> Result<Option<RpcReply>, F::Fault> {
         let left = match look {
-            Look::First => &mut self.values_left,
-            Look::Second => &mut self.values_left_to_confirm,
+            Pass::First => &mut self.values_left,
+            Pass::Second => &mut self.values_left_to_confirm,
         };
         if *left == 0 {
             return Ok(None);
@@ -126,7 +128,7 @@ impl<F: Fetcher> Interview<'_, '_, F> {
 
     async fn walk(&mut self, method: &str, key: &str, max_pages: usize) -> Result<(), F::Fault> {
         let (mut params, mut cursors, mut items) = (json!({}), HashSet::new(), 0);
-        while let Some(Reply::Result(page)) = self.list(Look::First, method, params).await? {
+        while let Some(RpcReply::Result(page)) = self.list(Pass::First, method, params).await? {
             items += page[key].as_array().map_or(0, Vec::len);
             // An empty string is a real cursor.
             match page["nextCursor"].as_str() {
@@ -161,7 +163,7 @@ impl<F: Fetcher> Interview<'_, '_, F> {
     }
 
     /// Reads the skill's files as far as the limit allows, and says whether any disagrees with the manifest.
-    async fn read_all(&mut self, manifest: &Manifest) -> Result<bool, F::Fault> {
+    async fn read_all(&mut self, manifest: &SkillManifest) -> Result<bool, F::Fault> {
         let mut is_doubted = false;
         for resource in self.wanted(manifest) {
             if !self.take_read() {
@@ -173,7 +175,7 @@ impl<F: Fetcher> Interview<'_, '_, F> {
     }
 
     /// The skill may have changed meanwhile, so what was read and still disagrees is read once more.
-    async fn read_again(&mut self, manifest: &Manifest) -> Result<(), F::Fault> {
+    async fn read_again(&mut self, manifest: &SkillManifest) -> Result<(), F::Fault> {
         for resource in self.wanted(manifest) {
             let is_due = match self.client.conversation.latest("resources/read", &resource.uri) {
                 Some(earlier) => {
@@ -189,7 +191,7 @@ impl<F: Fetcher> Interview<'_, '_, F> {
         Ok(())
     }
 
-    fn wanted<'m>(&self, manifest: &'m Manifest) -> &'m [Resource] {
+    fn wanted<'m>(&self, manifest: &'m SkillManifest) -> &'m [Resource] {
         if self.only_skill.is_none_or(|name| name == manifest.name) { manifest.to_read() } else { &[] }
     }
 
@@ -197,7 +199,7 @@ impl<F: Fetcher> Interview<'_, '_, F> {
         self.reads_left.checked_sub(1).inspect(|left| self.reads_left = *left).is_some()
     }
 
-    async fn read(&mut self, resource: &Resource) -> Result<Reply, F::Fault> {
+    async fn read(&mut self, resource: &Resource) -> Result<RpcReply, F::Fault> {
         let size = resource.size.unwrap_or(0).min(MAX_BYTES);
         self.client.call("resources/read", json!({"uri": resource.uri}), size).await
     }

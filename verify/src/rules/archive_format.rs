@@ -1,12 +1,12 @@
 //! The two kinds of archive.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Container {
+pub(crate) enum ArchiveFormat {
     TarGz,
     Zip,
 }
 
-impl Container {
+impl ArchiveFormat {
     /// By the first bytes, which cannot be mislabelled.
     pub(crate) fn of(bytes: &[u8]) -> Option<Self> {
         match bytes {
@@ -22,10 +22,4 @@ impl Container {
             Self::Zip => "application/zip",
         }
     }
-}
-
-/// Details that the specification allows and some clients do not.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Packing {
-    pub(crate) has_links: bool,
 }

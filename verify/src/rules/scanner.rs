@@ -6,7 +6,7 @@ use super::commands;
 use super::wording::clip;
 use crate::model::{ExposedItem, ExposureKind, decode_text, mark_hidden};
 
-/// Bounds the memory that one skill's sightings of one kind take.
+/// The most values of one kind that are kept for a skill.
 const MAX_VALUES: usize = 10_000;
 /// The languages of Markdown's code blocks that are read as scripts are. Blocks of data or of output are not.
 const LANGUAGES: [&str; 19] = [
@@ -36,11 +36,11 @@ const DOCUMENT_ENDINGS: [&str; 5] = [".md", ".mdx", ".txt", ".xsd", ".xml"];
 type Place = (Option<String>, Option<u32>);
 
 #[derive(Default)]
-pub(super) struct Sightings(BTreeMap<ExposureKind, BTreeMap<String, Place>>);
+pub(super) struct ExposureScanner(BTreeMap<ExposureKind, BTreeMap<String, Place>>);
 
-impl Sightings {
+impl ExposureScanner {
     /// `text` is `None` for a binary file.
-    pub(super) fn look_at(&mut self, path: &str, is_script: bool, text: Option<&[u8]>) {
+    pub(super) fn scan(&mut self, path: &str, is_script: bool, text: Option<&[u8]>) {
         if is_script {
             self.note(ExposureKind::Scripts, path, Some(path), None);
         }
@@ -51,7 +51,7 @@ impl Sightings {
     }
 
     /// The description in the index goes into an agent's prompt, just as SKILL.md does.
-    pub(super) fn look_at_description(&mut self, description: &str) {
+    pub(super) fn scan_description(&mut self, description: &str) {
         self.read(None, description, false);
     }
 
@@ -130,9 +130,9 @@ mod tests {
     use super::*;
 
     fn seen(path: &str, text: &[u8]) -> String {
-        let mut sightings = Sightings::default();
-        sightings.look_at(path, path.ends_with(".py"), Some(text));
-        Vec::from_iter(sightings.into_items().flat_map(|(_, items)| items).map(|item| item.to_string())).join("; ")
+        let mut scanner = ExposureScanner::default();
+        scanner.scan(path, path.ends_with(".py"), Some(text));
+        Vec::from_iter(scanner.into_items().flat_map(|(_, items)| items).map(|item| item.to_string())).join("; ")
     }
 
     #[test]
