@@ -63,7 +63,7 @@ const COPY_THE_REST: &str = "
         SELECT coalesce(sum(targets), f.targets) FROM cohorts c
         WHERE c.scan_id = f.scan_id AND c.stratum = f.stratum AND f.facet = ANY (c.facets));
 
-    DELETE FROM rolls;
+    DELETE FROM member_sets;
 
     UPDATE editions SET size = (SELECT count(*) FROM targets);
 
@@ -89,7 +89,7 @@ pub(crate) async fn fill(rig: &Rig, size: u32, scans: u32) -> Result<TestWeb> {
     eprintln!("copying the other results");
     rig.execute(COPY_THE_REST).await?;
     rig.execute("VACUUM ANALYZE").await?;
-    // Any command makes the deleted rolls anew.
+    // Any command makes the deleted member sets anew.
     process::run(&mut rig.command(&["lists"]))?;
     rig.execute("CHECKPOINT").await?;
     eprintln!("filled in {:.0} s", start.elapsed().as_secs_f64());

@@ -40,8 +40,8 @@ const COPY_THE_REST: &str = "
     CREATE TEMPORARY TABLE copies AS SELECT generate_series(1, COPIES) AS copy;
     CREATE FUNCTION pg_temp.copied(key bytea, copy int) RETURNS bytea RETURN sha256(key || int4send(copy));
     INSERT INTO bodies (sha256, bytes) SELECT pg_temp.copied(sha256, copy), bytes FROM copies, bodies
-    WHERE sha256 IN (SELECT sha256 FROM text_signatures);
-    INSERT INTO text_signatures SELECT pg_temp.copied(sha256, copy), part, bits FROM copies, text_signatures;
+    WHERE sha256 IN (SELECT sha256 FROM text_filters);
+    INSERT INTO text_filters SELECT pg_temp.copied(sha256, copy), part, bits FROM copies, text_filters;
     INSERT INTO snapshot_files (snapshot, position, path, sha256, size, executable, has_text)
     SELECT pg_temp.copied(snapshot, copy), position, path, pg_temp.copied(sha256, copy), size, executable, has_text
     FROM copies, snapshot_files;
@@ -91,7 +91,7 @@ pub(crate) async fn measure(rig: &Rig, skills: u32, requests: u32) -> Result<()>
     rig.execute("VACUUM ANALYZE").await?;
     let skills = rig.number("SELECT count(*) FROM skills").await?;
     let text = rig.number("SELECT sum(size)::bigint >> 20 FROM snapshot_files").await?;
-    let signatures = rig.number("SELECT pg_total_relation_size('text_signatures') >> 20").await?;
+    let signatures = rig.number("SELECT pg_total_relation_size('text_filters') >> 20").await?;
     println!("{skills} skills, {text} MiB of text, {signatures} MiB of signatures");
 
     let (_server, browser) = serve(rig, &web).await?;

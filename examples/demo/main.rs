@@ -63,7 +63,7 @@ async fn main() -> anyhow::Result<()> {
             None => return Ok(()),
         }
     }
-    store.exclude(&population::OPTED_OUT.parse()?, Some("simulated request")).await?;
+    store.exclude(&population::OPTED_OUT.parse()?, Some("simulated request"), false).await?;
     rejudge(&store, 1).await?;
 
     let address = format!("http://{}", listener.local_addr()?);

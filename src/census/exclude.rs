@@ -2,11 +2,15 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use skillcensus_crawler::store::delete::Pruned;
+use skillcensus_crawler::store::delete::{Pruned, Purged};
 use skillcensus_crawler::store::opt_outs::Exclusion;
+use skillcensus_verify::model::Target;
 
 use crate::census::options::database::DatabaseArgs;
 use crate::terminal;
+
+/// A dry run names them all.
+const NAMED_TARGETS: usize = 20;
 
 /// Opt a domain or an address range out of the census, or show those that are
 #[derive(clap::Args)]
@@ -16,7 +20,7 @@ those of any name whose content came from it; past totals stay as they were.
 
 Examples:
   skillcensus exclude example.org --reason 'asked by its owner'
-  skillcensus exclude example.org --purge
+  skillcensus exclude example.org --purge --dry-run
   skillcensus exclude 192.0.2.0/24
   skillcensus exclude --remove example.org"
 )]
@@ -30,9 +34,12 @@ pub(crate) struct Args {
     /// Lift these exclusions
     #[arg(long, requires = "exclusions", conflicts_with = "reason")]
     remove: bool,
-    /// Also delete the bodies, texts, skills, changes and checks that are stored of them. This cannot be undone
+    /// Also delete all that came from them: results, bodies, texts, skills, changes and checks. This cannot be undone
     #[arg(long, requires = "exclusions", conflicts_with = "remove")]
     purge: bool,
+    /// Say which stored targets this would withhold or purge, and change nothing
+    #[arg(long, requires = "exclusions", conflicts_with = "remove")]
+    dry_run: bool,
     #[command(flatten)]
     database: DatabaseArgs,
 }
@@ -44,13 +51,21 @@ impl Args {
             if self.remove {
                 let shown = store.readmit(exclusion).await?.with_context(|| format!("{exclusion} is not excluded"))?;
                 eprintln!("Lifted the exclusion of {exclusion}. Stored targets shown again: {shown}.");
-            } else {
-                let withheld = store.exclude(exclusion, self.reason.as_deref()).await?;
-                eprintln!("Excluded {exclusion}. Stored targets newly withheld: {withheld}.");
+                continue;
             }
+            let (reason, done) = (self.reason.as_deref(), if self.dry_run { "Would exclude" } else { "Excluded" });
             if self.purge {
-                let Pruned { evidence, bodies, bytes, checks, .. } = store.purge(exclusion).await?;
-                eprintln!("Purged. Sets of evidence: {evidence}; bodies: {bodies} ({bytes} bytes); checks: {checks}.");
+                let Purged { blanked, trimmed, deleted } = store.purge(exclusion, reason, self.dry_run).await?;
+                let Pruned { evidence, bodies, bytes, checks } = deleted;
+                let purged = if self.dry_run { "purge" } else { "purged" };
+                eprintln!("{done} and {purged} {exclusion}.");
+                eprintln!("Sets of evidence: {evidence}; bodies: {bodies} ({bytes} bytes); checks: {checks}.");
+                self.name_targets("Stored targets with nothing left", &blanked);
+                self.name_targets("Other publishers, which lose only the files that lay there", &trimmed);
+            } else {
+                let withheld = store.exclude(exclusion, reason, self.dry_run).await?;
+                eprintln!("{done} {exclusion}.");
+                self.name_targets("Stored targets newly withheld", &withheld);
             }
             if matches!(exclusion, Exclusion::Range(_)) {
                 eprintln!(
@@ -69,5 +84,14 @@ impl Args {
             }
         }
         Ok(ExitCode::SUCCESS)
+    }
+
+    fn name_targets(&self, what: &str, targets: &[Target]) {
+        eprintln!("{what}: {}.", targets.len());
+        let named = if self.dry_run { targets.len() } else { targets.len().min(NAMED_TARGETS) };
+        targets[..named].iter().for_each(|target| eprintln!("  {target}"));
+        if named < targets.len() {
+            eprintln!("  and {} more", targets.len() - named);
+        }
     }
 }

@@ -4,6 +4,7 @@
 mod build;
 mod check;
 mod db;
+mod delete;
 mod exclude;
 mod export;
 mod import;

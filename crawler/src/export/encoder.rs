@@ -24,7 +24,7 @@ pub(super) struct LazyResult {
 
 impl LazyResult {
     pub(super) fn new(scan: i32, result: ExportedResult) -> Self {
-        Self { json: result.report_json(), checked: Checked { scan, result }, report: OnceCell::new() }
+        Self { json: result.report.clone(), checked: Checked { scan, result }, report: OnceCell::new() }
     }
 
     fn report(&self) -> Result<&Report> {

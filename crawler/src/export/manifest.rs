@@ -121,7 +121,7 @@ async fn measure_and_keep(store: Store, scan: i32) -> Result<(i64, Vec<ManifestF
             (_, valid_for, None) => valid_for,
         };
         let files = serde_json::to_value(measure(&store, scan).await?).map_err(StoreError::from)?;
-        store.keep_export_files(scan, &valid_for, files).await?;
+        store.store_export_files(scan, &valid_for, files).await?;
     }
 }
 

@@ -20,18 +20,32 @@ impl Exclusions {
         Self { domains: domains.into_iter().collect(), ranges: ranges.into_iter().collect() }
     }
 
-    /// Going by its name alone: which range a domain lies in, only DNS can tell.
-    pub(crate) fn covers(&self, target: &Target) -> bool {
-        match target.host().trim_matches(['[', ']']).parse() {
-            Ok(address) => self.covers_address(address),
-            Err(_) => self.covers_host(target.host()),
-        }
+    pub(crate) fn is_empty(&self) -> bool {
+        self.domains.is_empty() && self.ranges.is_empty()
     }
 
+    pub(crate) fn covers(&self, target: &Target) -> bool {
+        self.covers_host(target.host())
+    }
+
+    /// Going by how it is written: which range a name lies in, only DNS can tell.
     pub(crate) fn covers_host(&self, host: &str) -> bool {
-        !self.domains.is_empty()
-            && successors(Some(host.trim_end_matches('.')), |name| Some(name.split_once('.')?.1))
-                .any(|name| self.domains.contains(name))
+        if self.is_empty() {
+            return false;
+        }
+        let host = host.trim_matches(['[', ']']).trim_end_matches('.');
+        if let Ok(address) = host.parse() {
+            return self.covers_address(address);
+        }
+        // A registrable domain and its `www.` host are one site.
+        let is_twin_excluded =
+            || self.domains.contains(&format!("www.{host}")) && Target::from_stored(host.to_owned()).www().is_some();
+        successors(Some(host), |name| Some(name.split_once('.')?.1)).any(|name| self.domains.contains(name))
+            || is_twin_excluded()
+    }
+
+    pub(crate) fn covers_peer(&self, host: &str, address: IpAddr) -> bool {
+        self.covers_host(host) || self.covers_address(address)
     }
 
     pub(crate) fn covers_address(&self, address: IpAddr) -> bool {
@@ -42,6 +56,14 @@ impl Exclusions {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_www_host_covers_its_bare_domain_but_no_other_host_or_owner() {
+        let exclusions = Exclusions::new(["www.alpha.test", "www.github.io"].map(String::from), []);
+        for (host, covered) in [("alpha.test", true), ("shop.alpha.test", false), ("github.io", false)] {
+            assert_eq!(exclusions.covers_host(host), covered, "{host}");
+        }
+    }
 
     #[test]
     fn a_domain_covers_its_subdomains_and_no_lookalike() {

@@ -6,75 +6,83 @@ use skillcensus_verify::model::Status;
 
 use super::outage::{BatchError, is_suspicious};
 use super::state::WorkerState;
-use super::target::{ExaminedTarget, TargetOutcome};
 use crate::net::Meter;
-use crate::store::Result;
-use crate::store::queue::batches::{Batch, PendingTarget};
-use crate::store::write::results::BatchResults;
+use crate::store::queue::batches::Batch;
+use crate::store::write::results::{BatchResults, TargetOutcome};
 
-const WITNESSES_A_BATCH: usize = 16;
+const WITNESSES_A_COMMIT: usize = 16;
 
 #[derive(Default)]
 pub(super) struct PendingResults {
-    found: BatchResults,
+    pub(super) found: BatchResults,
+    /// Members that were asked, and those of them that never answered.
     asked: usize,
     silent: usize,
     /// When a result last came that an outage of ours could have caused.
     last_doubt: Option<Instant>,
 }
 
-impl PendingResults {
-    pub(super) fn is_empty(&self) -> bool {
-        self.found.results.is_empty() && self.found.waiting.is_empty()
-    }
-
-    pub(super) fn add(&mut self, pending: PendingTarget, examined: ExaminedTarget) {
-        self.asked += usize::from(examined.has_answered.is_some());
-        self.silent += usize::from(examined.has_answered == Some(false));
-        self.last_doubt = examined.needs_witnesses.then(Instant::now).or(self.last_doubt);
-        let found = &mut self.found;
-        found.witnesses.extend(examined.witness.filter(|_| found.witnesses.len() < WITNESSES_A_BATCH));
-        found.refusals.extend(examined.refusing_network);
-        match examined.outcome {
-            TargetOutcome::Final(result) => found.results.push((pending, result)),
-            TargetOutcome::Later(wait) => found.waiting.push((pending, wait)),
-        }
-    }
-
-    /// What may be stored, once the witnesses have shown that none of it comes from an outage of ours.
-    pub(super) async fn confirmed(
-        mut self,
-        worker: &WorkerState,
-        batch: &Batch,
-        meter: &Meter,
-    ) -> Result<BatchResults, BatchError> {
-        // First tries that failed are not stored, so this only spares the rest of the list a wasted try.
-        let is_going_badly = batch.is_from_list && is_suspicious(self.silent, self.asked);
-        if let Some(since) = self.last_doubt.or(is_going_badly.then(Instant::now)) {
-            worker.outage_check.confirm(&worker.store, &worker.net, batch.scan, since).await?;
-        }
-        (self.found.requests, self.found.bytes) = meter.take();
-        Ok(self.found)
+impl From<TargetOutcome> for PendingResults {
+    fn from(outcome: TargetOutcome) -> Self {
+        Self { found: BatchResults { outcomes: vec![outcome], ..BatchResults::default() }, ..Self::default() }
     }
 }
 
-/// False if the batch is no longer this worker's.
-pub(super) async fn commit(worker: &WorkerState, batch: &Batch, found: &BatchResults) -> Result<bool> {
-    let _turn = worker.writers.acquire().await;
-    let is_stored = worker.store.commit_batch(batch, found).await?;
-    if found.is_last() {
-        let outcome = if is_stored { "stored" } else { "fenced" };
-        metrics::counter!("skillcensus_batches_total", "outcome" => outcome).increment(1);
+impl PendingResults {
+    pub(super) fn note_asked(&mut self, answered: bool) {
+        self.asked += 1;
+        self.silent += usize::from(!answered);
     }
-    if is_stored {
-        let (results, waiting, unfinished) = (found.results.len(), found.waiting.len(), found.unfinished.len());
-        tracing::debug!(scan = batch.scan, batch = batch.id, results, waiting, unfinished, "batch stored");
-        metrics::counter!("skillcensus_targets_deferred_total").increment(waiting as u64);
-        metrics::counter!("skillcensus_downloaded_bytes_total").increment(found.bytes);
-        for status in Status::ALL {
-            let count = found.results.iter().filter(|(_, result)| result.report.status == *status).count();
-            metrics::counter!("skillcensus_results_total", "status" => status.as_str()).increment(count as u64);
+
+    pub(super) fn note_doubt(&mut self) {
+        self.last_doubt = Some(Instant::now());
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        (self.asked, self.silent) = (self.asked + other.asked, self.silent + other.silent);
+        self.last_doubt = self.last_doubt.max(other.last_doubt);
+        self.found.outcomes.extend(other.found.outcomes);
+        self.found.refusals.extend(other.found.refusals);
+        self.found.witnesses.extend(other.found.witnesses);
+        self.found.witnesses.truncate(WITNESSES_A_COMMIT);
+    }
+
+    /// Stores what was found, once the witnesses have shown that none of it comes from an outage of ours. False if the
+    /// batch is no longer this worker's.
+    pub(super) async fn commit(
+        &mut self,
+        worker: &WorkerState,
+        batch: &Batch,
+        meter: &Meter,
+    ) -> Result<bool, BatchError> {
+        // First tries that failed are not stored, so this only spares the rest of the list a wasted try.
+        let is_going_badly = batch.is_from_list && is_suspicious(self.silent, self.asked);
+        if let Some(since) = self.last_doubt.take().or(is_going_badly.then(Instant::now)) {
+            worker.outage_check.confirm(&worker.store, &worker.net, batch.scan, since).await?;
         }
+        let mut found = std::mem::take(&mut self.found);
+        (found.requests, found.bytes) = meter.take();
+        let _turn = worker.writers.acquire().await;
+        let is_stored = worker.store.commit_results(batch, &mut found).await?;
+        if found.is_last {
+            let outcome = if is_stored { "stored" } else { "fenced" };
+            metrics::counter!("skillcensus_batches_total", "outcome" => outcome).increment(1);
+        }
+        if is_stored {
+            count(batch, &found);
+        }
+        Ok(is_stored)
     }
-    Ok(is_stored)
+}
+
+fn count(batch: &Batch, stored: &BatchResults) {
+    let with_status = |status| stored.outcomes.iter().filter(|outcome| outcome.final_status() == status).count();
+    let (targets, deferred) = (stored.outcomes.len(), with_status(None));
+    tracing::debug!(scan = batch.scan, batch = batch.id, targets, deferred, "results stored");
+    metrics::counter!("skillcensus_targets_deferred_total").increment(deferred as u64);
+    metrics::counter!("skillcensus_downloaded_bytes_total").increment(stored.bytes);
+    for &status in Status::ALL {
+        let results = with_status(Some(status)) as u64;
+        metrics::counter!("skillcensus_results_total", "status" => status.as_str()).increment(results);
+    }
 }

@@ -38,17 +38,17 @@ pub async fn rejudge(store: &Store, scan: i32) -> Result<RejudgeSummary> {
     store.scan_progress(scan).await?;
     let mut summary = RejudgeSummary { scan, ruleset: RULESET, ..RejudgeSummary::default() };
     let mut after = 0;
-    while let Some(past) = store.next_publisher(scan, after).await? {
+    while let Some(mut past) = store.next_publisher(scan, after).await? {
         after = past.target_id;
-        let Some(evidence) = past.evidence else {
+        let Some(evidence) = past.evidence.take() else {
             summary.without_evidence += 1;
             continue;
         };
-        let (judgement, evidence) = crate::probe::judge(evidence, Vec::new()).await;
-        let mut report = judgement.report;
-        recognise_earlier_versions(store, &evidence, &mut report, scan).await?;
-        conceal_opt_outs(&mut report);
-        store.keep_rejudged(scan, past.target_id, &report).await?;
+        let (mut judgement, evidence) = crate::probe::judge(evidence, Vec::new()).await;
+        recognise_earlier_versions(store, &evidence, &mut judgement.report, scan).await?;
+        conceal_opt_outs(&mut judgement.report);
+        store.store_rejudged(scan, &past, &judgement).await?;
+        let report = judgement.report;
         if report == past.report {
             summary.unchanged += 1;
         } else {

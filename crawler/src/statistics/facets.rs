@@ -82,6 +82,10 @@ impl Facet {
         format!("{self}:{value}")
     }
 
+    pub(crate) fn kind_of(stored: &str) -> Option<Self> {
+        stored.split_once(':')?.0.parse().ok()
+    }
+
     /// Whether its values are sites' own words, which may name them.
     pub(crate) const fn is_written_by_sites(self) -> bool {
         matches!(self, Self::Schema | Self::Type | Self::Field)

@@ -94,7 +94,7 @@ impl ScanTally {
     }
 
     /// Members that have left the list or opted out since `previous` are not lost from sight, and count neither way.
-    pub(crate) fn lost_sight(&self, previous: &Self, pairs: &[CohortPair]) -> LostCoverage {
+    pub(crate) fn lost_coverage(&self, previous: &Self, pairs: &[CohortPair]) -> LostCoverage {
         let channel = main_channel(&self.plan);
         let judged_before = pairs.iter().filter_map(|&(old, new, targets)| {
             previous.members(old?).filter(|old| is_judged(old, channel))?;
@@ -141,7 +141,7 @@ mod tests {
         let cause = |code: &str, domains| BlindnessCause { code: code.to_owned(), domains };
         let expected =
             LostCoverage { previous_scan: 1, judged_before: 90, lost: 30, causes: vec![cause("access-denied", 30)] };
-        assert_eq!(now.lost_sight(&before, &pairs), expected);
+        assert_eq!(now.lost_coverage(&before, &pairs), expected);
 
         let quality = now.quality(Vec::new());
         assert_eq!((quality.members, quality.judged), (170, 70));

@@ -1,4 +1,4 @@
-//! All SQL, and nothing else. migrations/ has the schema, and the reasons for its shape.
+//! The database, in folders by what is done to it. docs/schema.sql has the schema, and the reasons for its shape.
 //!
 //! A statement is one string literal, or a `format!` of constants, so that `tests` can find and prepare every one.
 //! `LIMIT 1` or `OFFSET 0` in a subquery keeps a join a look-up by key: left to itself, the planner may read a whole
@@ -12,6 +12,8 @@ pub mod lists;
 pub mod opt_outs;
 pub mod queue;
 pub mod read;
+#[cfg(test)]
+mod schema_tests;
 pub mod summaries;
 #[cfg(test)]
 mod tests;
@@ -29,14 +31,17 @@ const CONNECTIONS: u32 = 10;
 const SESSION: &str =
     "SET jit = off; SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3";
 
-/// The keys of our advisory locks.
+/// Our advisory locks. A transaction takes those that it needs in this order, and before it locks any scan's row.
+#[derive(Clone, Copy)]
 enum Lock {
     Install = 0x5c11_0001,
-    Bodies,
-    History,
-    Schedule,
+    Schedule = 0x5c11_0004,
     /// Two imports that add the same targets in different orders would deadlock.
-    Import,
+    Import = 0x5c11_0005,
+    /// For whatever changes which scans count, or a finished scan's rows.
+    History = 0x5c11_0003,
+    /// Writers of results share it. Deleting and excluding take it alone, and so never meet half a result.
+    Content = 0x5c11_0002,
 }
 
 impl Lock {
@@ -44,6 +49,17 @@ impl Lock {
     async fn take(self, db: &mut PgConnection) -> Result<()> {
         sqlx::query("SELECT pg_advisory_xact_lock($1)").bind(self as i64).execute(db).await?;
         Ok(())
+    }
+
+    async fn share(self, db: &mut PgConnection) -> Result<()> {
+        sqlx::query("SELECT pg_advisory_xact_lock_shared($1)").bind(self as i64).execute(db).await?;
+        Ok(())
+    }
+
+    /// For a transaction that deletes reports, evidence, snapshots or bodies.
+    async fn take_for_deletion(db: &mut PgConnection) -> Result<()> {
+        Self::History.take(db).await?;
+        Self::Content.take(db).await
     }
 }
 
@@ -136,7 +152,7 @@ impl Store {
         // The lock lasts as long as the connection, so that one process at a time installs the queue.
         sqlx::query("SELECT pg_advisory_lock($1)").bind(Lock::Install as i64).execute(&mut first).await?;
         store.install_queue().await?;
-        store.catch_up().await?;
+        store.upgrade().await?;
         first.close().await?;
         Ok(store)
     }

@@ -85,7 +85,9 @@ fn sources(folder: &Path) -> BTreeMap<PathBuf, String> {
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         if path.is_dir() {
             found.extend(sources(&path));
-        } else if path.extension().is_some_and(|extension| extension == "rs") && !path.ends_with("tests.rs") {
+        } else if path.extension().is_some_and(|extension| extension == "rs")
+            && !path.to_string_lossy().ends_with("tests.rs")
+        {
             let text = fs::read_to_string(&path).unwrap();
             found.insert(path, text.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned());
         }
@@ -123,11 +125,14 @@ async fn try_statement(db: &mut PgConnection, statement: &str) -> sqlx::Result<(
     outcome.map(drop)
 }
 
-/// PostgreSQL's message for each statement that it refuses, followed by the statement.
-async fn refusals(mut statements: Vec<String>) -> Vec<String> {
+pub(super) async fn migrated_database() -> PgConnection {
     let url = scratch_database().unwrap();
     Store::connect(&url).await.unwrap();
-    let mut db = PgConnection::connect(&url).await.unwrap();
+    PgConnection::connect(&url).await.unwrap()
+}
+
+/// PostgreSQL's message for each statement that it refuses, followed by the statement.
+async fn refusals(mut db: PgConnection, mut statements: Vec<String>) -> Vec<String> {
     // Temporary tables must exist before the statements that use them.
     statements.sort_by_key(|statement| first_word(statement) != "CREATE");
     let mut refused = Vec::new();
@@ -146,7 +151,7 @@ async fn every_statement_fits_the_schema() {
     let statements = statements_in(sources(&folder("src/store")).into_values());
     println!("{} statements", statements.len());
     assert!(statements.len() > 100, "the statements were not found");
-    let refused = refusals(statements).await;
+    let refused = refusals(migrated_database().await, statements).await;
     assert!(refused.is_empty(), "{}", refused.join("\n\n"));
 }
 
@@ -163,10 +168,31 @@ async fn a_mistake_is_caught_however_the_statement_is_written() {
             query(r#"INSERT INTO targets (name, tld) VALUES ($1, $2) ON CONFLICT (tld) DO NOTHING"#);
             copy("COPY targets (nmae) FROM STDIN");
         }"##;
-    let refused = refusals(statements_in([source.to_owned()])).await;
+    let refused = refusals(migrated_database().await, statements_in([source.to_owned()])).await;
     let causes = [r#"column "witheld""#, r#"column "nmae""#, "syntax error", "no unique", r#"column "nmae""#];
     assert_eq!(refused.len(), causes.len(), "{refused:#?}");
     assert!(refused.iter().zip(causes).all(|(refusal, cause)| refusal.contains(cause)), "{refused:#?}");
+}
+
+/// The readers' statements are planned under a role that may not read the tables behind the `visible_*` views.
+#[tokio::test]
+async fn no_reader_goes_around_the_filter_that_hides_a_target() {
+    let mut db = migrated_database().await;
+    let role = "
+        CREATE ROLE reader; GRANT ALL ON ALL TABLES IN SCHEMA public TO reader;
+        GRANT ALL ON ALL SEQUENCES IN SCHEMA public TO reader;
+        REVOKE ALL ON targets, publishers, skills, changes, evidence, histories, content_sources, served_digests FROM reader;
+        SET ROLE reader";
+    sqlx::raw_sql(role).execute(&mut db).await.unwrap();
+    let readers = sources(&folder("src/store/read"));
+    for (path, source) in &readers {
+        let is_unredacted = ["read_report", "load_report", "report_json"].iter().any(|name| source.contains(name));
+        assert!(!is_unredacted, "{} must get its reports from a Redactor", path.display());
+    }
+    let careless = r#"query("SELECT name FROM targets WHERE id = $1");"#.to_owned();
+    let refused = refusals(db, statements_in(readers.into_values().chain([careless]))).await;
+    assert_eq!(refused.len(), 1, "{}", refused.join("\n\n"));
+    assert!(refused[0].contains("permission denied") && refused[0].ends_with("WHERE id = $1"), "{}", refused[0]);
 }
 
 #[test]

@@ -44,9 +44,9 @@ fn panels_lifetimes_and_fields_count_every_site_and_only_complete_scans() {
     assert_eq!(site.column("/scans/4/results?field=entry:tags", "target"), ["tagged.test"]);
     assert!(site.page("/figures/fields.csv").contains("frontmatter:version,2"));
 
-    // A database from before these figures has no rolls.
+    // A database from before these figures has no member sets.
     let before = (panel(""), mismatch(4));
-    site.survey.sql("DELETE FROM rolls; DELETE FROM fault_lifetimes");
+    site.survey.sql("DELETE FROM member_sets; DELETE FROM fault_lifetimes");
     site.survey.census.run(["lists"]).ok();
     assert_eq!((panel(""), mismatch(4)), before);
 

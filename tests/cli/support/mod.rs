@@ -2,6 +2,7 @@
 
 mod binary;
 mod census;
+mod gate;
 mod json;
 #[path = "../../../examples/demo/population.rs"]
 pub(crate) mod population;
@@ -18,6 +19,7 @@ mod survey;
 
 pub(crate) use binary::{Ran, net, run, skillcensus};
 pub(crate) use census::{Census, DataDir, open_folder};
+pub(crate) use gate::Gate;
 pub(crate) use json::{codes, words};
 pub(crate) use process::{Running, http_get, wait_for};
 pub(crate) use project::{Project, tides_with_files};

@@ -13,7 +13,6 @@ use crate::export::columns::{Cell, domain_cells, finding_cells, skill_cells};
 use crate::export::error::Result;
 use crate::statistics::{Band, Cohort, Facet, Funnel, IdSet, ScanTally, Stratum, conclusive_run};
 use crate::store::StoreError;
-use crate::store::opt_outs::coverage::conceal_opt_outs;
 use crate::store::read::study::{StudiedResult, StudiedScan};
 
 pub(super) struct ScanRows<'a> {
@@ -37,12 +36,11 @@ impl<'a> ScanRows<'a> {
         let cohort = self.tally.cohorts.get(&result.cohort_id);
         let cohort = cohort.ok_or_else(|| StoreError::Unreadable("a result has no cohort".to_owned()))?;
         let run = self.conclusive_run(result.target_id);
-        let Some(mut report) = result.report()?.filter(|report| !was_purged(report, cohort)) else {
+        let Some(report) = result.report.as_ref().filter(|report| !was_purged(report, cohort)) else {
             *self.unnamed.entry((Some(true), UnnamedResult::of(cohort, run))).or_default() += 1;
             return Ok(());
         };
-        conceal_opt_outs(&mut report);
-        self.remainders.count_named(&report, cohort.stratum, result.rank);
+        self.remainders.count_named(report, cohort.stratum, result.rank);
         let particular: [Cell; 7] = [
             false.into(),
             result.rank.into(),
@@ -52,7 +50,7 @@ impl<'a> ScanRows<'a> {
             run.map(|(_, until)| until).into(),
             (report.mcp_conclusive == Some(true)).into(),
         ];
-        write_named(files, self.scan, cohort.stratum, &report, particular)
+        write_named(files, self.scan, cohort.stratum, report, particular)
     }
 
     /// Takes the member's id if it was conclusive.

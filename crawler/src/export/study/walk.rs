@@ -15,7 +15,7 @@ use crate::export::error::{ExportError, Result};
 use crate::statistics::IdSet;
 use crate::store::Store;
 use crate::store::read::study::{StudiedScan, StudyReader};
-use crate::store::summaries::member_sets::ListFaults;
+use crate::store::summaries::faults::ListFaults;
 
 /// It blocks, so it needs one of the runtime's blocking threads. Gives the names of the files.
 pub(super) fn write(store: &Store, licence: Option<String>, append: Append) -> Result<Vec<String>> {

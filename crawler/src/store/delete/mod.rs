@@ -8,3 +8,4 @@ pub(crate) mod scans;
 pub(crate) mod unused;
 
 pub use prune::{PrunableScan, Pruned};
+pub use purge::Purged;

@@ -1,14 +1,11 @@
-//! Dropping old scans' results of targets that have never published, and telling from the rolls what those were.
+//! Dropping old evidence, and old scans' results of targets that have never published.
 
 use std::time::Duration;
 
-use skillcensus_verify::model::Channel;
-use sqlx::PgConnection;
-
 use super::partitions::repack;
-use crate::statistics::IdSet;
+use super::unused::delete_bodies;
 use crate::store::queue::scans::lock;
-use crate::store::{Result, Store};
+use crate::store::{Lock, Result, Store};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
@@ -29,6 +26,24 @@ pub struct PrunableScan {
 }
 
 impl Store {
+    /// Drops evidence that no scan has met for `age`, and on-demand checks as old. Results and skills' texts stay.
+    pub async fn prune(&self, age: Duration, dry_run: bool) -> Result<Pruned> {
+        let mut tx = self.begin_brief().await?;
+        Lock::take_for_deletion(&mut tx).await?;
+        let mut pruned = Pruned::default();
+        for (count, query) in [
+            (&mut pruned.evidence, "DELETE FROM evidence WHERE last_seen_at < now() - make_interval(secs => $1)"),
+            (&mut pruned.checks, "DELETE FROM checks WHERE finished_at < now() - make_interval(secs => $1)"),
+        ] {
+            *count = sqlx::query(query).bind(age.as_secs_f64()).execute(&mut *tx).await?.rows_affected();
+        }
+        (pruned.bodies, pruned.bytes) = delete_bodies(&mut tx).await?;
+        if !dry_run {
+            tx.commit().await?;
+        }
+        Ok(pruned)
+    }
+
     /// The scans that ended more than `age` ago and are not yet pruned, oldest first. A held scan is not among them, nor
     /// a list's newest complete scan of any channel.
     pub async fn prunable_scans(&self, age: Duration) -> Result<Vec<PrunableScan>> {
@@ -50,6 +65,7 @@ impl Store {
         let mut wait = Duration::from_millis(250);
         loop {
             let mut tx = self.begin_brief().await?;
+            Lock::History.take(&mut tx).await?;
             lock(&mut tx, scan.id).await?;
             let query = "UPDATE scans SET pruned_at = coalesce(pruned_at, now()) WHERE id = $1";
             sqlx::query(query).bind(scan.id).execute(&mut *tx).await?;
@@ -66,16 +82,4 @@ impl Store {
         }
         self.tidy_partitions().await
     }
-}
-
-/// The members that a pruned scan saw not to publish on a channel. Only some still have a row. Empty for any other scan.
-pub(crate) async fn absent_members(db: &mut PgConnection, scan: i32, channel: Channel) -> Result<IdSet> {
-    let query = "
-        SELECT conclusive, publishing FROM rolls JOIN scans ON id = scan_id
-        WHERE id = $1 AND channel = $2 AND pruned_at IS NOT NULL";
-    let query = sqlx::query_as(query).bind(scan).bind(channel.as_str());
-    let (conclusive, publishing) = query.fetch_optional(db).await?.unwrap_or_default();
-    let mut absent = IdSet(conclusive);
-    IdSet(publishing).ids().for_each(|id| absent.remove(id));
-    Ok(absent)
 }

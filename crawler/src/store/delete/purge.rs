@@ -1,88 +1,243 @@
-//! Deleting what we stored of a site that has opted out.
+//! Deleting what came from a host that has opted out, and nothing else.
 
-use skillcensus_verify::model::Target;
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use skillcensus_verify::model::{Sha256, Target};
 use sqlx::PgConnection;
-use sqlx::types::Json;
 
-use super::{Pruned, unused};
-use crate::store::opt_outs::Exclusion;
-use crate::store::opt_outs::coverage::{combine, covers_report, purged_report};
-use crate::store::opt_outs::exclusions::covered_targets;
-use crate::store::summaries::figures::renew_shared_names;
-use crate::store::write::reports::{StorableReport, read_report, report_ids};
-use crate::store::{Lock, Result, Store};
+use super::prune::Pruned;
+use super::unused;
+use crate::net::Exclusions;
+use crate::statistics::Facet;
+use crate::store::opt_outs::coverage::{covers_report, purged_report};
+use crate::store::opt_outs::exclusion::{Exclusion, combine};
+use crate::store::opt_outs::exclusions::{self, CoveredTarget, covered_targets, show_unless_covered};
+use crate::store::opt_outs::redaction::{HostFilter, has_excluded_index, refuse_fetches, remove_answers};
+use crate::store::summaries::counts::{Recounted, recount};
+use crate::store::summaries::skills::renew_shared_names;
+use crate::store::write::evidence::body_digests;
+use crate::store::write::reports::{StorableReport, load_report, read_report, report_body, report_id};
+use crate::store::{Lock, Result, Store, column, history};
+
+/// What a purge deleted.
+#[derive(Debug, Default)]
+pub struct Purged {
+    /// The targets of which nothing is left: the excluded ones, and those whose index came from them.
+    pub blanked: Vec<Target>,
+    /// Other publishers, which lost only the files that lay on an excluded host.
+    pub trimmed: Vec<Target>,
+    pub deleted: Pruned,
+}
+
+/// What is left of one target.
+#[derive(Default)]
+struct Remainder {
+    /// The ids of the reports that it no longer uses.
+    replaced: Vec<i32>,
+    /// The ids of the evidence behind its results that were not blanked.
+    evidence: HashSet<i32>,
+    skills: BTreeSet<String>,
+    /// The skills whose files lay on an excluded host.
+    foreign_skills: BTreeSet<String>,
+}
 
 impl Store {
-    /// Deletes the bodies, texts, skills, changes and checks of every target that `exclusion` withholds, and leaves each of
-    /// their results saying only that we did not look. Totals stay, and so do bytes that another site has served too.
-    pub async fn purge(&self, exclusion: &Exclusion) -> Result<Pruned> {
+    /// Excludes, and deletes all that came from there. Totals stay, and so do bytes that another site has served too.
+    /// A dry run changes nothing.
+    pub async fn purge(&self, exclusion: &Exclusion, reason: Option<&str>, dry_run: bool) -> Result<Purged> {
         let mut tx = self.begin_brief().await?;
-        Lock::History.take(&mut tx).await?;
-        Lock::Bodies.take(&mut tx).await?;
-        let mut pruned = Pruned { checks: delete_checks(&mut tx, exclusion).await?, ..Pruned::default() };
-        let ids = covered_targets(&mut tx, exclusion).await?;
-        let query = sqlx::query_as("SELECT target_id, to_json(name) FROM publishers WHERE target_id = ANY ($1)");
-        let publishers: Vec<(i32, Json<Target>)> = query.bind(&ids).fetch_all(&mut *tx).await?;
-        let mut reports = Vec::new();
-        for (id, Json(target)) in publishers {
-            let (evidence, replaced) = blank_results(&mut tx, id, &target).await?;
-            pruned.evidence += evidence as u64;
-            reports.extend(replaced);
+        Lock::take_for_deletion(&mut tx).await?;
+        exclusions::add(&mut tx, exclusion, reason).await?;
+        let purged = purge(&mut tx, exclusion).await?;
+        if !dry_run {
+            tx.commit().await?;
         }
-        let query = "
-            WITH no_skills AS (DELETE FROM skills WHERE target_id = ANY ($1) RETURNING id),
-                 no_versions AS (DELETE FROM skill_versions WHERE skill_id IN (TABLE no_skills)),
-                 no_changes AS (DELETE FROM changes WHERE target_id = ANY ($1)),
-                 no_histories AS (DELETE FROM histories WHERE target_id = ANY ($1)),
-                 no_digests AS (DELETE FROM served_digests WHERE target_id = ANY ($1))
-            DELETE FROM content_sources WHERE target_id = ANY ($1)";
-        sqlx::query(query).bind(&ids).execute(&mut *tx).await?;
-        // The time tells exports that were made before it from those made after.
-        let query = "INSERT INTO marks (key) VALUES ('purged') ON CONFLICT (key) DO UPDATE SET made_at = now()";
-        sqlx::query(query).execute(&mut *tx).await?;
-        unused::delete_reports(&mut tx, &reports).await?;
-        renew_shared_names(&mut tx).await?;
-        (pruned.bodies, pruned.bytes) = unused::delete_snapshots(&mut tx).await?;
-        tx.commit().await?;
-        Ok(pruned)
+        Ok(purged)
     }
 }
 
-async fn delete_checks(db: &mut PgConnection, exclusion: &Exclusion) -> Result<u64> {
-    let (excluded, mut deleted) = (combine([exclusion.clone()]), 0);
+async fn purge(db: &mut PgConnection, exclusion: &Exclusion) -> Result<Purged> {
+    let (excluded, mut purged) = (combine([exclusion.clone()]), Purged::default());
+    purged.deleted.checks = delete_checks(db, &excluded).await?;
+    let covered = covered_targets(db, exclusion).await?;
+    let mut evidence = evidence_of(db, &covered).await?;
+    let (mut replaced, mut trimmed) = (Vec::new(), Vec::new());
+    for CoveredTarget { id, target, sources } in &covered {
+        // A range stands for the hosts that answered from it.
+        let hosts = Vec::from_iter(sources.iter().filter(|it| it.is_covered_by(&excluded)).map(|it| &*it.host));
+        let is_excluded = |host: &str| excluded.covers_host(host) || hosts.contains(&host);
+        let mut left = Remainder::default();
+        rewrite_results(db, *id, target, &is_excluded, &mut left).await?;
+        for evidence in evidence.remove(target).unwrap_or_default() {
+            if left.evidence.contains(&evidence) {
+                trim_evidence(db, evidence, &is_excluded).await?;
+            } else {
+                sqlx::query("DELETE FROM evidence WHERE id = $1").bind(evidence).execute(&mut *db).await?;
+                purged.deleted.evidence += 1;
+            }
+        }
+        let query = "
+            WITH no_digests AS (DELETE FROM served_digests WHERE target_id = $1 AND skill <> ALL ($2))
+            DELETE FROM content_sources WHERE target_id = $1 AND host = ANY ($3)";
+        sqlx::query(query).bind(id).bind(Vec::from_iter(&left.skills)).bind(&hosts).execute(&mut *db).await?;
+        replaced.extend(left.replaced);
+        if left.evidence.is_empty() {
+            purged.blanked.push(target.clone());
+        } else {
+            purged.trimmed.push(target.clone());
+            trimmed.push((*id, left.foreign_skills));
+        }
+    }
+    unused::delete_reports(db, &replaced).await?;
+    if let Exclusion::Domain(domain) = exclusion {
+        trim_other_reports(db, domain, &excluded).await?;
+    }
+    delete_files(db, &trimmed).await?;
+    let query = sqlx::query_scalar("SELECT target_id FROM publishers WHERE target_id = ANY ($1)");
+    let publishers = query.bind(column(&covered, |it| it.id)).fetch_all(&mut *db).await?;
+    history::replay(db, &publishers, 0).await?;
+    show_unless_covered(db, column(&trimmed, |(id, _)| *id)).await?;
+    // The time tells exports that were made before it from those made after.
+    let query = "
+        WITH no_names AS (DELETE FROM shared_names WHERE NOT EXISTS (SELECT FROM skills WHERE name = shared_names.name))
+        INSERT INTO marks (key) VALUES ('purged') ON CONFLICT (key) DO UPDATE SET made_at = now()";
+    sqlx::query(query).execute(&mut *db).await?;
+    renew_shared_names(db).await?;
+    (purged.deleted.bodies, purged.deleted.bytes) = unused::delete_snapshots(db).await?;
+    Ok(purged)
+}
+
+async fn delete_checks(db: &mut PgConnection, excluded: &Exclusions) -> Result<u64> {
     let query = sqlx::query_scalar("SELECT id FROM checks WHERE report IS NOT NULL");
-    let ids: Vec<String> = query.fetch_all(&mut *db).await?;
+    let (ids, mut deleted): (Vec<String>, _) = (query.fetch_all(&mut *db).await?, 0);
     for id in ids {
         let query = sqlx::query_as("SELECT target, report, addresses FROM checks WHERE id = $1").bind(&id);
         let (target, body, addresses): (String, String, Option<Vec<_>>) = query.fetch_one(&mut *db).await?;
-        if covers_report(&excluded, &read_report(&target, &body)?, &addresses.unwrap_or_default()) {
-            deleted +=
-                sqlx::query("DELETE FROM checks WHERE id = $1").bind(id).execute(&mut *db).await?.rows_affected();
+        let mut report = read_report(&target, &body)?;
+        let as_stored = report.clone();
+        remove_answers(&mut report, &|host| excluded.covers_host(host));
+        if report != as_stored || covers_report(excluded, &as_stored, &addresses.unwrap_or_default()) {
+            sqlx::query("DELETE FROM checks WHERE id = $1").bind(id).execute(&mut *db).await?;
+            deleted += 1;
         }
     }
     Ok(deleted)
 }
 
-/// Gives how many sets of evidence were deleted, and the reports that the target no longer uses.
-async fn blank_results(db: &mut PgConnection, id: i32, target: &Target) -> Result<(i64, Vec<i32>)> {
-    let report = purged_report(target);
-    let storable = StorableReport::new(&report, StorableReport::key(&report)?);
-    let blank = report_ids(db, &[&storable]).await?[&storable.hash];
+/// The ids of each target's evidence, whether or not a result still uses it.
+async fn evidence_of(db: &mut PgConnection, targets: &[CoveredTarget]) -> Result<HashMap<Target, Vec<i32>>> {
+    // Its JSON starts with the target, in which a quotation mark is always percent-encoded.
+    let query = r#"
+        SELECT name, array_agg(id) FROM (SELECT id, split_part(substr(json, 1, 2100), '"', 4) AS owner FROM evidence) owned
+        JOIN unnest($1::text[]) AS name ON owner = btrim(to_json(name)::text, '"') GROUP BY name"#;
+    let rows = sqlx::query_as(query).bind(column(targets, |it| it.target.as_str())).fetch_all(db).await?;
+    Ok(rows.into_iter().map(|(name, ids)| (Target::from_stored(name), ids)).collect())
+}
+
+/// Gives each of the target's results a report that holds nothing from an excluded host.
+async fn rewrite_results(
+    db: &mut PgConnection,
+    id: i32,
+    target: &Target,
+    is_excluded: HostFilter<'_>,
+    left: &mut Remainder,
+) -> Result<()> {
     let query = "
-        WITH old AS (
-            SELECT report_id, evidence_id FROM results
-            WHERE scan_id = ANY (ARRAY(SELECT id FROM scans)) AND target_id = $1 AND evidence_id IS NOT NULL
-            UNION ALL SELECT report_id, evidence_id FROM waiting WHERE target_id = $1 AND evidence_id IS NOT NULL
-        ), blanked AS (
-            UPDATE results SET report_id = $2, evidence_id = NULL
-            WHERE scan_id = ANY (ARRAY(SELECT id FROM scans)) AND target_id = $1
-        ), untried AS (
-            UPDATE waiting SET report_id = NULL, evidence_id = NULL WHERE target_id = $1
-        ), unjudged AS (
-            DELETE FROM rejudged WHERE target_id = $1 RETURNING report_id
-        ), no_evidence AS (
-            DELETE FROM evidence WHERE starts_with(substr(json, 1, length($3) + 16), '{\"target\":' || to_json($3::text)::text) RETURNING id
-        )
-        SELECT (SELECT count(*) FROM no_evidence), ARRAY(SELECT report_id FROM old UNION TABLE unjudged)";
-    Ok(sqlx::query_as(query).bind(id).bind(blank).bind(target.as_str()).fetch_one(db).await?)
+        SELECT report_id FROM results WHERE scan_id = ANY (ARRAY(SELECT id FROM scans)) AND target_id = $1
+        UNION SELECT report_id FROM rejudged WHERE scan_id = ANY (ARRAY(SELECT id FROM scans)) AND target_id = $1
+        UNION SELECT report_id FROM waiting
+              WHERE scan_id = ANY (ARRAY(SELECT id FROM scans)) AND target_id = $1 AND report_id IS NOT NULL";
+    for old in sqlx::query_scalar(query).bind(id).fetch_all(&mut *db).await? {
+        let mut report = load_report(db, target.as_str(), old).await?;
+        let is_blanked = is_excluded(target.host()) || has_excluded_index(&report, is_excluded);
+        if is_blanked {
+            report = purged_report(target);
+        }
+        let foreign = remove_answers(&mut report, is_excluded);
+        let mut storable = StorableReport::of(&report)?;
+        let own = report.skills.iter().filter(|skill| !foreign.contains(&skill.name));
+        storable.snapshots = own.filter_map(|skill| skill.snapshot.or(skill.content)).collect();
+        let new = report_id(db, &storable).await?;
+        uncount_quotations(db, id, old, &storable.facets).await?;
+        let query = "
+            WITH stored AS (
+                UPDATE results SET report_id = $3, evidence_id = CASE WHEN NOT $4 THEN evidence_id END
+                WHERE scan_id = ANY (ARRAY(SELECT id FROM scans)) AND target_id = $1 AND report_id = $2 RETURNING evidence_id
+            ), first_tries AS (
+                UPDATE waiting SET report_id = $3, evidence_id = CASE WHEN NOT $4 THEN evidence_id END
+                WHERE scan_id = ANY (ARRAY(SELECT id FROM scans)) AND target_id = $1 AND report_id = $2 RETURNING evidence_id
+            ), judged_again AS (
+                UPDATE rejudged SET report_id = $3
+                WHERE scan_id = ANY (ARRAY(SELECT id FROM scans)) AND target_id = $1 AND report_id = $2
+            )
+            SELECT evidence_id FROM (TABLE stored UNION TABLE first_tries) kept WHERE evidence_id IS NOT NULL";
+        let query = sqlx::query_scalar::<_, i32>(query).bind(id).bind(old).bind(new).bind(is_blanked);
+        left.evidence.extend(query.fetch_all(&mut *db).await?);
+        left.replaced.extend((new != old).then_some(old));
+        left.skills.extend(report.skills.into_iter().map(|skill| skill.name));
+        left.foreign_skills.extend(foreign);
+    }
+    Ok(())
+}
+
+/// Takes the site's own words, such as its `$schema`, out of the counts of each scan in which it had this report,
+/// unless they are among those `kept`.
+async fn uncount_quotations(db: &mut PgConnection, target_id: i32, report: i32, kept: &[String]) -> Result<()> {
+    let query = "
+        SELECT results.scan_id, rank, stratum, facets FROM results JOIN cohorts ON cohorts.id = cohort_id
+        WHERE results.scan_id = ANY (ARRAY(SELECT id FROM scans)) AND target_id = $1 AND report_id = $2";
+    let rows: Vec<(i32, _, String, Vec<String>)> =
+        sqlx::query_as(query).bind(target_id).bind(report).fetch_all(&mut *db).await?;
+    for (scan, rank, stratum, mut facets) in rows {
+        let is_quoted = |facet: &mut String| Facet::kind_of(facet).is_some_and(Facet::is_written_by_sites);
+        if facets.extract_if(.., |facet| is_quoted(facet) && !kept.contains(facet)).count() > 0 {
+            facets.retain(|facet| Facet::kind_of(facet) != Some(Facet::Band));
+            recount(db, scan, &[Recounted { target_id, stratum: stratum.parse()?, rank, facets }]).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn trim_evidence(db: &mut PgConnection, id: i32, is_excluded: HostFilter<'_>) -> Result<()> {
+    let json: String =
+        sqlx::query_scalar("SELECT json FROM evidence WHERE id = $1").bind(id).fetch_one(&mut *db).await?;
+    let mut trimmed = serde_json::from_str(&json)?;
+    refuse_fetches(&mut trimmed, is_excluded)?;
+    let (json, bodies) = (trimmed.to_string(), body_digests(&serde_json::from_value(trimmed)?));
+    // A new hash keeps a later scan that fetches the same again from sharing this row.
+    let query = "UPDATE evidence SET json = $2, bodies = $3, hash = sha256(hash) WHERE id = $1 AND json <> $2";
+    sqlx::query(query).bind(id).bind(json).bind(bodies).execute(db).await?;
+    Ok(())
+}
+
+/// Sites that got no content from the domain may still have been redirected to it, and their reports list its answers.
+async fn trim_other_reports(db: &mut PgConnection, domain: &str, excluded: &Exclusions) -> Result<()> {
+    let query = sqlx::query_scalar("SELECT id FROM reports WHERE strpos(body, $1) > 0");
+    for id in query.bind(domain.trim_start_matches("www.")).fetch_all(&mut *db).await? {
+        let mut report = load_report(db, "any.invalid", id).await?;
+        let as_stored = Sha256::of(report_body(&report)?);
+        remove_answers(&mut report, &|host| excluded.covers_host(host));
+        let body = report_body(&report)?;
+        if Sha256::of(&body) != as_stored {
+            let query = sqlx::query("UPDATE reports SET body = $2, hash = sha256(hash) WHERE id = $1");
+            query.bind(id).bind(body).execute(&mut *db).await?;
+        }
+    }
+    Ok(())
+}
+
+/// Empties the versions of these targets' skills that no report needs the files of. The versions themselves stay.
+async fn delete_files(db: &mut PgConnection, skills: &[(i32, BTreeSet<String>)]) -> Result<()> {
+    let skills =
+        Vec::from_iter(skills.iter().flat_map(|(target, names)| names.iter().map(move |name| (*target, name))));
+    let query = "
+        WITH emptied AS (
+            UPDATE snapshots SET words = '' WHERE id IN (
+                SELECT version.snapshot FROM skills JOIN skill_versions version ON skill_id = skills.id
+                WHERE (target_id, name) IN (SELECT unnest($1::int[]), unnest($2::text[]) COLLATE \"C\")
+                EXCEPT SELECT unnest(snapshots) FROM reports)
+            RETURNING id)
+        DELETE FROM snapshot_files WHERE snapshot IN (TABLE emptied)";
+    sqlx::query(query).bind(column(&skills, |it| it.0)).bind(column(&skills, |it| it.1)).execute(db).await?;
+    Ok(())
 }

@@ -5,16 +5,16 @@ use sqlx::PgConnection;
 use super::unused;
 use crate::store::queue::ScanState;
 use crate::store::queue::scans::lock;
-use crate::store::summaries::figures::renew_shared_names;
-use crate::store::{Lock, Result, Store, StoreError, history};
+use crate::store::summaries::skills::renew_shared_names;
+use crate::store::{Lock, Result, Store, StoreError, history, summaries};
 
 impl Store {
     /// Deletes a retracted or cancelled scan, and leaves any other alone. Returns the state that the scan was in.
     pub async fn delete_scan(&self, scan: i32) -> Result<ScanState> {
         let mut tx = self.begin_brief().await?;
+        Lock::take_for_deletion(&mut tx).await?;
         let state = lock(&mut tx, scan).await?;
         if matches!(state, ScanState::Retracted | ScanState::Cancelled) {
-            Lock::History.take(&mut tx).await?;
             let reports = delete_scans(&mut tx, &[scan]).await?;
             delete_results(&mut tx, &[scan], &reports).await?;
         }
@@ -27,6 +27,7 @@ impl Store {
     pub async fn delete_list(&self, name: &str, with_scans: bool) -> Result<usize> {
         let mut tx = self.begin_brief().await?;
         Lock::Import.take(&mut tx).await?;
+        Lock::take_for_deletion(&mut tx).await?;
         let query = sqlx::query_scalar("SELECT id FROM lists WHERE name = $1 FOR UPDATE").bind(name);
         let list: i32 = query.fetch_optional(&mut *tx).await?.ok_or_else(|| StoreError::NoSuchList(name.to_owned()))?;
         let query = sqlx::query_scalar("SELECT id FROM scans WHERE list_id = $1 ORDER BY id").bind(list);
@@ -57,14 +58,9 @@ impl Store {
 
 /// Deletes all of these scans but their results, and gives the reports of their publishers.
 async fn delete_scans(db: &mut PgConnection, scans: &[i32]) -> Result<Vec<i32>> {
+    summaries::clear(db, scans).await?;
     let query = "
-        WITH no_cohorts AS (DELETE FROM cohorts WHERE scan_id = ANY ($1)),
-             no_counts AS (DELETE FROM facet_counts WHERE scan_id = ANY ($1)),
-             no_tlds AS (DELETE FROM tld_totals WHERE scan_id = ANY ($1)),
-             no_files AS (DELETE FROM export_files WHERE scan_id = ANY ($1)),
-             no_rejudged AS (DELETE FROM rejudged WHERE scan_id = ANY ($1) RETURNING report_id),
-             no_names AS (DELETE FROM shared_names WHERE scan_id = ANY ($1)),
-             no_refusals AS (DELETE FROM refusals WHERE scan_id = ANY ($1)),
+        WITH no_rejudged AS (DELETE FROM rejudged WHERE scan_id = ANY ($1) RETURNING report_id),
              no_scans AS (DELETE FROM scans WHERE id = ANY ($1))
         SELECT report_id FROM results WHERE scan_id = ANY ($1) AND evidence_id IS NOT NULL
         UNION TABLE no_rejudged";

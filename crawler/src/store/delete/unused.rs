@@ -1,27 +1,29 @@
-//! Deleting the reports and snapshots that nothing shows any more.
+//! Deleting what nothing refers to any more. Call `Lock::take_for_deletion` first.
 
 use futures_util::TryStreamExt;
+use skillcensus_verify::model::Status;
 use sqlx::PgConnection;
 
+use crate::store::Result;
 use crate::store::write::reports::read_report;
-use crate::store::write::snapshots::delete_unused_bodies;
-use crate::store::{Lock, Result};
 
-/// Deletes those of these reports that no result uses.
-pub(crate) async fn delete_reports(db: &mut PgConnection, reports: &[i32]) -> Result<()> {
+/// Deletes the publishers' reports that no result uses, and those of `reports` too.
+pub(super) async fn delete_reports(db: &mut PgConnection, reports: &[i32]) -> Result<()> {
     // A publisher's report always comes with evidence, and only such results are in the index by report. The results of a
     // deleted scan stay until its partition is dropped.
     let query = "
         SELECT id, (SELECT body FROM reports WHERE id = unused.id) FROM (
-            SELECT unnest($1::int[]) AS id EXCEPT SELECT report_id FROM rejudged EXCEPT SELECT report_id FROM waiting) unused
-        WHERE NOT EXISTS (
-            SELECT FROM results WHERE report_id = unused.id AND evidence_id IS NOT NULL
-            AND (SELECT true FROM scans WHERE id = scan_id) OFFSET 0)";
+            SELECT unnest($1::int[]) AS id UNION SELECT id FROM reports WHERE skills > 0 OR status = ANY ($2)
+            EXCEPT SELECT report_id FROM rejudged EXCEPT SELECT report_id FROM waiting
+            EXCEPT SELECT report_id FROM results WHERE evidence_id IS NOT NULL AND scan_id = ANY (ARRAY(SELECT id FROM scans))
+        ) unused";
+    let publishing = Vec::from_iter(Status::ALL.iter().filter(|it| it.is_publishing()).map(|it| it.as_str()));
     let (mut unused, mut of_others) = (Vec::new(), Vec::new());
-    let mut rows = sqlx::query_as::<_, (i32, String)>(query).bind(reports).persistent(false).fetch(&mut *db);
+    let mut rows =
+        sqlx::query_as::<_, (i32, String)>(query).bind(reports).bind(publishing).persistent(false).fetch(&mut *db);
     while let Some((id, body)) = rows.try_next().await? {
         unused.push(id);
-        // New rules may have found that the site published nothing, and any site's result can share such a report.
+        // Any site's result can share the report of a site that publishes nothing, so all results must be read for those.
         if !read_report("any.invalid", &body).is_ok_and(|report| report.is_publisher()) {
             of_others.push(id);
         }
@@ -35,27 +37,33 @@ pub(crate) async fn delete_reports(db: &mut PgConnection, reports: &[i32]) -> Re
     Ok(())
 }
 
-/// Deletes the snapshots that no result shows, and then the bodies that nothing needs, whose number and size it gives.
-pub(crate) async fn delete_snapshots(db: &mut PgConnection) -> Result<(u64, u64)> {
-    Lock::Bodies.take(db).await?;
-    // A snapshot of a scan that does not count yet is in no version, so the reports are asked too.
+/// Deletes the snapshots that nothing refers to, and then the bodies that nothing needs, whose number and size it gives.
+pub(super) async fn delete_snapshots(db: &mut PgConnection) -> Result<(u64, u64)> {
     let query = "
-        WITH shown AS (
-            SELECT digest FROM reports, LATERAL (
-                SELECT digests_in(body, 'snapshot') UNION SELECT digests_in(body, 'content')) named (digest)
-            WHERE id IN (
-                SELECT report_id FROM waiting UNION
-                SELECT report_id FROM results
-                WHERE scan_id = ANY (ARRAY(SELECT id FROM scans WHERE counted_as IS NULL)) AND evidence_id IS NOT NULL)
-        ), gone AS (
+        WITH gone AS (
             DELETE FROM snapshots WHERE id IN (
-                SELECT id FROM snapshots EXCEPT SELECT snapshot FROM skill_versions EXCEPT SELECT replaces FROM skill_versions
-                EXCEPT SELECT snapshot FROM skills
-                EXCEPT SELECT digest FROM histories, digests_in(json, 'snapshot') digest
-                EXCEPT SELECT (stored_snapshot(digest)).id FROM shown)
+                SELECT id FROM snapshots EXCEPT SELECT unnest(snapshots) FROM reports
+                EXCEPT SELECT snapshot FROM skill_versions EXCEPT SELECT replaces FROM skill_versions
+                EXCEPT SELECT snapshot FROM skills EXCEPT SELECT digest FROM histories, digests_in(json, 'snapshot') digest)
             RETURNING id
         )
         DELETE FROM snapshot_files WHERE snapshot IN (TABLE gone)";
     sqlx::query(query).execute(&mut *db).await?;
-    delete_unused_bodies(db).await
+    delete_bodies(db).await
+}
+
+/// Deletes the bodies that no evidence and no snapshot needs, and gives their number and size.
+pub(super) async fn delete_bodies(db: &mut PgConnection) -> Result<(u64, u64)> {
+    let query = "
+        WITH unindexed AS (
+            DELETE FROM text_filters WHERE sha256 IN (
+                SELECT sha256 FROM text_filters EXCEPT SELECT sha256 FROM snapshot_files WHERE has_text)
+        ), gone AS (
+            DELETE FROM bodies WHERE sha256 IN (
+                SELECT sha256 FROM bodies EXCEPT SELECT unnest(bodies) FROM evidence
+                EXCEPT SELECT sha256 FROM snapshot_files WHERE has_text)
+            RETURNING octet_length(bytes) AS size)
+        SELECT count(*), coalesce(sum(size), 0) FROM gone";
+    let (bodies, bytes): (i64, i64) = sqlx::query_as(query).fetch_one(db).await?;
+    Ok((bodies as u64, bytes as u64))
 }

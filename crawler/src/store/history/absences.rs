@@ -5,7 +5,7 @@ use sqlx::PgConnection;
 
 use super::replay::CountedResult;
 use crate::store::Result;
-use crate::store::delete::prune::absent_members;
+use crate::store::summaries::member_sets::absent_members;
 
 /// For each pruned scan that counts: a result with no findings, and the sorted ids of the publishers that it saw not to
 /// publish an index, and not to serve skills over MCP.

@@ -12,7 +12,7 @@ use super::replay::{CountedResult, followed};
 use crate::store::Result;
 use crate::store::write::evidence::load_evidence;
 use crate::store::write::reports::load_report;
-use crate::store::write::snapshots::{keep_bodies, keep_snapshots, texts_of};
+use crate::store::write::snapshots::store_snapshots;
 
 pub(super) struct Publisher<'a> {
     id: i32,
@@ -71,15 +71,15 @@ pub(super) async fn follow(
         HistoryUpdate { target_id: publisher.id, channel, is_from_the_start, history: None, changes, versions, skills };
     let mut known = history.skills();
     for (result, last) in followed(results, channel) {
-        let is_news = result.counted_as >= place;
-        if !is_news && stored.is_some() {
+        let is_new = result.counted_as >= place;
+        if !is_new && stored.is_some() {
             continue;
         }
         let is_first_of_ruleset = |last: &CountedResult| last.ruleset != RULESET && result.ruleset == RULESET;
         if let Some(last) = last.filter(|last| is_first_of_ruleset(last) && result.is_conclusive(channel))
             && let Some(report) = judge_again(db, &last).await?
         {
-            let versions = history.reinterpret(&report, RULESET).versions.into_iter().filter(|_| is_news);
+            let versions = history.reinterpret(&report, RULESET).versions.into_iter().filter(|_| is_new);
             update.versions.extend(versions.map(|version| (last, version, true)));
         }
         let previous = trusted.or(last.map(|last| last.scan));
@@ -88,7 +88,7 @@ pub(super) async fn follow(
             None => history.observe(&result.bare_report(publisher.target), result.ruleset),
         };
         trusted = previous.filter(|_| history.awaits_second_opinion());
-        if is_news {
+        if is_new {
             update.changes.extend(step.changes.into_iter().filter_map(|change| Some((result, previous?, change))));
             update.versions.extend(step.versions.into_iter().map(|version| (result, version, false)));
         }
@@ -109,7 +109,6 @@ pub(super) async fn follow(
 async fn judge_again(db: &mut PgConnection, result: &CountedResult) -> Result<Option<Report>> {
     let Some(evidence) = load_evidence(db, result.evidence_id).await? else { return Ok(None) };
     let (judgement, _) = crate::probe::judge(evidence, Vec::new()).await;
-    keep_bodies(db, &texts_of(&judgement.snapshots)).await?;
-    keep_snapshots(db, &judgement.snapshots).await?;
+    store_snapshots(db, &judgement.snapshots, BTreeMap::new()).await?;
     Ok(Some(judgement.report))
 }

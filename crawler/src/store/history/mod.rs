@@ -1,4 +1,6 @@
 //! Loading what we knew of each publisher, and saving what `changes` makes of its further results.
+//!
+//! Callers hold `Lock::History`: scans of different lists may share targets, and changes must appear in the order of their ids.
 
 mod absences;
 mod follow;
@@ -12,22 +14,19 @@ use sqlx::types::Json;
 use self::absences::Absences;
 use self::follow::{Publisher, follow};
 use self::replay::CountedResult;
-use super::write::reports::read_report;
-use super::{Lock, Result};
+use super::write::reports::load_report;
+use super::{Result, column};
 use crate::statistics::PublisherTally;
 
-/// Targets whose reports are in memory at once.
-const PAGE: i64 = 50;
+/// Publishers whose histories are in memory at once.
+const PAGE: usize = 50;
 
-/// One scan's result for a target that has published at some time.
+/// A target that has published at some time.
 #[derive(sqlx::FromRow)]
-struct PublisherResult {
+struct KnownPublisher {
     target_id: i32,
     #[sqlx(json)]
     target: Target,
-    is_member: bool,
-    report_id: i32,
-    body: String,
     /// Its results in the scans that count, in their order.
     counted: Json<Vec<CountedResult>>,
     histories: Json<Vec<(Channel, String, Option<i32>)>>,
@@ -35,21 +34,24 @@ struct PublisherResult {
 
 /// Makes the scan count: compares every past or present publisher in it with what we knew, and tallies the list's own.
 pub(super) async fn record(db: &mut PgConnection, scan: i32) -> Result<PublisherTally> {
-    // Scans of different lists may share targets. The lock also makes changes appear in the order of their ids.
-    Lock::History.take(db).await?;
     let query = "
         UPDATE scans SET counted_as = (SELECT coalesce(max(counted_as), 0) + 1 FROM scans) WHERE id = $1 RETURNING counted_as";
     let place = sqlx::query_scalar(query).bind(scan).fetch_one(&mut *db).await?;
     let mut publishers = PublisherTally::default();
     let absences = Absences::load(db).await?;
-    let mut page = page_after(db, &absences, &[scan], 0).await?;
-    while let Some(after) = page.last().map(|last| last.target_id) {
-        for result in page {
-            let report = read_report(result.target.as_str(), &result.body)?;
-            if result.is_member {
+    let query = "
+        SELECT target_id, report_id, (SELECT stratum = 'list' FROM cohorts WHERE id = cohort_id) FROM publishers, LATERAL (
+            SELECT report_id, cohort_id FROM results WHERE scan_id = $1 AND target_id = publishers.target_id LIMIT 1) result
+        ORDER BY target_id";
+    let results: Vec<(i32, i32, bool)> = sqlx::query_as(query).bind(scan).persistent(false).fetch_all(&mut *db).await?;
+    for page in results.chunks(PAGE) {
+        let known = load(db, &absences, &column(page, |(target, ..)| *target)).await?;
+        for (result, &(_, report_id, is_member)) in known.iter().zip(page) {
+            let report = load_report(db, result.target.as_str(), report_id).await?;
+            if is_member {
                 publishers.add(&report);
             }
-            let mut publisher = Publisher::new(result.target_id, &result.target, Some((result.report_id, report)));
+            let mut publisher = Publisher::new(result.target_id, &result.target, Some((report_id, report)));
             for &channel in Channel::ALL {
                 let stored = result.histories.iter().find(|(on, ..)| *on == channel);
                 let stored = stored.map(|(_, json, trusted)| serde_json::from_str(json).map(|it| (it, *trusted)));
@@ -57,53 +59,43 @@ pub(super) async fn record(db: &mut PgConnection, scan: i32) -> Result<Publisher
                 save::add(db, &update).await?;
             }
         }
-        page = page_after(db, &absences, &[scan], after).await?;
     }
     Ok(publishers)
 }
 
 /// Stops the scans from counting, and replays without them the history of each publisher that they saw.
 pub(super) async fn forget(db: &mut PgConnection, scans: &[i32]) -> Result<()> {
-    Lock::History.take(db).await?;
+    // A pruned scan also saw targets that began to publish only later, and has no rows to say which.
     let query = "
         WITH uncounted AS (UPDATE scans SET counted_as = NULL WHERE id = ANY ($1))
-        SELECT min(counted_as) FROM scans WHERE id = ANY ($1)";
-    let Some(place) = sqlx::query_scalar(query).bind(scans).fetch_one(&mut *db).await? else { return Ok(()) };
+        SELECT min(counted_as), ARRAY(
+            SELECT target_id FROM publishers WHERE EXISTS (SELECT FROM scans WHERE id = ANY ($1) AND pruned_at IS NOT NULL)
+            OR EXISTS (SELECT FROM results WHERE scan_id = ANY ($1) AND target_id = publishers.target_id OFFSET 0))
+        FROM scans WHERE id = ANY ($1)";
+    let (place, targets): (_, Vec<i32>) =
+        sqlx::query_as(query).bind(scans).persistent(false).fetch_one(&mut *db).await?;
+    let Some(place) = place else { return Ok(()) };
+    replay(db, &targets, place).await
+}
+
+/// Makes these publishers' history again from their results, from the scan that was counted at `place` onwards.
+pub(super) async fn replay(db: &mut PgConnection, targets: &[i32], place: i32) -> Result<()> {
     let absences = Absences::load(db).await?;
-    let mut page = page_after(db, &absences, scans, 0).await?;
-    while let Some(after) = page.last().map(|last| last.target_id) {
-        for result in page {
-            let mut publisher = Publisher::new(result.target_id, &result.target, None);
+    for targets in targets.chunks(PAGE) {
+        for known in load(db, &absences, targets).await? {
+            let mut publisher = Publisher::new(known.target_id, &known.target, None);
             for &channel in Channel::ALL {
-                let update = follow(db, &mut publisher, channel, &result.counted, None, place).await?;
+                let update = follow(db, &mut publisher, channel, &known.counted, None, place).await?;
                 save::replace(db, update, place).await?;
             }
         }
-        page = page_after(db, &absences, scans, after).await?;
     }
     Ok(())
 }
 
-/// Each publisher comes once, with its result in any one of `scans`.
-async fn page_after(
-    db: &mut PgConnection,
-    absences: &Absences,
-    scans: &[i32],
-    after: i32,
-) -> Result<Vec<PublisherResult>> {
+async fn load(db: &mut PgConnection, absences: &Absences, targets: &[i32]) -> Result<Vec<KnownPublisher>> {
     let query = "
-        WITH remaining AS (
-            SELECT target_id FROM publishers WHERE target_id > $2 ORDER BY target_id
-        ), page AS (
-            SELECT remaining.target_id, report_id, cohort_id FROM remaining CROSS JOIN LATERAL (
-                SELECT report_id, cohort_id FROM results
-                WHERE scan_id = ANY ($1) AND target_id = remaining.target_id LIMIT 1) result
-            ORDER BY remaining.target_id LIMIT $3
-        )
-        SELECT target_id, report_id,
-               (SELECT to_json(name) FROM targets WHERE id = page.target_id) AS target,
-               (SELECT body FROM reports WHERE id = page.report_id),
-               (SELECT stratum = 'list' FROM cohorts WHERE id = page.cohort_id) AS is_member,
+        SELECT target_id, (SELECT to_json(name) FROM targets WHERE id = page.target_id) AS target,
                (SELECT coalesce(json_agg(counted ORDER BY counted_as), '[]') FROM (
                     SELECT scans.id AS scan, counted_as, ruleset, checked_at, report_id, evidence_id, status, mcp_conclusive
                     FROM scans CROSS JOIN LATERAL (
@@ -113,9 +105,9 @@ async fn page_after(
                     WHERE counted_as IS NOT NULL) counted) AS counted,
                (SELECT coalesce(json_agg(json_build_array(channel, json, trusted_scan_id)), '[]')
                 FROM histories WHERE target_id = page.target_id) AS histories
-        FROM page ORDER BY target_id";
-    let query = sqlx::query_as(query).bind(scans).bind(after).bind(PAGE).persistent(false);
-    let mut page: Vec<PublisherResult> = query.fetch_all(db).await?;
+        FROM unnest($1::int[]) AS page (target_id) ORDER BY target_id";
+    let query = sqlx::query_as(query).bind(targets).persistent(false);
+    let mut page: Vec<KnownPublisher> = query.fetch_all(db).await?;
     page.iter_mut().for_each(|result| absences.restore(result.target_id, &mut result.counted));
     Ok(page)
 }

@@ -9,7 +9,7 @@ use sqlx::PgConnection;
 use super::follow::HistoryUpdate;
 use super::replay::reuse_ids;
 use crate::search::words::entry_vector;
-use crate::store::Result;
+use crate::store::{Result, column};
 
 #[derive(sqlx::FromRow)]
 struct StoredVersion {
@@ -29,6 +29,7 @@ fn hex(digest: Option<Sha256>) -> Option<String> {
 
 /// Adds what a newly counted scan showed.
 pub(super) async fn add(db: &mut PgConnection, update: &HistoryUpdate) -> Result<()> {
+    stand_in_for_lost_snapshots(db, update).await?;
     save_skills(db, update).await?;
     let stored = if update.versions.is_empty() { Vec::new() } else { stored_versions(db, update).await? };
     let numbers = save_versions(db, update, &stored, i32::MAX).await?;
@@ -37,6 +38,7 @@ pub(super) async fn add(db: &mut PgConnection, update: &HistoryUpdate) -> Result
 
 /// Puts a replay in the place of all that the scans counted from `place` onwards, or no longer, had stored.
 pub(super) async fn replace(db: &mut PgConnection, update: HistoryUpdate, place: i32) -> Result<()> {
+    stand_in_for_lost_snapshots(db, &update).await?;
     save_skills(db, &update).await?;
     let stored = stored_versions(db, &update).await?;
     let outdated = "
@@ -69,6 +71,23 @@ pub(super) async fn replace(db: &mut PgConnection, update: HistoryUpdate, place:
     let query = sqlx::query("DELETE FROM changes WHERE id = ANY ($1) AND id <> ALL ($2)").bind(old_ids);
     query.bind(Vec::from_iter(ids.iter().flatten().copied())).execute(&mut *db).await?;
     save_changes(db, &update, &numbers, &ids).await
+}
+
+/// A version is recorded even if its files were purged or lost. They are filled in when a scan next fetches them.
+async fn stand_in_for_lost_snapshots(db: &mut PgConnection, update: &HistoryUpdate) -> Result<()> {
+    if update.versions.is_empty() {
+        return Ok(());
+    }
+    let query = "
+        INSERT INTO snapshots (id, content, words) SELECT id, content, '' FROM unnest($1::bytea[], $2::bytea[]) AS given (id, content)
+        WHERE (stored_snapshot(id)).id IS NULL ON CONFLICT DO NOTHING";
+    let query = sqlx::query(query).bind(column(&update.versions, |(_, new, _)| new.snapshot.as_bytes()));
+    let contents = column(&update.versions, |(_, new, _)| new.content.as_ref().unwrap_or(&new.snapshot).as_bytes());
+    let versions = query.bind(contents).execute(db).await?.rows_affected();
+    if versions > 0 {
+        tracing::warn!(target_id = update.target_id, versions, "recorded versions whose files are no longer stored");
+    }
+    Ok(())
 }
 
 async fn save_skills(db: &mut PgConnection, update: &HistoryUpdate) -> Result<()> {
@@ -155,8 +174,7 @@ async fn save_versions<'a>(
             FROM jsonb_to_recordset($3) AS given (
                 name text, number int, scan_id int, seen_at timestamptz, snapshot text, replaces text, source text, flaw text),
             LATERAL (SELECT id FROM skills WHERE target_id = $1 AND channel = $2 AND name = given.name COLLATE \"C\" LIMIT 1) skill,
-            LATERAL stored_snapshot(decode(snapshot, 'hex')) files
-            WHERE files.id IS NOT NULL";
+            LATERAL stored_snapshot(decode(snapshot, 'hex')) files";
         sqlx::query(query)
             .bind(update.target_id)
             .bind(update.channel.as_str())

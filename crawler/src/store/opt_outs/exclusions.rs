@@ -1,18 +1,15 @@
-//! Sites and networks that have opted out.
-
-use std::net::IpAddr;
+//! The stored exclusions, and which targets they withhold.
 
 use chrono::{DateTime, Utc};
 use ipnet::IpNet;
-use skillcensus_verify::model::{Report, Target};
-use sqlx::types::Json;
+use skillcensus_verify::model::{Status, Target};
 use sqlx::{PgConnection, PgExecutor};
 
-use super::Exclusion;
-use super::coverage::{combine, content_sources, covers};
+use super::coverage::{ContentSource, covers, is_withheld_after_scan};
+use super::exclusion::{Exclusion, combine};
 use crate::net::Exclusions;
-use crate::store::queue::shard;
-use crate::store::{Result, Store, StoreError};
+use crate::store::queue::batches::PendingTarget;
+use crate::store::{Lock, Result, Store, StoreError, column};
 
 #[derive(Clone, Debug)]
 pub struct Excluded {
@@ -21,38 +18,46 @@ pub struct Excluded {
     pub added_at: DateTime<Utc>,
 }
 
+/// A target that an exclusion covers, by its name or by where its content came from.
+#[derive(sqlx::FromRow)]
+pub(crate) struct CoveredTarget {
+    pub(crate) id: i32,
+    #[sqlx(json)]
+    pub(crate) target: Target,
+    #[sqlx(json)]
+    pub(crate) sources: Vec<ContentSource>,
+}
+
 impl Store {
-    /// Adds an exclusion, and returns how many stored targets that withholds anew.
-    pub async fn exclude(&self, exclusion: &Exclusion, reason: Option<&str>) -> Result<u64> {
-        let (domain, range) = columns(exclusion);
-        let query =
-            "INSERT INTO exclusions (domain, range, reason) VALUES ($1, $2::inet::cidr, $3) ON CONFLICT DO NOTHING";
-        sqlx::query(query).bind(domain).bind(range).bind(reason).execute(&self.pool).await?;
-        self.withhold(exclusion, true).await
+    /// Adds an exclusion, and returns the stored targets that it withholds anew. A dry run changes nothing.
+    pub async fn exclude(&self, exclusion: &Exclusion, reason: Option<&str>, dry_run: bool) -> Result<Vec<Target>> {
+        let mut tx = self.begin_brief().await?;
+        Lock::Content.take(&mut tx).await?;
+        let withheld = add(&mut tx, exclusion, reason).await?;
+        if !dry_run {
+            tx.commit().await?;
+        }
+        Ok(withheld)
     }
 
     /// Lifts an exclusion, and returns how many targets are shown again; `None` if there was no such exclusion.
-    pub async fn readmit(&self, exclusion: &Exclusion) -> Result<Option<u64>> {
+    pub async fn readmit(&self, exclusion: &Exclusion) -> Result<Option<usize>> {
+        let mut tx = self.begin_brief().await?;
+        Lock::Content.take(&mut tx).await?;
         let (domain, range) = columns(exclusion);
         let query = sqlx::query("DELETE FROM exclusions WHERE domain = $1 OR range = $2").bind(domain).bind(range);
-        if query.execute(&self.pool).await?.rows_affected() == 0 {
+        if query.execute(&mut *tx).await?.rows_affected() == 0 {
             return Ok(None);
         }
-        Ok(Some(self.withhold(exclusion, false).await?))
-    }
-
-    /// Brings the targets that `exclusion` may concern into line with all the exclusions.
-    async fn withhold(&self, exclusion: &Exclusion, withheld: bool) -> Result<u64> {
-        let mut db = self.pool.acquire().await?;
-        let (ids, all) = (covered_targets(&mut db, exclusion).await?, in_force(&mut *db).await?);
-        let still_covered = if withheld { Vec::new() } else { covered_among(&mut db, &ids, &all).await? };
-        let query = "UPDATE targets SET withheld = $1 WHERE id = ANY ($2) AND id <> ALL ($3) AND withheld <> $1";
-        Ok(sqlx::query(query).bind(withheld).bind(ids).bind(still_covered).execute(&mut *db).await?.rows_affected())
+        let ids = column(&covered_targets(&mut tx, exclusion).await?, |covered| covered.id);
+        let shown = show_unless_covered(&mut tx, ids).await?;
+        tx.commit().await?;
+        Ok(Some(shown))
     }
 
     /// The oldest first.
     pub async fn list_exclusions(&self) -> Result<Vec<Excluded>> {
-        list(&self.pool).await
+        list(&self.pool, &[]).await
     }
 
     pub(crate) async fn exclusions(&self) -> Result<Exclusions> {
@@ -60,39 +65,66 @@ impl Store {
     }
 }
 
-/// The targets that `exclusion` covers, by their name or by where their content came from.
-pub(crate) async fn covered_targets(db: &mut PgConnection, exclusion: &Exclusion) -> Result<Vec<i32>> {
+/// Gives the stored targets that it withholds anew. Take `Lock::Content` first.
+pub(crate) async fn add(db: &mut PgConnection, exclusion: &Exclusion, reason: Option<&str>) -> Result<Vec<Target>> {
+    let (domain, range) = columns(exclusion);
+    let query = "INSERT INTO exclusions (domain, range, reason) VALUES ($1, $2::inet::cidr, $3) ON CONFLICT DO NOTHING";
+    sqlx::query(query).bind(domain).bind(range).bind(reason).execute(&mut *db).await?;
+    let ids = column(&covered_targets(db, exclusion).await?, |covered| covered.id);
+    set_withheld(db, &ids, true).await
+}
+
+/// Gives how many of these targets are shown again.
+pub(crate) async fn show_unless_covered(db: &mut PgConnection, mut ids: Vec<i32>) -> Result<usize> {
+    let exclusions = in_force(&mut *db).await?;
+    let covered = column(&covered_among(db, &ids, &exclusions).await?, |covered| covered.id);
+    ids.retain(|id| covered.binary_search(id).is_err());
+    Ok(set_withheld(db, &ids, false).await?.len())
+}
+
+/// Gives the targets that this changed, by name.
+async fn set_withheld(db: &mut PgConnection, ids: &[i32], withheld: bool) -> Result<Vec<Target>> {
+    let query = "
+        WITH changed AS (UPDATE targets SET withheld = $1 WHERE id = ANY ($2) AND withheld <> $1 RETURNING name)
+        SELECT name FROM changed ORDER BY name";
+    let names = sqlx::query_scalar(query).bind(withheld).bind(ids).fetch_all(db).await?;
+    Ok(names.into_iter().map(Target::from_stored).collect())
+}
+
+pub(crate) async fn covered_targets(db: &mut PgConnection, exclusion: &Exclusion) -> Result<Vec<CoveredTarget>> {
     // Of the targets that never published, a range can concern only addresses, which have no top-level domain.
     let query = "
         SELECT id FROM targets WHERE CASE WHEN $1::text IS NULL THEN tld = '' ELSE strpos(name, $1) > 0 END
-        UNION SELECT target_id FROM content_sources WHERE $1 IS NULL OR strpos(source, $1) > 0";
-    let candidates: Vec<i32> = sqlx::query_scalar(query).bind(columns(exclusion).0).fetch_all(&mut *db).await?;
+        UNION SELECT target_id FROM content_sources WHERE $1 IS NULL OR strpos(host, $1) > 0";
+    let domain = columns(exclusion).0.map(|domain| domain.trim_start_matches("www."));
+    let candidates: Vec<i32> = sqlx::query_scalar(query).bind(domain).fetch_all(&mut *db).await?;
     covered_among(db, &candidates, &combine([exclusion.clone()])).await
 }
 
-pub(crate) async fn covered_among(db: &mut PgConnection, ids: &[i32], exclusions: &Exclusions) -> Result<Vec<i32>> {
+/// In the order of their ids.
+async fn covered_among(db: &mut PgConnection, ids: &[i32], exclusions: &Exclusions) -> Result<Vec<CoveredTarget>> {
     let query = "
-        SELECT id, to_json(name), ARRAY(SELECT source FROM content_sources WHERE target_id = targets.id)
-        FROM targets WHERE id = ANY ($1)";
-    let rows: Vec<(i32, Json<Target>, Vec<String>)> = sqlx::query_as(query).bind(ids).fetch_all(db).await?;
-    Ok(rows.into_iter().filter(|(_, target, sources)| covers(exclusions, target, sources)).map(|row| row.0).collect())
+        SELECT id, to_json(name) AS target,
+               (SELECT coalesce(json_agg(content_sources), '[]') FROM content_sources WHERE target_id = targets.id) AS sources
+        FROM targets WHERE id = ANY ($1) ORDER BY id";
+    let mut rows: Vec<CoveredTarget> = sqlx::query_as(query).bind(ids).fetch_all(db).await?;
+    rows.retain(|row| covers(exclusions, &row.target, &row.sources));
+    Ok(rows)
 }
 
-/// Adds the target to the publishers, notes where its content came from, and withholds it if that is excluded.
-pub(crate) async fn note_publisher(
-    db: &mut PgConnection,
-    id: i32,
-    report: &Report,
-    addresses: &[IpAddr],
-) -> Result<()> {
-    let query = "
-        WITH added AS (INSERT INTO publishers (target_id, name, shard) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING),
-             completed AS (UPDATE publishers SET shard = $3 WHERE target_id = $1 AND shard IS NULL)
-        INSERT INTO content_sources (target_id, source) SELECT $1, unnest($4::text[]) ON CONFLICT DO NOTHING RETURNING source";
-    let query = sqlx::query_scalar(query).bind(id).bind(report.target.as_str()).bind(shard(&report.target));
-    let new: Vec<String> = query.bind(content_sources(report, addresses)).fetch_all(&mut *db).await?;
-    if !new.is_empty() && covers(&in_force(&mut *db).await?, &report.target, &new) {
-        sqlx::query("UPDATE targets SET withheld = true WHERE id = $1").bind(id).execute(db).await?;
+/// Takes each target that has just got its result, with whether it has opted out, and its status.
+pub(crate) async fn update_withheld(db: &mut PgConnection, results: &[(&PendingTarget, bool, Status)]) -> Result<()> {
+    let turning = |withheld: bool| {
+        let turns = |(pending, opted_out, status): &&(&PendingTarget, bool, Status)| {
+            pending.withheld != withheld && is_withheld_after_scan(pending.withheld, *opted_out, *status) == withheld
+        };
+        Some(Vec::from_iter(results.iter().filter(turns).map(|(pending, ..)| pending.id))).filter(|ids| !ids.is_empty())
+    };
+    if let Some(ids) = turning(true) {
+        set_withheld(db, &ids, true).await?;
+    }
+    if let Some(ids) = turning(false) {
+        show_unless_covered(db, ids).await?;
     }
     Ok(())
 }
@@ -104,10 +136,10 @@ fn columns(exclusion: &Exclusion) -> (Option<&str>, Option<IpNet>) {
     }
 }
 
-async fn list(db: impl PgExecutor<'_>) -> Result<Vec<Excluded>> {
+async fn list(db: impl PgExecutor<'_>, except: &[i32]) -> Result<Vec<Excluded>> {
     type Row = (Option<String>, Option<IpNet>, Option<String>, DateTime<Utc>);
-    let query = "SELECT domain, range, reason, added_at FROM exclusions ORDER BY id";
-    let rows: Vec<Row> = sqlx::query_as(query).fetch_all(db).await?;
+    let query = "SELECT domain, range, reason, added_at FROM exclusions WHERE id <> ALL ($1) ORDER BY id";
+    let rows: Vec<Row> = sqlx::query_as(query).bind(except).fetch_all(db).await?;
     let excluded = |(domain, range, reason, added_at): Row| {
         let exclusion = domain.map(Exclusion::Domain).or(range.map(Exclusion::Range));
         let exclusion = exclusion.ok_or_else(|| StoreError::Unreadable("an exclusion names nothing".to_owned()))?;
@@ -117,5 +149,10 @@ async fn list(db: impl PgExecutor<'_>) -> Result<Vec<Excluded>> {
 }
 
 pub(crate) async fn in_force(db: impl PgExecutor<'_>) -> Result<Exclusions> {
-    Ok(combine(list(db).await?.into_iter().map(|excluded| excluded.exclusion)))
+    added_since(db, &[]).await
+}
+
+/// The exclusions other than those whose ids are `known`.
+pub(crate) async fn added_since(db: impl PgExecutor<'_>, known: &[i32]) -> Result<Exclusions> {
+    Ok(combine(list(db, known).await?.into_iter().map(|excluded| excluded.exclusion)))
 }

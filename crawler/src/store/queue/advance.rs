@@ -14,7 +14,7 @@ use super::scans::{lock, pause};
 use crate::statistics::Facet;
 use crate::store::summaries::figures;
 use crate::store::write::reports::load_report;
-use crate::store::{Result, Store};
+use crate::store::{Lock, Result, Store};
 
 #[derive(sqlx::FromRow)]
 struct ActiveScan {
@@ -24,6 +24,12 @@ struct ActiveScan {
     /// Nothing has answered.
     is_silent: bool,
     has_been_silent_too_long: bool,
+}
+
+impl ActiveScan {
+    fn is_idle(&self) -> bool {
+        !self.has_batches && !self.has_set_aside
+    }
 }
 
 /// This ruleset's scans that are queued or running, or `only` one of them.
@@ -48,14 +54,19 @@ impl Store {
         Ok(scans.iter().filter(is_due).map(|scan| scan.id).collect())
     }
 
-    pub(crate) async fn advance_scan(&self, scan: i32, room: Capacity) -> Result<()> {
+    pub(crate) async fn advance_scan(&self, scan: i32, capacity: Capacity) -> Result<()> {
         let mut tx = self.begin_brief().await?;
+        // Completing needs the history's lock, which must be taken before the scan's.
+        let may_end = active_scans(&mut tx, Some(scan)).await?.first().is_some_and(ActiveScan::is_idle);
+        if may_end {
+            Lock::History.take(&mut tx).await?;
+        }
         lock(&mut tx, scan).await?;
         let Some(active) = active_scans(&mut tx, Some(scan)).await?.pop() else { return Ok(()) };
-        let is_over = !active.has_batches && !active.has_set_aside && !await_links(&mut tx, scan).await?;
+        let is_over = may_end && active.is_idle() && !await_links(&mut tx, scan).await?;
         // Without witnesses a second try would prove nothing, so those wait until the list has had its chance.
         if !active.has_batches || !active.is_silent {
-            requeue(&mut tx, scan, room).await?;
+            requeue(&mut tx, scan, capacity).await?;
         }
         if (active.has_been_silent_too_long || active.is_silent && is_over)
             && let Some(reason) = silent_scan(&mut tx, scan, is_over).await?.reason_to_pause()

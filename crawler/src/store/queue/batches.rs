@@ -15,7 +15,8 @@ use super::batching::batch_count;
 use super::jobs::{WorkerLease, complete, scan_flag};
 use super::shard;
 use crate::statistics::Stratum;
-use crate::store::{Result, Store, column};
+use crate::store::opt_outs::exclusions::in_force;
+use crate::store::{Result, Store, column, summaries};
 
 /// A batch that this worker holds, for now.
 pub(crate) struct Batch {
@@ -29,7 +30,10 @@ pub(crate) struct Batch {
     /// When it became due, which is after every earlier try of its targets.
     pub(crate) due_since: Instant,
     pub(crate) job: Job,
+    /// The fencing token.
     pub(crate) starts: i32,
+    /// The ids of the exclusions that were in force when it was taken.
+    pub(crate) known_exclusions: Vec<i32>,
     edition: i32,
     subdomains: Vec<String>,
 }
@@ -45,6 +49,7 @@ struct ClaimedRow {
     starts: i32,
     edition: i32,
     subdomains: Vec<String>,
+    known_exclusions: Vec<i32>,
     is_queued: bool,
     seconds_due: f64,
 }
@@ -63,15 +68,20 @@ pub(crate) struct PendingTarget {
     pub(crate) tried: bool,
     /// How often examining it has failed on our side.
     #[sqlx(default)]
-    pub(crate) strikes: i32,
-    /// The report of its first try, if that was conclusive on any channel.
+    pub(crate) internal_errors: i32,
+    /// Its first try judged some channel, and is kept in case the second sees less.
     #[sqlx(default)]
-    pub(crate) report_id: Option<i32>,
-    #[sqlx(default)]
-    pub(crate) evidence_id: Option<i32>,
+    pub(crate) has_first_try: bool,
     /// The busy address that it was set aside for.
     #[sqlx(default)]
     pub(crate) address: Option<IpAddr>,
+}
+
+impl Batch {
+    pub(crate) async fn is_held(&self, db: &mut PgConnection) -> Result<bool> {
+        let query = "SELECT EXISTS (SELECT FROM batches WHERE id = $1 AND job_id = $2 AND starts = $3)";
+        Ok(sqlx::query_scalar(query).bind(self.id).bind(self.job.id()).bind(self.starts).fetch_one(db).await?)
+    }
 }
 
 impl Store {
@@ -89,6 +99,7 @@ impl Store {
                  FROM scans WHERE batches.id = $1 AND batches.job_id = $2 AND scans.id = batches.scan_id
                  RETURNING batches.id, scan_id AS scan, plan, ruleset, shards IS NOT NULL AS is_from_list, losses, starts,
                            edition_id AS edition, subdomains, state = 'queued' AS is_queued,
+                           ARRAY(SELECT id FROM exclusions) AS known_exclusions,
                            greatest(extract(epoch FROM now() - not_before), 0)::float8 AS seconds_due",
             )
             .bind(job.payload()["batch"].as_i64())
@@ -124,6 +135,7 @@ impl Store {
                 due_since,
                 job,
                 starts,
+                known_exclusions: row.known_exclusions,
                 edition,
                 subdomains,
             }));
@@ -132,9 +144,7 @@ impl Store {
 
     /// False once its scan is paused or cancelled, or another worker has it.
     pub(crate) async fn still_holds(&self, batch: &Batch) -> Result<bool> {
-        let query =
-            sqlx::query_scalar("SELECT EXISTS (SELECT FROM batches WHERE id = $1 AND job_id = $2 AND starts = $3)");
-        Ok(query.bind(batch.id).bind(batch.job.id()).bind(batch.starts).fetch_one(&self.pool).await?)
+        batch.is_held(&mut *self.pool.acquire().await?).await
     }
 
     /// Removes the job of a batch that was taken from us, unless it now serves another worker.
@@ -154,6 +164,7 @@ impl Store {
         Ok(())
     }
 
+    /// The work that is left: the targets that have no result, and have not been set aside.
     pub(crate) async fn batch_targets(&self, batch: &Batch) -> Result<Vec<PendingTarget>> {
         let mut db = self.pool.acquire().await?;
         let query = if batch.is_from_list {
@@ -162,16 +173,23 @@ impl Store {
                  SELECT target_id, rank FROM members
                  WHERE edition_id = $2 AND shard >= lower(batches.shards) AND shard < upper(batches.shards) OFFSET 0) member
              CROSS JOIN LATERAL (SELECT id, name, withheld FROM targets WHERE id = member.target_id LIMIT 1) target
-             WHERE batches.id = $1"
+             WHERE batches.id = $1 AND (starts = 1 OR
+                 NOT EXISTS (SELECT FROM results WHERE scan_id = $3 AND target_id = target.id OFFSET 0) AND
+                 NOT EXISTS (SELECT FROM waiting WHERE scan_id = $3 AND target_id = target.id OFFSET 0))"
         } else {
             "SELECT target.id, to_json(target.name) AS target, target.withheld, rank, to_json(stratum) AS stratum, tried,
-                    strikes, report_id, evidence_id, address
+                    internal_errors, report_id IS NOT NULL AS has_first_try, address
              FROM waiting
              CROSS JOIN LATERAL (SELECT id, name, withheld FROM targets WHERE id = waiting.target_id LIMIT 1) target
-             WHERE waiting.batch_id = $1 AND $2::int IS NOT NULL"
+             WHERE waiting.batch_id = $1 AND $2::int IS NOT NULL AND scan_id = $3"
         };
-        let mut targets: Vec<PendingTarget> =
-            sqlx::query_as(query).bind(batch.id).bind(batch.edition).fetch_all(&mut *db).await?;
+        let mut targets: Vec<PendingTarget> = sqlx::query_as(query)
+            .bind(batch.id)
+            .bind(batch.edition)
+            .bind(batch.scan)
+            .persistent(false)
+            .fetch_all(&mut *db)
+            .await?;
         if batch.is_from_list && !batch.subdomains.is_empty() {
             targets.extend(subdomains_of(&mut db, batch, &targets).await?);
         }
@@ -213,11 +231,13 @@ async fn subdomains_of(db: &mut PgConnection, batch: &Batch, members: &[PendingT
                 to_json(text 'subdomain') AS stratum
          FROM unnest($2::int[], $3::int[]) AS guess (id, shard)
          CROSS JOIN LATERAL (SELECT id, name, withheld FROM targets WHERE id = guess.id LIMIT 1) target
-         WHERE NOT EXISTS (SELECT FROM members WHERE edition_id = $1 AND shard = guess.shard AND target_id = guess.id OFFSET 0)",
+         WHERE NOT EXISTS (SELECT FROM members WHERE edition_id = $1 AND shard = guess.shard AND target_id = guess.id OFFSET 0)
+         AND NOT EXISTS (SELECT FROM results WHERE scan_id = $4 AND target_id = guess.id OFFSET 0)
+         AND NOT EXISTS (SELECT FROM waiting WHERE scan_id = $4 AND target_id = guess.id OFFSET 0)",
     )
     .bind(batch.edition)
     .bind(column(&guesses, |guess| ids.get(guess.as_str())))
-    .bind(column(&guesses, shard))
+    .bind(column(&guesses, shard)).bind(batch.scan)
     .fetch_all(db)
     .await?)
 }
@@ -229,10 +249,13 @@ pub(crate) async fn target_ids(db: &mut PgConnection, targets: &[Target]) -> Res
     let new = Vec::from_iter(targets.iter().filter(|target| !ids.contains_key(target.as_str())));
     if !new.is_empty() {
         let query = "
-            INSERT INTO targets (name, tld) SELECT name, tld FROM unnest($1::text[], $2::text[]) AS new (name, tld)
+            INSERT INTO targets (name, tld, withheld)
+            SELECT * FROM unnest($1::text[], $2::text[], $3::bool[]) AS new (name, tld, withheld)
             ORDER BY name ON CONFLICT DO NOTHING";
+        let exclusions = in_force(&mut *db).await?;
+        let withheld = column(&new, |target| exclusions.covers(target));
         let (names, tlds) = (column(&new, |it| it.as_str()), column(&new, |it| it.top_level_domain()));
-        sqlx::query(query).bind(&names).bind(tlds).execute(&mut *db).await?;
+        sqlx::query(query).bind(&names).bind(tlds).bind(withheld).execute(&mut *db).await?;
         ids.extend(stored_ids(db, names).await?);
     }
     Ok(ids)
@@ -244,16 +267,14 @@ async fn stored_ids(db: &mut PgConnection, names: Vec<&str>) -> Result<HashMap<S
     Ok(sqlx::query_as(query).bind(names).fetch_all(db).await?.into_iter().collect())
 }
 
-/// Forgets everything that a scan found, and plans its first round anew.
+/// Forgets everything that a scan found, and plans its batches anew.
 pub(crate) async fn start_over(db: &mut PgConnection, scan: i32) -> Result<()> {
     let query = "
         WITH no_results AS (DELETE FROM results WHERE scan_id = $1),
-             no_cohorts AS (DELETE FROM cohorts WHERE scan_id = $1),
-             no_counts AS (DELETE FROM facet_counts WHERE scan_id = $1),
-             no_refusals AS (DELETE FROM refusals WHERE scan_id = $1),
              no_waiting AS (DELETE FROM waiting WHERE scan_id = $1),
              no_batches AS (DELETE FROM batches WHERE scan_id = $1)
         UPDATE scans SET links_queued = false WHERE id = $1";
     sqlx::query(query).bind(scan).execute(&mut *db).await?;
+    summaries::clear(db, &[scan]).await?;
     plan_batches(db, scan).await
 }

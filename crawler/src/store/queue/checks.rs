@@ -7,8 +7,10 @@ use sqlx::types::Json;
 
 use super::jobs::{WorkerLease, complete};
 use crate::probe::Examination;
+use crate::store::opt_outs::coverage::{covers_report, purged_report};
+use crate::store::opt_outs::exclusions::in_force;
 use crate::store::write::reports::report_body;
-use crate::store::{Result, Store};
+use crate::store::{Lock, Result, Store, column};
 
 /// A check that this worker holds.
 pub(crate) struct ClaimedCheck {
@@ -60,16 +62,27 @@ impl Store {
     /// Stores the report, or the fault on our side. If two workers ran the check, the first to finish stands.
     pub(crate) async fn finish_check(&self, check: &ClaimedCheck, outcome: Result<&Examination, &str>) -> Result<()> {
         let mut tx = self.begin_brief().await?;
+        Lock::Content.share(&mut tx).await?;
         complete(&mut tx, &check.job).await?;
+        let (mut body, mut addresses) = (None, None);
+        if let Ok(Examination { report, peers, .. }) = outcome {
+            let answered = column(peers, |(_, address)| *address);
+            // Its site may have opted out while the check was under way.
+            (body, addresses) = if covers_report(&in_force(&mut *tx).await?, report, &answered) {
+                (Some(report_body(&purged_report(&check.target))?), Some(Vec::new()))
+            } else {
+                (Some(report_body(report)?), Some(answered))
+            };
+        }
         sqlx::query(
             "UPDATE checks SET state = $2, report = $3, failure = $4, addresses = $5, finished_at = now()
              WHERE id = $1 AND finished_at IS NULL",
         )
         .bind(&check.id)
         .bind(if outcome.is_ok() { "complete" } else { "failed" })
-        .bind(outcome.ok().map(|seen| report_body(&seen.report)).transpose()?)
+        .bind(body)
         .bind(outcome.err())
-        .bind(outcome.ok().map(|seen| Vec::from_iter(seen.peers.iter().map(|(_, address)| *address))))
+        .bind(addresses)
         .execute(&mut *tx)
         .await?;
         Ok(tx.commit().await?)

@@ -6,13 +6,12 @@ use super::ScanState;
 use super::holds::reason_to_hold;
 use super::scans::{end, lock};
 use crate::store::summaries::figures::ScanFigures;
-use crate::store::summaries::{figures, member_sets};
-use crate::store::{Result, Store, history};
+use crate::store::{Lock, Result, Store, history, summaries};
 
-/// For a scan in which every target has its result.
+/// For a scan in which every target has its result. Take `Lock::History` first.
 pub(crate) async fn conclude(db: &mut PgConnection, scan: i32) -> Result<()> {
     let figures = ScanFigures::load(db, scan).await?;
-    let Some(reason) = figures.lost_sight().as_ref().and_then(reason_to_hold) else {
+    let Some(reason) = figures.lost_coverage().as_ref().and_then(reason_to_hold) else {
         return complete(db, &figures).await;
     };
     sqlx::query("UPDATE scans SET hold_reason = $2 WHERE id = $1").bind(scan).bind(&reason).execute(&mut *db).await?;
@@ -23,9 +22,8 @@ pub(crate) async fn conclude(db: &mut PgConnection, scan: i32) -> Result<()> {
 async fn complete(db: &mut PgConnection, figures: &ScanFigures) -> Result<()> {
     let scan = figures.tally.scan;
     let publishers = history::record(db, scan).await?;
-    figures::record(db, figures, &publishers).await?;
     end(db, scan, ScanState::Complete).await?;
-    member_sets::record(db, &figures.tally).await?;
+    summaries::write(db, figures, &publishers).await?;
     tracing::info!(scan, "scan complete");
     metrics::counter!("skillcensus_scans_completed_total").increment(1);
     Ok(())
@@ -35,6 +33,7 @@ impl Store {
     /// Completes a held scan as it is, and leaves any other alone. Returns the state that the scan was in.
     pub async fn accept_scan(&self, scan: i32) -> Result<ScanState> {
         let mut tx = self.begin_brief().await?;
+        Lock::History.take(&mut tx).await?;
         let state = lock(&mut tx, scan).await?;
         if state == ScanState::Held {
             let figures = ScanFigures::load(&mut tx, scan).await?;

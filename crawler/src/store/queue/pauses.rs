@@ -49,7 +49,7 @@ impl SilentScan {
         }
         let mut codes = Vec::from_iter(codes);
         codes.sort_by_key(|(_, targets)| Reverse(*targets));
-        let codes = Vec::from_iter(codes.iter().map(|(code, targets)| format!("{targets} {code}"))).join(", ");
+        let codes = Vec::from_iter(codes.iter().map(|(code, targets)| targets.to_string() + " " + code)).join(", ");
         Some(format!(
             "no target answered{}, so the fault is probably on our side and no verdict was kept. Check the network, \
              the resolver and any firewall; if the list itself is dead, cancel the scan",

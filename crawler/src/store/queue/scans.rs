@@ -11,10 +11,8 @@ use sqlx::types::Json;
 use super::batches::plan_batches;
 use super::jobs::{dequeue_batches, enqueue_batches};
 use super::pauses::retry_delay;
+use crate::store::summaries::counts;
 use crate::store::{Result, Store, StoreError};
-
-/// How many of the networks that refused a scan most are kept and shown.
-pub(crate) const NETWORKS_KEPT: i64 = 10;
 
 words! {
     pub enum ScanState {
@@ -193,16 +191,13 @@ pub(crate) async fn end(db: &mut PgConnection, scan: i32, state: ScanState) -> R
     let query = "
         WITH no_batches AS (DELETE FROM batches WHERE scan_id = $1),
              no_waiting AS (DELETE FROM waiting WHERE scan_id = $1),
-             fewer_refusals AS (
-                 DELETE FROM refusals WHERE scan_id = $1 AND network NOT IN (
-                     SELECT network FROM refusals WHERE scan_id = $1 ORDER BY targets DESC, network LIMIT $3)),
              no_members AS (
                  DELETE FROM members WHERE edition_id = (
                      SELECT scans.edition_id FROM scans JOIN lists ON lists.id = scans.list_id
                      WHERE scans.id = $1 AND lists.edition_id <> scans.edition_id))
         UPDATE scans SET state = $2, finished_at = coalesce(finished_at, clock_timestamp() - backdated),
-                         pause_reason = NULL, resume_at = NULL, witnesses = '{}', crowds = NULL
+                         pause_reason = NULL, resume_at = NULL, witnesses = '{}', busiest_addresses = NULL
         WHERE id = $1";
-    sqlx::query(query).bind(scan).bind(state.as_str()).bind(NETWORKS_KEPT).execute(db).await?;
-    Ok(())
+    sqlx::query(query).bind(scan).bind(state.as_str()).execute(&mut *db).await?;
+    counts::trim_refusals(db, scan).await
 }

@@ -11,6 +11,7 @@ use utoipa::ToSchema;
 use super::domains::search_text;
 use super::{Cursor, Page, Reader, RowCount, Select, Window, select};
 use crate::store::Result;
+use crate::store::opt_outs::redaction::Redactor;
 
 /// A difference from the target's last conclusive result, or a notice that we lost or regained sight of it.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -86,30 +87,30 @@ pub struct ChangeFilter {
     pub since: Option<Since>,
 }
 
-/// Whether the change concerns the list $2: its scans saw it, or it has the publisher as a member, or its latest scan, $12,
-/// reached the publisher.
+/// A change concerns the list ($2) if one of its scans saw the change, if the publisher is a member, or if its latest
+/// scan ($12) reached the publisher.
 const CONCERNS_LIST: &str = "
     ($2::text IS NULL OR scan_id IN (SELECT scans.id FROM scans JOIN lists ON lists.id = list_id WHERE name = $2)
      OR target_id IN (
-        SELECT target_id FROM publishers
+        SELECT target_id FROM visible_publishers publishers
         WHERE EXISTS (SELECT FROM members WHERE edition_id = (SELECT edition_id FROM lists WHERE name = $2)
                       AND shard = publishers.shard AND target_id = publishers.target_id OFFSET 0)
            OR EXISTS (SELECT FROM results WHERE scan_id = $12::int AND target_id = publishers.target_id OFFSET 0)))";
 
 const FITTING_CHANGES: &str = "
-    SELECT * FROM changes WHERE id < $6 AND id > $8
+    SELECT * FROM visible_changes WHERE id < $6 AND id > $8
     AND ($1::int IS NULL OR scan_id = $1 AND ($4::text IS NOT NULL OR kind <> ALL ($10)))
-    AND ($3::text IS NULL OR target_id = (SELECT id FROM targets WHERE name = $3))
-    AND ($11::text IS NULL OR target_id IN (SELECT target_id FROM publishers WHERE strpos(name, $11) > 0))
+    AND ($3::text IS NULL OR target_id = (SELECT id FROM visible_targets WHERE name = $3))
+    AND ($11::text IS NULL OR target_id IN (SELECT target_id FROM visible_publishers WHERE strpos(name, $11) > 0))
     AND ($4 IS NULL OR kind = $4) AND ($5::text IS NULL OR channel = $5)
-    AND ($9::timestamptz IS NULL OR recorded_at >= $9) AND target_id NOT IN (SELECT id FROM targets WHERE withheld)";
+    AND ($9::timestamptz IS NULL OR recorded_at >= $9)";
 
 const CHANGES_ON_PAGE: &str = "
     SELECT page.id, page.id::text AS cursor, targets.name AS target, kind, page.channel, skill, skills.id AS skill_id,
            page.source, version, detail, before, after, page.scan_id AS scan, previous_scan_id AS previous_scan, seen_at,
            recorded_at
-    FROM page JOIN targets ON targets.id = page.target_id
-    LEFT JOIN skills ON skills.target_id = page.target_id AND skills.channel = page.channel
+    FROM page JOIN visible_targets targets ON targets.id = page.target_id
+    LEFT JOIN visible_skills skills ON skills.target_id = page.target_id AND skills.channel = page.channel
         AND skills.name = page.skill COLLATE \"C\"";
 
 /// No total of changes is stored, so we count this far.
@@ -127,7 +128,11 @@ impl Reader {
                  {CHANGES_ON_PAGE} ORDER BY page.id DESC"
             ),
         };
-        let rows = self.all(self.bind_changes(select(&sql), filter, window).await?).await?;
+        let mut rows: Vec<Change> = self.all(self.bind_changes(select(&sql), filter, window).await?).await?;
+        let redactor = Redactor::load(&self.pool).await?;
+        for change in rows.iter_mut().filter(|change| change.kind == ChangeKind::ExposureAdded) {
+            change.after = change.after.as_deref().map(|exposed| redactor.hide_names(exposed));
+        }
         Ok(window.page(rows, |change: &Change| Cursor::at(change.id)))
     }
 

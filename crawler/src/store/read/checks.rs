@@ -10,9 +10,8 @@ use utoipa::ToSchema;
 
 use super::{Reader, select};
 use crate::store::Result;
-use crate::store::opt_outs::coverage::{conceal_opt_outs, covers_report, reveals_site};
-use crate::store::opt_outs::exclusions::in_force;
-use crate::store::write::reports::read_report;
+use crate::store::opt_outs::coverage::{covers_report, reveals_site};
+use crate::store::opt_outs::redaction::Redactor;
 
 words! {
     pub enum CheckState {
@@ -62,10 +61,11 @@ impl Reader {
             FROM checks WHERE id = $1";
         let Some(row) = self.first::<CheckRow>(select(sql).bind(id)).await? else { return Ok(None) };
         let Some(body) = row.body else { return Ok(Some(row.check)) };
-        let (mut report, exclusions) = (read_report(row.check.target.as_str(), &body)?, in_force(&self.pool).await?);
-        let is_withheld = covers_report(&exclusions, &report, &row.addresses.unwrap_or_default())
-            || row.may_lie_in_excluded_range && reveals_site(&report);
-        conceal_opt_outs(&mut report);
+        let (target, redactor) = (row.check.target.as_str(), Redactor::load(&self.pool).await?);
+        let as_stored = Redactor::default().report(target, &body)?;
+        let is_withheld = covers_report(&redactor.0, &as_stored, &row.addresses.unwrap_or_default())
+            || row.may_lie_in_excluded_range && reveals_site(&as_stored);
+        let report = redactor.report(target, &body)?;
         Ok((!is_withheld).then_some(Check { report: Some(report), ..row.check }))
     }
 

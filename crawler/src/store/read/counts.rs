@@ -34,12 +34,12 @@ pub struct TrendPoint {
     pub counts: BTreeMap<String, u32>,
 }
 
-/// The facets in `scans.id` of targets that have not opted out, where $3 is `schema`, `type` or `field`. A site writes those values itself, so
-/// they may name it, and they are given only while some target that has them is shown.
+/// The facets of kind $3 that any visible target has in `scans.id`. A site writes its own `schema`, `type` and `field`
+/// values, which may name it, so such a value is given only while it is among these.
 const SHOWN_FACETS: &str = "
     SELECT unnest(facets) FROM cohorts WHERE EXISTS (SELECT FROM unnest(facets) AS own WHERE starts_with(own, $3 || ':')) AND (
-        SELECT true FROM results WHERE scan_id = scans.id AND cohort_id = cohorts.id
-        AND target_id NOT IN (SELECT id FROM targets WHERE withheld) ORDER BY target_id LIMIT 1) AND scan_id = scans.id";
+        SELECT true FROM visible_results WHERE scan_id = scans.id AND cohort_id = cohorts.id
+        ORDER BY target_id LIMIT 1) AND scan_id = scans.id";
 
 impl Reader {
     /// The commonest first; but by value while the scan runs, since a ranking would shift between pages.

@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 use super::{Cursor, Page, Reader, RowCount, Window, data_version, select, select_ids, select_prepared};
 use crate::statistics::Stratum;
 use crate::store::Result;
-use crate::store::write::reports::read_report;
+use crate::store::opt_outs::redaction::Redactor;
 
 /// A report, and when it was made.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -109,13 +109,13 @@ const DOMAIN_COLUMNS: &str = "
 
 // The two halves of a search for $1, after the name $2. More conditions on `target` may follow each.
 pub(super) const TARGETS_THAT_START: &str = "
-    SELECT target.name, target.id FROM targets target
-    WHERE target.name >= $1 AND target.name < $1 || chr(127) AND target.name > $2 AND NOT target.withheld";
+    SELECT target.name, target.id FROM visible_targets target
+    WHERE target.name >= $1 AND target.name < $1 || chr(127) AND target.name > $2";
 pub(super) const PUBLISHERS_THAT_CONTAIN: &str = "
     SELECT publisher.name, target.id
-    FROM (SELECT name, target_id FROM publishers WHERE strpos(name, $1) > 1 AND name > $2 ORDER BY name OFFSET 0) publisher,
-         LATERAL (SELECT id, tld, withheld FROM targets WHERE id = publisher.target_id LIMIT 1) target
-    WHERE NOT target.withheld";
+    FROM (SELECT name, target_id FROM visible_publishers WHERE strpos(name, $1) > 1 AND name > $2 ORDER BY name OFFSET 0) publisher,
+         LATERAL (SELECT id, tld FROM visible_targets WHERE id = publisher.target_id LIMIT 1) target
+    WHERE publisher.name > $2";
 
 /// Spells a search as targets are stored, so that a pasted address or an international name finds its target.
 pub(super) fn search_text(typed: &str) -> String {
@@ -141,7 +141,7 @@ impl Reader {
         }
         let sql = format!(
             "SELECT {DOMAIN_COLUMNS} FROM unnest($1::int[]) AS wanted_id,
-             LATERAL (SELECT id, name FROM targets WHERE id = wanted_id LIMIT 1) target, {LAST_ON_EACH_CHANNEL}
+             LATERAL (SELECT id, name FROM visible_targets WHERE id = wanted_id LIMIT 1) target, {LAST_ON_EACH_CHANNEL}
              ORDER BY target.name"
         );
         let rows = self.all(select_prepared(&sql).bind(ids)).await?;
@@ -149,9 +149,8 @@ impl Reader {
     }
 
     pub async fn domain(&self, target: &Target) -> Result<Option<Domain>> {
-        let sql = format!(
-            "SELECT {DOMAIN_COLUMNS} FROM targets target, {LAST_ON_EACH_CHANNEL} WHERE name = $1 AND NOT withheld"
-        );
+        let sql =
+            format!("SELECT {DOMAIN_COLUMNS} FROM visible_targets target, {LAST_ON_EACH_CHANNEL} WHERE name = $1");
         self.first(select_prepared(&sql).bind(target.as_str())).await
     }
 
@@ -161,9 +160,9 @@ impl Reader {
             "SELECT scans.id AS scan, lists.name AS list, status, skills, checked_at, rank, stratum, scans.ruleset,
                     'mcp:serves-skills' = ANY (facets) AS serves_mcp_skills, ARRAY (
                  SELECT ruleset FROM rejudged WHERE scan_id = scans.id AND target_id = target.id ORDER BY ruleset) AS rejudged
-             FROM targets target CROSS JOIN {RESULTS_OF_TARGET} JOIN lists ON lists.id = scans.list_id
+             FROM visible_targets target CROSS JOIN {RESULTS_OF_TARGET} JOIN lists ON lists.id = scans.list_id
              JOIN reports ON reports.id = result.report_id JOIN cohorts ON cohorts.id = result.cohort_id
-             WHERE target.name = $1 AND NOT target.withheld AND scans.state = 'complete' AND scans.id < $2
+             WHERE target.name = $1 AND scans.state = 'complete' AND scans.id < $2
              ORDER BY scans.id DESC LIMIT $3"
         );
         let rows =
@@ -186,7 +185,7 @@ impl Reader {
         if scan.is_some() || ruleset.is_some() {
             return self.report_in(target, scan, ruleset).await;
         }
-        let sql = format!("SELECT well_known, mcp FROM targets target, {LAST_ON_EACH_CHANNEL} WHERE name = $1");
+        let sql = format!("SELECT well_known, mcp FROM visible_targets target, {LAST_ON_EACH_CHANNEL} WHERE name = $1");
         let query = sqlx::query_as(AssertSqlSafe(sql)).bind(target.as_str());
         let Some((Some(scan), mcp_scan)) = query.fetch_optional(&self.pool).await? else { return Ok(None) };
         let seen = self.report_in(target, Some(scan), None).await?;
@@ -203,9 +202,9 @@ impl Reader {
             "SELECT (SELECT body FROM reports WHERE id = coalesce(rejudged.report_id, result.report_id)), scans.id,
                     coalesce(rejudged.ruleset, scans.ruleset), result.checked_at, result.rank,
                     (SELECT to_json(stratum) FROM cohorts WHERE id = result.cohort_id), to_json(state)
-             FROM targets target CROSS JOIN {RESULTS_OF_TARGET}
+             FROM visible_targets target CROSS JOIN {RESULTS_OF_TARGET}
              LEFT JOIN rejudged ON rejudged.scan_id = scans.id AND rejudged.target_id = target.id AND rejudged.ruleset = $3
-             WHERE target.name = $1 AND NOT target.withheld AND ($2::int IS NULL AND state = 'complete' OR scans.id = $2)
+             WHERE target.name = $1 AND ($2::int IS NULL AND state = 'complete' OR scans.id = $2)
                AND ($3 IS NULL OR rejudged.ruleset = $3)
              ORDER BY scans.id DESC LIMIT 1"
         );
@@ -213,7 +212,7 @@ impl Reader {
         let row: Option<(String, _, _, _, _, _, _)> = query.fetch_optional(&self.pool).await?;
         let Some((body, scan, ruleset, checked_at, rank, Json(stratum), Json(state))) = row else { return Ok(None) };
         data_version::note_if_unfinished(state);
-        let report = read_report(target.as_str(), &body)?;
+        let report = Redactor::load(&self.pool).await?.report(target.as_str(), &body)?;
         Ok(Some(Observation { report, scan, ruleset, checked_at, rank, stratum, mcp_scan: None }))
     }
 
@@ -230,7 +229,7 @@ impl Reader {
     pub async fn count_rejudged(&self, scan: i32, ruleset: i32, differs: Option<bool>) -> Result<RowCount> {
         let sql = "
             SELECT count(*) FILTER (WHERE NOT is_withheld) AS shown, count(*) FILTER (WHERE is_withheld) AS withheld
-            FROM (SELECT target_id IN (SELECT id FROM targets WHERE withheld) AS is_withheld FROM rejudged
+            FROM (SELECT target_id IN (SELECT id FROM withheld_targets) AS is_withheld FROM rejudged
                   WHERE scan_id = $1 AND ruleset = $2 AND ($3::bool IS NULL OR $3 = (
                       report_id <> (SELECT report_id FROM results WHERE scan_id = $1 AND target_id = rejudged.target_id)))) fitting";
         Ok(self.first(select(sql).bind(scan).bind(ruleset).bind(differs)).await?.unwrap_or_default())
@@ -250,13 +249,13 @@ impl Reader {
             rejudged: Rejudged,
         }
         let sql = "
-            SELECT target_id, (SELECT name FROM targets WHERE id = rejudged.target_id) AS target, ruleset,
+            SELECT target_id, (SELECT name FROM visible_targets WHERE id = rejudged.target_id) AS target, ruleset,
                    report_id <> original_id AS differs, (SELECT status FROM reports WHERE id = rejudged.report_id),
                    (SELECT status FROM reports WHERE id = original_id) AS original_status
             FROM rejudged, LATERAL (
-                SELECT report_id AS original_id FROM results WHERE scan_id = $1 AND target_id = rejudged.target_id LIMIT 1) result
+                SELECT report_id AS original_id FROM visible_results WHERE scan_id = $1 AND target_id = rejudged.target_id LIMIT 1) result
             WHERE scan_id = $1 AND ruleset = $2 AND ($3::bool IS NULL OR (report_id <> original_id) = $3)
-              AND target_id > $4 AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
+              AND target_id > $4
             ORDER BY target_id LIMIT $5";
         let query = select(sql).bind(scan).bind(ruleset).bind(differs).bind(window.above()).bind(window.rows());
         Ok(window.page(self.all(query).await?, |row: &RejudgedRow| Cursor::at(row.target_id)).map(|row| row.rejudged))

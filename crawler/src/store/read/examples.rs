@@ -26,10 +26,10 @@ impl Reader {
                         ORDER BY NOT 'status:valid' = ANY (facets), id OFFSET 0) cohort,
                     LATERAL (SELECT target_id FROM results WHERE scan_id = scan AND cohort_id = cohort.id
                              ORDER BY target_id LIMIT 100) result,
-                    LATERAL (SELECT name FROM targets WHERE id = target_id AND NOT withheld LIMIT 1) target LIMIT 1) AS result,
+                    LATERAL (SELECT name FROM visible_targets WHERE id = target_id LIMIT 1) target LIMIT 1) AS result,
                    (SELECT json_build_array(skill_id, number, position) FROM skill_versions version,
                     LATERAL (SELECT position FROM snapshot_files WHERE snapshot = version.snapshot AND has_text LIMIT 1) file
-                    WHERE (SELECT target_id FROM skills WHERE id = skill_id) NOT IN (SELECT id FROM targets WHERE withheld)
+                    WHERE EXISTS (SELECT FROM visible_skills WHERE id = skill_id OFFSET 0)
                     ORDER BY skill_id, number LIMIT 1) AS file,
                    (SELECT json_build_array(scan_id, ruleset) FROM rejudged LIMIT 1) AS rejudged";
         Ok(self.first(select_prepared(sql)).await?.unwrap_or_default())

@@ -1,9 +1,9 @@
 //! A whole scan, a page at a time. No connection is held between pages, so a slow download holds up nothing.
 
 use chrono::{DateTime, Utc};
-use serde_json::Value;
 
-use crate::store::write::reports::{report_json, stored_body};
+use crate::store::opt_outs::redaction::Redactor;
+use crate::store::write::reports::stored_body;
 use crate::store::{Result, Store};
 
 const PAGE_ROWS: i64 = 2_000;
@@ -20,13 +20,8 @@ pub(crate) struct ExportedResult {
     pub(crate) stratum: String,
     pub(crate) checked_at: DateTime<Utc>,
     report_id: i32,
-    body: String,
-}
-
-impl ExportedResult {
-    pub(crate) fn report_json(&self) -> String {
-        report_json(&self.target, &self.body)
-    }
+    /// As JSON.
+    pub(crate) report: String,
 }
 
 impl Store {
@@ -51,21 +46,23 @@ impl Store {
                 SELECT target_id, rank, checked_at, report_id, cohort_id FROM results
                 WHERE scan_id = $1 AND target_id > $2 ORDER BY target_id
             )
-            SELECT target_id, target.name AS target, rank, cohort.stratum, checked_at, report_id, report.body
+            SELECT target_id, target.name AS target, rank, cohort.stratum, checked_at, report_id, report.body AS report
             FROM remaining,
             LATERAL (SELECT CASE WHEN octet_length(body) <= $4 THEN body ELSE '' END AS body FROM reports
                      WHERE id = remaining.report_id AND (skills > 0 OR NOT $3) OFFSET 0) report,
-            LATERAL (SELECT name FROM targets WHERE id = remaining.target_id AND NOT withheld OFFSET 0) target,
+            LATERAL (SELECT name FROM visible_targets WHERE id = remaining.target_id OFFSET 0) target,
             LATERAL (SELECT stratum FROM cohorts WHERE id = remaining.cohort_id OFFSET 0) cohort
             ORDER BY target_id LIMIT $5";
         let query = sqlx::query_as(query).bind(scan).bind(after).bind(only_with_skills);
         let rows: Vec<ExportedResult> = query.bind(SMALL_REPORT_BYTES).bind(PAGE_ROWS).fetch_all(&self.pool).await?;
+        let redactor = Redactor::load(&self.pool).await?;
         let (mut page, mut bytes) = (Vec::with_capacity(rows.len()), 0);
         for mut row in rows {
-            if row.body.is_empty() {
-                row.body = stored_body(&self.pool, row.report_id).await?;
-                bytes += row.body.len();
+            if row.report.is_empty() {
+                row.report = stored_body(&self.pool, row.report_id).await?;
+                bytes += row.report.len();
             }
+            row.report = redactor.json(&row.target, &row.report)?;
             page.push(row);
             if bytes >= PAGE_BYTES {
                 break;
@@ -79,8 +76,9 @@ impl Store {
         let query = "
             SELECT count(*), encode(sha256(coalesce(string_agg(int4send(id), '' ORDER BY id), '') || convert_to(concat(
                 (SELECT concat_ws(' ', id, extract(epoch FROM started_at), pruned_at IS NULL) FROM scans WHERE id = $1),
-                (SELECT extract(epoch FROM made_at) FROM marks WHERE key = 'purged')), 'UTF8')), 'hex')
-            FROM targets WHERE withheld AND EXISTS (SELECT FROM results WHERE scan_id = $1 AND target_id = targets.id OFFSET 0)";
+                (SELECT extract(epoch FROM made_at) FROM marks WHERE key = 'purged'),
+                ARRAY(SELECT id FROM exclusions ORDER BY id)), 'UTF8')), 'hex')
+            FROM withheld_targets targets WHERE EXISTS (SELECT FROM results WHERE scan_id = $1 AND target_id = targets.id OFFSET 0)";
         Ok(sqlx::query_as(query).bind(scan).fetch_one(&self.pool).await?)
     }
 
@@ -90,21 +88,9 @@ impl Store {
             SELECT encode(sha256(convert_to(json_build_array(
                 (SELECT json_agg(json_build_array(id, extract(epoch FROM started_at), pruned_at IS NULL) ORDER BY id)
                  FROM scans WHERE state = 'complete'),
-                (SELECT json_agg(id ORDER BY id) FROM targets WHERE withheld),
+                (SELECT json_agg(id ORDER BY id) FROM withheld_targets),
+                (SELECT json_agg(id ORDER BY id) FROM exclusions),
                 (SELECT json_agg(extract(epoch FROM made_at) ORDER BY key) FROM marks))::text, 'UTF8')), 'hex')";
         Ok(sqlx::query_scalar(query).fetch_one(&self.pool).await?)
-    }
-
-    pub(crate) async fn export_files(&self, scan: i32, valid_for: &str) -> Result<Option<Value>> {
-        let query = sqlx::query_scalar("SELECT files FROM export_files WHERE scan_id = $1 AND valid_for = $2");
-        Ok(query.bind(scan).bind(valid_for).fetch_optional(&self.pool).await?)
-    }
-
-    pub(crate) async fn keep_export_files(&self, scan: i32, valid_for: &str, files: Value) -> Result<()> {
-        let query = "
-            INSERT INTO export_files (scan_id, valid_for, files) VALUES ($1, $2, $3)
-            ON CONFLICT (scan_id) DO UPDATE SET valid_for = $2, files = $3";
-        sqlx::query(query).bind(scan).bind(valid_for).bind(files).execute(&self.pool).await?;
-        Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! What the dashboard and the API read.
 //!
 //! Two rules hold for every query here. Its cost does not grow with the length of a list or the depth of a page, and
-//! it leaves out the targets that have opted out.
+//! it reads the `visible_*` views, which leave out the targets that have opted out. Reports go through a `Redactor`.
 
 mod changes;
 mod checks;

@@ -9,8 +9,8 @@ use skillcensus_verify::model::Channel;
 use super::{Cursor, Page, Reader, ResultRow, RowCount, Scan, Window};
 use crate::statistics::{FaultGroup, FaultLifetime, FaultOutcome, FaultSpan, IdSet, PanelPoint};
 use crate::store::Result;
-use crate::store::summaries::fault_spans;
-use crate::store::summaries::member_sets::{scans_of_the_list, well_known_sets};
+use crate::store::summaries::faults::{load_spans, scans_of_the_list};
+use crate::store::summaries::member_sets::well_known_sets;
 
 #[derive(Clone, Debug)]
 pub struct FaultFilter {
@@ -83,7 +83,7 @@ impl Reader {
     pub async fn faults(&self, scan: i32, filter: &FaultFilter, window: &Window) -> Result<(Page<FaultRow>, RowCount)> {
         let mut db = self.pool.acquire().await?;
         let complete = scans_of_the_list(&mut db, scan).await?;
-        let mut spans = fault_spans::load(&mut db, scan, (filter.channel, &filter.code), &complete).await?;
+        let mut spans = load_spans(&mut db, scan, (filter.channel, &filter.code), &complete).await?;
         drop(db);
         spans.retain(|span| filter.group.holds(span) && filter.days.contains(&span.days()));
         let withheld = self.withheld_targets().await?;
@@ -91,7 +91,7 @@ impl Reader {
         shown.sort_by_key(|span| (span.first.id, span.target));
         let count = RowCount::without((shown.len() + hidden.len()) as i64, hidden.len() as i64);
         let page = Page::of(shown, window);
-        let query = sqlx::query_as("SELECT id, name FROM targets WHERE id = ANY ($1)");
+        let query = sqlx::query_as("SELECT id, name FROM visible_targets WHERE id = ANY ($1)");
         let query = query.bind(Vec::from_iter(page.data.iter().map(|span| span.target)));
         let names: HashMap<i32, String> = query.fetch_all(&self.pool).await?.into_iter().collect();
         let row = |span: &FaultSpan| FaultRow {
@@ -105,7 +105,7 @@ impl Reader {
     }
 
     async fn withheld_targets(&self) -> Result<IdSet> {
-        let ids: Vec<i32> = sqlx::query_scalar("SELECT id FROM targets WHERE withheld").fetch_all(&self.pool).await?;
+        let ids: Vec<i32> = sqlx::query_scalar("SELECT id FROM withheld_targets").fetch_all(&self.pool).await?;
         Ok(IdSet::from_iter(ids))
     }
 }

@@ -16,17 +16,17 @@ const CONDITIONS_OF_A_FIGURE: usize = 2;
 /// `rank / 1024` is the key of the index, so each cohort sorts only the ranks near the page.
 const WALKING_RANKS: &str = "
     SELECT target_id FROM unnest($5::int[]) cohort (id), LATERAL (
-        SELECT rank, target_id FROM results
+        SELECT rank, target_id FROM visible_results
         WHERE scan_id = $4 AND cohort_id = cohort.id AND rank IS NOT NULL AND rank / 1024 >= $1::int / 1024
-          AND (rank, target_id) > ($1, $2::bigint) AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
-          AND ($6::text IS NULL OR (SELECT tld FROM targets WHERE id = target_id) = $6)
+          AND (rank, target_id) > ($1, $2::bigint)
+          AND ($6::text IS NULL OR (SELECT tld FROM visible_targets WHERE id = target_id) = $6)
         ORDER BY rank / 1024, rank, target_id LIMIT $3) result
     ORDER BY rank, target_id LIMIT $3";
 
 const RANKING_A_SMALL_TLD: &str = "
-    SELECT id FROM targets, LATERAL (
+    SELECT id FROM visible_targets targets, LATERAL (
         SELECT rank, cohort_id FROM results WHERE scan_id = $4 AND target_id = targets.id LIMIT 1) result
-    WHERE tld = $6 AND NOT withheld AND cohort_id = ANY ($5) AND (rank, id) > ($1::int, $2::bigint)
+    WHERE tld = $6 AND cohort_id = ANY ($5) AND (rank, id) > ($1::int, $2::bigint)
     ORDER BY rank, id LIMIT $3";
 
 impl Reader {

@@ -13,7 +13,7 @@ use super::domains::{PUBLISHERS_THAT_CONTAIN, TARGETS_THAT_START, search_text};
 use super::paging::PAGE_BYTES;
 use super::{Cursor, Observation, Page, Reader, Window, select, select_ids};
 use crate::statistics::{Facet, Stratum};
-use crate::store::write::reports::read_report;
+use crate::store::opt_outs::redaction::Redactor;
 use crate::store::{Result, StoreError, count_that_fit};
 
 /// Up to this many results are simply read through. With more, at least one in 150 of a million-target list fits, so
@@ -141,7 +141,7 @@ impl Reader {
         }
         // Written as look-ups, since choosing among the orders of five joins takes longer than doing them.
         let sql = "
-            SELECT (SELECT name FROM targets WHERE id = target_id) AS target, status, rank, skills, checked_at,
+            SELECT (SELECT name FROM visible_targets WHERE id = target_id) AS target, status, rank, skills, checked_at,
                    (SELECT facets FROM cohorts WHERE id = cohort_id), target_id, report_id, report_bytes
             FROM unnest($2::int[]) WITH ORDINALITY AS wanted (id, place), LATERAL (
                 SELECT * FROM results WHERE scan_id = $1 AND target_id = wanted.id LIMIT 1) result, LATERAL (
@@ -165,13 +165,13 @@ impl Reader {
     /// A count that included these would let a reader learn, filter by filter, what we found of a withheld site.
     pub(super) async fn withheld_in(&self, scan: i32, cohorts: &[i32], tld: Option<&str>) -> Result<i64> {
         let sql = "
-            SELECT count(*) FROM targets WHERE withheld AND ($3::text IS NULL OR tld = $3)
+            SELECT count(*) FROM withheld_targets targets WHERE ($3::text IS NULL OR tld = $3)
             AND (SELECT cohort_id FROM results WHERE scan_id = $1 AND target_id = targets.id LIMIT 1) = ANY ($2)";
         Ok(sqlx::query_scalar(sql).bind(scan).bind(cohorts).bind(tld).fetch_one(&self.pool).await?)
     }
 
     pub(super) async fn has_targets(&self, tld: &str, more_than: i64) -> Result<bool> {
-        let sql = "SELECT EXISTS (SELECT FROM targets WHERE tld = $1 ORDER BY id OFFSET $2)";
+        let sql = "SELECT EXISTS (SELECT FROM visible_targets WHERE tld = $1 ORDER BY id OFFSET $2)";
         Ok(sqlx::query_scalar(sql).bind(tld).bind(more_than).persistent(false).fetch_one(&self.pool).await?)
     }
 
@@ -189,8 +189,9 @@ impl Reader {
         let ids: Vec<i32> = page.data.iter().map(|row| row.report_id).collect();
         let bodies: Vec<String> = sqlx::query_scalar(sql).bind(ids).persistent(false).fetch_all(&self.pool).await?;
         let (scan, ruleset, stratum) = (scan.id, scan.ruleset, filter.stratum);
+        let redactor = Redactor::load(&self.pool).await?;
         let observe = move |(row, body): (&ResultRow, String)| {
-            let report = read_report(row.target.as_str(), &body)?;
+            let report = redactor.report(row.target.as_str(), &body)?;
             Ok(Observation {
                 report,
                 scan,
@@ -214,24 +215,22 @@ impl Reader {
 
 const MERGING_COHORTS: &str = "
     SELECT target_id FROM unnest($5::int[]) cohort (id), LATERAL (
-        SELECT target_id FROM results
-        WHERE scan_id = $4 AND cohort_id = cohort.id AND target_id > $6
-          AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
+        SELECT target_id FROM visible_results WHERE scan_id = $4 AND cohort_id = cohort.id AND target_id > $6
         ORDER BY target_id LIMIT $3) result
     ORDER BY target_id LIMIT $3";
 
 /// When few results fit, most are publishers, and `publishers` gives their names without a look-up for each.
 const READING_NAMES: &str = "
     WITH named AS (
-        SELECT coalesce(publishers.name, (SELECT name FROM targets WHERE id = target_id)) AS name, target_id AS id,
+        SELECT coalesce(publishers.name, (SELECT name FROM visible_targets WHERE id = target_id)) AS name, target_id AS id,
                publishers.name IS NOT NULL AS is_publisher
-        FROM results LEFT JOIN publishers USING (target_id) WHERE scan_id = $4 AND cohort_id = ANY ($5) OFFSET 0
+        FROM results LEFT JOIN visible_publishers publishers USING (target_id) WHERE scan_id = $4 AND cohort_id = ANY ($5) OFFSET 0
     ), matching AS (
         SELECT name, id FROM named
         WHERE name > $2 AND (starts_with(name, $1) OR is_publisher AND strpos(name, $1) > 0) ORDER BY name OFFSET 0
     )
-    SELECT id FROM matching, LATERAL (SELECT tld, withheld FROM targets WHERE id = matching.id LIMIT 1) target
-    WHERE NOT withheld AND ($7::text IS NULL OR tld = $7) ORDER BY name LIMIT $3";
+    SELECT id FROM matching, LATERAL (SELECT tld FROM visible_targets WHERE id = matching.id LIMIT 1) target
+    WHERE ($7::text IS NULL OR tld = $7) ORDER BY name LIMIT $3";
 
 /// The ids are sorted before their targets are looked up, so that the look-ups end when the page is full.
 const READING_FOR_A_TLD: &str = "
@@ -239,8 +238,8 @@ const READING_FOR_A_TLD: &str = "
         SELECT target_id FROM results WHERE scan_id = $4 AND cohort_id = ANY ($5) AND target_id > $6
         ORDER BY target_id OFFSET 0
     )
-    SELECT target_id FROM sorted, LATERAL (SELECT tld, withheld FROM targets WHERE id = sorted.target_id LIMIT 1) target
-    WHERE NOT withheld AND tld = $7 ORDER BY target_id LIMIT $3";
+    SELECT target_id FROM sorted, LATERAL (SELECT tld FROM visible_targets WHERE id = sorted.target_id LIMIT 1) target
+    WHERE tld = $7 ORDER BY target_id LIMIT $3";
 
 /// `LIMIT 1` keeps this a look-up for each target, whatever the planner believes about a scan that has just begun.
 const IS_IN_A_COHORT: &str =
@@ -248,7 +247,7 @@ const IS_IN_A_COHORT: &str =
 
 /// Ids follow ranks, so a band's results lie together: the walk starts at the first that fits, and ends at the last.
 const WALKING_A_TLD: &str = "
-    SELECT id FROM targets target WHERE tld = $7 AND NOT withheld
+    SELECT id FROM visible_targets target WHERE tld = $7
     AND id >= (SELECT min(target_id) FROM unnest($5::int[]) cohort, LATERAL (
         SELECT target_id FROM results WHERE scan_id = $4 AND cohort_id = cohort AND target_id > $6
         ORDER BY target_id LIMIT 1) first)

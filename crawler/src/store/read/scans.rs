@@ -12,7 +12,7 @@ use super::{Cursor, Page, Reader, Window, data_version, select, select_prepared}
 use crate::statistics::{Quality, Totals};
 use crate::store::Result;
 use crate::store::queue::ScanState;
-use crate::store::queue::scans::NETWORKS_KEPT;
+use crate::store::summaries::counts::NETWORKS_KEPT;
 use crate::store::summaries::{Traffic, figures};
 
 /// A population of targets.

@@ -97,19 +97,18 @@ impl SkillFilter {
     }
 }
 
-/// $16 and $17 are each an [`IdSet`], since testing a bit costs much less than hashing the ids of most skills.
+/// The skills to choose among ($16) and those to leave out ($17) are bitmaps, which are much quicker to test than lists.
 const FILTERS: &str = "
-    ($1::int IS NULL OR id = $1) AND ($2::text IS NULL OR target_id = (SELECT id FROM targets WHERE name = $2))
+    ($1::int IS NULL OR id = $1) AND ($2::text IS NULL OR target_id = (SELECT id FROM visible_targets WHERE name = $2))
     AND ($3::text IS NULL OR name = $3) AND ($4::text IS NULL OR channel = $4) AND ($5::text IS NULL OR digest = $5)
     AND ($6::text IS NULL OR $6 = ANY (exposes)) AND ($7::bytea IS NULL OR content = $7 AND is_intact)
     AND ($8::bytea IS NULL OR content <> $8) AND ($9::bool IS NULL OR listed = $9)
     AND ($16::bytea IS NULL OR CASE WHEN id / 8 < octet_length($16) THEN get_bit($16, id) = 1 ELSE false END)
     AND ($17::bytea IS NULL OR CASE WHEN id / 8 < octet_length($17) THEN get_bit($17, id) = 0 ELSE true END)
-    AND target_id NOT IN (SELECT id FROM targets WHERE withheld)
     AND (NOT $10 OR content IS NOT NULL AND name IN (SELECT name FROM shared_names WHERE scan_id IS NULL))";
 
-/// With $17, the filters have done the search. A subquery hides the words from the planner, which for a common one would
-/// read every skill's wide row in place of the index.
+/// Whether a skill matches the words ($11). A search that only excludes words is already done by the set of excluded
+/// skills ($17). The subquery hides the words from the planner, which would not use the index for a common one.
 const MENTIONS: &str = "($17 IS NOT NULL OR search @@ (SELECT $11::text::tsquery))";
 
 // Skills in tier `a` have the search in their name, and those in tier `b` only mention it. These give the skills of each
@@ -201,10 +200,10 @@ impl Reader {
         }
         // Finding the names that hold a search means reading them all, which enough mentions make needless.
         let sql = format!(
-            "WITH mentioning AS (SELECT id FROM skills WHERE {FILTERS} AND $11::text IS NOT NULL AND {MENTIONS} LIMIT $15)
+            "WITH mentioning AS (SELECT id FROM visible_skills WHERE {FILTERS} AND $11::text IS NOT NULL AND {MENTIONS} LIMIT $15)
              SELECT count(*) AS shown FROM (
                  TABLE mentioning UNION ALL
-                 SELECT id FROM skills WHERE {FILTERS} AND {REST_OF_TIER_A} AND ($11 IS NULL OR id NOT IN (TABLE mentioning))
+                 SELECT id FROM visible_skills WHERE {FILTERS} AND {REST_OF_TIER_A} AND ($11 IS NULL OR id NOT IN (TABLE mentioning))
                  LIMIT $15) fitting"
         );
         let most = if search.filter.search.is_some() { MOST_MENTIONS } else { i32::MAX.into() };
@@ -227,12 +226,12 @@ impl Reader {
     }
 
     async fn skills_that_mention(&self, tsquery: &str) -> Result<IdSet> {
-        let sql = "SELECT ARRAY(SELECT id FROM skills WHERE search @@ (SELECT $1::text::tsquery))";
+        let sql = "SELECT ARRAY(SELECT id FROM visible_skills WHERE search @@ (SELECT $1::text::tsquery))";
         let ids: Vec<i32> = sqlx::query_scalar(sql).bind(tsquery).persistent(false).fetch_one(&self.pool).await?;
         Ok(IdSet::from_iter(ids))
     }
 
-    /// A common string fills the page from the next few skills. For a rare one, the signatures lead to few skills.
+    /// A common string fills the page from the next few skills. For a rare one, the Bloom filters lead to few skills.
     async fn skills_that_hold(
         &self,
         string: &str,
@@ -273,13 +272,13 @@ impl Reader {
         // rare one, the index of words leads to few rows (`anywhere`). The planner cannot tell which, so we try both.
         let sql = format!(
             "WITH named AS MATERIALIZED (
-                 SELECT name, id FROM skills WHERE {FILTERS} AND {REST_OF_TIER_A} ORDER BY name, id LIMIT $15),
-             next AS (SELECT name, id FROM skills WHERE {FILTERS} AND {REST_OF_TIER_B} ORDER BY name, id LIMIT 10 * $15),
+                 SELECT name, id FROM visible_skills WHERE {FILTERS} AND {REST_OF_TIER_A} ORDER BY name, id LIMIT $15),
+             next AS (SELECT name, id FROM visible_skills WHERE {FILTERS} AND {REST_OF_TIER_B} ORDER BY name, id LIMIT 10 * $15),
              nearby AS MATERIALIZED (
-                 SELECT name, id FROM next WHERE (SELECT {MENTIONS} FROM skills WHERE id = next.id)
+                 SELECT name, id FROM next WHERE (SELECT {MENTIONS} FROM visible_skills WHERE id = next.id)
                  ORDER BY name, id LIMIT $15),
              anywhere AS (
-                 SELECT name, id FROM skills WHERE {FILTERS} AND {REST_OF_TIER_B} AND {MENTIONS}
+                 SELECT name, id FROM visible_skills WHERE {FILTERS} AND {REST_OF_TIER_B} AND {MENTIONS}
                  AND (SELECT count(*) FROM nearby) < $15 OFFSET 0),
              mentioning AS (
                  SELECT name, id FROM nearby UNION (SELECT name, id FROM anywhere ORDER BY name, id LIMIT $15) OFFSET 0),
@@ -290,7 +289,7 @@ impl Reader {
              SELECT tier, skills.id, targets.name AS target, skills.name, channel, source, description, digest, exposes,
                     'sha256:' || encode(content, 'hex') AS content, is_intact, listed, first_seen_at, scan_id AS scan,
                     (SELECT count(*) FROM skill_versions WHERE skill_id = skills.id) AS versions
-             FROM page JOIN skills ON skills.id = page.id JOIN targets ON targets.id = skills.target_id
+             FROM page JOIN visible_skills skills ON skills.id = page.id JOIN visible_targets targets ON targets.id = skills.target_id
              ORDER BY tier, skills.name, skills.id"
         );
         self.all(bind(select(&sql), search, among, window)).await

@@ -3,27 +3,27 @@
 use std::collections::HashMap;
 
 use chrono::{DateTime, Utc};
-use futures_util::{Stream, TryStreamExt};
+use futures_util::{Stream, StreamExt, TryStreamExt};
 use serde_json::Value;
+use skillcensus_verify::changes::ChangeKind;
 use skillcensus_verify::model::{Channel, Report, Sha256};
 use sqlx::PgTransaction;
 use sqlx::types::Json;
 
 use crate::statistics::{Funnel, IdSet, ScanInfo, ScanTally, Totals};
-use crate::store::delete::prune::absent_members;
+use crate::store::opt_outs::redaction::Redactor;
+use crate::store::summaries::faults::ListFaults;
 use crate::store::summaries::figures;
-use crate::store::summaries::member_sets::{ListFaults, well_known_sets};
-use crate::store::write::reports::read_report;
+use crate::store::summaries::member_sets::{absent_members, well_known_sets};
 use crate::store::{Result, Store, StoreError};
 
 /// The files of the versions that targets which have not opted out have served.
 const SHOWN_FILES: &str = "
     snapshot_files WHERE snapshot IN (
-        SELECT unnest(ARRAY[skill_versions.snapshot, replaces]) FROM skill_versions JOIN skills ON skills.id = skill_id
-        WHERE target_id NOT IN (SELECT id FROM targets WHERE withheld))";
+        SELECT unnest(ARRAY[skill_versions.snapshot, replaces]) FROM skill_versions JOIN visible_skills ON id = skill_id)";
 
 /// One view of the database, which later writes do not change.
-pub(crate) struct StudyReader(PgTransaction<'static>);
+pub(crate) struct StudyReader(PgTransaction<'static>, Redactor);
 
 #[derive(sqlx::FromRow)]
 pub(crate) struct StudiedScan {
@@ -45,29 +45,22 @@ impl StudiedScan {
     }
 }
 
-#[derive(sqlx::FromRow)]
 pub(crate) struct StudiedResult {
     pub(crate) target_id: i32,
     pub(crate) cohort_id: i32,
     pub(crate) rank: Option<i32>,
     pub(crate) checked_at: DateTime<Utc>,
     /// `None` if it has opted out.
-    name: Option<String>,
-    body: String,
-}
-
-impl StudiedResult {
-    /// `None` if it has opted out.
-    pub(crate) fn report(&self) -> Result<Option<Report>> {
-        self.name.as_ref().map(|name| read_report(name, &self.body)).transpose()
-    }
+    pub(crate) report: Option<Report>,
 }
 
 impl Store {
     pub(crate) async fn read_study(&self) -> Result<StudyReader> {
         // The lock comes before the snapshot, to which a partition that was rewritten afterwards would look empty.
         let begin = "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY; LOCK TABLE ONLY results IN ACCESS SHARE MODE";
-        Ok(StudyReader(self.pool.begin_with(begin).await?))
+        let mut tx = self.pool.begin_with(begin).await?;
+        let redactor = Redactor::load(&mut *tx).await?;
+        Ok(StudyReader(tx, redactor))
     }
 }
 
@@ -109,8 +102,7 @@ impl StudyReader {
 
     /// The names of the past and present publishers that have not opted out, by id.
     pub(crate) async fn publishers(&mut self) -> Result<HashMap<i32, String>> {
-        let query =
-            "SELECT target_id, name FROM publishers WHERE target_id NOT IN (SELECT id FROM targets WHERE withheld)";
+        let query = "SELECT target_id, name FROM visible_publishers";
         Ok(sqlx::query_as(query).fetch_all(&mut *self.0).await?.into_iter().collect())
     }
 
@@ -123,10 +115,15 @@ impl StudyReader {
 
     pub(crate) fn results(&mut self, scan: i32) -> impl Stream<Item = Result<StudiedResult>> + Unpin {
         let query = "
-            SELECT target_id, cohort_id, rank, checked_at, (SELECT name FROM targets WHERE id = target_id AND NOT withheld),
+            SELECT target_id, cohort_id, rank, checked_at, (SELECT name FROM visible_targets WHERE id = target_id),
                    (SELECT body FROM reports WHERE id = report_id)
             FROM results WHERE scan_id = $1 ORDER BY target_id";
-        sqlx::query_as(query).bind(scan).fetch(&mut *self.0).map_err(StoreError::from)
+        let (rows, redactor) = (sqlx::query_as(query).bind(scan).fetch(&mut *self.0), &self.1);
+        rows.map(move |row| {
+            let (target_id, cohort_id, rank, checked_at, name, body): (_, _, _, _, Option<String>, String) = row?;
+            let report = name.map(|name| redactor.report(&name, &body)).transpose()?;
+            Ok(StudiedResult { target_id, cohort_id, rank, checked_at, report })
+        })
     }
 
     /// Each is an object that has the columns of the `versions` table.
@@ -136,8 +133,8 @@ impl StudyReader {
                 'target', targets.name, 'channel', channel, 'skill', skills.name, 'number', number, 'seen_at', seen_at,
                 'source', version.source, 'flaw', flaw, 'snapshot', 'sha256:' || encode(version.snapshot, 'hex'),
                 'content', 'sha256:' || encode(version.content, 'hex'), 'replaces', 'sha256:' || encode(replaces, 'hex'))
-            FROM skill_versions version JOIN skills ON skills.id = skill_id,
-                 LATERAL (SELECT name FROM targets WHERE id = target_id AND NOT withheld OFFSET 0) targets
+            FROM skill_versions version JOIN visible_skills skills ON skills.id = skill_id,
+                 LATERAL (SELECT name FROM visible_targets WHERE id = target_id OFFSET 0) targets
             WHERE version.scan_id = $1 ORDER BY target_id, channel, skills.name, number";
         sqlx::query_scalar(query).bind(scan).fetch(&mut *self.0).map_err(StoreError::from)
     }
@@ -148,9 +145,18 @@ impl StudyReader {
             SELECT json_build_object(
                 'target', name, 'kind', kind, 'channel', channel, 'skill', skill, 'source', source, 'version', version,
                 'detail', detail, 'before', before, 'after', after, 'previous_scan', previous_scan_id, 'seen_at', seen_at)
-            FROM changes, LATERAL (SELECT name FROM targets WHERE id = target_id AND NOT withheld OFFSET 0) targets
+            FROM visible_changes, LATERAL (SELECT name FROM visible_targets WHERE id = target_id OFFSET 0) targets
             WHERE scan_id = $1 ORDER BY id";
-        sqlx::query_scalar(query).bind(scan).fetch(&mut *self.0).map_err(StoreError::from)
+        let (rows, redactor) = (sqlx::query_scalar(query).bind(scan).fetch(&mut *self.0), &self.1);
+        rows.map(move |row| {
+            let mut change: Value = row?;
+            if let Some(exposed) =
+                change["after"].as_str().filter(|_| change["kind"] == ChangeKind::ExposureAdded.as_str())
+            {
+                change["after"] = redactor.hide_names(exposed).into();
+            }
+            Ok(change)
+        })
     }
 
     /// Each is an object that has the columns of the `files` table.

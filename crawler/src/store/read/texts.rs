@@ -40,7 +40,7 @@ struct FoundString {
     after: Vec<u8>,
 }
 
-/// Marks where a query tests the signature `bits`. [`for_each_bit`] puts the real tests in its place.
+/// Marks where a query tests the Bloom filter `bits`. [`for_each_bit`] puts the real tests in its place.
 const HAS_THE_BITS: &str = "bits IS NOT NULL";
 
 impl Reader {
@@ -50,7 +50,7 @@ impl Reader {
             "SELECT ARRAY(
                  SELECT DISTINCT skill_id FROM skill_versions WHERE snapshot IN (
                      SELECT snapshot FROM snapshot_files WHERE has_text AND sha256 = ANY (ARRAY(
-                         SELECT sha256 FROM text_signatures WHERE {HAS_THE_BITS}))))"
+                         SELECT sha256 FROM text_filters WHERE {HAS_THE_BITS}))))"
         );
         let query = sqlx::query_scalar(for_each_bit(&sql, string)).persistent(false);
         Ok(query.fetch_one(&self.pool).await?)
@@ -65,11 +65,11 @@ impl Reader {
                     substr(text, at + octet_length($1::bytea), $4) AS after
              FROM unnest($2::int[]) AS wanted (id), LATERAL (
                  SELECT number, is_current, path, position, text, at FROM (
-                     SELECT number, snapshot, (snapshot = (SELECT snapshot FROM skills WHERE id = wanted.id)) IS TRUE AS is_current
+                     SELECT number, snapshot, (snapshot = (SELECT snapshot FROM visible_skills WHERE id = wanted.id)) IS TRUE AS is_current
                      FROM skill_versions WHERE skill_id = wanted.id ORDER BY is_current DESC, number DESC OFFSET 0) version,
                  LATERAL (
                      SELECT path, position, sha256 FROM snapshot_files file WHERE snapshot = version.snapshot AND has_text
-                     AND EXISTS (SELECT FROM text_signatures WHERE sha256 = file.sha256 AND {HAS_THE_BITS} OFFSET 0)
+                     AND EXISTS (SELECT FROM text_filters WHERE sha256 = file.sha256 AND {HAS_THE_BITS} OFFSET 0)
                      ORDER BY position OFFSET 0) file,
                  LATERAL (SELECT coalesce(recoded, bytes) || '' AS text FROM bodies WHERE sha256 = file.sha256 OFFSET 0) body,
                  LATERAL (SELECT position($1 IN text) AS at OFFSET 0) place

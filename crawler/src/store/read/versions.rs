@@ -81,7 +81,7 @@ impl Reader {
     /// The version that was last served.
     pub async fn current_version(&self, skill: &KnownSkill) -> Result<Option<Version>> {
         let sql = format!(
-            "{VERSIONS} ORDER BY (snapshot = (SELECT snapshot FROM skills WHERE id = $1)) IS NOT TRUE, number DESC LIMIT 1"
+            "{VERSIONS} ORDER BY (snapshot = (SELECT snapshot FROM visible_skills WHERE id = $1)) IS NOT TRUE, number DESC LIMIT 1"
         );
         self.first(select(&sql).bind(skill.id)).await
     }

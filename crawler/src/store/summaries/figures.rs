@@ -3,10 +3,9 @@
 use sqlx::PgConnection;
 use sqlx::types::Json;
 
-use super::skill_cohorts;
-use crate::statistics::{CohortPair, LostCoverage, Panel, PublisherTally, ScanTally, main_channel};
+use super::member_sets::absent_members;
+use crate::statistics::{CohortPair, LostCoverage, Panel, ScanTally, main_channel};
 use crate::store::Result;
-use crate::store::delete::prune::absent_members;
 
 /// A scan's counts, beside those of its list's last complete scan of the same channel.
 pub(crate) struct ScanFigures {
@@ -28,7 +27,7 @@ impl ScanFigures {
                   WHERE get_bit($3, id) = 1 AND NOT EXISTS (SELECT FROM results WHERE scan_id = $1 AND target_id = id)) latest
             GROUP BY earlier_cohort_id, cohort_id";
         let mut query = sqlx::query_as(query).bind(scan).bind(previous.scan).persistent(false);
-        // Where pruning has dropped a member's row, the roll tells all that these figures need.
+        // Where pruning has dropped a member's row, the scan's member sets tell all that these figures need.
         for side in [&now, &previous] {
             let channel = main_channel(&now.plan);
             query = query.bind(absent_members(db, side.scan, channel).await?.0).bind(side.any_absent_cohort(channel));
@@ -41,8 +40,8 @@ impl ScanFigures {
         self.previous.as_ref().map(|(previous, pairs)| self.tally.panel(previous, pairs))
     }
 
-    pub(crate) fn lost_sight(&self) -> Option<LostCoverage> {
-        self.previous.as_ref().map(|(previous, pairs)| self.tally.lost_sight(previous, pairs))
+    pub(crate) fn lost_coverage(&self) -> Option<LostCoverage> {
+        self.previous.as_ref().map(|(previous, pairs)| self.tally.lost_coverage(previous, pairs))
     }
 }
 
@@ -55,16 +54,6 @@ pub(crate) async fn previous_scan(db: &mut PgConnection, now: &ScanTally) -> Res
     Ok(sqlx::query_scalar(query).bind(now.scan).bind(main_channel(&now.plan).as_str()).fetch_one(db).await?)
 }
 
-pub(crate) async fn record(db: &mut PgConnection, figures: &ScanFigures, publishers: &PublisherTally) -> Result<()> {
-    let (tally, scan) = (&figures.tally, figures.tally.scan);
-    let totals = tally.totals(publishers, figures.panel());
-    record_tlds(db, tally).await?;
-    record_shared_names(db, scan, publishers).await?;
-    skill_cohorts::record(db, scan, publishers).await?;
-    sqlx::query("UPDATE scans SET totals = $2 WHERE id = $1").bind(scan).bind(Json(totals)).execute(db).await?;
-    Ok(())
-}
-
 pub(crate) async fn tally(db: &mut PgConnection, scan: i32) -> Result<ScanTally> {
     let query = "
         WITH counted AS (SELECT id, stratum, facets, targets FROM cohorts WHERE scan_id = $1)
@@ -75,7 +64,7 @@ pub(crate) async fn tally(db: &mut PgConnection, scan: i32) -> Result<ScanTally>
     Ok(tally)
 }
 
-async fn record_tlds(db: &mut PgConnection, tally: &ScanTally) -> Result<()> {
+pub(super) async fn write_tlds(db: &mut PgConnection, tally: &ScanTally) -> Result<()> {
     let query = "
         SELECT (SELECT tld FROM targets WHERE id = target_id) AS tld, cohort_id, count(*)::int FROM results
         WHERE scan_id = $1 GROUP BY tld, cohort_id";
@@ -87,19 +76,13 @@ async fn record_tlds(db: &mut PgConnection, tally: &ScanTally) -> Result<()> {
     Ok(())
 }
 
-async fn record_shared_names(db: &mut PgConnection, scan: i32, publishers: &PublisherTally) -> Result<()> {
-    let query = sqlx::query("INSERT INTO shared_names (scan_id, name) SELECT $1::int, unnest($2::text[])").bind(scan);
-    query.bind(Vec::from_iter(publishers.shared_names())).execute(&mut *db).await?;
-    renew_shared_names(db).await
-}
-
-/// Finds anew the names that are shared among all listed skills.
-pub(crate) async fn renew_shared_names(db: &mut PgConnection) -> Result<()> {
-    // If a name has two or more targets and two or more contents, then two of its skills differ in both.
-    let query = "
-        WITH outdated AS (DELETE FROM shared_names WHERE scan_id IS NULL)
-        INSERT INTO shared_names (scan_id, name) SELECT NULL, name FROM skills WHERE listed AND content IS NOT NULL
-        GROUP BY name HAVING min(target_id) < max(target_id) AND count(DISTINCT content) > 1";
-    sqlx::query(query).execute(db).await?;
+/// Compares the scans whose panels rest on `retracted` with the scan before that one.
+pub(super) async fn renew_panels(db: &mut PgConnection, retracted: i32) -> Result<()> {
+    let query = "SELECT id FROM scans WHERE state = 'complete' AND (totals #>> '{panel,previous_scan}')::int = $1";
+    for scan in sqlx::query_scalar(query).bind(retracted).fetch_all(&mut *db).await? {
+        let panel = ScanFigures::load(db, scan).await?.panel();
+        let query = "UPDATE scans SET totals = jsonb_set(totals, '{panel}', $2) WHERE id = $1";
+        sqlx::query(query).bind(scan).bind(Json(panel)).execute(&mut *db).await?;
+    }
     Ok(())
 }

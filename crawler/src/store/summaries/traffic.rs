@@ -13,7 +13,7 @@ use crate::store::queue::ScanSpec;
 use crate::store::{Result, Store, StoreError, column};
 
 /// How many of a scan's busiest addresses are followed. One that matters to its duration is soon among them.
-const CROWDS_KEPT: usize = 32;
+const ADDRESSES_KEPT: usize = 32;
 
 /// What a scan has cost the sites.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -45,18 +45,18 @@ pub(crate) struct PreviousScan {
 pub(crate) async fn add(db: &mut PgConnection, scan: i32, requests: &HashMap<IpAddr, u64>, bytes: u64) -> Result<()> {
     let mut busiest = Vec::from_iter(requests);
     busiest.sort_unstable_by_key(|(_, requests)| Reverse(**requests));
-    busiest.truncate(CROWDS_KEPT);
+    busiest.truncate(ADDRESSES_KEPT);
     let query = "
-        UPDATE scans SET requests = requests + $2, bytes = bytes + $3, (crowds, busiest_address_requests) = (
+        UPDATE scans SET requests = requests + $2, bytes = bytes + $3, (busiest_addresses, busiest_address_requests) = (
             SELECT jsonb_object_agg(address, total), coalesce(max(total), 0) FROM (
                 SELECT address, sum(count) AS total FROM (
-                    SELECT key, value::bigint FROM jsonb_each_text(crowds)
+                    SELECT key, value::bigint FROM jsonb_each_text(busiest_addresses)
                     UNION ALL SELECT * FROM unnest($4::text[], $5::bigint[])) counted (address, count)
                 GROUP BY address ORDER BY total DESC LIMIT $6) busiest)
         WHERE id = $1";
     let query = sqlx::query(query).bind(scan).bind(requests.values().sum::<u64>() as i64).bind(bytes as i64);
     let query = query.bind(column(&busiest, |(address, _)| address.to_string()));
-    query.bind(column(&busiest, |(_, requests)| **requests as i64)).bind(CROWDS_KEPT as i64).execute(db).await?;
+    query.bind(column(&busiest, |(_, requests)| **requests as i64)).bind(ADDRESSES_KEPT as i64).execute(db).await?;
     Ok(())
 }
 

@@ -1,100 +1,77 @@
-//! Keeps the targets that have no result yet, and what their first tries found.
+//! The targets that are set aside for later, and what their first tries found.
 
-use std::collections::HashMap;
 use std::net::IpAddr;
-use std::sync::Arc;
 use std::time::Duration;
 
-use skillcensus_verify::model::Sha256;
 use sqlx::PgConnection;
 
-use super::reports::StorableReport;
-use crate::store::queue::batches::{Batch, PendingTarget};
+use super::reports::{StorableReport, read_report};
+use crate::store::queue::batches::PendingTarget;
 use crate::store::{Result, column};
 
-/// What one examination of a target found.
-#[derive(Clone, Debug)]
-pub(crate) struct TargetResult {
-    pub(crate) report: Arc<StorableReport>,
-    pub(crate) evidence_id: Option<i32>,
-    /// The target itself has opted out.
-    pub(crate) opted_out: bool,
-}
-
-/// Why a target is set aside for later.
-#[derive(Debug)]
+/// Why a target is set aside.
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Deferral {
     Busy(IpAddr),
-    /// `first` is kept if it was conclusive on any channel.
-    SecondTry {
-        after: Duration,
-        first: Option<TargetResult>,
-    },
+    /// With how long it must wait.
+    SecondTry(Duration),
     /// Examining it failed on our side, or may have taken its worker down.
     Suspect,
+    /// A host that it led to has opted out meanwhile, so it is examined again without that host.
+    OptedOutMeanwhile,
 }
 
-impl Deferral {
-    pub(crate) fn first_try(&self) -> Option<&TargetResult> {
-        if let Self::SecondTry { first, .. } = self { first.as_ref() } else { None }
-    }
-
-    /// The target as it will next be taken up, and how long it must wait for that.
-    fn applied_to(&self, pending: &PendingTarget, reports: &HashMap<Sha256, i32>) -> (PendingTarget, Duration) {
-        let (mut later, mut wait) = (PendingTarget { address: None, ..pending.clone() }, Duration::ZERO);
-        match self {
-            Self::Busy(address) => later.address = Some(*address),
-            Self::SecondTry { after, .. } => (later.tried, wait) = (true, *after),
-            Self::Suspect => later.strikes += 1,
-        }
-        if let Some(first) = self.first_try() {
-            (later.report_id, later.evidence_id) = (Some(reports[&first.report.hash]), first.evidence_id);
-        }
-        (later, wait)
-    }
+pub(super) struct DeferredTarget<'a> {
+    pub(super) pending: &'a PendingTarget,
+    pub(super) reason: Deferral,
+    /// Of a first try that judged any channel.
+    pub(super) report_id: Option<i32>,
+    pub(super) evidence_id: Option<i32>,
 }
 
-/// Sets targets aside, and leaves the batch with only its `unfinished` ones.
-pub(crate) async fn defer(
-    db: &mut PgConnection,
-    batch: &Batch,
-    set_aside: &[(PendingTarget, Deferral)],
-    unfinished: &[PendingTarget],
-    reports: &HashMap<Sha256, i32>,
-) -> Result<()> {
-    let query = sqlx::query("DELETE FROM waiting WHERE batch_id = $1").bind(batch.id);
-    query.persistent(false).execute(&mut *db).await?;
-    insert(db, batch.scan, None, &column(set_aside, |(pending, reason)| reason.applied_to(pending, reports))).await?;
-    insert(db, batch.scan, Some(batch.id), &column(unfinished, |pending| (pending.clone(), Duration::ZERO))).await
-}
-
-async fn insert(
-    db: &mut PgConnection,
-    scan: i32,
-    batch: Option<i64>,
-    rows: &[(PendingTarget, Duration)],
-) -> Result<()> {
+/// Takes these targets out of their batch.
+pub(super) async fn defer(db: &mut PgConnection, scan: i32, rows: &[DeferredTarget<'_>]) -> Result<()> {
     if rows.is_empty() {
         return Ok(());
     }
+    let address = |row: &DeferredTarget| if let Deferral::Busy(address) = row.reason { Some(address) } else { None };
+    let wait = |row: &DeferredTarget| if let Deferral::SecondTry(wait) = row.reason { Some(wait) } else { None };
     sqlx::query(
-        "INSERT INTO waiting (scan_id, target_id, rank, stratum, tried, strikes, report_id, evidence_id, address, not_before, batch_id)
-         SELECT $1, id, rank, stratum, tried, strikes, report, evidence, address, now() + make_interval(secs => delay), $11
+        "INSERT INTO waiting (scan_id, target_id, rank, stratum, tried, internal_errors, report_id, evidence_id, address, not_before)
+         SELECT $1, id, rank, stratum, tried, errors, report, evidence, address, now() + make_interval(secs => delay)
          FROM unnest($2::int[], $3::int[], $4::text[], $5::bool[], $6::int[], $7::int[], $8::int[], $9::inet[], $10::float8[])
-             AS given (id, rank, stratum, tried, strikes, report, evidence, address, delay)",
+             AS given (id, rank, stratum, tried, errors, report, evidence, address, delay)
+         ON CONFLICT (scan_id, target_id) DO UPDATE SET
+             tried = excluded.tried, internal_errors = excluded.internal_errors, address = excluded.address,
+             not_before = excluded.not_before, batch_id = NULL, report_id = coalesce(excluded.report_id, waiting.report_id),
+             evidence_id = coalesce(excluded.evidence_id, waiting.evidence_id)",
     )
     .bind(scan)
-    .bind(column(rows, |(pending, _)| pending.id))
-    .bind(column(rows, |(pending, _)| pending.rank))
-    .bind(column(rows, |(pending, _)| pending.stratum.as_str()))
-    .bind(column(rows, |(pending, _)| pending.tried))
-    .bind(column(rows, |(pending, _)| pending.strikes))
-    .bind(column(rows, |(pending, _)| pending.report_id))
-    .bind(column(rows, |(pending, _)| pending.evidence_id))
-    .bind(column(rows, |(pending, _)| pending.address))
-    .bind(column(rows, |(_, wait)| wait.as_secs_f64()))
-    .bind(batch)
+    .bind(column(rows, |row| row.pending.id))
+    .bind(column(rows, |row| row.pending.rank))
+    .bind(column(rows, |row| row.pending.stratum.as_str()))
+    .bind(column(rows, |row| row.pending.tried || wait(row).is_some()))
+    .bind(column(rows, |row| row.pending.internal_errors + i32::from(matches!(row.reason, Deferral::Suspect))))
+    .bind(column(rows, |row| row.report_id))
+    .bind(column(rows, |row| row.evidence_id))
+    .bind(column(rows, address))
+    .bind(column(rows, |row| wait(row).unwrap_or_default().as_secs_f64()))
     .execute(db)
     .await?;
     Ok(())
+}
+
+/// The report and the evidence of the target's first try, if they are still kept.
+pub(super) async fn first_try(
+    db: &mut PgConnection,
+    scan: i32,
+    pending: &PendingTarget,
+) -> Result<Option<(StorableReport, Option<i32>)>> {
+    let query = "
+        SELECT body, hash, evidence_id FROM waiting JOIN reports ON id = report_id WHERE scan_id = $1 AND target_id = $2";
+    let row: Option<(String, [u8; 32], _)> =
+        sqlx::query_as(query).bind(scan).bind(pending.id).persistent(false).fetch_optional(db).await?;
+    let Some((body, hash, evidence_id)) = row else { return Ok(None) };
+    let report = read_report(pending.target.as_str(), &body)?;
+    Ok(Some((StorableReport::new(&report, (hash.into(), body)), evidence_id)))
 }

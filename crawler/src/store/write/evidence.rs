@@ -1,47 +1,37 @@
-//! What was fetched from publishers: keeping it, reading it back, and pruning it.
+//! What was fetched from publishers.
 
-use std::collections::{BTreeMap, HashMap};
-use std::time::Duration;
+use std::collections::HashMap;
+use std::net::IpAddr;
 
 use bytes::Bytes;
 use skillcensus_verify::model::{Evidence, Report, Sha256};
 use skillcensus_verify::rules;
-use skillcensus_verify::rules::RULESET;
 use sqlx::PgConnection;
 
-use super::reports::{StorableReport, read_report, report_ids};
-use super::snapshots::{delete_unused_bodies, keep_bodies, keep_snapshots, texts_of};
+use super::snapshots::store_snapshots;
 use crate::probe::Examination;
-use crate::store::delete::Pruned;
-use crate::store::opt_outs::exclusions::note_publisher;
-use crate::store::queue::batches::PendingTarget;
-use crate::store::{Lock, Result, Store, StoreError, column};
+use crate::store::opt_outs::coverage::content_sources;
+use crate::store::queue::shard;
+use crate::store::{Result, Store, StoreError, column};
 
-/// A publisher's result in a past scan.
-pub(crate) struct PastResult {
-    pub(crate) target_id: i32,
-    pub(crate) report: Report,
-    pub(crate) withheld: bool,
-    /// `None` if it was pruned.
-    pub(crate) evidence: Option<Evidence>,
-}
-
-impl Store {
-    /// Keeps all that was fetched from a publisher. It is safe to repeat, even for a worker that has lost its batch.
-    pub(crate) async fn keep_evidence(&self, scan: i32, pending: &PendingTarget, seen: &Examination) -> Result<i32> {
-        let Examination { evidence, report, snapshots, peers, .. } = seen;
+/// Stores all that was fetched from these publishers, and gives the id of each one's evidence, by its target's id.
+pub(crate) async fn store_evidence(
+    db: &mut PgConnection,
+    scan: i32,
+    mut publishers: Vec<(i32, &Examination)>,
+) -> Result<HashMap<i32, i32>> {
+    let mut ids = HashMap::new();
+    if publishers.is_empty() {
+        return Ok(ids);
+    }
+    publishers.sort_by_key(|(target, _)| *target);
+    let all = || publishers.iter().map(|(_, seen)| *seen);
+    let bodies = all().flat_map(|seen| seen.evidence.bodies()).map(|body| (body.sha256, &body.bytes)).collect();
+    store_snapshots(db, Vec::from_iter(all().flat_map(|seen| &seen.snapshots)), bodies).await?;
+    for (target, Examination { evidence, report, peers, .. }) in publishers {
         let json = serde_json::to_string(evidence)?;
-        let hash = Sha256::of(&json);
-        let mut bodies: BTreeMap<_, _> = evidence.bodies().map(|body| (body.sha256, &body.bytes)).collect();
-        let digests = Vec::from_iter(bodies.keys().map(|digest| *digest.as_bytes()));
-        bodies.extend(texts_of(snapshots));
-        let served: Vec<_> =
-            report.skills.iter().filter_map(|skill| Some((&*skill.name, skill.actual_digest?))).collect();
-
-        let mut tx = self.begin_brief().await?;
-        keep_from_pruning(&mut tx).await?;
-        keep_bodies(&mut tx, &bodies).await?;
-        keep_snapshots(&mut tx, snapshots).await?;
+        let served =
+            Vec::from_iter(report.skills.iter().filter_map(|skill| Some((&*skill.name, skill.actual_digest?))));
         let id = sqlx::query_scalar(
             "WITH served AS (
                  INSERT INTO served_digests (target_id, skill, digest, first_scan_id)
@@ -53,19 +43,41 @@ impl Store {
              RETURNING id",
         )
         .bind(scan)
-        .bind(pending.id)
+        .bind(target)
         .bind(column(&served, |(name, _)| *name))
         .bind(column(&served, |(_, digest)| digest.as_bytes()))
-        .bind(hash.as_bytes())
-        .bind(json)
-        .bind(digests)
-        .fetch_one(&mut *tx)
-        .await?;
-        note_publisher(&mut tx, pending.id, report, &column(peers, |(_, address)| *address)).await?;
-        tx.commit().await?;
-        Ok(id)
+        .bind(*Sha256::of(&json).as_bytes())
+        .bind(&json)
+        .bind(body_digests(evidence));
+        ids.insert(target, id.fetch_one(&mut *db).await?);
+        note_publisher(db, target, report, peers).await?;
     }
+    Ok(ids)
+}
 
+pub(crate) fn body_digests(evidence: &Evidence) -> Vec<[u8; 32]> {
+    evidence.bodies().map(|body| *body.sha256.as_bytes()).collect()
+}
+
+/// Adds the target to the publishers, and notes where its content came from.
+pub(crate) async fn note_publisher(
+    db: &mut PgConnection,
+    id: i32,
+    report: &Report,
+    peers: &[(String, IpAddr)],
+) -> Result<()> {
+    let query = "
+        WITH added AS (INSERT INTO publishers (target_id, name, shard) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING),
+             completed AS (UPDATE publishers SET shard = $3 WHERE target_id = $1 AND shard IS NULL)
+        INSERT INTO content_sources (target_id, host, address) SELECT $1, unnest($4::text[]), unnest($5::text[])
+        ON CONFLICT DO NOTHING";
+    let sources = content_sources(report, peers);
+    let query = sqlx::query(query).bind(id).bind(report.target.as_str()).bind(shard(&report.target));
+    query.bind(column(&sources, |it| &*it.host)).bind(column(&sources, |it| &*it.address)).execute(db).await?;
+    Ok(())
+}
+
+impl Store {
     /// Those of the digests that the target served for those skills in a scan before `scan`.
     pub(crate) async fn served_before(&self, report: &Report, scan: i32) -> Result<Vec<rules::ServedDigest>> {
         let wanted = rules::unexplained_digests(report);
@@ -85,61 +97,11 @@ impl Store {
         .await?;
         Ok(known.into_iter().map(|(skill, digest)| (skill, digest.into())).collect())
     }
-
-    /// The first publisher of a scan after the target `after`.
-    pub(crate) async fn next_publisher(&self, scan: i32, after: i32) -> Result<Option<PastResult>> {
-        let mut tx = self.begin_brief().await?;
-        type Row = (i32, String, bool, String, Option<i32>);
-        let query = "
-            WITH next AS (
-                SELECT result.target_id, report_id, evidence_id FROM publishers CROSS JOIN LATERAL (
-                    SELECT target_id, report_id, evidence_id FROM results
-                    WHERE scan_id = $1 AND target_id = publishers.target_id LIMIT 1) result
-                WHERE publishers.target_id > $2 AND evidence_id IS NOT NULL ORDER BY publishers.target_id LIMIT 1
-            )
-            SELECT targets.id, targets.name, targets.withheld, reports.body, evidence_id
-            FROM next JOIN targets ON targets.id = next.target_id JOIN reports ON reports.id = next.report_id";
-        let row: Option<Row> = sqlx::query_as(query).bind(scan).bind(after).fetch_optional(&mut *tx).await?;
-        let Some((target_id, name, withheld, body, evidence_id)) = row else { return Ok(None) };
-        let evidence = load_evidence(&mut tx, evidence_id).await?;
-        Ok(Some(PastResult { target_id, report: read_report(&name, &body)?, withheld, evidence }))
-    }
-
-    /// Stores a report under today's ruleset, beside the scan's own.
-    pub(crate) async fn keep_rejudged(&self, scan: i32, target_id: i32, report: &Report) -> Result<()> {
-        let mut db = self.pool.acquire().await?;
-        let storable = StorableReport::new(report, StorableReport::key(report)?);
-        let ids = report_ids(&mut db, &[&storable]).await?;
-        let query = "
-            INSERT INTO rejudged (scan_id, target_id, ruleset, report_id) VALUES ($1, $2, $3, $4)
-            ON CONFLICT (scan_id, target_id, ruleset) DO UPDATE SET report_id = $4, judged_at = now()";
-        sqlx::query(query).bind(scan).bind(target_id).bind(RULESET).bind(ids[&storable.hash]).execute(&mut *db).await?;
-        Ok(())
-    }
-
-    /// Drops evidence that no scan has met for `age`, and on-demand checks as old. Results and skills' texts stay.
-    pub async fn prune(&self, age: Duration, dry_run: bool) -> Result<Pruned> {
-        let mut tx = self.begin_brief().await?;
-        Lock::Bodies.take(&mut tx).await?;
-        let mut pruned = Pruned::default();
-        for (count, query) in [
-            (&mut pruned.evidence, "DELETE FROM evidence WHERE last_seen_at < now() - make_interval(secs => $1)"),
-            (&mut pruned.checks, "DELETE FROM checks WHERE finished_at < now() - make_interval(secs => $1)"),
-        ] {
-            *count = sqlx::query(query).bind(age.as_secs_f64()).execute(&mut *tx).await?.rows_affected();
-        }
-        (pruned.bodies, pruned.bytes) = delete_unused_bodies(&mut tx).await?;
-        if !dry_run {
-            tx.commit().await?;
-        }
-        Ok(pruned)
-    }
 }
 
-/// The evidence with its bodies; `None` if it was pruned, or if there is no `id`. Nothing is pruned until `db` commits.
+/// The evidence with its bodies; `None` if it was pruned, or if there is no `id`. Hold `Lock::History` or `Lock::Content`.
 pub(crate) async fn load_evidence(db: &mut PgConnection, id: Option<i32>) -> Result<Option<Evidence>> {
     let Some(id) = id else { return Ok(None) };
-    keep_from_pruning(db).await?;
     let query = sqlx::query_as("SELECT json, bodies FROM evidence WHERE id = $1").bind(id);
     let row: Option<(String, Vec<[u8; 32]>)> = query.fetch_optional(&mut *db).await?;
     let Some((json, digests)) = row else { return Ok(None) };
@@ -152,9 +114,4 @@ pub(crate) async fn load_evidence(db: &mut PgConnection, id: Option<i32>) -> Res
         body.bytes = bodies.get(&body.sha256).ok_or_else(missing)?.clone();
     }
     Ok(Some(evidence))
-}
-
-async fn keep_from_pruning(db: &mut PgConnection) -> Result<()> {
-    sqlx::query("SELECT pg_advisory_xact_lock_shared($1)").bind(Lock::Bodies as i64).execute(db).await?;
-    Ok(())
 }

@@ -6,7 +6,7 @@ use skillcensus_verify::model::{Report, Sha256, Status, Target};
 use sqlx::{PgConnection, PgExecutor};
 
 use crate::statistics::facets_of;
-use crate::store::{Result, Store, column};
+use crate::store::{Result, column};
 
 /// Stands for the target's host. JSON never holds a raw control character, so the exchange is exactly reversible.
 const HOST: &str = "\u{1}";
@@ -34,7 +34,8 @@ pub(crate) struct StorableReport {
     pub(crate) mcp_conclusive: bool,
     pub(crate) facets: Vec<String>,
     skills: i32,
-    /// Emptied once it is stored.
+    /// The snapshots that must be kept for as long as it is.
+    pub(crate) snapshots: Vec<Sha256>,
     pub(crate) body: String,
 }
 
@@ -46,21 +47,18 @@ impl StorableReport {
 
     pub(crate) fn new(report: &Report, (hash, body): (Sha256, String)) -> Self {
         let (status, mcp_conclusive) = (report.status, report.mcp_conclusive == Some(true));
-        Self { hash, status, mcp_conclusive, facets: facets_of(report), skills: report.skills.len() as i32, body }
-    }
-}
-
-impl Store {
-    /// Stores a report ahead of its batch, so that its text need not be held.
-    pub(crate) async fn offload(&self, report: &mut StorableReport) -> Result<()> {
-        report_ids(&mut *self.pool.acquire().await?, &[report]).await?;
-        report.body = String::new();
-        Ok(())
+        let (facets, skills) = (facets_of(report), report.skills.len() as i32);
+        let snapshots = report.skills.iter().filter_map(|skill| skill.snapshot.or(skill.content)).collect();
+        Self { hash, status, mcp_conclusive, facets, skills, snapshots, body }
     }
 
-    pub(crate) async fn stored_report(&self, target: &Target, id: i32) -> Result<StorableReport> {
-        let body = stored_body(&self.pool, id).await?;
-        Ok(StorableReport::new(&read_report(target.as_str(), &body)?, (Sha256::of(&body), String::new())))
+    pub(crate) fn of(report: &Report) -> Result<Self> {
+        Ok(Self::new(report, Self::key(report)?))
+    }
+
+    /// Orders two tries: first by what they tell about the index, then about its artifacts, then about MCP.
+    pub(crate) fn how_much_was_seen(&self) -> impl Ord + use<> {
+        (self.status.is_conclusive(), self.status != Status::Unverified, self.mcp_conclusive)
     }
 }
 
@@ -72,7 +70,7 @@ pub(crate) async fn load_report(db: &mut PgConnection, target: &str, id: i32) ->
     read_report(target, &stored_body(db, id).await?)
 }
 
-/// The id of each report, storing those that are new.
+/// The id of each report, storing those that are new. Share `Lock::Content` until something refers to them.
 pub(crate) async fn report_ids(db: &mut PgConnection, reports: &[&StorableReport]) -> Result<HashMap<Sha256, i32>> {
     let mut ids = find(db, reports).await?;
     let mut new: Vec<_> = reports.iter().copied().filter(|report| !ids.contains_key(&report.hash)).collect();
@@ -80,10 +78,11 @@ pub(crate) async fn report_ids(db: &mut PgConnection, reports: &[&StorableReport
         // All writers insert in the same order, so that they cannot deadlock.
         new.sort_by_key(|report| report.hash);
         sqlx::query(
-            "INSERT INTO reports (hash, status, mcp_conclusive, skills, body)
-             SELECT hash, status, mcp_conclusive, skills, body
-             FROM unnest($1::bytea[], $2::text[], $3::bool[], $4::int[], $5::text[])
-                 AS given (hash, status, mcp_conclusive, skills, body)
+            "INSERT INTO reports (hash, status, mcp_conclusive, skills, body, snapshots)
+             SELECT hash, status, mcp_conclusive, skills, body,
+                    ARRAY(SELECT decode(digest, 'hex') FROM string_to_table(snapshots, ' ') AS digest)
+             FROM unnest($1::bytea[], $2::text[], $3::bool[], $4::int[], $5::text[], $6::text[])
+                 AS given (hash, status, mcp_conclusive, skills, body, snapshots)
              ON CONFLICT DO NOTHING",
         )
         .bind(column(&new, |report| report.hash.as_bytes()))
@@ -91,11 +90,16 @@ pub(crate) async fn report_ids(db: &mut PgConnection, reports: &[&StorableReport
         .bind(column(&new, |report| report.mcp_conclusive))
         .bind(column(&new, |report| report.skills))
         .bind(column(&new, |report| report.body.as_str()))
+        .bind(column(&new, |report| column(&report.snapshots, Sha256::hex).join(" ")))
         .execute(&mut *db)
         .await?;
         ids.extend(find(db, &new).await?);
     }
     Ok(ids)
+}
+
+pub(crate) async fn report_id(db: &mut PgConnection, report: &StorableReport) -> Result<i32> {
+    Ok(report_ids(db, &[report]).await?[&report.hash])
 }
 
 async fn find(db: &mut PgConnection, reports: &[&StorableReport]) -> Result<HashMap<Sha256, i32>> {
@@ -119,6 +123,17 @@ mod tests {
             "requests": [request],
         });
         serde_json::from_value(report).unwrap()
+    }
+
+    #[test]
+    fn the_index_counts_before_its_artifacts_and_those_before_mcp() {
+        let seen = |(status, mcp)| {
+            let report = Report { status, mcp_conclusive: Some(mcp), ..report("alpha.test", "") };
+            StorableReport::of(&report).unwrap().how_much_was_seen()
+        };
+        let tries =
+            [(Status::Blocked, true), (Status::Unverified, true), (Status::Broken, false), (Status::Absent, true)];
+        assert!(tries.map(seen).is_sorted_by(|less, more| less < more));
     }
 
     #[test]

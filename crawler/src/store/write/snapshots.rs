@@ -29,7 +29,7 @@ fn in_groups<'a>(mut keys: &[[u8; 32]], bodies: &BTreeMap<Sha256, &'a Bytes>) ->
 }
 
 // Here and below, rows are written in the order of their keys, so that writers of the same rows cannot deadlock.
-pub(crate) async fn keep_bodies(db: &mut PgConnection, bodies: &BTreeMap<Sha256, &Bytes>) -> Result<()> {
+async fn store_bodies(db: &mut PgConnection, bodies: &BTreeMap<Sha256, &Bytes>) -> Result<()> {
     let query =
         "SELECT key FROM unnest($1::bytea[]) AS key WHERE NOT EXISTS (SELECT FROM bodies WHERE sha256 = key OFFSET 0)";
     let keys = Vec::from_iter(bodies.keys().map(Sha256::as_bytes));
@@ -43,16 +43,22 @@ pub(crate) async fn keep_bodies(db: &mut PgConnection, bodies: &BTreeMap<Sha256,
     Ok(())
 }
 
-pub(crate) fn texts_of<'a>(snapshots: impl IntoIterator<Item = &'a Snapshot>) -> BTreeMap<Sha256, &'a Bytes> {
+fn texts_of<'a>(snapshots: impl IntoIterator<Item = &'a Snapshot>) -> BTreeMap<Sha256, &'a Bytes> {
     let files = snapshots.into_iter().flat_map(|snapshot| &snapshot.files);
     files.filter_map(|file| Some((file.sha256, file.kept_bytes()?))).collect()
 }
 
-/// Stores those that are new. Their texts must be among the bodies.
-pub(crate) async fn keep_snapshots(db: &mut PgConnection, snapshots: &[Snapshot]) -> Result<()> {
-    let by_id: BTreeMap<_, _> = snapshots.iter().map(|snapshot| (snapshot.id.as_bytes(), snapshot)).collect();
-    let query =
-        "SELECT key FROM unnest($1::bytea[]) AS key WHERE NOT EXISTS (SELECT FROM snapshots WHERE id = key OFFSET 0)";
+/// Stores the snapshots that are new or have lost their files, and `bodies` along with their texts.
+pub(crate) async fn store_snapshots<'a>(
+    db: &mut PgConnection,
+    snapshots: impl IntoIterator<Item = &'a Snapshot>,
+    mut bodies: BTreeMap<Sha256, &'a Bytes>,
+) -> Result<()> {
+    let by_id: BTreeMap<_, _> = snapshots.into_iter().map(|snapshot| (snapshot.id.as_bytes(), snapshot)).collect();
+    bodies.extend(texts_of(by_id.values().copied()));
+    store_bodies(db, &bodies).await?;
+    let query = "
+        SELECT key FROM unnest($1::bytea[]) AS key WHERE NOT EXISTS (SELECT FROM snapshot_files WHERE snapshot = key OFFSET 0)";
     let missing: Vec<[u8; 32]> =
         sqlx::query_scalar(query).bind(Vec::from_iter(by_id.keys().copied())).fetch_all(&mut *db).await?;
     if missing.is_empty() {
@@ -67,13 +73,16 @@ pub(crate) async fn keep_snapshots(db: &mut PgConnection, snapshots: &[Snapshot]
             "WITH added AS (
                  INSERT INTO snapshots (id, content, words) SELECT id, content, with_stems(words::tsvector)
                  FROM unnest($1::bytea[], $2::bytea[], $3::text[]) AS given (id, content, words)
-                 ON CONFLICT DO NOTHING RETURNING id
+                 ON CONFLICT (id) DO UPDATE SET content = excluded.content, words = excluded.words RETURNING id, content, words
+             ), searchable_again AS (
+                 UPDATE skills SET search = search || words FROM added WHERE skills.content = added.content
+                 AND EXISTS (SELECT FROM snapshots WHERE id = added.id AND words = '')
              )
              INSERT INTO snapshot_files (snapshot, position, path, sha256, size, executable, has_text)
              SELECT snapshot, position, path, sha256, size, executable, has_text
              FROM unnest($4::bytea[], $5::int[], $6::text[], $7::bytea[], $8::bigint[], $9::bool[], $10::bool[])
                  AS given (snapshot, position, path, sha256, size, executable, has_text)
-             WHERE snapshot IN (SELECT id FROM added)",
+             WHERE snapshot IN (SELECT id FROM added) ON CONFLICT DO NOTHING",
         )
         .bind(ids)
         .bind(column(&snapshots, |snapshot| snapshot.content.as_bytes()))
@@ -99,7 +108,7 @@ fn words_of(snapshot: &Snapshot) -> String {
 /// Lets a search for a string find these bodies.
 pub(crate) async fn index_texts(db: &mut PgConnection, texts: &BTreeMap<Sha256, &Bytes>) -> Result<()> {
     let query = "
-        SELECT key FROM unnest($1::bytea[]) AS key WHERE NOT EXISTS (SELECT FROM text_signatures WHERE sha256 = key OFFSET 0)";
+        SELECT key FROM unnest($1::bytea[]) AS key WHERE NOT EXISTS (SELECT FROM text_filters WHERE sha256 = key OFFSET 0)";
     let keys = Vec::from_iter(texts.keys().map(Sha256::as_bytes));
     let missing: Vec<[u8; 32]> = sqlx::query_scalar(query).bind(keys).fetch_all(&mut *db).await?;
     for group in in_groups(&missing, texts) {
@@ -117,12 +126,12 @@ pub(crate) async fn index_texts(db: &mut PgConnection, texts: &BTreeMap<Sha256, 
         })
         .await;
         sqlx::query(
-            "WITH signed AS (
-                 INSERT INTO text_signatures (sha256, part, bits)
+            "WITH indexed AS (
+                 INSERT INTO text_filters (sha256, part, bits)
                  SELECT unnest($1::bytea[]), unnest($2::int[]), unnest($3::bytea[]) ON CONFLICT DO NOTHING RETURNING sha256
              )
              UPDATE bodies SET recoded = (SELECT text FROM unnest($4::bytea[], $5::bytea[]) AS given (key, text) WHERE key = sha256)
-             WHERE sha256 = ANY ($4) AND sha256 IN (SELECT sha256 FROM signed)",
+             WHERE sha256 = ANY ($4) AND sha256 IN (SELECT sha256 FROM indexed)",
         )
         .bind(column(&parts, |(key, ..)| key))
         .bind(column(&parts, |(_, part, _)| *part))
@@ -133,20 +142,4 @@ pub(crate) async fn index_texts(db: &mut PgConnection, texts: &BTreeMap<Sha256, 
         .await?;
     }
     Ok(())
-}
-
-/// Deletes the bodies that no evidence and no snapshot needs, and gives their number and size. Take `Lock::Bodies` first.
-pub(crate) async fn delete_unused_bodies(db: &mut PgConnection) -> Result<(u64, u64)> {
-    let query = "
-        WITH unsigned AS (
-            DELETE FROM text_signatures WHERE sha256 IN (
-                SELECT sha256 FROM text_signatures EXCEPT SELECT sha256 FROM snapshot_files WHERE has_text)
-        ), gone AS (
-            DELETE FROM bodies WHERE sha256 IN (
-                SELECT sha256 FROM bodies EXCEPT SELECT unnest(bodies) FROM evidence
-                EXCEPT SELECT sha256 FROM snapshot_files WHERE has_text)
-            RETURNING octet_length(bytes) AS size)
-        SELECT count(*), coalesce(sum(size), 0) FROM gone";
-    let (bodies, bytes): (i64, i64) = sqlx::query_as(query).fetch_one(db).await?;
-    Ok((bodies as u64, bytes as u64))
 }

@@ -18,7 +18,7 @@ pub(crate) use self::{artifact::*, entry::*, index::*, mcp::*, network::*};
 
 /// Raise this once in each release in which the same evidence could get another report. Scans record it, so that a
 /// change of rules is never mistaken for a change on the web.
-pub const RULESET: i32 = 2;
+pub const RULESET: i32 = 3;
 
 /// The most severe first.
 pub static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
