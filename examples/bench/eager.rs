@@ -19,7 +19,7 @@ const COSTLY: [&str; 2] =
 pub(crate) async fn measure(rig: &Rig, size: u32, seconds: u64) -> Result<()> {
     let web = fill::fill(rig, size.next_multiple_of(BLOCK), 1).await?;
     println!("{} publishers", rig.number("SELECT count(*) FROM publishers").await?);
-    // A real reader asks for another page each time, which no kept answer would serve.
+    // A real reader asks for another page each time, which the response cache would not have.
     let (_server, browser) = serve_with(rig, &web, &["--trusted-proxy", "127.0.0.1", "--answer-cache", "0"]).await?;
     let domain = format!("/domains/{}", web::host(BLOCK));
     let pages = ["/", "/domains", &domain, "/skills", "/changes"];

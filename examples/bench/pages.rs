@@ -68,7 +68,7 @@ pub(crate) async fn measure(rig: &Rig, size: u32, scans: u32, requests: u32, sec
     }
     let pauses = [Duration::from_secs(1), Duration::ZERO];
     for (cache, pause) in ["16", "0"].into_iter().flat_map(|cache| pauses.map(|pause| (cache, pause))) {
-        // Each crowd meets a new server, which has kept nothing yet.
+        // Each crowd meets a new server, whose cache is empty.
         let (server, browser) = serve_with(rig, &web, &["--api-rate", "0", "--answer-cache", cache]).await?;
         let before = rig.number(stored).await?;
         println!("\nwith --answer-cache {cache}");

@@ -43,11 +43,11 @@ pub(crate) struct Args {
     /// On-demand checks an hour from one client; 0 lifts the limit
     #[arg(long, env = "SKILLCENSUS_CHECK_RATE", value_name = "N", default_value_t = Settings::default().check_rate)]
     check_rate: u32,
-    /// How much of the temporary folder finished downloads may fill, so that they need not be made again
+    /// The size of the cache of downloads, in the temporary folder
     #[arg(long, env = "SKILLCENSUS_DOWNLOAD_CACHE", value_name = "MIB", default_value_t = Settings::default().download_cache_mib)]
     download_cache: u32,
-    /// How much memory pages and API answers may fill, so that they are made again only after a change; 0 keeps none
-    #[arg(long, env = "SKILLCENSUS_ANSWER_CACHE", value_name = "MIB", default_value_t = Settings::default().answer_cache_mib)]
+    /// The size of the cache of pages and API responses, in memory; 0 turns it off
+    #[arg(long, env = "SKILLCENSUS_ANSWER_CACHE", value_name = "MIB", default_value_t = Settings::default().response_cache_mib)]
     answer_cache: u32,
     /// A reverse proxy whose X-Forwarded-For is believed; repeatable
     #[arg(long, env = "SKILLCENSUS_TRUSTED_PROXY", value_name = "CIDR", value_delimiter = ',', value_parser = fetch::range)]
@@ -160,7 +160,7 @@ impl Args {
             api_rate: self.api_rate,
             check_rate: self.check_rate,
             download_cache_mib: self.download_cache,
-            answer_cache_mib: self.answer_cache,
+            response_cache_mib: self.answer_cache,
             trusted_proxies: self.trusted_proxy.clone(),
             data_licence: self.licence.licence().map(str::to_owned),
             contact: self.contact.clone(),

@@ -12,9 +12,9 @@ use skillcensus_verify::model::Plan;
 use tokio::sync::Mutex;
 use url::Url;
 
-use crate::downloads::{KeptFiles, Source};
-use crate::http::KeptAnswers;
-use crate::limits::RateLimits;
+use crate::downloads::{DownloadCache, Exporter};
+use crate::limits::Limits;
+use crate::response_cache::ResponseCache;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -24,10 +24,10 @@ pub struct Settings {
     pub api_rate: u32,
     /// How many checks one client may ask for each hour. Zero means no limit.
     pub check_rate: u32,
-    /// How many mebibytes of downloads are kept in the temporary folder.
+    /// The size of the download cache, in the temporary folder.
     pub download_cache_mib: u32,
-    /// How many mebibytes of pages and API answers are kept in memory. Zero means that each is made anew.
-    pub answer_cache_mib: u32,
+    /// The size of the response cache, in memory. Zero turns it off.
+    pub response_cache_mib: u32,
     /// Peers whose `X-Forwarded-For` is believed.
     pub trusted_proxies: Vec<IpNet>,
     pub data_licence: Option<String>,
@@ -48,7 +48,7 @@ impl Default for Settings {
             api_rate: 20,
             check_rate: 30,
             download_cache_mib: 2048,
-            answer_cache_mib: 16,
+            response_cache_mib: 16,
             trusted_proxies: Vec::new(),
             data_licence: None,
             contact: None,
@@ -68,34 +68,34 @@ pub(crate) struct AppState {
     pub(crate) read: Reader,
     pub(crate) settings: Settings,
     pub(crate) is_simulated: bool,
-    pub(crate) limits: RateLimits,
-    pub(crate) downloads: Arc<KeptFiles>,
-    pub(crate) answers: KeptAnswers,
+    pub(crate) limits: Limits,
+    pub(crate) downloads: Arc<DownloadCache>,
+    pub(crate) responses: ResponseCache,
     /// Held from looking for a check that is under way until a new one is queued.
     pub(crate) queueing: Mutex<()>,
 }
 
 impl App {
     pub(crate) async fn open(store: Store, settings: Settings) -> Result<Self, StoreError> {
-        let source = Source { store: store.clone(), licence: settings.data_licence.clone() };
+        let exporter = Exporter { store: store.clone(), licence: settings.data_licence.clone() };
         Ok(Self(Arc::new(AppState {
             is_simulated: store.is_simulated().await?,
             read: store.reader(),
-            limits: RateLimits::new(settings.api_rate, settings.check_rate),
-            downloads: KeptFiles::new(source, u64::from(settings.download_cache_mib) << 20),
-            answers: KeptAnswers::new(u64::from(settings.answer_cache_mib) << 20),
+            limits: Limits::new(settings.api_rate, settings.check_rate),
+            downloads: DownloadCache::new(exporter, u64::from(settings.download_cache_mib) << 20),
+            responses: ResponseCache::new(u64::from(settings.response_cache_mib) << 20),
             queueing: Mutex::default(),
             store,
             settings,
         })))
     }
 
-    pub(crate) async fn tidy_for_ever(&self) {
+    pub(crate) async fn run_maintenance(&self) {
         loop {
             tokio::time::sleep(Duration::from_secs(30)).await;
-            self.limits.forget_idle();
-            self.downloads.tidy().await;
-            self.answers.tidy().await;
+            self.limits.remove_idle();
+            self.downloads.remove_stale().await;
+            self.responses.remove_expired().await;
         }
     }
 

@@ -14,7 +14,7 @@ mod pages;
 mod params;
 mod problem;
 mod requester;
-mod turns;
+mod response_cache;
 mod view;
 mod well_known;
 
@@ -52,28 +52,25 @@ pub async fn serve(
     let app = App::open(store, settings).await?;
     let service = routes(&app).into_make_service_with_connect_info::<SocketAddr>();
     let server = axum::serve(listener, service).with_graceful_shutdown(stop.clone().cancelled_owned());
-    let out_of_patience = async {
+    let grace_expired = async {
         stop.cancelled().await;
         tokio::time::sleep(GRACE).await;
     };
     tokio::select! {
         ended = server => ended?,
-        () = out_of_patience => {}
-        () = app.tidy_for_ever() => {}
+        () = grace_expired => {}
+        () = app.run_maintenance() => {}
     }
     Ok(())
 }
 
 fn routes(app: &App) -> Router {
     let guarded = |routes: Router<App>| {
-        routes
-            .layer(from_fn_with_state(app.clone(), http::reuse_answers))
-            .layer(from_fn_with_state(app.clone(), http::limit_requests))
-            .layer(from_fn(http::within_deadline))
+        routes.layer(from_fn_with_state(app.clone(), http::limit_requests)).layer(from_fn(http::within_deadline))
     };
     let routes = Router::new()
-        .merge(guarded(pages::routes()).layer(from_fn_with_state(app.clone(), pages::show_problems)))
-        .merge(guarded(api::routes()).layer(http::cors_for_reads()))
+        .merge(guarded(pages::routes(app)).layer(from_fn_with_state(app.clone(), pages::show_problems)))
+        .merge(guarded(api::routes(app)).layer(http::cors_for_reads()))
         .merge(well_known::routes().layer(http::cors_for_reads()))
         .merge(assets::routes())
         .merge(monitoring::routes());

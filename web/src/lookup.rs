@@ -45,8 +45,8 @@ pub(crate) async fn find_site(app: &App, typed: &str) -> Result<Option<Target>> 
     Ok(None)
 }
 
-/// What to look for among names. It is the site that was meant if we know one, and otherwise the words as typed, less
-/// any scheme, path or `www.` with which they would fit nothing.
+/// The text to search names for. It is a scanned site if `typed` means one. Otherwise the scheme, the path and `www.` are
+/// taken off, unless some name matches with them.
 pub(crate) async fn name_to_search(app: &App, typed: &str) -> Result<String> {
     if let Some(site) = find_site(app, typed).await? {
         return Ok(site.to_string());

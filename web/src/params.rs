@@ -244,11 +244,17 @@ pub(crate) struct ChangeParams {
 
 impl ChangeParams {
     pub(crate) fn filter(&self, scan: Option<i32>) -> Result<ChangeFilter> {
-        let mut filter = ChangeFilter::default();
-        (filter.scan, filter.list, filter.kind, filter.channel) = (scan, self.list.clone(), self.kind, self.channel);
-        filter.since = self.since.as_ref().map(|since| since.0);
-        filter.target = self.target.as_deref().map(parse_target).transpose()?;
-        Ok(filter)
+        let (since, target) =
+            (self.since.as_ref().map(|since| since.0), self.target.as_deref().map(parse_target).transpose()?);
+        Ok(ChangeFilter {
+            scan,
+            list: self.list.clone(),
+            target,
+            search: None,
+            kind: self.kind,
+            channel: self.channel,
+            since,
+        })
     }
 }
 
@@ -262,9 +268,7 @@ pub(crate) struct ScanParams {
 
 impl ScanParams {
     pub(crate) fn filter(&self) -> ScanFilter {
-        let mut filter = ScanFilter::default();
-        (filter.list, filter.state) = (self.list.clone(), self.state);
-        filter
+        ScanFilter { list: self.list.clone(), state: self.state, up_to: None }
     }
 }
 

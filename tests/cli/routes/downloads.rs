@@ -97,13 +97,14 @@ fn a_download_is_given_again_without_reading_the_reports() {
 }
 
 #[test]
-fn slow_readers_shut_out_only_themselves_and_finish_even_if_their_file_made_room() {
+fn slow_readers_shut_out_only_themselves_and_their_file_is_not_evicted() {
     let site = large(&["--download-cache", "0"]);
     let whole = site.get(LARGE).body;
     let mut slow = Vec::from_iter((0..9).map(|n| site.begin_slowly(n / 3)));
     assert!(slow.iter().all(|(status, _)| status == "200"));
     assert_eq!(site.begin_slowly(0).0, "429");
     assert_eq!(site.page("/api/v1/scans/1/downloads/domains.csv").lines().count(), 30_002);
+    let _cannot_be_made_again = site.survey.open_transaction("LOCK TABLE reports");
     assert!(rest_of(slow.remove(0).1) == whole);
 }
 

@@ -1,6 +1,8 @@
 //! Our faults are never stored as a site's.
 
-use testweb::{Network, Reply, Site};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use testweb::{Fault, Network, Reply, Site};
 
 use crate::support::{Survey, publisher, slow_sites, wait_for};
 
@@ -67,9 +69,13 @@ fn a_resolver_that_knows_only_addresses_can_finish_a_scan() {
 
 #[test]
 fn failures_from_before_the_first_answer_are_all_taken_again() {
-    // The site that stalls keeps the scan from ending, and so from pausing, during the outage.
-    let stalling = Site::new("stalls.test").otherwise(Reply::not_found().fault(testweb::Fault::Stall));
-    let survey = Survey::of(sites(60, Network::NoSuchName).chain([stalling]));
+    // Nothing answers either try. One site stalls on its second, which keeps the scan from ending, and so from pausing.
+    let has_been_tried = AtomicBool::new(false);
+    let fail = |fault| Reply::not_found().fault(fault);
+    let stalling = Site::new("stalls.test").handle_otherwise(move |_| {
+        fail(if has_been_tried.swap(true, Ordering::SeqCst) { Fault::Stall } else { Fault::Drop })
+    });
+    let survey = Survey::of(sites(60, Network::Up).map(|site| site.otherwise(fail(Fault::Drop))).chain([stalling]));
     let scan = survey.spawn(&["scan", "--list", "all", "--timeout", "600"]);
     wait_for("failures to be stored", || survey.count("results") > 0);
     scan.signal("TERM");

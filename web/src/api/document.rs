@@ -24,7 +24,7 @@ use crate::problem::Problem;
     tags((name = "Scans"), (name = "Downloads"), (name = "Domains"), (name = "Skills"), (name = "Rules"), (name = "Checks")),
     components(schemas(Problem, Band, Facet, Stage))
 )]
-pub(super) struct Frame;
+pub(super) struct ApiDoc;
 
 const PROBLEMS: [(&str, &str); 4] = [
     ("400", "A parameter is wrong."),

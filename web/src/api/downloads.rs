@@ -7,7 +7,7 @@ use skillcensus_crawler::export::{self, Format, Manifest, Table};
 
 use super::scans::ScanId;
 use crate::app::App;
-use crate::downloads::{self, Content};
+use crate::downloads::{self, Download};
 use crate::http::Path;
 use crate::lookup::find_scan;
 use crate::problem::{Problem, Result};
@@ -48,10 +48,10 @@ pub(super) async fn download(
     let (table, format): (Table, Format) = kind.ok_or_else(|| {
         Problem::not_found("A download is named domains, skills or findings, with .jsonl, .csv or .parquet.")
     })?;
-    let (scan, turn) = (find_scan(&app, &id).await?, app.limits.download_turns.take(requester).await?);
+    let (scan, permit) = (find_scan(&app, &id).await?, app.limits.concurrent_downloads.acquire(requester).await?);
     let (content, name) =
-        (Content::Table { scan: scan.id, table, format }, export::file_name_for(&scan, table, format));
-    downloads::answer(&app.downloads, content, &name, &headers, turn).await
+        (Download::Table { scan: scan.id, table, format }, export::file_name_for(&scan, table, format));
+    downloads::respond(&app.downloads, content, &name, &headers, permit).await
 }
 
 /// Download the whole study
@@ -64,6 +64,6 @@ pub(super) async fn download(
 ))]
 pub(super) async fn download_study(app: App, requester: Requester, headers: HeaderMap) -> Result<Response> {
     app.store.newest_complete_scan(None).await?.ok_or_else(|| Problem::not_found("There is no complete scan yet."))?;
-    let turn = app.limits.download_turns.take(requester).await?;
-    downloads::answer(&app.downloads, Content::Study, "study.zip", &headers, turn).await
+    let permit = app.limits.concurrent_downloads.acquire(requester).await?;
+    downloads::respond(&app.downloads, Download::Study, "study.zip", &headers, permit).await
 }

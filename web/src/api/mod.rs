@@ -12,7 +12,7 @@ mod study;
 use std::sync::LazyLock;
 
 use axum::extract::{MatchedPath, Request};
-use axum::middleware::{Next, from_fn};
+use axum::middleware::{Next, from_fn, from_fn_with_state};
 use axum::response::Response;
 use axum::routing::{any, get};
 use axum::{Json, Router};
@@ -26,10 +26,11 @@ use crate::app::App;
 use crate::http;
 use crate::problem::{Problem, Result};
 
-pub(crate) static DOCUMENT: LazyLock<Value> = LazyLock::new(|| document::complete(documented().into_openapi()));
+pub(crate) static DOCUMENT: LazyLock<Value> =
+    LazyLock::new(|| document::complete(documented(cached_routes()).into_openapi()));
 
-fn documented() -> OpenApiRouter<App> {
-    OpenApiRouter::with_openapi(document::Frame::openapi())
+fn cached_routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
         .routes(routes!(scans::list_lists))
         .routes(routes!(scans::list_trend))
         .routes(routes!(study::list_panel))
@@ -46,8 +47,6 @@ fn documented() -> OpenApiRouter<App> {
         .routes(routes!(scans::list_rejudgements))
         .routes(routes!(scans::list_rejudged))
         .routes(routes!(downloads::get_manifest))
-        .routes(routes!(downloads::download))
-        .routes(routes!(downloads::download_study))
         .routes(routes!(domains::list_domains))
         .routes(routes!(domains::get_domain))
         .routes(routes!(domains::list_history))
@@ -59,14 +58,21 @@ fn documented() -> OpenApiRouter<App> {
         .routes(routes!(skills::list_files))
         .routes(routes!(skills::get_file))
         .routes(routes!(skills::list_differences))
+}
+
+fn documented(cached: OpenApiRouter<App>) -> OpenApiRouter<App> {
+    OpenApiRouter::with_openapi(document::ApiDoc::openapi())
+        .merge(cached)
+        .routes(routes!(downloads::download))
+        .routes(routes!(downloads::download_study))
         .routes(routes!(rules::list_rules))
         .routes(routes!(rules::get_rule))
         .routes(routes!(checks::queue_check))
         .routes(routes!(checks::get_check))
 }
 
-pub(crate) fn routes() -> Router<App> {
-    Router::from(documented())
+pub(crate) fn routes(app: &App) -> Router<App> {
+    Router::from(documented(cached_routes().route_layer(from_fn_with_state(app.clone(), http::cached))))
         .method_not_allowed_fallback(http::wrong_method)
         .route_layer(from_fn(refuse_unknown_parameters))
         .route("/api/openapi.json", get(async || Json(&*DOCUMENT)))

@@ -29,8 +29,7 @@ pub(super) fn funnel(scope: &Scope) -> FigureDraft {
         let row = FigureRow::new(capitalised(stage)).noting(note).bar(count, scale, tone);
         row.count("Domains", count, scope.domains(Facet::Stage, stage)).share("Share", count, whole)
     });
-    let about = "Conclusive is a share of those listed, publishing of those conclusive, and the last three of those \
-                 publishing. Blue bars are scaled to the list, green bars to its publishers.";
+    let about = "Blue bars are scaled to the list, green bars to its publishers.";
     let about =
         if scope.totals.saw_indexes() { about } else { "No domain was conclusive, so the later stages are unknown." };
     table("From listed to installable", about, "Stage", rows)

@@ -18,7 +18,7 @@ pub(super) async fn long_panel(app: &App, scope: &Scope) -> Result<Option<Figure
     let first = scope.history.first().map_or(scope.scan.id, |scan| scan.id);
     let points = app.read.panel(&scope.scan.list, first, scope.scan.id).await?;
     let row = |point: &PanelPoint| {
-        // A span of weeks reaches back one day more.
+        // `weeks` reaches back one extra day, so that day is taken off here.
         let weeks = (((scope.scan.started_at - point.started_at).num_hours() - 24).max(0) as u64).div_ceil(7 * 24);
         let from_here = scope.link.at("/adoption").with("weeks", weeks.max(1));
         let members = links::panel(first, scope.scan.id).with("scan", point.scan);

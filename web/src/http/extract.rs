@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use skillcensus_crawler::store::read::Window;
 use url::{Url, form_urlencoded};
 
-use super::refusals;
+use super::rejections;
 use crate::app::App;
 use crate::params::Paging;
 use crate::problem::{Problem, Result};
@@ -42,7 +42,7 @@ impl<T: DeserializeOwned> Query<T> {
         let filled = form_urlencoded::Serializer::new(String::new()).extend_pairs(filled).finish();
         let fields = serde_urlencoded::Deserializer::new(form_urlencoded::parse(filled.as_bytes()));
         let parsed = serde_path_to_error::deserialize(fields);
-        parsed.map(Self).map_err(|error| refusals::of_query(&error))
+        parsed.map(Self).map_err(|error| rejections::of_query(&error))
     }
 }
 
@@ -54,7 +54,7 @@ impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Path<T>
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
         refuse_nul(parts.uri.path())?;
         let path = axum::extract::Path::from_request_parts(parts, state).await;
-        path.map(|path| Self(path.0)).map_err(|refusal| refusals::of_path(&refusal))
+        path.map(|path| Self(path.0)).map_err(|rejection| rejections::of_path(&rejection))
     }
 }
 

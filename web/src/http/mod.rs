@@ -1,9 +1,8 @@
-//! What every route shares: extractors, limits, caching and protective headers.
+//! What every route shares: extractors, limits, caching and security headers.
 
 mod etag;
 mod extract;
-mod refusals;
-mod reuse;
+mod rejections;
 
 use std::time::{Duration, Instant};
 
@@ -13,7 +12,6 @@ use axum::middleware::{Next, from_fn, map_response};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::{Json, Router};
 pub(crate) use extract::{BaseUrl, Path, Query};
-pub(crate) use reuse::{KeptAnswers, reuse_answers};
 use skillcensus_crawler::store::read::Page;
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::compression::predicate::{DefaultPredicate, Predicate};
@@ -32,7 +30,7 @@ const MAX_BODY_BYTES: usize = 16 << 10;
 const DEADLINE: Duration = Duration::from_secs(30);
 pub(crate) const DURATION_METRIC: &str = "skillcensus_http_request_duration_seconds";
 
-const PROTECTIVE_HEADERS: [(HeaderName, &str); 3] = [
+const SECURITY_HEADERS: [(HeaderName, &str); 3] = [
     (
         header::CONTENT_SECURITY_POLICY,
         "default-src 'none'; style-src 'self'; img-src 'self'; font-src 'self'; form-action 'self'; base-uri 'none'; \
@@ -43,7 +41,7 @@ const PROTECTIVE_HEADERS: [(HeaderName, &str); 3] = [
 ];
 
 pub(crate) fn wrap(routes: Router) -> Router {
-    // A download's ETag and ranges stand for its exact bytes, so it sees to its own compression.
+    // A download's ETag and ranges stand for its exact bytes, so it compresses itself.
     let is_no_download = |_, _, headers: &HeaderMap, _: &Extensions| !headers.contains_key(header::ACCEPT_RANGES);
     let worth_compressing = DefaultPredicate::new().and(is_no_download);
     routes
@@ -51,8 +49,8 @@ pub(crate) fn wrap(routes: Router) -> Router {
         .layer(CatchPanicLayer::custom(|_| Problem::internal("a handler panicked").into_response()))
         .layer(from_fn(etag::revalidate))
         .layer(CompressionLayer::new().quality(CompressionLevel::Fastest).compress_when(worth_compressing))
-        .layer(map_response(protect))
-        .layer(from_fn(measure))
+        .layer(map_response(add_security_headers))
+        .layer(from_fn(record_request))
 }
 
 /// Lets a page on any site read our data. POST is not allowed, so such a page cannot make its visitors queue checks.
@@ -83,13 +81,13 @@ pub(crate) async fn wrong_method(method: Method) -> Problem {
     Problem::new(StatusCode::METHOD_NOT_ALLOWED, format!("This address does not take {method}."))
 }
 
-async fn protect(mut response: Response) -> Response {
-    response.headers_mut().extend(PROTECTIVE_HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+async fn add_security_headers(mut response: Response) -> Response {
+    response.headers_mut().extend(SECURITY_HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response
 }
 
 /// Records a request's metrics. They are labelled by route, not by URL, so that the number of series stays bounded.
-async fn measure(request: Request, next: Next) -> Response {
+async fn record_request(request: Request, next: Next) -> Response {
     let route = request.extensions().get::<MatchedPath>().map_or("none", MatchedPath::as_str).to_owned();
     let started = Instant::now();
     let response = next.run(request).await;
@@ -103,8 +101,19 @@ async fn measure(request: Request, next: Next) -> Response {
 
 pub(crate) async fn limit_requests(app: App, requester: Requester, request: Request, next: Next) -> Result<Response> {
     app.limits.requests.admit(&requester)?;
-    let turn = app.limits.request_turns.take(requester).await?;
-    // The database works on when a client hangs up, so the turn must last until the work ends.
-    let work = tokio::spawn(async move { (within_deadline(request, next).await, turn) });
+    let permit = app.limits.concurrent_requests.acquire(requester).await?;
+    // A query runs on after its client hangs up, so the permit is held in a task that outlives the connection.
+    let work = tokio::spawn(async move { (within_deadline(request, next).await, permit) });
     work.await.map_err(Problem::internal)?.0
+}
+
+/// A route opts in to the response cache with this layer. It may then read only tables that `DataVersion` covers.
+pub(crate) async fn cached(app: App, BaseUrl(base): BaseUrl, request: Request, next: Next) -> Result<Response> {
+    if !app.responses.is_enabled() || request.method() != Method::GET {
+        return Ok(next.run(request).await);
+    }
+    // The key has the site's own address, since some pages link to it.
+    let key = format!("{base} {}", request.uri());
+    // The version is read first, so a response is never older than the version that it is cached under.
+    app.responses.get_or_run(key, app.read.data_version().await?, request, next).await
 }

@@ -7,7 +7,7 @@ use url::Url;
 use crate::app::App;
 use crate::figures::Choice;
 use crate::http::BaseUrl;
-use crate::view::layout::{Layout, Shown};
+use crate::view::layout::{Layout, PageResult};
 use crate::view::links::Link;
 use crate::view::text::{Number, Time};
 use crate::view::{markdown, text};
@@ -20,7 +20,7 @@ struct Methodology {
     chosen: Link,
 }
 
-pub(super) async fn methodology(app: App, here: Link) -> Shown {
+pub(super) async fn methodology(app: App, here: Link) -> PageResult {
     let html = markdown::to_html(include_str!("../../../docs/methodology.md"), &here);
     Layout::new(&app, "", "Methodology").keeping(&here).around(&Methodology { html, chosen: here.choice().at("") })
 }
@@ -33,7 +33,7 @@ struct Cite<'a> {
     app: &'a App,
 }
 
-pub(super) async fn cite(app: App, BaseUrl(origin): BaseUrl, choice: Choice) -> Shown {
+pub(super) async fn cite(app: App, BaseUrl(origin): BaseUrl, choice: Choice) -> PageResult {
     let chosen = choice.scope.as_ref().map_or(&choice.here, |scope| &scope.link);
     Layout::new(&app, "", "How to cite").keeping(chosen).around(&Cite { choice, origin, app: &app })
 }
@@ -44,6 +44,6 @@ struct Bot<'a> {
     contact: Option<&'a Url>,
 }
 
-pub(super) async fn bot(app: App, here: Link) -> Shown {
+pub(super) async fn bot(app: App, here: Link) -> PageResult {
     Layout::new(&app, "", "Our crawler").keeping(&here).around(&Bot { contact: app.settings.contact.as_ref() })
 }

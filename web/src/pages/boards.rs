@@ -18,7 +18,7 @@ use crate::lookup::find_rule;
 use crate::params::ChangeParams;
 use crate::problem::Result;
 use crate::view::changes::ChangeTable;
-use crate::view::layout::{Layout, Shown};
+use crate::view::layout::{Layout, PageResult};
 use crate::view::links::Link;
 use crate::view::scan::Progress;
 use crate::view::text;
@@ -157,7 +157,7 @@ impl Grid {
     }
 }
 
-async fn show(app: &App, choice: &Choice, topic: &Topic) -> Shown {
+async fn show(app: &App, choice: &Choice, topic: &Topic) -> PageResult {
     let is_overview = topic.path == "/";
     let mut board = Board {
         topic,
@@ -218,7 +218,7 @@ struct AffectedSites {
     all: Link,
 }
 
-pub(super) async fn failure(app: App, Path(code): Path<String>, choice: Choice) -> Shown {
+pub(super) async fn failure(app: App, Path(code): Path<String>, choice: Choice) -> PageResult {
     let rule = find_rule(&code)?;
     let mut page = FailurePage { rule, choice: &choice, figures: Grid::default(), affected: Vec::new() };
     let layout = Layout::new(&app, "/failures", rule.code);

@@ -16,7 +16,7 @@ use crate::params::{ChangeParams, parse_target};
 use crate::problem::Result;
 use crate::view::changes::{ChangeTable, describe, evidence};
 use crate::view::forms::Filters;
-use crate::view::layout::{Layout, Pager, Shown};
+use crate::view::layout::{Layout, PageResult, Pager};
 use crate::view::links::Link;
 use crate::view::text;
 use crate::view::total::Total;
@@ -58,7 +58,7 @@ pub(super) async fn list(
     Query(OfScan { scan }): Query<OfScan>,
     Query(params): Query<ChangeParams>,
     window: Window,
-) -> Shown {
+) -> PageResult {
     let scan = if let Some(id) = scan { Some(find_scan(&app, &id).await?.id) } else { None };
     let here = scan.iter().fold(here, |here, id| here.with("scan", id));
     let lists = app.read.lists().await?;

@@ -17,7 +17,7 @@ use crate::http::Path;
 use crate::limits::CHECKS_OF_A_SITE_AN_HOUR;
 use crate::problem::{Problem, Result};
 use crate::requester::Requester;
-use crate::view::layout::{Layout, Shown};
+use crate::view::layout::{Layout, PageResult};
 use crate::view::links;
 use crate::view::links::Link;
 use crate::view::report::{ReportView, download_correction};
@@ -39,7 +39,7 @@ pub(super) struct Submission {
     target: String,
 }
 
-pub(super) async fn form(app: App, here: Link) -> Shown {
+pub(super) async fn form(app: App, here: Link) -> PageResult {
     Layout::new(&app, "", TITLE).around(&CheckForm { typed: here.get("target"), trouble: None, nearby: None })
 }
 
@@ -96,7 +96,7 @@ impl CheckPage<'_> {
     }
 }
 
-pub(super) async fn show(app: App, Path(id): Path<String>) -> Shown {
+pub(super) async fn show(app: App, Path(id): Path<String>) -> PageResult {
     let check = checks::find(&app, &id).await?;
     let view = check.report.as_ref().map(|report| ReportView {
         report,
@@ -122,7 +122,7 @@ pub(super) async fn add_to_long_tail(app: App, headers: HeaderMap, Path(id): Pat
     if !checks::is_for_long_tail(&app, &check) {
         return Err(Problem::new(StatusCode::CONFLICT, "This site cannot be added to the weekly scans."));
     }
-    // Adding waits for any import that is under way, so a request that must fail is answered without it.
+    // Adding waits for any import that is under way, so we first rule out the requests that would be refused.
     if app.store.long_tail_admission(&check.target, app.settings.long_tail).await? == Admission::Admitted {
         app.store.add_to_long_tail(&check.target, app.settings.long_tail).await?;
     }

@@ -21,7 +21,7 @@ use crate::params::{ChangeParams, HISTORY_SHOWN, Paging, ResultParams, Ruleset, 
 use crate::problem::Result;
 use crate::view::changes::ChangeTable;
 use crate::view::forms::Filters;
-use crate::view::layout::{Layout, Pager, Shown};
+use crate::view::layout::{Layout, PageResult, Pager};
 use crate::view::links;
 use crate::view::links::Link;
 use crate::view::report::{ReportView, download_correction};
@@ -66,7 +66,7 @@ pub(super) async fn list(
     ChoiceOfScan(choice): ChoiceOfScan,
     Query(params): Query<ResultParams>,
     window: Window,
-) -> Shown {
+) -> PageResult {
     let mut filter = params.filter()?;
     if let Some(typed) = &filter.search {
         filter.search = Some(name_to_search(&app, typed).await?);
@@ -119,8 +119,7 @@ pub(super) async fn search(
         return Ok(Redirect::to(&links::domain(site)).into_response());
     }
     let domains = app.read.domains(&name_to_search(&app, &q).await?, &paging.window()?).await?;
-    let mut filter = SkillFilter::default();
-    (filter.search, filter.listed) = (Some(q.clone()), Some(true));
+    let filter = SkillFilter { search: Some(q.clone()), listed: Some(true), ..SkillFilter::default() };
     let skills = SkillList(app.read.skills(&filter, &Window::first(8)).await?.data, None);
     let page = SearchPage { pager: Pager::new(&here, domains.next.as_ref()), domains: domains.data, q, target, skills };
     Ok(Layout::new(&app, "", "Search").around(&page)?.into_response())
@@ -184,7 +183,7 @@ pub(super) async fn past(
     origin: BaseUrl,
     Path((target, scan)): Path<(String, i32)>,
     Query(Ruleset { ruleset }): Query<Ruleset>,
-) -> Shown {
+) -> PageResult {
     show(&app, origin, &find_report(&app, &target, Some(scan), ruleset).await?, true, ruleset).await
 }
 
@@ -194,7 +193,7 @@ async fn show(
     seen: &Observation,
     is_permalink: bool,
     ruleset: Option<i32>,
-) -> Shown {
+) -> PageResult {
     let target = &seen.report.target;
     let skills = SkillFilter { target: Some(target.clone()), ..SkillFilter::default() };
     let known = if seen.report.skills.is_empty() {

@@ -17,7 +17,7 @@ use askama::Template;
 use axum::Router;
 use axum::extract::Request;
 use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
-use axum::middleware::Next;
+use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 
@@ -27,8 +27,8 @@ use crate::view::layout::Layout;
 use crate::view::text;
 use crate::{figures, http};
 
-pub(crate) fn routes() -> Router<App> {
-    boards::routes()
+pub(crate) fn routes(app: &App) -> Router<App> {
+    let cached = boards::routes()
         .route("/failures/{code}", get(boards::failure))
         .route("/failures/{code}/faults", get(over_time::faults))
         .route("/panel", get(over_time::panel))
@@ -48,14 +48,17 @@ pub(crate) fn routes() -> Router<App> {
         .route("/scans", get(scans::list))
         .route("/scans/{id}", get(scans::show))
         .route("/scans/{id}/rejudged/{ruleset}", get(scans::rejudged))
+        .route("/study", get(study::show))
+        .route("/api", get(reference::show))
+        .route("/cite", get(about::cite))
+        .route_layer(from_fn_with_state(app.clone(), http::cached));
+    Router::new()
+        .merge(cached)
         .route("/check", get(checks::form).post(checks::submit))
         .route("/checks/{id}", get(checks::show))
         .route("/checks/{id}/index.json", get(checks::correction))
         .route("/checks/{id}/long-tail", post(checks::add_to_long_tail))
-        .route("/study", get(study::show))
-        .route("/api", get(reference::show))
         .route("/methodology", get(about::methodology))
-        .route("/cite", get(about::cite))
         .route("/bot", get(about::bot))
         .method_not_allowed_fallback(http::wrong_method)
         .fallback(http::no_such_route)
@@ -65,7 +68,7 @@ pub(crate) fn routes() -> Router<App> {
 #[template(path = "problem.html")]
 struct ProblemPage(Problem);
 
-/// Turns a [`Problem`] into a page, keeping its status and headers.
+/// ConcurrencyLimit a [`Problem`] into a page, keeping its status and headers.
 pub(crate) async fn show_problems(app: App, request: Request, next: Next) -> Response {
     let mut response = next.run(request).await;
     let Some(problem) = response.extensions_mut().remove::<Problem>() else { return response };

@@ -13,7 +13,7 @@ use crate::figures::{Choice, ChoiceOfScan, Scope};
 use crate::http::{Path, Query};
 use crate::lookup::{find_rule, find_scan};
 use crate::problem::{Problem, Result};
-use crate::view::layout::{Layout, Pager, Shown};
+use crate::view::layout::{Layout, PageResult, Pager};
 use crate::view::links;
 use crate::view::links::Link;
 use crate::view::text::{Number, Time};
@@ -48,7 +48,7 @@ pub(super) async fn panel(
     ChoiceOfScan(mut choice): ChoiceOfScan,
     Query(params): Query<PanelParams>,
     window: Window,
-) -> Shown {
+) -> PageResult {
     if let Some(to) = params.to.filter(|_| choice.here.only(&["list", "scan"]).pairs.is_empty()) {
         choice.scope = Some(Scope::of(find_scan(&app, &to.to_string()).await?));
     }
@@ -89,7 +89,7 @@ impl FaultsPage<'_> {
             FaultGroup::Withdrawn => "that began, and whose site then stopped publishing,",
             FaultGroup::NotFixed => "that began, and that we did not see fixed or whose site withdrew,",
             FaultGroup::UnknownAge => "that were already there when we first could look,",
-            _ => "that began",
+            FaultGroup::Followed => "that began",
         }
     }
 
@@ -113,7 +113,7 @@ pub(super) async fn faults(
     ChoiceOfScan(choice): ChoiceOfScan,
     Query(params): Query<FaultParams>,
     window: Window,
-) -> Shown {
+) -> PageResult {
     let (rule, scan) = (find_rule(&code)?, complete_scan(&choice)?);
     let (channel, group) = (params.channel.unwrap_or(Channel::WellKnown), params.group.unwrap_or(FaultGroup::Followed));
     let days = params.min_days.unwrap_or(0)..=params.max_days.unwrap_or(u32::MAX);

@@ -7,7 +7,7 @@ use super::samples::Samples;
 use crate::api::DOCUMENT;
 use crate::app::App;
 use crate::http::BaseUrl;
-use crate::view::layout::{Layout, Shown};
+use crate::view::layout::{Layout, PageResult};
 use crate::view::links::Link;
 use crate::view::text;
 
@@ -123,7 +123,7 @@ impl Reference {
     }
 }
 
-pub(super) async fn show(app: App, BaseUrl(origin): BaseUrl, here: Link) -> Shown {
+pub(super) async fn show(app: App, BaseUrl(origin): BaseUrl, here: Link) -> PageResult {
     let (samples, scans) = (Samples::of(&app).await?, here.choice().at("/scans"));
     Layout::new(&app, "/api", "API").keeping(&here).around(&Reference { samples, origin, scans })
 }

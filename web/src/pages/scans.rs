@@ -14,7 +14,7 @@ use crate::http::{Path, Query};
 use crate::lookup::{find_rejudgement, find_scan, refuse_unknown_list};
 use crate::params::{Paging, ScanParams};
 use crate::view::forms::Filters;
-use crate::view::layout::{Layout, Pager, Shown};
+use crate::view::layout::{Layout, PageResult, Pager};
 use crate::view::links::Link;
 use crate::view::quality::QualityPanel;
 use crate::view::scan::{Progress, StatusBar};
@@ -31,7 +31,7 @@ struct ScansPage<'a> {
     pager: Pager,
 }
 
-pub(super) async fn list(app: App, here: Link, Query(params): Query<ScanParams>, window: Window) -> Shown {
+pub(super) async fn list(app: App, here: Link, Query(params): Query<ScanParams>, window: Window) -> PageResult {
     let lists = app.read.lists().await?;
     refuse_unknown_list(&lists, params.list.as_deref())?;
     let scans = app.read.scans(&params.filter(), &window).await?;
@@ -66,11 +66,11 @@ fn row_of(table: &Table) -> &'static str {
     match table {
         Table::Domains => "A row for each domain, with its status",
         Table::Skills => "A row for each entry of an index or MCP listing, so two for a skill at both paths",
-        _ => "A row for each error, warning or note",
+        Table::Findings => "A row for each error, warning or note",
     }
 }
 
-pub(super) async fn show(app: App, here: Link, Path(id): Path<String>) -> Shown {
+pub(super) async fn show(app: App, here: Link, Path(id): Path<String>) -> PageResult {
     let scope = Scope::of(find_scan(&app, &id).await?);
     let scan = &scope.scan;
     let progress = if scope.is_complete() { None } else { Some(Progress::new(&app, scan, &here, true).await?) };
@@ -103,7 +103,7 @@ pub(super) async fn rejudged(
     Path((id, ruleset)): Path<(String, i32)>,
     Query(Comparison { differs }): Query<Comparison>,
     Query(paging): Query<Paging>,
-) -> Shown {
+) -> PageResult {
     let (scan, window) = (find_scan(&app, &id).await?, paging.window()?);
     find_rejudgement(&app, scan.id, ruleset).await?;
     let rows = app.read.rejudged(scan.id, ruleset, differs, &window).await?;

@@ -14,7 +14,7 @@ use crate::params::{HISTORY_SHOWN, Paging, SkillParams};
 use crate::problem::{Problem, Result};
 use crate::view::diff::FileDiff;
 use crate::view::forms::Filters;
-use crate::view::layout::{Layout, Pager, Shown};
+use crate::view::layout::{Layout, PageResult, Pager};
 use crate::view::links::Link;
 use crate::view::report::{SkillFacts, is_same_skill, place};
 use crate::view::text::{Number, Time};
@@ -45,9 +45,9 @@ struct SkillsPage {
     pager: Pager,
 }
 
-pub(super) async fn list(app: App, ChoiceOfScan(choice): ChoiceOfScan, window: Window) -> Shown {
+pub(super) async fn list(app: App, ChoiceOfScan(choice): ChoiceOfScan, window: Window) -> PageResult {
     let Choice { here, scope, .. } = choice;
-    // The choice has read `scan`, which on a page may be `latest`.
+    // `ChoiceOfScan` has parsed `scan`, which may be `latest` here but not in `SkillParams`.
     let Query(mut params) = Query::<SkillParams>::parse(&here.without("scan").query())?;
     let is_chosen = params.needs_scan() || !here.only(&["list", "scan"]).pairs.is_empty();
     let scan = scope.filter(|_| is_chosen).map(|scope| scope.scan);
@@ -78,7 +78,7 @@ pub(super) struct FileChoice {
     source: Option<Source>,
 }
 
-struct Opened {
+struct OpenVersion {
     version: Version,
     files: Vec<File>,
     pager: Pager,
@@ -97,7 +97,7 @@ struct SkillPage {
     /// Whether it is shown as it was in some scan or version, and not as it is.
     is_past: bool,
     versions: Vec<Version>,
-    opened: Option<Opened>,
+    opened: Option<OpenVersion>,
     /// Other sites' copies of the skill, then their skills of the same name. Each has a heading and a link to them all.
     elsewhere: Vec<(&'static str, Page<KnownSkill>, Link)>,
 }
@@ -123,7 +123,9 @@ fn explain_flaw(flaw: &Flaw) -> &'static str {
         Flaw::DigestMismatch => {
             "These bytes failed their digest, so a client that checks it refuses them. We did not examine them further."
         }
-        _ => "This is not the whole skill: a file that it lists was missing, or its archive could not be used.",
+        Flaw::Incomplete => {
+            "This is not the whole skill: a file that it lists was missing, or its archive could not be used."
+        }
     }
 }
 
@@ -133,7 +135,7 @@ pub(super) async fn show(
     Path(id): Path<i32>,
     Query(chosen): Query<FileChoice>,
     Query(paging): Query<Paging>,
-) -> Shown {
+) -> PageResult {
     let (skill, window) = (find_skill(&app, id).await?, paging.window()?);
     let versions = app.read.versions(&skill, &Window::first(HISTORY_SHOWN)).await?.data;
     let numbered = match chosen.version {
@@ -162,7 +164,8 @@ pub(super) async fn show(
             None => None,
         };
         elsewhere = copies_and_namesakes(&app, &skill, &version).await?;
-        opened = Some(Opened { version, pager: Pager::new(&here, files.next.as_ref()), files: files.data, file, text });
+        opened =
+            Some(OpenVersion { version, pager: Pager::new(&here, files.next.as_ref()), files: files.data, file, text });
     }
     let layout = Layout::new(&app, "/skills", format!("{} from {}", name(&skill), skill.target)).keeping(&here);
     layout.around(&SkillPage { skill, here, entry, scan: seen.scan, is_past, versions, opened, elsewhere })
@@ -173,15 +176,14 @@ async fn copies_and_namesakes(
     skill: &KnownSkill,
     version: &Version,
 ) -> Result<Vec<(&'static str, Page<KnownSkill>, Link)>> {
-    let (mut copies, mut namesakes) = (SkillFilter::default(), SkillFilter::default());
-    copies.content = Some(version.content);
-    (namesakes.name, namesakes.other_content) = (Some(skill.name.clone()), Some(version.content));
+    let listed = || SkillFilter { listed: Some(true), ..SkillFilter::default() };
+    let copies = SkillFilter { content: Some(version.content), ..listed() };
+    let namesakes = SkillFilter { name: Some(skill.name.clone()), other_content: Some(version.content), ..listed() };
     let mut found = Vec::new();
-    for (heading, mut filter, all) in [
+    for (heading, filter, all) in [
         ("The same files elsewhere", copies, Link::to("/skills").with("content", version.content)),
         ("The same name, other content", namesakes, Link::to("/skills").with("name", &skill.name)),
     ] {
-        filter.listed = Some(true);
         let mut page = app.read.skills(&filter, &Window::first(ELSEWHERE)).await?;
         page.data.retain(|other| other.target != skill.target);
         found.push((heading, page, all));
@@ -203,7 +205,7 @@ pub(super) async fn diff(
     here: Link,
     Path((id, number)): Path<(i32, i32)>,
     Query(paging): Query<Paging>,
-) -> Shown {
+) -> PageResult {
     let (skill, window) = (find_skill(&app, id).await?, paging.window()?);
     let version = find_version(&app, &skill, number).await?;
     let files = diff::against_previous(&app, &version, &window).await?;

@@ -38,7 +38,7 @@ pub fn describe(change: &Change) -> String {
         ChangeKind::SkillRemoved => format!("removed {skill}{over}"),
         ChangeKind::SkillChanged => format!("changed {skill}{over}"),
         ChangeKind::ExposureAdded => format!("added {detail} to {skill}{over}"),
-        ChangeKind::ServedChanged => format!("serves other bytes for {skill}{over}, which fail their digest"),
+        ChangeKind::ServedChanged => format!("changed {skill}{over}, which no longer matches its digest"),
         ChangeKind::DescriptionChanged => format!("changed the description of {skill}{over}"),
         ChangeKind::OutOfSight if change.skill.is_some() => {
             format!("has had {skill} out of our sight{over} for two scans running")

@@ -61,7 +61,7 @@ impl Filters {
         self.here.without(field.name)
     }
 
-    /// A scan belongs to one list, so picking a list lets go of it.
+    /// A scan belongs to one list, so picking another list clears the scan.
     fn picking(&self, field: &Field, option: &str) -> Link {
         let link = self.here.with(field.name, option);
         if field.name == "list" && option != self.here.get("list") { link.without("scan") } else { link }
@@ -76,7 +76,8 @@ impl Filters {
         self.boxes.iter().find(|field| field.name == name).map_or(name, |field| field.label)
     }
 
-    /// The filters in force that no picker shows. Typed ones are among them, since Back can leave other words in a box.
+    /// The filters in force that no picker shows. They include the typed ones, because after Back a box may
+    /// hold other text than the page was made for.
     fn chips(&self) -> impl Iterator<Item = &(String, String)> {
         let is_shown = |name: &str| self.pickers.iter().any(|(field, _)| field.name == name);
         self.here.pairs.iter().filter(move |(name, _)| !is_shown(name) && !self.carried.contains(&name.as_str()))

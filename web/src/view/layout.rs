@@ -26,7 +26,7 @@ const TABS: [(&str, &str); 12] = [
     ("/api", "API"),
 ];
 
-pub(crate) type Shown = Result<Html<String>>;
+pub(crate) type PageResult = Result<Html<String>>;
 
 pub(crate) struct Layout<'a> {
     app: &'a App,
@@ -39,7 +39,7 @@ pub(crate) struct Layout<'a> {
 
 #[derive(Template)]
 #[template(path = "layout.html")]
-struct Framed<'a> {
+struct LayoutTemplate<'a> {
     page: Layout<'a>,
     body: String,
 }
@@ -66,8 +66,8 @@ impl<'a> Layout<'a> {
         Self { reload_seconds, ..self }
     }
 
-    pub(crate) fn around(self, body: &dyn DynTemplate) -> Shown {
-        Ok(Html(text::reveal(&Framed { page: self, body: body.dyn_render()? }.render()?)))
+    pub(crate) fn around(self, body: &dyn DynTemplate) -> PageResult {
+        Ok(Html(text::reveal(&LayoutTemplate { page: self, body: body.dyn_render()? }.render()?)))
     }
 
     fn tabs(&self) -> impl Iterator<Item = (Link, &'static str, bool)> {

@@ -62,7 +62,7 @@ pub(crate) fn place(source: &Source) -> &'static str {
         Source::AgentSkills => "current path",
         Source::Skills => "old path",
         Source::Mcp => "MCP",
-        _ => "whole site",
+        Source::Site => "whole site",
     }
 }
 

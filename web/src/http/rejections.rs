@@ -29,16 +29,16 @@ pub(super) fn of_query(error: &serde_path_to_error::Error<serde_urlencoded::de::
     })
 }
 
-pub(super) fn of_path(refusal: &PathRejection) -> Problem {
-    match refusal {
+pub(super) fn of_path(rejection: &PathRejection) -> Problem {
+    match rejection {
         PathRejection::FailedToDeserializePathParams(failure) => match failure.kind() {
             ErrorKind::ParseErrorAtKey { value, .. }
             | ErrorKind::ParseErrorAtIndex { value, .. }
             | ErrorKind::ParseError { value, .. } => {
                 Problem::bad_request(format!("`{value}` in the address must be a whole number from 1 to {}.", i32::MAX))
             }
-            _ => Problem::new(refusal.status(), refusal.body_text()),
+            _ => Problem::new(rejection.status(), rejection.body_text()),
         },
-        _ => Problem::new(refusal.status(), refusal.body_text()),
+        _ => Problem::new(rejection.status(), rejection.body_text()),
     }
 }

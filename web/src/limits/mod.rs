@@ -1,5 +1,7 @@
 //! How often one client may ask, and how often one site may be checked.
 
+mod concurrency;
+
 use std::hash::Hash;
 use std::num::NonZeroU32;
 
@@ -7,9 +9,9 @@ use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota};
 use tokio::sync::Semaphore;
 
+use self::concurrency::ConcurrencyLimit;
 use crate::problem::{Problem, Result};
 use crate::requester::Requester;
-use crate::turns::Turns;
 
 /// Counted for each registrable domain, whoever asks, because subdomains, ports and paths cost nothing to invent.
 pub(crate) const CHECKS_OF_A_SITE_AN_HOUR: u32 = 20;
@@ -19,24 +21,28 @@ const REQUESTS_WAITING: usize = 10;
 /// One for each table of a scan.
 const DOWNLOADS_AT_ONCE: usize = 3;
 
-pub(crate) struct RateLimits {
-    /// These two are lifted together with `requests`.
-    pub(crate) request_turns: Turns,
-    pub(crate) download_turns: Turns,
+pub(crate) struct Limits {
+    /// Lifting the limit on `requests` lifts these two as well.
+    pub(crate) concurrent_requests: ConcurrencyLimit,
+    pub(crate) concurrent_downloads: ConcurrencyLimit,
     pub(crate) requests: RateLimit<Requester>,
     pub(crate) checks_by_requester: RateLimit<Requester>,
     pub(crate) checks_of_site: RateLimit<String>,
 }
 
-impl RateLimits {
+impl Limits {
     pub(crate) fn new(requests_a_second: u32, checks_an_hour: u32) -> Self {
         let hourly = Quota::per_hour;
-        let turns = |at_once, waiting, reason| {
-            Turns::new(if requests_a_second == 0 { Semaphore::MAX_PERMITS } else { at_once }, waiting, reason)
+        let concurrency = |at_once, waiting, reason| {
+            ConcurrencyLimit::new(
+                if requests_a_second == 0 { Semaphore::MAX_PERMITS } else { at_once },
+                waiting,
+                reason,
+            )
         };
         Self {
-            request_turns: turns(REQUESTS_AT_ONCE, REQUESTS_WAITING, "You have many requests under way."),
-            download_turns: turns(DOWNLOADS_AT_ONCE, 0, "You have many downloads under way."),
+            concurrent_requests: concurrency(REQUESTS_AT_ONCE, REQUESTS_WAITING, "You have many requests under way."),
+            concurrent_downloads: concurrency(DOWNLOADS_AT_ONCE, 0, "You have many downloads under way."),
             requests: RateLimit::new(requests_a_second, Quota::per_second, "You are sending requests too quickly."),
             checks_by_requester: RateLimit::new(checks_an_hour, hourly, "You have asked for many checks."),
             checks_of_site: RateLimit::new(
@@ -47,12 +53,12 @@ impl RateLimits {
         }
     }
 
-    pub(crate) fn forget_idle(&self) {
-        self.request_turns.forget_idle();
-        self.download_turns.forget_idle();
-        self.requests.forget_idle();
-        self.checks_by_requester.forget_idle();
-        self.checks_of_site.forget_idle();
+    pub(crate) fn remove_idle(&self) {
+        self.concurrent_requests.remove_idle();
+        self.concurrent_downloads.remove_idle();
+        self.requests.remove_idle();
+        self.checks_by_requester.remove_idle();
+        self.checks_of_site.remove_idle();
     }
 }
 
@@ -74,7 +80,7 @@ impl<K: Clone + Eq + Hash> RateLimit<K> {
     }
 
     /// Frees the memory of keys that have not been used lately, which the limiter never does by itself.
-    fn forget_idle(&self) {
+    fn remove_idle(&self) {
         if let Some(limiter) = &self.limiter {
             limiter.retain_recent();
             limiter.shrink_to_fit();
