@@ -76,7 +76,7 @@ async fn main() -> anyhow::Result<()> {
     settings.long_tail = 100;
     let worker = worker()?;
     let (served, worked) =
-        tokio::join!(skillcensus_web::serve(listener, store.clone(), settings, stop.clone()), worker.run(stop));
+        tokio::join!(skillcensus_web::serve(listener, None, store.clone(), settings, stop.clone()), worker.run(stop));
     Ok(served.and(worked.map_err(Into::into))?)
 }
 

@@ -54,6 +54,9 @@ impl Args {
         if let Some(name) = &self.list {
             ensure!(read.lists().await?.iter().any(|list| list.name == *name), StoreError::NoSuchList(name.clone()));
         }
+        if let Some(target) = &self.target {
+            ensure!(read.domain(target).await?.is_some(), "there is no target {target} on any list");
+        }
         ensure!(
             read.knows_cursor(since).await?,
             "this database has no such cursor; a date is written as in 2026-03-01"

@@ -18,10 +18,13 @@ pub(crate) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
+    /// Make an empty census, as `import` and `serve` do on their first run
+    #[command(after_help = "Example:\n  skillcensus db create")]
+    Create,
     /// Say whether it is running, and where its data is
     #[command(after_help = "Example:\n  skillcensus db status")]
     Status,
-    /// Shut it down, disconnecting any command that uses it. The data stays
+    /// Shut it down, and with it any `serve` or `worker` that uses it. The data stays
     #[command(after_help = "Example:\n  skillcensus db stop")]
     Stop,
     /// Print the URL that commands connect to, starting the private server if they would
@@ -32,6 +35,7 @@ enum Action {
 impl Args {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
         let answer = match self.action {
+            Action::Create => self.database.create().await?.store().await.map(|_| "The census is ready.".to_owned())?,
             Action::Status => self.status()?,
             Action::Stop if self.database.cluster()?.stop()? => "The private database has stopped.".to_owned(),
             Action::Stop => "The private database was not running.".to_owned(),

@@ -62,7 +62,8 @@ impl Args {
 
     async fn store(&self, name: &str) -> anyhow::Result<()> {
         let origin = self.origin()?;
-        let imported = lists::import(&self.database.store().await?, name, origin, &self.options()).await?;
+        let imported =
+            lists::import(&self.database.create().await?.store().await?, name, origin, &self.options()).await?;
         let counts = &imported.counts;
         for rejection in &counts.first_rejections {
             eprintln!("rejected {}", terminal::plain(&rejection.to_string()));

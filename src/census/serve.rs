@@ -6,6 +6,7 @@ use std::str::FromStr;
 use anyhow::Context;
 use clap::builder::BoolishValueParser;
 use ipnet::IpNet;
+use skillcensus_crawler::scan::liveness::Liveness;
 use skillcensus_crawler::scan::schedule::{Schedule, ScheduleError, Scheduler};
 use skillcensus_crawler::scan::worker::Worker;
 use skillcensus_crawler::store::lists::{LONG_TAIL, StoredList};
@@ -15,6 +16,7 @@ use url::Url;
 
 use crate::census::options::database::DatabaseArgs;
 use crate::census::options::licence::LicenceArgs;
+use crate::census::options::metrics::MetricsArgs;
 use crate::census::options::work::WorkArgs;
 use crate::census::signals::stop_on_signal;
 use crate::options::fetch;
@@ -59,6 +61,8 @@ pub(crate) struct Args {
     #[arg(long, env = "SKILLCENSUS_LONG_TAIL", value_name = "N", default_value_t = 0)]
     #[arg(value_parser = clap::value_parser!(u32).range(..=10_000))]
     long_tail: u32,
+    #[command(flatten)]
+    metrics: MetricsArgs,
     #[command(flatten)]
     licence: LicenceArgs,
     #[command(flatten)]
@@ -113,7 +117,8 @@ impl Args {
         let listener = TcpListener::bind(self.listen).await;
         let listener =
             listener.with_context(|| format!("cannot listen on {}; --listen names another address", self.listen))?;
-        let store = self.database.store().await?;
+        let metrics_listener = self.metrics.listener().await?;
+        let store = self.database.create().await?.store().await?;
         let stop = stop_on_signal();
         eprintln!("The dashboard is at http://{}", listener.local_addr()?);
         if self.contact.is_none() {
@@ -129,14 +134,13 @@ impl Args {
         let worker = (!self.no_worker).then(|| self.work.worker(&store, &net, &self.fetch));
         let scheduler = |schedule| Scheduler::new(store.clone(), net.clone(), schedule, self.work.spec(&self.fetch));
         let scheduler = self.schedule.0.clone().map(scheduler);
-        let mut settings = self.settings();
-        settings.liveness_probes =
-            worker.iter().map(Worker::liveness).chain(scheduler.iter().map(Scheduler::liveness)).collect();
+        let settings = self
+            .settings(worker.iter().map(Worker::liveness).chain(scheduler.iter().map(Scheduler::liveness)).collect());
 
         // Whichever of these ends, the others stop too, so that a supervisor never sees half a server as healthy.
         let site = async {
             let _others = stop.drop_guard_ref();
-            skillcensus_web::serve(listener, store.clone(), settings, stop.clone()).await
+            skillcensus_web::serve(listener, metrics_listener, store.clone(), settings, stop.clone()).await
         };
         let worker = async {
             let Some(worker) = worker else { return Ok(()) };
@@ -148,14 +152,21 @@ impl Args {
                 scheduler.run(stop.clone()).await;
             }
         };
-        let (served, worked, ()) = tokio::join!(site, worker, schedule);
+        let (served, worked, ()) = self.database.supervising(async { tokio::join!(site, worker, schedule) }).await?;
         served?;
         worked?;
         Ok(ExitCode::SUCCESS)
     }
 
-    fn settings(&self) -> Settings {
+    fn faces_the_public(&self) -> bool {
+        self.fetch.public_url.is_some()
+            || !self.trusted_proxy.is_empty()
+            || !self.listen.ip().to_canonical().is_loopback()
+    }
+
+    fn settings(&self, liveness_probes: Vec<Liveness>) -> Settings {
         Settings {
+            faces_the_public: self.faces_the_public(),
             public_url: self.fetch.public_url.clone(),
             api_rate: self.api_rate,
             check_rate: self.check_rate,
@@ -166,7 +177,7 @@ impl Args {
             contact: self.contact.clone(),
             long_tail: self.long_tail,
             plan: self.fetch.plan(),
-            ..Settings::default()
+            liveness_probes,
         }
     }
 }

@@ -1,10 +1,7 @@
-use std::net::SocketAddr;
 use std::process::ExitCode;
 
-use anyhow::Context;
-use tokio::net::TcpListener;
-
 use crate::census::options::database::DatabaseArgs;
+use crate::census::options::metrics::MetricsArgs;
 use crate::census::options::work::WorkArgs;
 use crate::census::signals::stop_on_signal;
 use crate::options::fetch::FetchArgs;
@@ -16,9 +13,8 @@ use crate::options::fetch::FetchArgs;
 Example:
   DATABASE_URL=postgres://census@db.example.org/census skillcensus worker --log-format json")]
 pub(crate) struct Args {
-    /// Give this worker's Prometheus metrics at /metrics on this address
-    #[arg(long, env = "SKILLCENSUS_METRICS_LISTEN", value_name = "IP:PORT")]
-    metrics_listen: Option<SocketAddr>,
+    #[command(flatten)]
+    metrics: MetricsArgs,
     #[command(flatten)]
     work: WorkArgs,
     #[command(flatten)]
@@ -32,14 +28,11 @@ impl Args {
         let net = self.fetch.net()?;
         let store = self.database.store().await?;
         let stop = stop_on_signal();
-        if let Some(address) = self.metrics_listen {
-            skillcensus_web::record_metrics();
-            let listener = TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
-            tracing::info!(address = %listener.local_addr()?, "serving metrics");
+        if let Some(listener) = self.metrics.listener().await? {
             tokio::spawn(skillcensus_web::serve_metrics(listener, stop.clone()));
         }
         tracing::info!(concurrency = self.fetch.concurrency, "worker started");
-        self.work.worker(&store, &net, &self.fetch).run(stop).await?;
+        self.database.supervising(self.work.worker(&store, &net, &self.fetch).run(stop)).await??;
         tracing::info!("worker stopped");
         Ok(ExitCode::SUCCESS)
     }

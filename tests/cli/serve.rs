@@ -1,7 +1,8 @@
 use reqwest::Method;
+use skillcensus_crawler::postgres::ScratchServer;
 use testweb::Site;
 
-use crate::support::{Served, Survey, run, two_weeks, wait_for};
+use crate::support::{Census, Served, Survey, http_get, run, two_weeks, wait_for};
 
 fn small() -> Survey {
     Survey::of([Site::new("plain.test")])
@@ -59,4 +60,43 @@ fn a_wrong_call_names_its_cause() {
     assert!(serve(&["--listen", site.origin.trim_start_matches("http://")]).failed(1).contains("cannot listen"));
     assert!(serve(&["--schedule", "often"]).failed(2).contains("--schedule"));
     assert!(serve(&["--contact", "javascript:alert(1)"]).failed(2).contains("--contact"));
+}
+
+#[test]
+fn a_public_server_gives_metrics_only_apart_and_keeps_them_while_its_database_is_down() {
+    let database = ScratchServer::start().unwrap();
+    let survey = Survey::within(Census::at(database.url()), [Site::new("plain.test")]);
+    survey.census.run(["schedule", "on", "all"]).ok();
+    let site = Served::start(survey, &["--public-url", "https://census.test", "--metrics-listen", "127.0.0.1:0"]);
+    assert_eq!(site.get("/metrics").status, 404);
+    let address = site.log().split_once("address=").unwrap().1.lines().next().unwrap().to_owned();
+    let metrics = || http_get(&address, "/metrics").unwrap();
+    assert!(metrics().contains("skillcensus_database_up 1"));
+
+    database.cluster().stop().unwrap();
+    wait_for("the outage to show", || metrics().contains("skillcensus_database_up 0"));
+    assert!(metrics().contains("skillcensus_list_last_success_timestamp_seconds{list=\"all\"} 0"));
+    assert_eq!(site.get("/healthz").status, 503);
+}
+
+#[test]
+fn health_and_metrics_are_answered_while_pages_hold_every_connection() {
+    let site = Served::start(two_weeks(), &["--no-worker", "--answer-cache", "0"]);
+    let _slow_database = site.survey.open_transaction("LOCK TABLE results");
+    let _crowd = [(); 12].map(|()| site.runtime.spawn(site.request(Method::GET, "/api/v1/scans/2/results").send()));
+    let waiting = "pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+    wait_for("the pool to fill", || site.survey.count(waiting) == 10);
+    site.survey.sql("UPDATE lists SET scheduled_since = now()");
+    wait_for("a new reading", || site.page("/metrics").contains("list=\"all\""));
+    assert_eq!(site.page("/healthz"), "ok\n");
+}
+
+#[test]
+fn a_proxy_that_names_no_reader_is_reported_once() {
+    let site = Served::start(small(), &["--trusted-proxy", "127.0.0.1"]);
+    let warnings = || site.log().matches("share one rate limit").count();
+    site.send(site.request(Method::GET, "/bot").header("x-forwarded-for", "192.0.2.1"));
+    assert_eq!(warnings(), 0);
+    (0..3).for_each(|_| drop(site.page("/bot")));
+    assert_eq!(warnings(), 1);
 }

@@ -18,6 +18,8 @@ use crate::response_cache::ResponseCache;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
+    /// Whether strangers can reach the site. It then has no `/metrics`.
+    pub faces_the_public: bool,
     /// Where readers reach the site, for feeds, badges and citations. Without it, each request's `Host` is used.
     pub public_url: Option<Url>,
     /// How many requests one client may send each second. Zero means no limit.
@@ -44,6 +46,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
+            faces_the_public: false,
             public_url: None,
             api_rate: 20,
             check_rate: 30,

@@ -19,12 +19,14 @@ mod view;
 mod well_known;
 
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use app::App;
 pub use app::Settings;
 use axum::Router;
 use axum::middleware::{from_fn, from_fn_with_state};
+use monitoring::Monitor;
 pub use monitoring::{record_metrics, serve_metrics};
 use skillcensus_crawler::store::{Store, StoreError};
 use tokio::net::TcpListener;
@@ -45,12 +47,21 @@ pub enum ServeError {
 /// Answers on `listener` until `stop` is cancelled.
 pub async fn serve(
     listener: TcpListener,
+    metrics_listener: Option<TcpListener>,
     store: Store,
     settings: Settings,
     stop: CancellationToken,
 ) -> Result<(), ServeError> {
     let app = App::open(store, settings).await?;
-    let service = routes(&app).into_make_service_with_connect_info::<SocketAddr>();
+    record_metrics();
+    let monitor = Monitor::start(&app.read).await;
+    let metrics_server = async {
+        match metrics_listener {
+            Some(listener) => axum::serve(listener, monitoring::metrics_route(&monitor)).await,
+            None => std::future::pending().await,
+        }
+    };
+    let service = routes(&app, &monitor).into_make_service_with_connect_info::<SocketAddr>();
     let server = axum::serve(listener, service).with_graceful_shutdown(stop.clone().cancelled_owned());
     let grace_expired = async {
         stop.cancelled().await;
@@ -58,13 +69,15 @@ pub async fn serve(
     };
     tokio::select! {
         ended = server => ended?,
+        ended = metrics_server => ended?,
+        () = monitor.run() => {}
         () = grace_expired => {}
         () = app.run_maintenance() => {}
     }
     Ok(())
 }
 
-fn routes(app: &App) -> Router {
+fn routes(app: &App, monitor: &Arc<Monitor>) -> Router {
     let guarded = |routes: Router<App>| {
         routes.layer(from_fn_with_state(app.clone(), http::limit_requests)).layer(from_fn(http::within_deadline))
     };
@@ -73,6 +86,7 @@ fn routes(app: &App) -> Router {
         .merge(guarded(api::routes(app)).layer(http::cors_for_reads()))
         .merge(well_known::routes().layer(http::cors_for_reads()))
         .merge(assets::routes())
-        .merge(monitoring::routes());
-    http::wrap(routes.with_state(app.clone()))
+        .with_state(app.clone())
+        .merge(monitoring::health_route(monitor, &app.settings.liveness_probes));
+    http::wrap(if app.settings.faces_the_public { routes } else { routes.merge(monitoring::metrics_route(monitor)) })
 }

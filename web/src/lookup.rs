@@ -105,8 +105,18 @@ pub(crate) async fn find_changes(
     fitting_changes(app, &params.filter(scan)?, window).await
 }
 
+/// Whoever follows a misspelt list or target would otherwise be told for ever that nothing has changed.
 pub(crate) async fn fitting_changes(app: &App, filter: &ChangeFilter, window: &Window) -> Result<Page<Change>> {
+    if filter.list.is_some() {
+        refuse_unknown_list(&app.read.lists().await?, filter.list.as_deref())?;
+    }
+    let is_known = match (&filter.target, &filter.search) {
+        (Some(target), _) => app.read.domain(target).await?.is_some(),
+        (None, Some(search)) => !app.read.domains(search, &Window::first(1)).await?.data.is_empty(),
+        (None, None) => true,
+    };
     match filter.since {
+        _ if !is_known => Err(Problem::not_found("There is no such target on any list.")),
         Some(since) if !app.read.knows_cursor(since).await? => {
             Err(Problem::bad_request("`since` is no cursor of this census. A date is written as in 2026-03-01."))
         }

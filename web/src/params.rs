@@ -37,7 +37,7 @@ pub(crate) struct Paging {
     #[param(minimum = 1, maximum = 1000, default = 50)]
     limit: Option<usize>,
     /// The `next` of the page before.
-    #[param(value_type = Option<String>, pattern = "^[0-9]{1,18}([.:]|$)")]
+    #[param(value_type = Option<String>, pattern = "^[0-9]{1,18}([.~]|$)")]
     cursor: Option<Parsed<Cursor>>,
 }
 

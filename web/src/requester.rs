@@ -25,6 +25,20 @@ impl Requester {
             address => address,
         })
     }
+
+    /// Whether this is a proxy's own address, under which all its readers are counted as one. Either the proxy names no
+    /// reader, or it is not trusted to.
+    pub(crate) fn is_proxy(self, proxies: &[IpNet], has_public_url: bool, headers: &HeaderMap) -> bool {
+        let is_trusted = proxies.iter().any(|proxy| proxy.contains(&self.0));
+        // An IPv6 address has been cut to its /64, which leaves nothing of `::1`.
+        let is_loopback = self.0.is_loopback() || self.0.is_unspecified();
+        let is_private = matches!(self.0, IpAddr::V4(address) if address.is_private());
+        let is_forwarded = headers.contains_key("x-forwarded-for");
+        match proxies {
+            [] => is_loopback && has_public_url || (is_loopback || is_private) && is_forwarded,
+            _ => is_trusted || is_loopback,
+        }
+    }
 }
 
 fn parse_hop(hop: &[u8]) -> Option<IpAddr> {
@@ -56,6 +70,24 @@ mod tests {
         assert_eq!(requester("10.0.0.1", &["203.0.113.9", "198.51.100.7"]), "198.51.100.7");
         assert_eq!(requester("10.0.0.1", &["é, 198.51.100.7"]), "198.51.100.7");
         assert_eq!(requester("10.0.0.1", &["203.0.113.9, unknown"]), "10.0.0.1");
+    }
+
+    #[test]
+    fn a_proxy_that_hides_its_readers_is_noticed() {
+        for (trusted, has_public_url, peer, forwarded, is_proxy) in [
+            (None, false, "127.0.0.1", None, false),
+            (None, true, "::1", None, true),
+            (None, false, "172.18.0.1", Some("198.51.100.7"), true),
+            (None, true, "192.0.2.1", Some("198.51.100.7"), false),
+            (Some("10.0.0.1/32"), false, "10.0.0.1", None, true),
+            (Some("10.0.0.1/32"), true, "10.0.0.1", Some("10.9.9.9"), false),
+        ] {
+            let proxies = Vec::from_iter(trusted.map(|range| range.parse().unwrap()));
+            let headers =
+                HeaderMap::from_iter(forwarded.map(|it| ("x-forwarded-for".parse().unwrap(), it.parse().unwrap())));
+            let requester = Requester::behind(&proxies, peer.parse().unwrap(), &headers);
+            assert_eq!(requester.is_proxy(&proxies, has_public_url, &headers), is_proxy, "{peer} {forwarded:?}");
+        }
     }
 
     #[test]

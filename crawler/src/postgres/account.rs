@@ -11,8 +11,8 @@ use nix::unistd::{User, getegid, geteuid};
 
 use super::error::{LaunchError, Result, at};
 
-/// The users that root may run the server as, in order of preference.
-const UNPRIVILEGED_USERS: [&str; 3] = ["skillcensus", "postgres", "nobody"];
+/// The users that root may run the server as, in order of preference. If neither exists, the first is added.
+const SERVICE_USERS: [&str; 2] = ["skillcensus", "postgres"];
 
 pub(super) fn is_root() -> bool {
     geteuid().is_root()
@@ -25,18 +25,52 @@ pub(super) struct Account {
 }
 
 impl Account {
-    /// The current user. For root it is the cluster's owner, or an unprivileged user if there is no cluster yet.
+    /// The current user. For root it is the cluster's owner, or a service user if there is no cluster yet.
     pub(super) fn for_cluster(folder: &Path) -> Result<Self> {
         if !is_root() {
             return Ok(Self { uid: geteuid().as_raw(), gid: getegid().as_raw() });
         }
-        if let Some(owner) = fs::metadata(folder).ok().filter(|owner| owner.uid() != 0) {
-            return Ok(Self { uid: owner.uid(), gid: owner.gid() });
+        match fs::metadata(folder).ok().filter(|owner| owner.uid() != 0) {
+            Some(owner) => Ok(Self { uid: owner.uid(), gid: owner.gid() }),
+            None => Self::service_user(),
         }
-        let user = UNPRIVILEGED_USERS.iter().find_map(|name| User::from_name(name).ok().flatten());
-        user.map(|user| Self { uid: user.uid.as_raw(), gid: user.gid.as_raw() }).ok_or_else(|| {
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        User::from_name(name).ok().flatten().map(|user| Self { uid: user.uid.as_raw(), gid: user.gid.as_raw() })
+    }
+
+    fn service_user() -> Result<Self> {
+        let find = || SERVICE_USERS.into_iter().find_map(Self::named);
+        let add = || {
+            tracing::warn!("PostgreSQL does not run as root: adding the system user {}", SERVICE_USERS[0]);
+            let flags = ["--system", "--no-create-home", "--shell", "/bin/false", SERVICE_USERS[0]];
+            Command::new("/usr/sbin/useradd").args(flags).output().ok().and_then(|_| find())
+        };
+        find().or_else(add).ok_or_else(|| {
             LaunchError::Unsuitable("PostgreSQL does not run as root: add a user named skillcensus for it".into())
         })
+    }
+
+    /// Unrelated daemons share the user `nobody`, and each could read and change the census. Root therefore gives a
+    /// stopped cluster of that user to a service user.
+    pub(super) fn avoid_nobody(folder: &Path) -> Result<()> {
+        let uid = Self::for_cluster(folder)?.uid;
+        if Self::named("nobody").is_none_or(|nobody| nobody.uid != uid) {
+            return Ok(());
+        }
+        if !is_root() {
+            return Err(LaunchError::Unsuitable(
+                "the private database does not run as the shared user nobody: use another user, or set DATABASE_URL"
+                    .into(),
+            ));
+        }
+        let Self { uid, gid } = Self::service_user()?;
+        let output = Command::new("chown").args(["-hR", &format!("{uid}:{gid}")]).arg(folder).output();
+        match output.map_err(at(folder))? {
+            output if output.status.success() => Ok(()),
+            output => Err(LaunchError::of_program("chown", &output.stderr)),
+        }
     }
 
     pub(super) fn command(self, program: &Path) -> Command {

@@ -10,10 +10,14 @@ use std::time::{Duration, Instant};
 
 use super::account::{self, Account};
 use super::error::{LaunchError, Result, at};
+use super::lock_files;
 use super::programs::{self, Programs};
 use super::socket::{ROLE, Socket};
 
 const DATABASE: &str = "postgres";
+const PID_FILE: &str = "postmaster.pid";
+/// Lies in the data folder from a [`Cluster::stop`] to the next start.
+const STOP_MARKER: &str = "postgres.stopped";
 const LOG: &str = "server.log";
 /// Long enough for recovery after a crash in the middle of a large scan.
 const PATIENCE: Duration = Duration::from_secs(300);
@@ -82,7 +86,7 @@ impl Cluster {
             return Ok(ClusterState::NotCreated);
         }
         // The file survives a crash and its process id may be reused, so only the socket proves that a server lives.
-        let pid_file = fs::read_to_string(self.folder().join("postmaster.pid")).unwrap_or_default();
+        let pid_file = fs::read_to_string(self.folder().join(PID_FILE)).unwrap_or_default();
         let lines: Vec<&str> = pid_file.lines().map(str::trim).collect();
         let [pid, _, _, _, socket, ref rest @ ..] = lines[..] else { return Ok(ClusterState::Stopped) };
         let socket = Socket { folder: socket.into() };
@@ -128,9 +132,16 @@ impl Cluster {
         }
         let _lock = self.lock()?;
         if self.state()? != ClusterState::Stopped {
+            let marker = self.data_dir.join(STOP_MARKER);
+            File::create(&marker).map_err(at(&marker))?;
             programs::run(self.pg_ctl()?.args(["stop", "--mode=fast"]))?;
         }
         Ok(true)
+    }
+
+    /// Whether it is down because someone stopped it, and not because it crashed.
+    pub fn was_stopped(&self) -> bool {
+        self.data_dir.join(STOP_MARKER).exists()
     }
 
     fn major_version(&self) -> Result<Option<u32>> {
@@ -159,6 +170,7 @@ impl Cluster {
 
     /// Builds the cluster beside its final place, so that an interrupted first run leaves no half of one.
     fn create(&self) -> Result<()> {
+        Account::avoid_nobody(&self.folder())?;
         let programs = self.programs()?;
         let draft = self.data_dir.join("postgres.new");
         if draft.exists() {
@@ -179,8 +191,13 @@ impl Cluster {
 
     fn launch(&self) -> Result<()> {
         let folder = self.folder();
+        Account::avoid_nobody(&folder)?;
         let mut pg_ctl = self.pg_ctl()?;
         let socket = Socket::prepare(&folder)?;
+        for lock_file in [folder.join(PID_FILE), socket.lock_file()] {
+            lock_files::remove_if_stale(&lock_file, &folder)?;
+        }
+        let _ = fs::remove_file(self.data_dir.join(STOP_MARKER));
         // Only the previous run's log is kept. There may be none.
         let _ = fs::rename(folder.join(LOG), folder.join("server.log.old"));
         pg_ctl.args(["start", "--log", LOG, "-o", &socket.server_options()]);

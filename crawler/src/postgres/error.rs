@@ -15,6 +15,12 @@ pub enum LaunchError {
     Unsuitable(String),
 }
 
+impl LaunchError {
+    pub(super) fn of_program(program: impl ToString, stderr: &[u8]) -> Self {
+        Self::Program { program: program.to_string(), output: String::from_utf8_lossy(stderr).trim().to_owned() }
+    }
+}
+
 pub(super) type Result<T> = std::result::Result<T, LaunchError>;
 
 pub(super) fn at(path: &Path) -> impl FnOnce(io::Error) -> LaunchError + '_ {

@@ -8,6 +8,7 @@ mod blocking;
 mod cluster;
 mod download;
 mod error;
+mod lock_files;
 mod programs;
 mod scratch;
 mod socket;

@@ -52,7 +52,11 @@ impl Programs {
         }
         let bin_dir = download::fetch(downloads)
             .map_err(|error| missing(format!("{wanted} is not installed, and downloading it failed ({error})")))?;
-        fitting(bin_dir).ok_or_else(|| missing("the downloaded PostgreSQL does not run on this system".into()))
+        let downloaded = Self { bin_dir, account };
+        match run(downloaded.command("postgres").arg("--version")) {
+            Ok(()) => Ok(downloaded),
+            Err(error) => Err(missing(format!("the downloaded PostgreSQL does not run on this system: {error}"))),
+        }
     }
 
     pub(super) fn command(&self, program: &str) -> Command {
@@ -61,7 +65,7 @@ impl Programs {
         for (name, _) in env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"PG")) {
             command.env_remove(name);
         }
-        command.env("LC_ALL", "C").stdin(Stdio::null());
+        command.envs(download::library_path(&self.bin_dir)).env("LC_ALL", "C").stdin(Stdio::null());
         command
     }
 
@@ -79,8 +83,7 @@ pub(super) fn run(command: &mut Command) -> Result<()> {
     if output.status.success() {
         return Ok(());
     }
-    let output = String::from_utf8_lossy(&output.stderr).trim().to_owned();
-    Err(LaunchError::Program { program: program.display().to_string(), output })
+    Err(LaunchError::of_program(program.display(), &output.stderr))
 }
 
 fn major_in(version: &str) -> Option<u32> {

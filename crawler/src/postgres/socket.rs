@@ -45,11 +45,15 @@ impl Socket {
 
     /// Whether the server behind it is this cluster's. A copied cluster's pid file still names the original's socket.
     pub(super) fn serves(&self, cluster: &Path) -> bool {
-        let lock = fs::read_to_string(self.folder.join(format!(".s.PGSQL.{PORT}.lock"))).unwrap_or_default();
+        let lock = fs::read_to_string(self.lock_file()).unwrap_or_default();
         let identity = |path: &Path| fs::metadata(path).ok().map(|found| (found.dev(), found.ino(), found.uid()));
         let owner = fs::metadata(&self.folder).ok().map(|found| found.uid());
         let served = lock.lines().nth(1).and_then(|path| identity(Path::new(path)));
         served.is_some_and(|served| Some(served) == identity(cluster) && Some(served.2) == owner)
+    }
+
+    pub(super) fn lock_file(&self) -> PathBuf {
+        self.folder.join(format!(".s.PGSQL.{PORT}.lock"))
     }
 
     pub(super) fn server_options(&self) -> String {

@@ -186,6 +186,10 @@ fn every_mistake_is_a_problem_document() {
         ("/scans/1/downloads/all.xls", 404, "parquet"),
         ("/domains/localhost", 400, "single label"),
         ("/domains/never.test/history", 404, "never.test"),
+        ("/changes?list=al", 404, "list"),
+        ("/scans/1/changes?target=plane.test", 404, "target"),
+        ("/changes?since=-9999-01-01", 400, "since"),
+        ("/scans/1/results?cursor=1~2", 400, "another scan"),
         ("/nothing", 404, "nothing"),
         ("/checks", 405, "GET"),
     ] {
@@ -223,4 +227,16 @@ fn downloads_fit_the_manifest() {
     }
     site.survey.sql("UPDATE scans SET state = 'cancelled' WHERE id = 1");
     assert_eq!(site.get("/api/v1/scans/1/downloads/domains.csv").status, 409);
+}
+
+#[test]
+fn paging_the_latest_scan_stays_with_the_scan_of_the_first_page() {
+    let site = Served::after_a_scan_of(["a.test", "b.test", "c.test"].map(Site::new));
+    let page_after =
+        |page: &Value| site.api(&format!("/scans/latest/results?limit=1&cursor={}", page["next"].as_str().unwrap()));
+    let first = site.api("/scans/latest/results?limit=1");
+    site.next_week([]);
+    let second = page_after(&first);
+    assert_eq!([&second["data"][0]["scan"], &page_after(&second)["data"][0]["scan"]], [1, 1]);
+    assert_eq!(site.column("/scans/latest/results", "scan"), ["2"; 3]);
 }

@@ -52,6 +52,7 @@ fn a_list_that_is_never_scanned_can_follow_its_members() {
     assert!(site.survey.census.run(["changes"]).ok().contains("alpha.test has been out of our sight"));
 
     assert_eq!(site.get("/api/v1/changes?since=20260301").status, 400);
+    assert!(site.survey.census.run(["changes", "--target", "alpah.test"]).failed(1).contains("no target"));
     assert!(site.survey.census.run(["changes", "--list", "mien"]).failed(1).contains("no list named"));
 }
 

@@ -38,6 +38,8 @@ fn what_is_typed_finds_the_site_or_is_refused_in_plain_words() {
         ("/skills?scan=latest&channel=post", 400, "<code>channel</code> must be"),
         ("/panel?from=1&to=1", 200, "results in <a href=\"/scans/1\">"),
         ("/changes?list=al", 404, "no such list"),
+        ("/changes.atom?list=al", 404, "no such list"),
+        ("/changes.atom?target=edtis.test", 404, "no such target"),
         ("/scans?list=al", 404, "no such list"),
         ("/domains/www.odd.test", 404, "a result for <a href=\"/domains/odd.test\">"),
         ("/scans/1/rejudged/99", 404, "not judged again"),

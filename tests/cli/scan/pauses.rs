@@ -1,6 +1,6 @@
 //! Our faults are never stored as a site's.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use testweb::{Fault, Network, Reply, Site};
 
@@ -69,18 +69,19 @@ fn a_resolver_that_knows_only_addresses_can_finish_a_scan() {
 
 #[test]
 fn failures_from_before_the_first_answer_are_all_taken_again() {
-    // Nothing answers either try. One site stalls on its second, which keeps the scan from ending, and so from pausing.
-    let has_been_tried = AtomicBool::new(false);
     let fail = |fault| Reply::not_found().fault(fault);
-    let stalling = Site::new("stalls.test").handle_otherwise(move |_| {
-        fail(if has_been_tried.swap(true, Ordering::SeqCst) { Fault::Stall } else { Fault::Drop })
-    });
-    let survey = Survey::of(sites(60, Network::Up).map(|site| site.otherwise(fail(Fault::Drop))).chain([stalling]));
+    let survey = Survey::of(sites(60, Network::Up).map(|site| site.otherwise(fail(Fault::Drop))));
+    survey.try_scan(&[]).failed(1);
+    // This time one site stalls on its second try, which keeps the scan from ending, and so from pausing.
+    let (in_one_try, requests) = (survey.web.requests_to("site-0.test").len() / 2, AtomicUsize::new(0));
+    survey.web.put(Site::new("site-0.test").handle_otherwise(move |_| {
+        fail(if requests.fetch_add(1, Ordering::SeqCst) < in_one_try { Fault::Drop } else { Fault::Stall })
+    }));
     let scan = survey.spawn(&["scan", "--list", "all", "--timeout", "600"]);
     wait_for("failures to be stored", || survey.count("results") > 0);
     scan.signal("TERM");
     scan.exit_code();
 
-    sites(60, Network::Up).chain([Site::new("stalls.test")]).for_each(|site| survey.web.put(site));
-    assert_eq!(survey.scan(&[])["counts"], serde_json::json!({"absent": 61}));
+    sites(60, Network::Up).for_each(|site| survey.web.put(site));
+    assert_eq!(survey.scan(&[])["counts"], serde_json::json!({"absent": 60}));
 }

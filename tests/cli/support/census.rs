@@ -52,7 +52,7 @@ impl Census {
 
 /// A data folder for the private server, which is stopped even if the test fails.
 pub(crate) struct DataDir {
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     parent: TempDir,
 }
 

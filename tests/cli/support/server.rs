@@ -55,6 +55,10 @@ impl Served {
         Self { origin: origin().unwrap(), process, survey, client, runtime: Runtime::new().unwrap() }
     }
 
+    pub(crate) fn log(&self) -> String {
+        fs::read_to_string(self.survey.census.path("serve.log")).unwrap()
+    }
+
     pub(crate) fn request(&self, method: Method, path: &str) -> RequestBuilder {
         self.client.request(method, format!("{}{path}", self.origin))
     }

@@ -4,6 +4,7 @@ mod checks;
 mod document;
 mod domains;
 mod downloads;
+mod paged_scan;
 mod rules;
 mod scans;
 mod skills;

@@ -12,6 +12,7 @@ use skillcensus_verify::model::Severity;
 use skillcensus_verify::rules;
 use utoipa::{IntoParams, ToSchema};
 
+use super::paged_scan::PagedScan;
 use crate::app::App;
 use crate::http::{JsonPage, Path, Query};
 use crate::lookup::{find_changes, find_rejudgement, find_scan};
@@ -101,14 +102,9 @@ pub(super) struct ResultPage {
 /// before the first page was asked for.
 #[utoipa::path(get, path = "/api/v1/scans/{id}/results", tag = "Scans", params(ScanId, ResultParams, Paging),
     responses((status = 200, description = "In the order in which targets were first imported.", body = ResultPage)))]
-pub(super) async fn list_results(
-    app: App,
-    Path(ScanId { id }): Path<ScanId>,
-    Query(params): Query<ResultParams>,
-    window: Window,
-) -> Result<Response> {
-    let (filter, scan) = (params.filter()?, find_scan(&app, &id).await?);
-    let page = ResultPage { page: app.read.reports(&scan, &filter, &window).await?, pruned_at: scan.pruned_at };
+pub(super) async fn list_results(app: App, Query(params): Query<ResultParams>, paged: PagedScan) -> Result<Response> {
+    let page = paged.pin(app.read.reports(&paged.scan, &params.filter()?, &paged.window).await?);
+    let page = ResultPage { page, pruned_at: paged.scan.pruned_at };
     // Megabytes of reports would hold up every other request on this thread.
     tokio::task::spawn_blocking(|| Json(page).into_response()).await.map_err(Problem::internal)
 }
@@ -118,16 +114,15 @@ pub(super) async fn list_results(
     responses((status = 200, description = "The commonest first; by code while the scan runs.", body = Page<FailureCount>)))]
 pub(super) async fn list_failures(
     app: App,
-    Path(ScanId { id }): Path<ScanId>,
-    stratum: Query<InStratum>,
-    window: Window,
+    Query(InStratum { stratum }): Query<InStratum>,
+    paged: PagedScan,
 ) -> JsonPage<FailureCount> {
-    let Json(counts) = list_counts(app, Path((id, Facet::Code)), stratum, window).await?;
-    Ok(Json(counts.map(|count| FailureCount {
+    let counts = app.read.counts(&paged.scan, stratum.unwrap_or(Stratum::List), Facet::Code, &paged.window).await?;
+    paged.json(counts.map(|count| FailureCount {
         severity: rules::find(&count.value).map(|rule| rule.severity),
         code: count.value,
         domains: count.domains,
-    })))
+    }))
 }
 
 /// Domains for each value of a facet
@@ -139,20 +134,18 @@ pub(super) async fn list_failures(
     responses((status = 200, description = "The commonest first; by value while the scan runs.", body = Page<Count>)))]
 pub(super) async fn list_counts(
     app: App,
-    Path((id, facet)): Path<(String, Facet)>,
+    Path((_, facet)): Path<(String, Facet)>,
     Query(InStratum { stratum }): Query<InStratum>,
-    window: Window,
+    paged: PagedScan,
 ) -> JsonPage<Count> {
-    let scan = find_scan(&app, &id).await?;
-    Ok(Json(app.read.counts(&scan, stratum.unwrap_or(Stratum::List), facet, &window).await?))
+    paged.json(app.read.counts(&paged.scan, stratum.unwrap_or(Stratum::List), facet, &paged.window).await?)
 }
 
 /// The funnel and adoption by top-level domain
 #[utoipa::path(get, path = "/api/v1/scans/{id}/tlds", tag = "Scans", params(ScanId, Paging),
     responses((status = 200, description = "The largest first. Empty until the scan is complete.", body = Page<TldRow>)))]
-pub(super) async fn list_tlds(app: App, Path(ScanId { id }): Path<ScanId>, window: Window) -> JsonPage<TldRow> {
-    let scan = find_scan(&app, &id).await?;
-    Ok(Json(app.read.tlds(scan.id, &window).await?))
+pub(super) async fn list_tlds(app: App, paged: PagedScan) -> JsonPage<TldRow> {
+    paged.json(app.read.tlds(paged.scan.id, &paged.window).await?)
 }
 
 /// What a scan found changed
@@ -163,24 +156,17 @@ pub(super) async fn list_tlds(app: App, Path(ScanId { id }): Path<ScanId>, windo
     responses((status = 200, description = "Empty until the scan is complete.", body = Page<Change>)))]
 pub(super) async fn list_scan_changes(
     app: App,
-    Path(ScanId { id }): Path<ScanId>,
     Query(params): Query<ChangeParams>,
-    window: Window,
+    paged: PagedScan,
 ) -> JsonPage<Change> {
-    let scan = find_scan(&app, &id).await?;
-    Ok(Json(find_changes(&app, &params, Some(scan.id), &window).await?))
+    paged.json(find_changes(&app, &params, Some(paged.scan.id), &paged.window).await?)
 }
 
 /// The rulesets under which a scan was judged again
 #[utoipa::path(get, path = "/api/v1/scans/{id}/rejudged", tag = "Scans", params(ScanId, Paging),
     responses((status = 200, description = "Oldest first.", body = Page<Rejudgement>)))]
-pub(super) async fn list_rejudgements(
-    app: App,
-    Path(ScanId { id }): Path<ScanId>,
-    window: Window,
-) -> JsonPage<Rejudgement> {
-    let scan = find_scan(&app, &id).await?;
-    Ok(Json(Page::of(app.read.rejudgements(scan.id).await?, &window)))
+pub(super) async fn list_rejudgements(app: App, paged: PagedScan) -> JsonPage<Rejudgement> {
+    paged.json(Page::of(app.read.rejudgements(paged.scan.id).await?, &paged.window))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -196,11 +182,10 @@ pub(super) struct Differs {
     responses((status = 200, description = "In the order of the results.", body = Page<Rejudged>)))]
 pub(super) async fn list_rejudged(
     app: App,
-    Path((id, ruleset)): Path<(String, i32)>,
+    Path((_, ruleset)): Path<(String, i32)>,
     Query(Differs { differs }): Query<Differs>,
-    window: Window,
+    paged: PagedScan,
 ) -> JsonPage<Rejudged> {
-    let scan = find_scan(&app, &id).await?;
-    find_rejudgement(&app, scan.id, ruleset).await?;
-    Ok(Json(app.read.rejudged(scan.id, ruleset, differs, &window).await?))
+    find_rejudgement(&app, paged.scan.id, ruleset).await?;
+    paged.json(app.read.rejudged(paged.scan.id, ruleset, differs, &paged.window).await?)
 }

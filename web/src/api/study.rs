@@ -7,10 +7,10 @@ use skillcensus_crawler::store::queue::ScanState;
 use skillcensus_crawler::store::read::{Count, Page, Window};
 use utoipa::IntoParams;
 
+use super::paged_scan::PagedScan;
 use super::scans::ScanId;
 use crate::app::App;
 use crate::http::{JsonPage, Path, Query};
-use crate::lookup::find_scan;
 use crate::params::Paging;
 use crate::problem::{Problem, Result};
 
@@ -62,13 +62,8 @@ async fn end_of_range(app: &App, list: &str, parameter: &str, id: Option<i32>) -
 /// A Kaplan-Meier curve for each code and channel, from all the list's complete scans up to this one.
 #[utoipa::path(get, path = "/api/v1/scans/{id}/lifetimes", tag = "Scans", params(ScanId, Paging),
     responses((status = 200, description = "The commonest first. Empty unless the scan is complete.", body = Page<FaultLifetime>)))]
-pub(super) async fn list_lifetimes(
-    app: App,
-    Path(ScanId { id }): Path<ScanId>,
-    window: Window,
-) -> JsonPage<FaultLifetime> {
-    let scan = find_scan(&app, &id).await?;
-    Ok(Json(Page::of(app.read.fault_lifetimes(scan.id).await?, &window)))
+pub(super) async fn list_lifetimes(app: App, paged: PagedScan) -> JsonPage<FaultLifetime> {
+    paged.json(Page::of(app.read.fault_lifetimes(paged.scan.id).await?, &paged.window))
 }
 
 /// Fields that no specification defines, by the domains that use them
@@ -76,7 +71,6 @@ pub(super) async fn list_lifetimes(
 /// Each `value` is `index:NAME`, `entry:NAME` or `frontmatter:NAME`, and is also a `field` filter on the scan's results.
 #[utoipa::path(get, path = "/api/v1/scans/{id}/fields", tag = "Scans", params(ScanId, Paging),
     responses((status = 200, description = "The commonest first. Empty for a scan of ruleset 1.", body = Page<Count>)))]
-pub(super) async fn list_fields(app: App, Path(ScanId { id }): Path<ScanId>, window: Window) -> JsonPage<Count> {
-    let scan = find_scan(&app, &id).await?;
-    Ok(Json(app.read.counts(&scan, Stratum::List, Facet::Field, &window).await?))
+pub(super) async fn list_fields(app: App, paged: PagedScan) -> JsonPage<Count> {
+    paged.json(app.read.counts(&paged.scan, Stratum::List, Facet::Field, &paged.window).await?)
 }

@@ -100,6 +100,15 @@ async fn record_request(request: Request, next: Next) -> Response {
 }
 
 pub(crate) async fn limit_requests(app: App, requester: Requester, request: Request, next: Next) -> Result<Response> {
+    if requester.is_proxy(&app.settings.trusted_proxies, app.public_url().is_some(), request.headers()) {
+        metrics::counter!("skillcensus_http_unattributed_requests_total").increment(1);
+        if app.limits.proxy_warnings.admit(&()).is_ok() {
+            tracing::warn!(
+                "a request came through a proxy without its reader's address, so all such readers share one rate limit. \
+                 Have the proxy send X-Forwarded-For, and name it in --trusted-proxy"
+            );
+        }
+    }
     app.limits.requests.admit(&requester)?;
     let permit = app.limits.concurrent_requests.acquire(requester).await?;
     // A query runs on after its client hangs up, so the permit is held in a task that outlives the connection.

@@ -28,6 +28,8 @@ pub(crate) struct Limits {
     pub(crate) requests: RateLimit<Requester>,
     pub(crate) checks_by_requester: RateLimit<Requester>,
     pub(crate) checks_of_site: RateLimit<String>,
+    /// Keeps a misconfigured proxy from filling the log.
+    pub(crate) proxy_warnings: RateLimit<()>,
 }
 
 impl Limits {
@@ -44,6 +46,7 @@ impl Limits {
             concurrent_requests: concurrency(REQUESTS_AT_ONCE, REQUESTS_WAITING, "You have many requests under way."),
             concurrent_downloads: concurrency(DOWNLOADS_AT_ONCE, 0, "You have many downloads under way."),
             requests: RateLimit::new(requests_a_second, Quota::per_second, "You are sending requests too quickly."),
+            proxy_warnings: RateLimit::new(1, hourly, ""),
             checks_by_requester: RateLimit::new(checks_an_hour, hourly, "You have asked for many checks."),
             checks_of_site: RateLimit::new(
                 CHECKS_OF_A_SITE_AN_HOUR,

@@ -11,7 +11,7 @@ use skillcensus_verify::model::Channel;
 
 use crate::app::App;
 use crate::http::{BaseUrl, Path, Query};
-use crate::lookup::{find_scan, find_site, fitting_changes, name_to_search, no_result, refuse_unknown_list};
+use crate::lookup::{find_scan, find_site, fitting_changes, name_to_search, no_result};
 use crate::params::{ChangeParams, parse_target};
 use crate::problem::Result;
 use crate::view::changes::{ChangeTable, describe, evidence};
@@ -62,7 +62,6 @@ pub(super) async fn list(
     let scan = if let Some(id) = scan { Some(find_scan(&app, &id).await?.id) } else { None };
     let here = scan.iter().fold(here, |here, id| here.with("scan", id));
     let lists = app.read.lists().await?;
-    refuse_unknown_list(&lists, params.list.as_deref())?;
     let filter = forgiving_filter(&app, params, scan).await?;
     let changes = fitting_changes(&app, &filter, &window).await?;
     let total = Total::new("change", app.read.count_changes(&filter).await?);

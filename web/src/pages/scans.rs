@@ -110,12 +110,6 @@ pub(super) async fn rejudged(
     let total = Total::new("report", app.read.count_rejudged(scan.id, ruleset, differs).await?);
     let layout = Layout::new(&app, "/scans", format!("Scan {} under ruleset {ruleset}", scan.id));
     let layout = layout.keeping(&links::domains_of(scan.id));
-    layout.around(&RejudgedPage {
-        scan,
-        ruleset,
-        total,
-        pager: Pager::new(&here, rows.next.as_ref()),
-        here,
-        rows: rows.data,
-    })
+    let pager = Pager::new(&here.at(&format!("/scans/{}/rejudged/{ruleset}", scan.id)), rows.next.as_ref());
+    layout.around(&RejudgedPage { scan, ruleset, total, pager, here, rows: rows.data })
 }

@@ -64,7 +64,8 @@ pub(super) async fn list(app: App, ChoiceOfScan(choice): ChoiceOfScan, window: W
         .choice(("Channel", "channel", "Any"), Channel::ALL)
         .choice(("Digest", "digest", "Any"), DigestVerdict::ALL)
         .choice(("Exposes", "exposure", "Any"), ExposureKind::ALL);
-    let pager = Pager::new(&here, skills.next.as_ref());
+    let pinned = scan.iter().fold(here.clone(), |here, scan| here.with("scan", scan.id));
+    let pager = Pager::new(&pinned, skills.next.as_ref());
     let page = SkillsPage { scan, filters, total, pager, skills: SkillList(skills.data, params.scan) };
     Layout::new(&app, "/skills", "Skills").keeping(&here).around(&page)
 }

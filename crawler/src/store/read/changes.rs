@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, Utc};
+use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, Utc};
 use serde::{Deserialize, Serialize};
 use skillcensus_verify::changes::ChangeKind;
 use skillcensus_verify::model::{Channel, Source, Target};
@@ -63,13 +63,15 @@ impl FromStr for Since {
     fn from_str(text: &str) -> Result<Self, BadSince> {
         let text = text.trim();
         if let Ok(cursor) = text.parse::<Cursor>() {
-            return cursor.text.is_empty().then_some(Self::Cursor(cursor.number)).ok_or(BadSince);
+            return (cursor == Cursor::at(cursor.number)).then_some(Self::Cursor(cursor.number)).ok_or(BadSince);
         }
         // A space parts the date from the time, or is a `+` that was not escaped in a URL.
         let text = if text.contains('T') { text.replace(' ', "+") } else { text.replacen(' ', "T", 1) };
         let day = text.parse::<NaiveDate>().map(|day| day.and_time(NaiveTime::MIN));
         let unzoned = day.or_else(|_| text.parse()).or_else(|_| NaiveDateTime::parse_from_str(&text, "%FT%R"));
-        text.parse().or(unzoned.map(|time| time.and_utc())).map(Self::Time).map_err(|_| BadSince)
+        let time: DateTime<Utc> = text.parse().or(unzoned.map(|time| time.and_utc())).map_err(|_| BadSince)?;
+        // The parser takes years that PostgreSQL cannot hold.
+        (1..=9999).contains(&time.year()).then_some(Self::Time(time)).ok_or(BadSince)
     }
 }
 
@@ -185,6 +187,10 @@ mod tests {
             assert_eq!(typed.parse::<Since>().unwrap(), morning, "{typed}");
         }
         assert_eq!("17\n".parse::<Since>().unwrap(), Since::Cursor(17));
-        assert!(["yesterday", "2026-13-01", "12:30", "-1"].iter().all(|typed| typed.parse::<Since>().is_err()));
+        assert!(
+            ["yesterday", "2026-13-01", "12:30", "-1", "-9999-01-01", "5~2"]
+                .iter()
+                .all(|typed| typed.parse::<Since>().is_err())
+        );
     }
 }

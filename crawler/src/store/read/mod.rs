@@ -90,6 +90,12 @@ fn select_ids<'q>(sql: &str) -> QueryScalar<'q, Postgres, i32, PgArguments> {
 }
 
 impl Reader {
+    /// A reader that shares no connection with this one.
+    pub fn on_own_connection(&self) -> Self {
+        let options = self.pool.connect_options().as_ref().clone();
+        Self { pool: self.pool.options().clone().max_connections(1).connect_lazy_with(options), ..self.clone() }
+    }
+
     pub async fn ping(&self) -> Result<()> {
         sqlx::query("SELECT 1").execute(&self.pool).await?;
         Ok(())

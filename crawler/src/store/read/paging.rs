@@ -12,11 +12,12 @@ use utoipa::ToSchema;
 pub(super) const PAGE_BYTES: usize = 8 << 20;
 
 /// The sort key of a row: a number, and for some orders a text. Written `12`, or `12.` and the text in URL-safe
-/// Base64. The first release wrote `12:text`, which is still read.
+/// Base64. A cursor into the `latest` scan ends with `~` and that scan's id.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cursor {
     pub(super) number: i64,
     pub(super) text: String,
+    pub scan: Option<i32>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -25,7 +26,7 @@ pub struct BadCursor;
 
 impl Cursor {
     pub(super) fn new(number: impl Into<i64>, text: &str) -> Self {
-        Self { number: number.into(), text: text.to_owned() }
+        Self { number: number.into(), text: text.to_owned(), scan: None }
     }
 
     pub(super) fn at(number: impl Into<i64>) -> Self {
@@ -37,18 +38,21 @@ impl FromStr for Cursor {
     type Err = BadCursor;
 
     fn from_str(text: &str) -> Result<Self, BadCursor> {
+        let (text, scan) = match text.split_once('~') {
+            Some((text, scan)) => (text, Some(scan.parse().map_err(|_| BadCursor)?)),
+            None => (text, None),
+        };
         let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
         let text = match rest.split_at_checked(1) {
             Some((".", encoded)) => {
                 BASE64_URL_SAFE_NO_PAD.decode(encoded).ok().and_then(|it| String::from_utf8(it).ok())
             }
-            Some((":", text)) => Some(text.to_owned()),
             _ => rest.is_empty().then(String::new),
         };
         let number = digits.parse().ok().filter(|_| digits.len() <= 18);
         number
             .zip(text.filter(|text| !text.contains('\0')))
-            .map(|(number, text)| Self { number, text })
+            .map(|(number, text)| Self { number, text, scan })
             .ok_or(BadCursor)
     }
 }
@@ -56,7 +60,8 @@ impl FromStr for Cursor {
 impl fmt::Display for Cursor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let separator = if self.text.is_empty() { "" } else { "." };
-        write!(f, "{}{separator}{}", self.number, BASE64_URL_SAFE_NO_PAD.encode(&self.text))
+        write!(f, "{}{separator}{}", self.number, BASE64_URL_SAFE_NO_PAD.encode(&self.text))?;
+        self.scan.map_or(Ok(()), |scan| write!(f, "~{scan}"))
     }
 }
 
@@ -80,6 +85,11 @@ impl Window {
 
     pub fn first(limit: usize) -> Self {
         Self::new(limit, None)
+    }
+
+    /// The scan that the cursor was made for, if it names one.
+    pub fn scan(&self) -> Option<i32> {
+        self.after.as_ref()?.scan
     }
 
     /// One more than the page holds, to learn whether another page follows.
@@ -150,11 +160,10 @@ mod tests {
         #![proptest_config(crate::seeded_cases())]
 
         #[test]
-        fn a_cursor_reads_back_as_it_was_written(number in 0..1_000_000_000_000_i64, text in "[^\\x00]*") {
-            let cursor = Cursor::new(number, &text);
+        fn a_cursor_reads_back_as_it_was_written(number in 0..1_000_000_000_000_i64, text in "[^\\x00]*", scan: Option<i32>) {
+            let cursor = Cursor { scan, ..Cursor::new(number, &text) };
             prop_assert_eq!(cursor.to_string().parse::<Cursor>().unwrap(), cursor.clone());
-            prop_assert!(cursor.to_string().bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(&byte)));
-            prop_assert_eq!(format!("{number}:{text}").parse::<Cursor>().unwrap(), cursor);
+            prop_assert!(cursor.to_string().bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_~".contains(&byte)));
         }
 
         #[test]
