@@ -13,11 +13,15 @@ inputs:
     default: error
   ignore:
     description: Finding codes to leave out, separated by commas or white space.
+  exclude:
+    description: With `skills`, what to leave out, one pattern a line, as for `--exclude`.
+  include:
+    description: With `skills`, what to take though it would be left out, one pattern a line, as for `--include`.
   sarif-file:
     description: Where to write the findings as SARIF.
     default: skillcensus.sarif
   upload:
-    description: "Whether to upload that file to code scanning. The job then needs `security-events: write`."
+    description: "Whether to upload that file to code scanning. The job then needs `security-events: write`, and in a private repository `actions: read`."
     default: "false"
   category:
     description: Tells uploads apart, if one workflow uses this action more than once.
@@ -34,7 +38,7 @@ runs:
         hash=$(find Cargo.* src verify crawler -type f | LC_ALL=C sort | git hash-object --stdin-paths | git hash-object --stdin)
         echo "hash=$hash" >>"$GITHUB_OUTPUT"
     - id: cache
-      uses: actions/cache@v4
+      uses: actions/cache/restore@v4
       with:
         path: ${{ runner.temp }}/skillcensus
         key: skillcensus-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
@@ -44,7 +48,14 @@ runs:
       run: |
         rustup toolchain install 1.95 --profile minimal --no-self-update
         cargo +1.95 install --locked --no-default-features --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/skillcensus"
+    # Saved now, because `actions/cache` by itself saves only after a job that passes.
+    - if: steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/skillcensus
+        key: ${{ steps.cache.outputs.cache-primary-key }}
     - name: Check
+      id: check
       shell: bash
       # Inputs reach the script as variables, so that none is ever read as shell code.
       env:
@@ -54,9 +65,11 @@ runs:
         TARGET: ${{ inputs.target }}
         FAIL_ON: ${{ inputs.fail-on }}
         IGNORE: ${{ inputs.ignore }}
+        EXCLUDE: ${{ inputs.exclude }}
+        INCLUDE: ${{ inputs.include }}
         SARIF_FILE: ${{ inputs.sarif-file }}
       run: '"$GITHUB_ACTION_PATH/.ci/action"'
-    - if: ${{ !cancelled() && inputs.upload == 'true' && hashFiles(inputs.sarif-file) != '' }}
+    - if: ${{ !cancelled() && inputs.upload == 'true' && steps.check.outputs.has-sarif == 'true' }}
       uses: github/codeql-action/upload-sarif@v4
       with:
         sarif_file: ${{ inputs.sarif-file }}

@@ -22,6 +22,7 @@ fn main() -> ExitCode {
     match cli::Cli::parse().run() {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => PIPE_CLOSED.into(),
+        Err(error) if error.is::<terminal::WrongCall>() => terminal::wrong_call(&error),
         Err(error) => {
             eprintln!("error: {}", terminal::paragraphs(&format!("{error:#}")));
             ExitCode::FAILURE

@@ -22,6 +22,18 @@ pub(crate) fn paragraphs(text: &str) -> String {
     text.lines().map(plain).collect::<Vec<_>>().join("\n")
 }
 
+/// A fault in the arguments that shows only once the work has begun.
+#[derive(Debug)]
+pub(crate) struct WrongCall(pub(crate) String);
+
+impl std::fmt::Display for WrongCall {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for WrongCall {}
+
 /// Reports a fault in the arguments that their parser cannot see, with the parser's exit status.
 pub(crate) fn wrong_call(error: &anyhow::Error) -> ExitCode {
     eprintln!("error: {}", plain(&error.to_string()));

@@ -1,3 +1,4 @@
+mod interrupt;
 mod output;
 mod swap;
 
@@ -5,21 +6,23 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use interrupt::{INTERRUPTED, Interrupts};
 use output::Update;
 use skillcensus_verify::model::{Limits, Severity};
 use skillcensus_verify::publish::{self, CURRENT_FOLDER, LEGACY_FOLDER, Layouts, Tree};
 
 use super::check::text;
-use super::skill_folders;
+use super::skill_folders::{SelectionArgs, write_contents};
 use crate::terminal::{plain, wrong_call};
 
 const AFTER_HELP: &str =
-    "Exit status: 0 if the site is written or up to date; 1 if a skill has an error, in which case \
-nothing is written, or if --check finds the site out of date; 2 for a wrong call.
+    "Exit status: 0 if the site is written or up to date; 1 if a skill has an error or holds a credential, \
+in which case nothing is written, or if --check finds the site out of date; 2 for a wrong call.
 
 Examples:
   skillcensus build skills --out public
-  skillcensus build skills --out public --legacy --check";
+  skillcensus build skills --out public --legacy --check
+  skillcensus build . --out public --exclude drafts --include tides/assets/demo.pem";
 
 /// Write the index and the artifacts for a folder of skills. Needs no database and no network
 #[derive(clap::Args)]
@@ -40,6 +43,11 @@ pub(crate) struct BuildArgs {
     /// Replace files in the way that no earlier build wrote, such as a hand-written index.json
     #[arg(long, conflicts_with = "check")]
     force: bool,
+    #[command(flatten)]
+    selection: SelectionArgs,
+    /// Shorten no list of files
+    #[arg(long, short)]
+    verbose: bool,
 }
 
 impl BuildArgs {
@@ -47,18 +55,22 @@ impl BuildArgs {
         if let Err(error) = self.validate() {
             return Ok(wrong_call(&error));
         }
-        let skills =
-            skill_folders::read(&self.folder, &[self.out.clone(), self.out.join(".well-known")], Limits::default())?;
+        let output = [self.out.clone(), self.out.join(".well-known")];
+        let skills = self.selection.read(&self.folder, &output, Limits::default(), self.verbose)?;
         let built = publish::build(&skills, if self.legacy { Layouts::CurrentAndLegacy } else { Layouts::Current })?;
         let mut report = built.report(&self.folder.to_string_lossy());
         report.findings.retain(|finding| finding.severity != Severity::Info || text::needs_fixing(finding));
         let mut out = anstream::stdout().lock();
         text::write_findings(&mut out, &report)?;
         let Some(tree) = built.tree else {
-            eprintln!("error: nothing was written, because not every skill can be published");
+            eprintln!("error: nothing was written, because not every skill can be published. --exclude leaves one out");
             return Ok(ExitCode::FAILURE);
         };
 
+        let _lock = if self.check { None } else { swap::lock(&self.out)? };
+        if !self.check {
+            write_contents(&mut out, &skills, self.verbose)?;
+        }
         let update = Update::plan(&self.out, &tree)?;
         let place = plain(&self.out.join(CURRENT_FOLDER).display().to_string());
         if update.is_empty() {
@@ -68,7 +80,14 @@ impl BuildArgs {
             update.steps().iter().try_for_each(|step| writeln!(out, "  {}", plain(step)))?;
             return Ok(ExitCode::FAILURE);
         } else {
-            update.apply(self.force)?;
+            let mut interrupts = Interrupts::catch()?;
+            match update.apply(self.force, || interrupts.has_come()) {
+                Err(error) if interrupts.has_come() => {
+                    eprintln!("error: {}", plain(&format!("{error:#}")));
+                    return Ok(INTERRUPTED.into());
+                }
+                applied => applied?,
+            }
             let count = skills.len();
             writeln!(out, "Wrote {count} skill{} to {place}.", if count == 1 { "" } else { "s" })?;
         }

@@ -64,7 +64,7 @@ impl<'a> Update<'a> {
         steps
     }
 
-    pub(super) fn apply(&self, may_replace_anything: bool) -> anyhow::Result<()> {
+    pub(super) fn apply(&self, may_replace_anything: bool, should_stop: impl FnMut() -> bool) -> anyhow::Result<()> {
         if let [first, others @ ..] = &self.in_the_way[..]
             && !may_replace_anything
         {
@@ -77,7 +77,7 @@ impl<'a> Update<'a> {
         // An index comes after the files that it lists, for a server that reads the folder meanwhile.
         let mut to_write = Vec::from_iter(self.to_write.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])));
         to_write.sort_by_key(|(path, _)| (path.ends_with("/index.json"), *path == RECORD));
-        swap::all_or_nothing(self.out, &to_write, &self.to_remove)
+        swap::all_or_nothing(self.out, &to_write, &self.to_remove, should_stop)
     }
 }
 

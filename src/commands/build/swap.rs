@@ -1,23 +1,44 @@
 //! Changes several files in a folder, and puts them all back if any step fails.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
+/// Inside `.well-known`, and so on the same file system: once all is written there, only renames remain.
+const STAGING: &str = ".skillcensus-staging";
+
 /// The renames made so far, each from where to where.
 struct RenameLog(Vec<(PathBuf, PathBuf)>);
 
-/// Paths are from `out`. Files are put in place in the order given.
-pub(super) fn all_or_nothing(out: &Path, to_write: &[(&str, &[u8])], to_remove: &[String]) -> anyhow::Result<()> {
+/// Waits until no other build writes to `out`, and clears away what a killed one left. The lock lasts as long as the
+/// value. Where a folder cannot be locked, as on Windows, there is none.
+pub(super) fn lock(out: &Path) -> anyhow::Result<Option<File>> {
     let home = out.join(".well-known");
-    // On the same file system, so that once all is written there, only renames remain.
-    let stage = fs::create_dir_all(&home).and_then(|()| tempfile::tempdir_in(&home));
+    fs::create_dir_all(&home).with_context(|| format!("cannot write in {}", home.display()))?;
+    let lock = File::open(&home).and_then(|folder| folder.lock().map(|()| folder)).ok();
+    match fs::remove_dir_all(home.join(STAGING)) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error).context(format!("cannot remove {STAGING}")),
+        _ => Ok(lock),
+    }
+}
+
+/// Paths are from `out`, which must be locked. Files are put in place in the order given. Until the first is,
+/// `should_stop` can call the change off.
+pub(super) fn all_or_nothing(
+    out: &Path,
+    to_write: &[(&str, &[u8])],
+    to_remove: &[String],
+    mut should_stop: impl FnMut() -> bool,
+) -> anyhow::Result<()> {
+    let home = out.join(".well-known");
+    let stage = tempfile::Builder::new().prefix(STAGING).rand_bytes(0).tempdir_in(&home);
     let stage = stage.with_context(|| format!("cannot write in {}", home.display()))?;
     let staged = |kind: &str, number: usize| stage.path().join(format!("{kind}-{number}"));
     for (number, (path, bytes)) in to_write.iter().enumerate() {
         fs::write(staged("new", number), bytes).with_context(|| format!("cannot write {path}"))?;
+        anyhow::ensure!(!should_stop(), "interrupted, and the site is as it was");
     }
 
     let mut moves = RenameLog(Vec::new());
@@ -42,7 +63,8 @@ pub(super) fn all_or_nothing(out: &Path, to_write: &[(&str, &[u8])], to_remove: 
     let Err(error) = swap() else { return Ok(()) };
     match moves.undo(&home) {
         Ok(()) => Err(error.context("the site is as it was")),
-        Err(_) => Err(error.context(format!("the files that were replaced are kept in {}", stage.keep().display()))),
+        Err(_) => Err(error
+            .context(format!("until the next build, the files that were replaced are in {}", stage.keep().display()))),
     }
 }
 

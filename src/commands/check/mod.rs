@@ -19,7 +19,7 @@ use skillcensus_verify::rules::Rule;
 use subject::Subject;
 
 use super::explain::known_rule;
-use super::skill_folders;
+use super::skill_folders::{SelectionArgs, write_contents};
 use crate::options::fetch::FetchArgs;
 use crate::terminal::wrong_call;
 
@@ -45,6 +45,8 @@ pub(crate) struct CheckArgs {
     /// Check one skill's folder, or a folder of them, with no index and no network
     #[arg(long, value_name = "FOLDER", conflicts_with_all = ["targets", "dir", "write_fix"])]
     skills: Option<PathBuf>,
+    #[command(flatten)]
+    selection: SelectionArgs,
     /// How to print the reports. `json` is one object for one target, and an array for several
     #[arg(long, value_enum, default_value_t = ReportFormat::Text)]
     format: ReportFormat,
@@ -92,7 +94,7 @@ impl CheckArgs {
         }
         let mut results = CheckResults { outcome: Outcome::Passed, held: Vec::new() };
         match &self.skills {
-            Some(folder) => self.take(self.judge_skills(folder)?, Subject::Skills, &mut results)?,
+            Some(folder) => self.judge_skills(folder, &mut results)?,
             None => match self.fetch.net() {
                 Ok(net) => self.examine_sites(&net, &mut results).await?,
                 Err(error) => return Ok(wrong_call(&error)),
@@ -113,6 +115,7 @@ impl CheckArgs {
     fn validate(&self) -> anyhow::Result<()> {
         let takes_one_target = self.dir.is_some() || self.write_fix.is_some();
         anyhow::ensure!(!takes_one_target || self.targets.len() <= 1, "--dir and --write-fix take one target at most");
+        anyhow::ensure!(self.skills.is_some() || self.selection.is_empty(), "--exclude and --include need --skills");
         if let Some(dir) = self.dir.as_ref().or(self.skills.as_ref()) {
             anyhow::ensure!(dir.is_dir(), "{} is not a folder", dir.display());
             anyhow::ensure!(
@@ -123,9 +126,14 @@ impl CheckArgs {
         Ok(())
     }
 
-    fn judge_skills(&self, folder: &Path) -> anyhow::Result<Report> {
-        let skills = skill_folders::read(folder, &[], self.fetch.plan().limits)?;
-        Ok(publish::build(&skills, Layouts::Current)?.report(&folder.to_string_lossy()))
+    fn judge_skills(&self, folder: &Path, results: &mut CheckResults) -> anyhow::Result<()> {
+        let skills = self.selection.read(folder, &[], self.fetch.plan().limits, self.verbose)?;
+        let report = publish::build(&skills, Layouts::Current)?.report(&folder.to_string_lossy());
+        self.take(report, Subject::Skills, results)?;
+        if self.format == ReportFormat::Text {
+            write_contents(&mut std::io::stdout(), &skills, self.verbose)?;
+        }
+        Ok(())
     }
 
     async fn examine_sites(&self, net: &Net, results: &mut CheckResults) -> anyhow::Result<()> {

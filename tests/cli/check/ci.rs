@@ -57,21 +57,28 @@ fn sarif_has_only_relative_locations() {
 #[test]
 fn the_action_prints_the_report_keeps_the_sarif_and_hands_on_the_status() {
     let project = Project::with(&[knots().body("See [the list](references/list.md).")]);
+    project.write("skills/bad/SKILL.md", "No frontmatter.");
+    project.write("skills/knots/my notes.md", "Mine.");
+    let elsewhere = tempfile::tempdir().unwrap();
+    let sarif = elsewhere.path().join("new/out.sarif");
     let action = |ignore: &str| {
         let mut script = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.ci/action"));
         script.current_dir(project.path("")).env("BINARY", env!("CARGO_BIN_EXE_skillcensus"));
+        script.env("GITHUB_OUTPUT", project.path("outputs"));
         run(script.envs([
             ("SKILLS", "skills"),
+            ("EXCLUDE", "bad\r\n\n  my notes.md\n"),
             ("FAIL_ON", "warning"),
             ("IGNORE", ignore),
-            ("SARIF_FILE", "out.sarif"),
+            ("SARIF_FILE", sarif.to_str().unwrap()),
         ]))
     };
     let ran = action("");
     assert!(ran.code == Some(1) && ran.stdout.contains("reference-missing"), "{ran:?}");
-    let log = serde_json::from_slice(&fs::read(project.path("out.sarif")).unwrap()).unwrap();
+    let log = serde_json::from_slice(&fs::read(&sarif).unwrap()).unwrap();
     assert_eq!(locations(&log), ["skills/knots/SKILL.md"]);
+    assert_eq!(fs::read_to_string(project.path("outputs")).unwrap(), "has-sarif=true\n");
     action("scripts, reference-missing\n").ok();
     action("no-such-code").failed(2);
-    assert!(!project.path("out.sarif").exists());
+    assert!(!sarif.exists());
 }

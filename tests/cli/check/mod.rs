@@ -1,5 +1,6 @@
 //! `check` and `pull` over real sockets. The rules' own tables are in verify/tests.
 
+mod advice;
 mod ci;
 mod habits;
 mod manners;

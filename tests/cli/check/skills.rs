@@ -11,7 +11,12 @@ use crate::support::{Project, tides_with_files};
 #[test]
 fn skills_are_judged_before_there_is_an_index() {
     let project = Project::with(&[knots(), tides_with_files()]);
-    project.run("check --skills skills --fail-on warning").ok();
+    let said = project.run("check --skills skills --fail-on warning").ok();
+    assert!(
+        !said.contains("verified")
+            && !project.json("check --skills skills --format json").to_string().contains("verified"),
+        "{said}"
+    );
     project.run("check --skills skills/tides/ --fail-on warning").ok();
     fs::remove_file(project.path("skills/tides/references/ports.md")).unwrap();
     let report = project.json("check --skills skills --format json");

@@ -2,7 +2,7 @@
 //!
 //! Publishers' evidence is stored as JSON and judged again by later releases, so a new field needs a default.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -47,8 +47,25 @@ pub(crate) struct WellKnown {
     /// An index at some other address, which the site's AI catalog names.
     #[serde(default)]
     pub(crate) cataloged: Option<Fetch>,
+    #[serde(default, skip_serializing_if = "MismatchClues::is_empty")]
+    pub(crate) clues: MismatchClues,
     #[serde(default)]
     pub(crate) www: WwwFallback,
+}
+
+/// What showed when a file failed its digest and was fetched again. Each set holds URLs.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct MismatchClues {
+    /// Files whose bytes differ from one request to the next.
+    pub(crate) varying: BTreeSet<String>,
+    /// Files and indexes that a cache served.
+    pub(crate) cached: BTreeSet<String>,
+}
+
+impl MismatchClues {
+    fn is_empty(&self) -> bool {
+        self.varying.is_empty() && self.cached.is_empty()
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

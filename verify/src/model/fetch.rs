@@ -30,6 +30,11 @@ pub struct Response {
     /// It differs on every visit, so it is no part of the stored evidence.
     #[serde(skip)]
     pub(crate) mcp_session: Option<http::HeaderValue>,
+    /// Whether a cache answered. Like `date`, it is only for the probe, which notes what follows from it.
+    #[serde(skip)]
+    pub(crate) is_from_cache: bool,
+    #[serde(skip)]
+    pub(crate) date: Option<std::time::SystemTime>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,6 +68,9 @@ pub struct Failure {
     /// Other clients may well get through: what is lacking, such as a cipher, is lacking on our side.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub is_our_limit: bool,
+    /// The path pattern of the `Disallow` line that kept us out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub robots_rule: Option<String>,
 }
 
 impl Failure {
@@ -101,7 +109,14 @@ words! {
 
 impl FailureKind {
     pub fn because(self, detail: impl Into<String>) -> Failure {
-        Failure { kind: self, detail: detail.into(), never_connected: false, is_unsent: false, is_our_limit: false }
+        Failure {
+            kind: self,
+            detail: detail.into(),
+            never_connected: false,
+            is_unsent: false,
+            is_our_limit: false,
+            robots_rule: None,
+        }
     }
 
     /// Whether someone chose to keep us out, as opposed to something failing.

@@ -40,6 +40,7 @@ words! {
         HtmlPage = "html-page",
         ContentEncoding = "content-encoding",
         OtherEntry = "other-entry",
+        VariesByRequest = "varies-by-request",
         EarlierVersion = "earlier-version",
         Unknown = "unknown",
     }

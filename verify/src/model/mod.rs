@@ -15,7 +15,7 @@ mod words;
 
 pub use digest::{Body, Sha256};
 pub use evidence::Evidence;
-pub(crate) use evidence::{Call, Conversation, McpEvidence, NearbySearch, WellKnown};
+pub(crate) use evidence::{Call, Conversation, McpEvidence, MismatchClues, NearbySearch, WellKnown};
 pub use fetch::{Failure, FailureKind, Fetch, Response};
 pub(crate) use fetch::{HtmlPage, PageKind};
 pub use fields::{FieldPlace, UndefinedField};
@@ -23,6 +23,7 @@ pub use finding::{Cause, Finding, Severity, Source};
 pub use hidden::{displayable_json, is_hidden, mark_hidden};
 pub use plan::{Channel, Limits, Plan};
 pub use report::{Correction, Endpoint, EndpointStatus, Format, Index, Redirect, Report, Request, Status};
+pub(crate) use skill::Secret;
 pub use skill::{Acceptance, DigestVerdict, ExposedItem, Exposure, ExposureKind, Skill, SkillFile, Snapshot};
 pub use target::{Target, TargetError};
 pub use text::decode_text;

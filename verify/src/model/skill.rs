@@ -130,12 +130,22 @@ pub struct SkillFile {
     pub executable: bool,
     /// The content, if it is a text that is small enough to keep.
     pub(crate) text: Option<Bytes>,
+    pub(crate) secret: Option<Secret>,
+}
+
+/// What makes a file private. It never holds the value itself.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Secret {
+    /// Such as "a private key".
+    pub(crate) kind: &'static str,
+    /// `None` if the file is private as a whole.
+    pub(crate) line: Option<u32>,
 }
 
 impl SkillFile {
-    /// The content to store, search and show. [`decode_text`](super::decode_text) reads it.
+    /// The content to store, search and show, unless it is private. [`decode_text`](super::decode_text) reads it.
     pub fn kept_bytes(&self) -> Option<&Bytes> {
-        self.text.as_ref()
+        self.text.as_ref().filter(|_| self.secret.is_none())
     }
 }
 

@@ -1,5 +1,6 @@
 //! A built site on disk, answering as a well-configured static host would.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -11,7 +12,7 @@ use url::Url;
 
 use super::context::{INDEXES, home_of};
 use super::{Cap, FetchRequest, Fetcher, Route};
-use crate::model::{FailureKind, Fetch, Limits, Report, Target};
+use crate::model::{Failure, FailureKind, Fetch, Limits, Report, Target};
 use crate::rules::ArchiveFormat;
 use crate::rules::well_known::FetchedIndex;
 
@@ -23,13 +24,15 @@ pub struct Folder<'a, F> {
     deployment: Deployment,
     target: Target,
     elsewhere: &'a mut F,
+    /// Set once `elsewhere` has failed on its own side. It is not asked again.
+    offline: Option<Failure>,
 }
 
 impl<'a, F: Fetcher> Folder<'a, F> {
     /// Without a `target`, the first full URL in the folder's index that looks like its own names one.
     pub fn new(root: &Path, target: Option<&Target>, limits: Limits, elsewhere: &'a mut F) -> Self {
         let target = target.cloned().unwrap_or_else(|| likely_target(root, limits));
-        Self { deployment: Deployment::new(root, &target), target, elsewhere }
+        Self { deployment: Deployment::new(root, &target), target, elsewhere, offline: None }
     }
 
     /// Where the folder is taken to be deployed.
@@ -38,16 +41,27 @@ impl<'a, F: Fetcher> Folder<'a, F> {
     }
 }
 
-impl<F: Fetcher> Fetcher for Folder<'_, F> {
+impl<F: Fetcher<Fault: Display>> Fetcher for Folder<'_, F> {
     type Fault = F::Fault;
     const IS_A_SERVER: bool = false;
 
+    /// Without a network, what lies on other hosts goes unobserved, and the rest is still judged.
     async fn fetch(&mut self, request: FetchRequest) -> Result<Fetch, F::Fault> {
-        if !self.deployment.serves(&request.url) {
-            return self.elsewhere.fetch(request).await;
+        if self.deployment.serves(&request.url) {
+            let deployment = self.deployment.clone();
+            return Ok(F::compute(usize::MAX, move || deployment.fetch(request)).await);
         }
-        let deployment = self.deployment.clone();
-        Ok(F::compute(usize::MAX, move || deployment.fetch(request)).await)
+        let failure = match self.offline.clone() {
+            Some(failure) => failure,
+            None => match self.elsewhere.fetch(request.clone()).await {
+                Ok(fetch) => return Ok(fetch),
+                Err(fault) => {
+                    FailureKind::ConnectionFailed.because(format!("it is on another host, and {fault}")).by_our_limit()
+                }
+            },
+        };
+        self.offline = Some(failure.clone());
+        Ok(Route::new(request, 0).end(Err(failure.unsent())))
     }
 
     fn note_dropped(&mut self, bytes: u64) {

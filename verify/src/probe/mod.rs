@@ -11,6 +11,7 @@ mod nearby;
 mod request;
 mod response;
 mod route;
+mod timestamps;
 mod well_known;
 mod www;
 

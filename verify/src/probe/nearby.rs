@@ -9,8 +9,11 @@ use crate::rules::nearby::{home_page_links, is_an_index};
 use crate::rules::{Answer, answer};
 
 /// From the target's base path, the likeliest first.
-const NEIGHBOURS: [&str; 10] = [
+const NEIGHBOURS: [&str; 13] = [
     ".well-known/agent-skills.json",
+    ".well-known/agent-skills",
+    ".well-known/agent-skills/",
+    ".well-known/skills",
     ".well-known/skills.json",
     ".well-known/agent-skills/index.json/",
     ".well-known/agent-skills/skills.json",

@@ -26,11 +26,35 @@ const KEPT: [&str; 7] = [
 const NOTED: [&str; 6] =
     ["cache-control", "access-control-allow-origin", "x-llms-txt", "x-dd-b", "x-iinfo", "sg-captcha"];
 
+/// Where caches and CDNs say whether they had a copy.
+const CACHE_STATUS: [&str; 7] = [
+    "cache-status",
+    "cf-cache-status",
+    "x-cache",
+    "x-cache-status",
+    "x-vercel-cache",
+    "x-nextjs-cache",
+    "x-proxy-cache",
+];
+
 impl Response {
     /// The head of an answer. [`Self::with_body`] adds the rest.
     pub fn new(status: u16, headers: &HeaderMap) -> Self {
         let mcp_session = headers.get("mcp-session-id").cloned();
-        Self { status, headers: stable_headers(headers), body: None, wire_sha256: None, page: None, mcp_session }
+        let text = |name: &str| headers.get(name).and_then(|value| value.to_str().ok());
+        let is_hit =
+            |value: &str| ["hit", "stale", "updating"].iter().any(|word| value.to_ascii_lowercase().contains(word));
+        Self {
+            status,
+            headers: stable_headers(headers),
+            body: None,
+            wire_sha256: None,
+            page: None,
+            mcp_session,
+            is_from_cache: text("age").is_some_and(|age| age.parse::<u64>().is_ok_and(|seconds| seconds > 0))
+                || CACHE_STATUS.into_iter().filter_map(text).any(is_hit),
+            date: text("date").and_then(|date| httpdate::parse_http_date(date).ok()),
+        }
     }
 
     /// Notes what kind of page the decoded `bytes` are, and keeps them if they are wanted.
@@ -106,10 +130,18 @@ fn is_whole_json(bytes: &[u8]) -> bool {
     serde_json::from_slice::<IgnoredAny>(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)).is_ok()
 }
 
+/// Headers that are kept only as far as one of these starts, since a version or a query may follow.
+const STARTS: [(&str, &str); 4] =
+    [("server", "Microsoft-IIS"), ("server", "GitHub.com"), ("x-powered-by", "ASP.NET"), ("location", "http:")];
+
 fn stable_headers(all: &HeaderMap) -> BTreeMap<String, String> {
     let mut kept = BTreeMap::<String, String>::new();
     for (name, value) in all {
-        if NOTED.contains(&name.as_str()) {
+        if let Some((_, start)) =
+            STARTS.iter().find(|(known, start)| name == known && value.as_bytes().starts_with(start.as_bytes()))
+        {
+            kept.insert(name.to_string(), (*start).to_owned());
+        } else if NOTED.contains(&name.as_str()) {
             kept.entry(name.to_string()).or_default();
         } else if KEPT.contains(&name.as_str()) {
             let value = String::from_utf8_lossy(value.as_bytes());

@@ -7,13 +7,17 @@ use http::{HeaderValue, Method};
 use url::Url;
 
 use super::context::{INDEXES, ProbeContext, below};
+use super::timestamps::is_packed_on_request;
 use super::{Cap, FetchRequest, Fetcher, www};
-use crate::model::{Fetch, Source, Target, WellKnown};
+use crate::model::{Fetch, MismatchClues, Source, Target, WellKnown};
+use crate::rules::well_known::misplaced::{self, is_absent};
 use crate::rules::well_known::{FetchedIndex, ListedFile, Role};
 use crate::rules::{Answer, answer};
 
 /// Files asked for on behalf of one index. The rules report the rest as past our limit.
 const MAX_FILES: usize = 4000;
+/// After this many guesses in a row at where a missing file is, the rest of an index gets none.
+const MAX_WRONG_GUESSES: usize = 4;
 const MADE_UP_SKILL: &str = "skillcensus-no-such-skill/SKILL.md";
 const MADE_UP_ORIGIN: &str = "https://skillcensus.example";
 
@@ -23,12 +27,15 @@ struct FilesToFetch {
     files: Vec<ListedFile>,
     /// Pairs of one file's two possible places, where the index was redirected.
     by_other_base: Vec<(Url, ListedFile)>,
+    /// Each entry's main file, with where else to look if it is missing.
+    alternatives: Vec<(Url, Vec<ListedFile>)>,
 }
 
 struct Probe<'v, 'a, F> {
     context: &'v mut ProbeContext<'a, F>,
     artifacts: BTreeMap<String, Fetch>,
     superseded: Vec<Fetch>,
+    clues: MismatchClues,
 }
 
 pub(super) async fn probe<F: Fetcher>(context: &mut ProbeContext<'_, F>) -> Result<WellKnown, F::Fault> {
@@ -52,7 +59,7 @@ fn found_at(seen: &WellKnown) -> Option<&str> {
 
 async fn probe_at<F: Fetcher>(context: &mut ProbeContext<'_, F>, home: &Url) -> Result<WellKnown, F::Fault> {
     let makes_trials = F::IS_A_SERVER && context.only_skill.is_none();
-    let mut probe = Probe { context, artifacts: BTreeMap::new(), superseded: Vec::new() };
+    let mut probe = Probe::new(context);
     let [(current_path, current_source), (old_path, old_source)] = INDEXES;
     // The requests that decide the status go first, in case the host starts to rate-limit us.
     let (current, current_files) = probe.index(below(home, current_path), current_source).await?;
@@ -63,7 +70,7 @@ async fn probe_at<F: Fetcher>(context: &mut ProbeContext<'_, F>, home: &Url) -> 
         (heads, made_up) = Box::pin(probe.trials(index, &wanted)).await?;
         cors_trials = Box::pin(probe.cors_trials([&current, &old])).await?;
     }
-    let Probe { artifacts, superseded, .. } = probe;
+    let Probe { artifacts, superseded, clues, .. } = probe;
     Ok(WellKnown {
         current,
         old,
@@ -73,6 +80,7 @@ async fn probe_at<F: Fetcher>(context: &mut ProbeContext<'_, F>, home: &Url) -> 
         made_up,
         cors_trials,
         cataloged: None,
+        clues,
         www: Default::default(),
     })
 }
@@ -88,16 +96,21 @@ pub(super) async fn follow_catalog<F: Fetcher>(
     let is_new = |url: &str| [&seen.current, &seen.old].iter().all(|fetch| fetch.url != url);
     let url = named.iter().find(|url| is_own(url) && is_new(url)).and_then(|url| Url::parse(url).ok());
     let Some(url) = url.filter(|_| found_at(seen).is_none()) else { return Ok(()) };
-    let mut probe = Probe { context, artifacts: BTreeMap::new(), superseded: Vec::new() };
+    let mut probe = Probe::new(context);
     let (index, _) = probe.index(url, Source::AgentSkills).await?;
     if F::IS_A_SERVER {
         seen.cors_trials = probe.cors_trials([&index]).await?;
     }
     (seen.cataloged, seen.artifacts, seen.superseded) = (Some(index), probe.artifacts, probe.superseded);
+    seen.clues = probe.clues;
     Ok(())
 }
 
-impl<F: Fetcher> Probe<'_, '_, F> {
+impl<'v, 'a, F: Fetcher> Probe<'v, 'a, F> {
+    fn new(context: &'v mut ProbeContext<'a, F>) -> Self {
+        Self { context, artifacts: BTreeMap::new(), superseded: Vec::new(), clues: MismatchClues::default() }
+    }
+
     async fn index(&mut self, url: Url, source: Source) -> Result<(Fetch, Option<FilesToFetch>), F::Fault> {
         match self.fetch_index(url, source).await? {
             // Boxed, so that the many sites without an index do not carry this state.
@@ -132,6 +145,7 @@ impl<F: Fetcher> Probe<'_, '_, F> {
 
         // A deploy may have been under way, so a mismatch must be seen twice.
         if wanted.files.iter().any(|file| self.fails_digest(file)) {
+            self.note_if_cached(&index);
             match self.fetch_index(Url::parse(&index.url).expect("it was asked for"), source).await? {
                 (again, Some(listed)) => {
                     wanted = listed;
@@ -142,11 +156,24 @@ impl<F: Fetcher> Probe<'_, '_, F> {
             // A file that both indexes list is not fetched again for the old one: the current one's verdict rests on it.
             let failing =
                 wanted.files.iter().filter(|file| self.fails_digest(file) && !known.contains(file.url.as_str()));
+            let mut first_digests = Vec::new();
             for url in Vec::from_iter(failing.map(|file| file.url.as_str())) {
-                self.artifacts.remove(url).into_iter().for_each(|first| self.supersede(first));
+                let Some(first) = self.artifacts.remove(url) else { continue };
+                // Only the first response can tell: our own request may have filled the cache.
+                self.note_if_cached(&first);
+                first_digests.extend(first.body().map(|body| (url, body.sha256)));
+                self.supersede(first);
             }
             self.fetch_missing(&wanted.files).await?;
+            for (url, first) in first_digests {
+                let Some(Answer::Found(again)) = self.artifacts.get(url).map(answer) else { continue };
+                let has_changed = again.body.as_ref().is_some_and(|body| body.sha256 != first);
+                if has_changed && !self.clues.cached.contains(url) || is_packed_on_request(again) {
+                    self.clues.varying.insert(url.to_owned());
+                }
+            }
         }
+        self.look_for_misplaced(&wanted.alternatives).await?;
 
         for (ours, other) in &wanted.by_other_base {
             self.fetch_missing(std::slice::from_ref(other)).await?;
@@ -157,6 +184,34 @@ impl<F: Fetcher> Probe<'_, '_, F> {
             }
         }
         Ok((index, Some(wanted)))
+    }
+
+    /// Where an entry's file is missing, asks for it at the addresses that its author may have meant.
+    async fn look_for_misplaced(&mut self, entries: &[(Url, Vec<ListedFile>)]) -> Result<(), F::Fault> {
+        let mut misses = 0;
+        for (listed, alternatives) in entries {
+            if !self.artifacts.get(listed.as_str()).is_some_and(is_absent) {
+                continue;
+            }
+            for file in alternatives {
+                if misses == MAX_WRONG_GUESSES {
+                    return Ok(());
+                }
+                self.fetch_missing(std::slice::from_ref(file)).await?;
+                if !is_absent(&self.artifacts[file.url.as_str()]) && self.artifacts[file.url.as_str()].body().is_some()
+                {
+                    // The entries of one index tend to share their mistake.
+                    misses = 0;
+                    break;
+                }
+                misses += 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn note_if_cached(&mut self, fetch: &Fetch) {
+        self.clues.cached.extend(fetch.response().filter(|response| response.is_from_cache).map(|_| fetch.url.clone()));
     }
 
     fn supersede(&mut self, fetch: Fetch) {
@@ -224,6 +279,9 @@ impl<F: Fetcher> Probe<'_, '_, F> {
 fn wanted(index: &FetchedIndex, only: Option<&str>) -> FilesToFetch {
     let mut wanted = FilesToFetch::default();
     for (files, other) in index.listing(only) {
+        wanted
+            .alternatives
+            .extend(files.first().map(|file| (file.url.clone(), misplaced::alternatives(file, &index.base))));
         wanted.by_other_base.extend(files.first().map(|file| file.url.clone()).zip(other));
         wanted.files.extend(files);
         if wanted.files.len() >= MAX_FILES {

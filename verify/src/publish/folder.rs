@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use bytes::Bytes;
+use serde_json::Value;
 
 use crate::rules::contents::SKILL_MD;
+use crate::rules::frontmatter::{between_fences, fields_of, text_of};
 
-const JUNK: [&str; 21] = [
+const JUNK: [&str; 29] = [
     ".DS_Store",
     "__MACOSX",
     "Thumbs.db",
@@ -25,6 +27,14 @@ const JUNK: [&str; 21] = [
     ".ruff_cache",
     ".ipynb_checkpoints",
     ".venv",
+    "venv",
+    ".tox",
+    ".direnv",
+    ".terraform",
+    ".jj",
+    "settings.local.json",
+    "CLAUDE.local.md",
+    ".dev.vars",
     "node_modules",
     ".env",
     ".envrc",
@@ -44,17 +54,38 @@ pub fn is_junk(name: &str) -> bool {
         || name.starts_with(".env.") && !ends_in(&SAMPLE_ENDINGS)
 }
 
-#[derive(Clone, Debug)]
-pub struct SkillFolder {
-    pub(super) path: String,
-    pub(super) name: String,
-    pub(super) files: BTreeMap<String, FolderFile>,
+/// What a SKILL.md says of whether to publish it, even if its frontmatter lacks a required key.
+pub struct SkillHeader {
+    pub name: Option<String>,
+    pub is_internal: bool,
+}
+
+impl SkillHeader {
+    pub fn read(skill_md: &[u8]) -> Self {
+        let text = text_of(skill_md);
+        let fields = Value::from(between_fences(&text).and_then(|(yaml, _)| fields_of(yaml)).unwrap_or_default());
+        // The format asks for text in `metadata`, so an author may have put the value in quotes.
+        let internal = &fields["metadata"]["internal"];
+        let is_internal = *internal == true || internal.as_str().is_some_and(|text| text.eq_ignore_ascii_case("true"));
+        Self { name: fields["name"].as_str().map(str::to_owned), is_internal }
+    }
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct FolderFile {
+pub struct SkillFolder {
+    pub path: String,
+    pub(super) name: String,
+    pub files: BTreeMap<String, FolderFile>,
+}
+
+#[derive(Clone, Debug)]
+pub struct FolderFile {
     pub(super) bytes: Bytes,
     pub(super) is_executable: bool,
+    /// The path of the file that the bytes came from. Behind a link, it is not the path in the skill.
+    pub source: String,
+    /// Its author wants it published even if it looks like a credential.
+    pub is_declared_public: bool,
 }
 
 impl SkillFolder {
@@ -64,8 +95,10 @@ impl SkillFolder {
     }
 
     /// `path` is from the skill's root, with `/` between folders.
-    pub fn add(&mut self, path: &str, bytes: impl Into<Bytes>, is_executable: bool) {
-        self.files.insert(path.to_owned(), FolderFile { bytes: bytes.into(), is_executable });
+    pub fn add(&mut self, path: &str, bytes: impl Into<Bytes>, is_executable: bool) -> &mut FolderFile {
+        let file =
+            FolderFile { bytes: bytes.into(), is_executable, source: path.to_owned(), is_declared_public: false };
+        self.files.entry(path.to_owned()).insert_entry(file).into_mut()
     }
 
     pub(super) fn skill_md(&self) -> Option<&Bytes> {

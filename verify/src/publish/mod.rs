@@ -14,6 +14,6 @@ mod pack;
 mod review;
 mod tree;
 
-pub use folder::{SkillFolder, is_junk};
+pub use folder::{FolderFile, SkillFolder, SkillHeader, is_junk};
 pub use review::{BuildOutput, build};
 pub use tree::{CURRENT_FOLDER, LEGACY_FOLDER, Layouts, Tree};

@@ -7,17 +7,18 @@ use percent_encoding::percent_decode_str;
 use super::folder::SkillFolder;
 use super::pack::pack;
 use super::tree::{Layouts, PackedSkill, Tree, lay_out};
-use crate::model::{Channel, Finding, Plan, Report, Severity, Skill, Source, Status, Target};
+use crate::model::{Channel, DigestVerdict, Finding, Plan, Report, Secret, Severity, Skill, Source, Status, Target};
 use crate::probe::{FetchRequest, InMemory, ideal_headers};
 use crate::rules::contents::SKILL_MD;
 use crate::rules::name::{description_problem, name_problem, nearest_name};
 use crate::rules::registry::*;
+use crate::rules::secrets::secret_in;
 use crate::rules::wording::quote;
 use crate::rules::{blank_report, frontmatter, judge};
 
 #[derive(Debug)]
 pub struct BuildOutput {
-    /// The most severe first. Each `url` is the path of a SKILL.md.
+    /// The most severe first. Each `url` is the path of a file, which is SKILL.md unless another is at fault.
     pub findings: Vec<Finding>,
     /// As the v0.2.0 index lists them, in the order of their names.
     pub skills: Vec<Skill>,
@@ -48,15 +49,19 @@ pub fn build(folders: &[SkillFolder], layouts: Layouts) -> io::Result<BuildOutpu
     for (position, skill) in packed.iter().enumerate() {
         let report = judged_alone(skill, layouts);
         let same_name = packed[..position].last().filter(|earlier| earlier.name == skill.name);
-        let found =
-            own_findings(skill, same_name).into_iter().chain(report.findings.into_iter().filter_map(in_folder_terms));
-        let url = Some(format!("{}/{SKILL_MD}", skill.folder.path));
-        findings.extend(found.map(|finding| Finding {
-            skill: Some(skill.name.clone()),
-            url: url.clone(),
-            ..finding.within(Source::AgentSkills)
+        let found = report.findings.into_iter().filter_map(in_folder_terms).map(|found| Finding { url: None, ..found });
+        let found = private_files(skill.folder).chain(own_findings(skill, same_name)).chain(found);
+        let url = format!("{}/{SKILL_MD}", skill.folder.path);
+        let name = Some(skill.name.clone());
+        findings
+            .extend(found.map(|found| Finding { skill: name.clone(), ..found.within(Source::AgentSkills).at(&url) }));
+        // The simulated index took its digest from these very bytes, so nothing has been verified.
+        skills.extend(report.skills.into_iter().next().map(|listed| Skill {
+            url: Some(url),
+            digest: DigestVerdict::None,
+            declared_digest: None,
+            ..listed
         }));
-        skills.extend(report.skills.into_iter().next().map(|listed| Skill { url, ..listed }));
     }
     findings.sort_by_key(|finding| finding.severity);
     let is_sound = findings.iter().all(|finding| matches!(finding.severity, Severity::Warning | Severity::Info));
@@ -93,6 +98,22 @@ fn judged_alone(skill: &PackedSkill, layouts: Layouts) -> Report {
     judge(&InMemory::new(serve).gather(&Target::from_stored("example.org".to_owned()), &plan), &[]).report
 }
 
+/// Unlike the rule for a live site, this reads each file to its end, and knows a link by its target's name too.
+fn private_files(folder: &SkillFolder) -> impl Iterator<Item = Finding> {
+    folder.files.iter().filter(|(_, file)| !file.is_declared_public).filter_map(|(path, file)| {
+        let by_source = || (file.source != *path).then(|| secret_in(&file.source, &file.bytes))?;
+        let Secret { kind, line } = secret_in(path, &file.bytes).or_else(by_source)?;
+        let url = format!("{}/{path}", folder.path);
+        let (verb, remedy) = match line {
+            Some(_) => ("holds", "Take it out, or put a placeholder in its place"),
+            None => ("is", "Move the file out of the skill, or add it to .gitignore"),
+        };
+        let finding = PRIVATE_FILE.finding(format!("{} {verb} what looks like {kind}.", quote(path))).at(&url);
+        let fix = format!("{remedy}. If it is meant to be public, add --include {}.", quote(&url));
+        Some(Finding { severity: Severity::Error, line, ..finding.with_fix(fix) })
+    })
+}
+
 /// The faults of a folder that a simulated site cannot show, since its index is written to be valid.
 fn own_findings(skill: &PackedSkill, same_name: Option<&PackedSkill>) -> Vec<Finding> {
     let mut findings = Vec::from_iter(same_name.map(|earlier| {
@@ -115,7 +136,7 @@ fn own_findings(skill: &PackedSkill, same_name: Option<&PackedSkill>) -> Vec<Fin
     findings
 }
 
-/// `None` for a finding that is about a placeholder, or that the legacy layout only repeats.
+/// `None` for a finding that is about a placeholder, or that repeats another.
 fn in_folder_terms(finding: Finding) -> Option<Finding> {
     if finding.source == Source::Skills {
         let fix = "Rename the file, or do without the legacy layout.";
@@ -129,5 +150,5 @@ fn in_folder_terms(finding: Finding) -> Option<Finding> {
             ..finding.with_fix("Name the skill's main file SKILL.md, in just that letter case.")
         });
     }
-    (!finding.is(&NAME_DIFFERS) && !finding.is(&DESCRIPTION_DIFFERS)).then_some(finding)
+    [NAME_DIFFERS, DESCRIPTION_DIFFERS, PRIVATE_FILE].iter().all(|rule| !finding.is(rule)).then_some(finding)
 }

@@ -47,7 +47,9 @@ pub(super) fn lay_out(skills: &[PackedSkill], layouts: Layouts) -> Tree {
         if layouts == Layouts::CurrentAndLegacy {
             let mut paths = Vec::from_iter(folder.files.keys());
             paths.sort_by_key(|path| *path != SKILL_MD);
-            legacy_entries.push(json!({"name": name, "description": description, "files": paths}));
+            // OpenCode keeps its first download of a skill until `version` changes.
+            let version = &digest.hex()[..16];
+            legacy_entries.push(json!({"name": name, "description": description, "version": version, "files": paths}));
             tree.extend(
                 folder.files.iter().map(|(path, file)| (format!("{LEGACY_FOLDER}/{name}/{path}"), file.bytes.clone())),
             );

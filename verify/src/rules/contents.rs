@@ -4,6 +4,7 @@ use bytes::Bytes;
 
 use super::encoding::{EncodingFault, damage};
 use super::scanner::ExposureScanner;
+use super::secrets::secret_in;
 use super::wording::clip;
 use crate::model::{Body, SkillFile, is_text};
 
@@ -61,7 +62,14 @@ pub(super) fn plain_file(path: &str, body: &Body) -> SkillFile {
     let size = body.bytes.len() as u64;
     let is_kept = path == SKILL_MD || size <= MAX_TEXT_BYTES && is_text(&body.bytes);
     let text = is_kept.then(|| body.bytes.clone());
-    SkillFile { path: clip(path, 1024), sha256: body.sha256, size, executable: false, text }
+    SkillFile {
+        path: clip(path, 1024),
+        sha256: body.sha256,
+        size,
+        executable: false,
+        text,
+        secret: secret_in(path, &body.bytes),
+    }
 }
 
 pub(super) fn is_script(path: &str, is_executable: bool, start: &[u8]) -> bool {

@@ -6,7 +6,7 @@ use super::frontmatter::{self, Frontmatter, FrontmatterError};
 use super::registry::{BYTE_ORDER_MARK, Rule};
 use super::served::ServedFiles;
 use super::wording::{clip, some_of};
-use super::{exposure, registry};
+use super::{exposure, registry, secrets};
 use crate::model::{DigestVerdict, Exposure, FailureKind, Finding, Severity, Skill, Snapshot, Source};
 
 /// One entry, with all that was learnt about it.
@@ -99,6 +99,9 @@ impl ExaminedSkill {
     /// Call it after all verdicts: it unpacks archives that failed their digest, which must not use up their budget.
     pub(super) fn finish(mut self, budget: &mut Budget) -> (Skill, Vec<Finding>, Option<Snapshot>) {
         let is_sound = self.contents.is_complete && self.skill.digest != DigestVerdict::Mismatch;
+        if self.contents.files.iter().any(|file| file.secret.is_some()) {
+            secrets::redact(&mut self.skill, &mut self.findings);
+        }
         let is_several_files = self.served.is_several_files();
         let files = match () {
             () if is_sound => Some(self.contents.files),

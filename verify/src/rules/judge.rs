@@ -5,7 +5,7 @@ use super::links::links;
 use super::registry::{INDEX_ELSEWHERE, NOT_EXAMINED};
 use super::undefined::UndefinedFields;
 use super::wording::clip;
-use super::{Answer, ServedDigest, answer, mcp, nearby, well_known, www};
+use super::{Answer, ServedDigest, answer, mcp, nearby, unobserved, well_known, www};
 use crate::clients;
 use crate::model::{Channel, Evidence, Fetch, Plan, Report, Request, Snapshot, Status, Target};
 
@@ -83,6 +83,7 @@ pub fn judge(evidence: &Evidence, earlier: &[ServedDigest]) -> Judgement {
     snapshots.sort_by_key(|snapshot| snapshot.id);
     snapshots.dedup_by_key(|snapshot| snapshot.id);
     report.findings.extend(www::finding(evidence, &report));
+    unobserved::explain(&mut report.findings, evidence);
     report.findings.sort_by_key(|finding| finding.severity);
     Judgement { report, snapshots }
 }

@@ -7,8 +7,22 @@ use crate::model::{Body, Cause, Finding, Report, Response, Sha256};
 
 const BOM: &str = "\u{feff}";
 const FIX_FOR_LOST_FRONTMATTER: &str = "The file served does not start with frontmatter, so a new digest would not make \
-    it a skill. A site generator strips the frontmatter from Markdown that it renders: have it copy SKILL.md unchanged, \
-    as it does other static files. If your own file has none either, add it, and only then update the digest.";
+    it a skill. Serve SKILL.md unchanged, as a static file: a site generator strips the frontmatter from Markdown that \
+    it renders, and so does a route for *.md. If your own file has none either, add it, and only then update the digest.";
+pub(super) const FIX_FOR_SHADOWED: &str = "A route for addresses that end in .md, such as one that serves pages as Markdown, \
+    answers before the file does. Exempt /.well-known/, and any other folder of skills, from that route.";
+const FIX_FOR_CACHED: &str = "The file came from a cache, which may hold an old copy. Purge it and the index from the cache or \
+    CDN, now and with each deploy, and check again. Take a new digest only from your own file, never from this copy.";
+
+/// What is known of how a file reached us.
+#[derive(Default)]
+pub(super) struct Delivery {
+    pub(super) varies: bool,
+    pub(super) is_cached: bool,
+    pub(super) is_index_cached: bool,
+    /// The site has a route that answers for any `.md` address.
+    pub(super) is_shadowed: bool,
+}
 
 pub(super) struct Mismatch<'a> {
     pub(super) declared: Sha256,
@@ -22,6 +36,7 @@ pub(super) struct Mismatch<'a> {
     /// What the bytes are, if they are plainly not this skill.
     pub(super) wrong_file: Option<String>,
     pub(super) is_skill_md: bool,
+    pub(super) delivery: Delivery,
 }
 
 impl Mismatch<'_> {
@@ -30,32 +45,40 @@ impl Mismatch<'_> {
         let message = format!("The digest of {what} is declared as {declared}, but the bytes served give {actual}.");
         let cause = self.cause();
         let (meaning, advice) = explain_cause(cause);
-        let fix = match &self.wrong_file {
-            _ if self.is_garbled(cause) => advice.to_owned(),
-            Some(wrong_file) => fix_for_wrong_file(wrong_file),
-            None if self.has_lost_frontmatter(cause) => FIX_FOR_LOST_FRONTMATTER.to_owned(),
-            None => format!("If the file served is the intended one, write \"digest\": \"{actual}\". {advice}"),
-        };
+        let fix = self.fix_without_digest(cause).unwrap_or_else(|| {
+            let purge = match self.delivery.is_index_cached {
+                true => "The index came from a cache: if it is out of date, purge it, now and with each deploy. ",
+                false => "",
+            };
+            format!("{purge}If the file served is the intended one, write \"digest\": \"{actual}\". {advice}")
+        });
         let finding = DIGEST_MISMATCH.finding(format!("{message} {meaning}")).expecting(&declared).but_found(&actual);
         Finding { cause: Some(cause), ..finding.with_fix(fix) }
     }
 
     /// Whether the served file may be the intended one, so that the fix is to publish its digest.
     pub(super) fn is_mended_by_new_digest(&self) -> bool {
-        let cause = self.cause();
-        self.wrong_file.is_none() && !self.is_garbled(cause) && !self.has_lost_frontmatter(cause)
+        self.fix_without_digest(self.cause()).is_none()
     }
 
-    /// Any other cause already explains the mismatch.
-    fn has_lost_frontmatter(&self, cause: Cause) -> bool {
-        self.is_skill_md
-            && matches!(cause, Cause::Unknown | Cause::EarlierVersion)
-            && ArchiveFormat::of(&self.body.bytes).is_none()
-            && matches!(frontmatter::read(&self.body.bytes), Err(FrontmatterError::Missing))
-    }
-
-    fn is_garbled(&self, cause: Cause) -> bool {
-        matches!(cause, Cause::HtmlPage | Cause::ContentEncoding) || self.body.bytes.is_empty()
+    /// The fix, if the digest of these bytes would be a wrong one to publish.
+    fn fix_without_digest(&self, cause: Cause) -> Option<String> {
+        let is_garbled = matches!(cause, Cause::HtmlPage | Cause::ContentEncoding) || self.body.bytes.is_empty();
+        // Any other cause already explains the mismatch.
+        let is_unexplained = matches!(cause, Cause::Unknown | Cause::EarlierVersion | Cause::VariesByRequest);
+        let may_be_rewritten = is_unexplained && self.is_skill_md && ArchiveFormat::of(&self.body.bytes).is_none();
+        let fault = may_be_rewritten.then(|| frontmatter::read(&self.body.bytes).err()).flatten();
+        Some(match (&self.wrong_file, fault) {
+            _ if is_garbled => explain_cause(cause).1.to_owned(),
+            (Some(wrong_file), _) => fix_for_wrong_file(wrong_file),
+            (_, Some(FrontmatterError::Missing | FrontmatterError::Lacks(_))) if self.delivery.is_shadowed => {
+                FIX_FOR_SHADOWED.to_owned()
+            }
+            (_, Some(FrontmatterError::Missing)) => FIX_FOR_LOST_FRONTMATTER.to_owned(),
+            _ if cause == Cause::VariesByRequest => explain_cause(cause).1.to_owned(),
+            _ if is_unexplained && self.delivery.is_cached => FIX_FOR_CACHED.to_owned(),
+            _ => return None,
+        })
     }
 
     fn cause(&self) -> Cause {
@@ -76,6 +99,7 @@ impl Mismatch<'_> {
                 Cause::ContentEncoding
             }
             () if self.is_siblings => Cause::OtherEntry,
+            () if self.delivery.varies => Cause::VariesByRequest,
             () if self.was_served_earlier => Cause::EarlierVersion,
             () => Cause::Unknown,
         }
@@ -133,6 +157,7 @@ mod tests {
             was_served_earlier: false,
             wrong_file: None,
             is_skill_md: false,
+            delivery: Delivery::default(),
         }
         .finding("it")
     }

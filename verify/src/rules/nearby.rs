@@ -70,7 +70,7 @@ pub(super) fn explain(nearby: &NearbySearch, seen: &WellKnown) -> Option<Finding
     let root_has_none =
         !at_the_root.is_empty() && at_the_root.iter().all(|fetch| !matches!(answer(fetch), Answer::Unobserved(_)));
     match (nearby.index.as_deref(), nearby.links.iter().find(|url| !is_asked(url))) {
-        (Some(url), _) if url.ends_with('/') => {
+        (Some(url), _) if url.ends_with(".json/") => {
             let fix = "Exempt /.well-known/ from the rule that adds a trailing slash.".to_owned();
             elsewhere(format!("The index is served only with a slash added, at {url}."), url, fix)
         }

@@ -4,8 +4,8 @@ use super::contents::SKILL_MD;
 use super::encoding::{self, EncodingFault};
 use super::examined::ExaminedSkill;
 use super::frontmatter::{FrontmatterError, between_fences, broken_rules, finish_fixes, misread_values, text_of};
-use super::references;
 use super::registry::NOT_UTF8;
+use super::{portability, references, secrets};
 use crate::model::Finding;
 
 /// `url` is where SKILL.md came from. `how_to_ship` says how to add a file to a skill that is published this way.
@@ -19,6 +19,8 @@ fn findings(examined: &ExaminedSkill, how_to_ship: &str) -> Vec<Finding> {
     let contents = &examined.contents;
     let side_files = Vec::from_iter(contents.damaged.iter().filter(|(path, _)| path != SKILL_MD).cloned());
     let mut findings = encoding::findings(&side_files);
+    findings.extend(secrets::finding(&contents.files));
+    findings.extend(portability::check_files(&contents.files));
     let Some(skill_md) =
         contents.skill_md.as_ref().filter(|_| !matches!(examined.frontmatter, Some(Err(FrontmatterError::Utf16))))
     else {
@@ -35,6 +37,7 @@ fn findings(examined: &ExaminedSkill, how_to_ship: &str) -> Vec<Finding> {
         finish_fixes(&mut in_fields);
         findings.extend(in_fields);
     }
+    findings.extend(portability::assumed_install_path(&text, &examined.skill.name, &contents.files));
     // A file that is listed, but was not seen, has a finding of its own.
     if contents.is_complete {
         findings.extend(references::check(&text, body, contents, how_to_ship));

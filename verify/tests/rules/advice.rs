@@ -6,7 +6,7 @@ use testsite::build::{BASE, OLD_INDEX};
 use super::*;
 
 /// `text` with the edits that `fix` spells out; `None` if it spells out none.
-fn follow(text: &str, fix: &str) -> Option<String> {
+pub(crate) fn follow(text: &str, fix: &str) -> Option<String> {
     let mut lines = Vec::from_iter(text.lines());
     let number = |after: &str, word: usize| after.split([' ', ',']).nth(word)?.parse::<usize>().ok();
     let (order, rest) = fix.split_once('\n').unwrap_or((fix, ""));
@@ -77,7 +77,7 @@ fn each_fix_for_frontmatter_works_the_first_time() {
 }
 
 #[track_caller]
-fn assert_says(report: &Value, code: &str, words: &str) {
+pub(crate) fn assert_says(report: &Value, code: &str, words: &str) {
     let found = finding(report, code);
     let said = format!("{} {}", found["message"].as_str().unwrap(), found["fix"].as_str().unwrap());
     assert!(said.contains(words), "{}: {said}", report["target"]);

@@ -3,9 +3,11 @@
 mod advice;
 mod amplification;
 mod archives;
+mod causes;
 mod changes;
 mod clients;
 mod corrections;
+mod fixes;
 mod habits;
 mod indexes;
 mod mcp;

@@ -7,7 +7,9 @@ use super::*;
 
 fn folder(name: &str, skill: &Skill) -> SkillFolder {
     let mut folder = SkillFolder::new(name, name);
-    skill.all_files().into_iter().for_each(|(path, bytes)| folder.add(&path, bytes, path.ends_with(".sh")));
+    for (path, bytes) in skill.all_files() {
+        folder.add(&path, bytes, path.ends_with(".sh"));
+    }
     folder
 }
 

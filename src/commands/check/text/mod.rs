@@ -32,7 +32,7 @@ pub(super) fn write(out: &mut impl Write, report: &Report, options: TextOptions)
     let mut printer = Printer { out, report, options };
     printer.verdict()?;
     findings::write(&mut printer.out, report, &|url| location(subject, url), is_verbose)?;
-    skills::write(&mut printer.out, &report.skills, is_verbose)?;
+    skills::write(&mut printer.out, &report.skills, !matches!(subject, Subject::Skills), is_verbose)?;
     printer.correction()?;
     printer.requests()?;
     writeln!(printer.out)

@@ -13,19 +13,21 @@ use crate::terminal::plain;
 const KINDS_SHOWN: usize = 15;
 const ROWS_SHOWN: usize = 20;
 
-pub(super) fn write(out: &mut impl Write, skills: &[Skill], is_verbose: bool) -> io::Result<()> {
+/// Skills in a folder are not `is_published`, so they have no source and no digest to show.
+pub(super) fn write(out: &mut impl Write, skills: &[Skill], is_published: bool, is_verbose: bool) -> io::Result<()> {
     let Some(width) = skills.iter().map(|skill| plain(&skill.name).chars().count().clamp(5, 40)).max() else {
         return Ok(());
     };
     let clients: String = Client::ALL.iter().map(|client| format!("{client:12}")).collect();
-    writeln!(out, "\n{BOLD}{:width$}  {:14}{:11}{}{BOLD:#}", "skill", "source", "digest", clients.trim_end())?;
+    let origin = if is_published { format!("{:14}{:11}", "source", "digest") } else { String::new() };
+    writeln!(out, "\n{BOLD}{:width$}  {origin}{}{BOLD:#}", "skill", clients.trim_end())?;
     let kinds = grouped(skills, |skill| (skill.source, skill.digest, &skill.clients, reasons(skill, is_verbose)));
     let (shown, rest) = shortened(&kinds, KINDS_SHOWN, is_verbose);
     // If a client never reads a source, that reason is printed once, and not for each skill.
     let mut said_once = BTreeSet::new();
     for alike in shown {
         let (rows, more) = shortened(alike, ROWS_SHOWN, is_verbose);
-        rows.iter().try_for_each(|skill| row(out, skill, width))?;
+        rows.iter().try_for_each(|skill| row(out, skill, width, is_published))?;
         if !more.is_empty() {
             writeln!(out, "{}", and_more(more.len()))?;
         }
@@ -51,7 +53,7 @@ fn reasons(skill: &Skill, is_verbose: bool) -> Vec<(&Client, &String)> {
         .collect()
 }
 
-fn row(out: &mut impl Write, skill: &Skill, width: usize) -> io::Result<()> {
+fn row(out: &mut impl Write, skill: &Skill, width: usize, is_published: bool) -> io::Result<()> {
     let style = match skill.digest {
         DigestVerdict::Verified => GREEN,
         DigestVerdict::Mismatch => RED,
@@ -59,5 +61,6 @@ fn row(out: &mut impl Write, skill: &Skill, width: usize) -> io::Result<()> {
     };
     let verdicts: String = skill.clients.values().map(|verdict| format!("{verdict:12}")).collect();
     let name = plain(&skill.name);
-    writeln!(out, "{name:width$}  {:14}{style}{:11}{style:#}{}", skill.source, skill.digest, verdicts.trim_end())
+    let origin = format!("{:14}{style}{:11}{style:#}", skill.source, skill.digest);
+    writeln!(out, "{name:width$}  {}{}", if is_published { &origin } else { "" }, verdicts.trim_end())
 }

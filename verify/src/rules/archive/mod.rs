@@ -16,6 +16,7 @@ use super::archive_format::ArchiveFormat;
 use super::budget::Budget;
 use super::contents::{Contents, MAX_TEXT_BYTES, SKILL_MD};
 use super::registry::{ARCHIVE_NO_SKILL_MD, ARCHIVE_UNREADABLE, ARCHIVE_UNSAFE};
+use super::secrets::secret_in;
 use super::wording::{clip, quote, some_of};
 use crate::model::{Body, Finding, Sha256, SkillFile};
 
@@ -37,7 +38,12 @@ struct Inspection<'a> {
 
 pub(super) fn inspect(body: &Body, budget: &mut Budget) -> (Contents, Vec<Finding>) {
     let Some(container) = ArchiveFormat::of(&body.bytes) else {
-        return (Contents::default(), vec![unreadable(what_else(&body.bytes))]);
+        let finding = unreadable(what_else(&body.bytes));
+        let is_skill_md = body.bytes.starts_with(b"---");
+        return (
+            Contents::default(),
+            vec![if is_skill_md { finding.with_fix("Write \"type\": \"skill-md\".") } else { finding }],
+        );
     };
     let max_members = budget.limits.archive_members;
     let mut inspection = Inspection {
@@ -121,7 +127,14 @@ impl Inspection<'_> {
                 self.contents.has_links = true;
                 self.links.add(&path, target, matches!(member.kind, MemberKind::HardLink(_)))?;
                 let body = Body::new(format!("link to {target}"));
-                self.keep(SkillFile { path, sha256: body.sha256, size: 0, executable: false, text: Some(body.bytes) });
+                self.keep(SkillFile {
+                    path,
+                    sha256: body.sha256,
+                    size: 0,
+                    executable: false,
+                    text: Some(body.bytes),
+                    secret: None,
+                });
             }
             MemberKind::File => self.read_file(path, member)?,
         }
@@ -155,8 +168,9 @@ impl Inspection<'_> {
                 _ => is_text && self.budget.texts.take(size),
             };
         let sha256 = Sha256::from(<[u8; 32]>::from(hasher.finalize()));
+        let secret = secret_in(&path, &start);
         let text = is_kept.then(|| Bytes::from(start));
-        self.keep(SkillFile { path, sha256, size, executable: member.is_executable, text });
+        self.keep(SkillFile { path, sha256, size, executable: member.is_executable, text, secret });
         Ok(())
     }
 
@@ -196,7 +210,7 @@ impl Inspection<'_> {
                 "bytes for SKILL.md (--max-skill-size), or of 32 MiB for all of a site's SKILL.md files",
             )
         };
-        file.kept_bytes().cloned().ok_or_else(too_large).map(Some)
+        file.text.clone().ok_or_else(too_large).map(Some)
     }
 
     fn no_skill_md(&self) -> Finding {

@@ -1,6 +1,7 @@
 //! The verdict on skills served over MCP (SEP-2640), and on the dialects that came before it.
 
 mod discovery;
+mod hosting;
 mod manifest;
 mod reply;
 mod skill;
@@ -75,6 +76,11 @@ pub(super) fn judge(
                 .finding("It declares the Skills extension under `experimental`, where hosts do not look for it.");
             listing.findings.push(finding.with_fix(format!("Declare `{EXTENSION}` under `capabilities.extensions`.")));
         }
+        let refusal = hosting::refused_host(conversation).filter(|_| handshake.is_none());
+        if refusal.is_some() {
+            listing.failure = Some(FailureKind::ServerError.because("it refuses the Host header"));
+        }
+        listing.findings.extend(hosting::insecure_redirect(conversation));
         let names_a_skill = listing.manifests.iter().any(|manifest| !manifest.name.trim().is_empty());
         let status = match &listing.failure {
             _ if names_a_skill => EndpointStatus::ServesSkills,
@@ -91,7 +97,9 @@ pub(super) fn judge(
                 _ => Status::Absent,
             };
         }
-        listing.findings.extend(listing.failure.map(|failure| failure.finding("the MCP server's list of skills")));
+        listing
+            .findings
+            .extend(refusal.or(listing.failure.map(|failure| failure.finding("the MCP server's list of skills"))));
         report.findings.extend(listing.findings.into_iter().map(|f| f.within(Source::Mcp).at(&conversation.endpoint)));
         report.mcp.push(Endpoint {
             endpoint: conversation.endpoint.clone(),

@@ -10,7 +10,7 @@ use crate::model::{Body, Conversation, DigestVerdict, FailureKind, Finding, Sour
 use crate::rules::budget::Budget;
 use crate::rules::contents::{Contents, SKILL_MD};
 use crate::rules::examined::ExaminedSkill;
-use crate::rules::mismatch::{Mismatch, ServedDigest};
+use crate::rules::mismatch::{Delivery, Mismatch, ServedDigest};
 use crate::rules::registry::*;
 use crate::rules::wording::{clip, some_of};
 use crate::rules::yaml::is_same_but_for_type;
@@ -144,6 +144,7 @@ fn discrepancy(
                 was_served_earlier,
                 wrong_file: None,
                 is_skill_md: resource.path == SKILL_MD,
+                delivery: Delivery::default(),
             }
             .finding(&what),
         );

@@ -98,7 +98,7 @@ fn is_shipped(path: &str, files: &BTreeMap<&str, &SkillFile>) -> bool {
 fn lacks_the_bit(file: &SkillFile) -> bool {
     // By its name alone, as `scripts/` also holds templates and data.
     let name = file.path.rsplit('/').next().unwrap_or_default();
-    !file.executable && is_script(name, false, file.kept_bytes().map_or(&[], |bytes| bytes))
+    !file.executable && is_script(name, false, file.text.as_ref().map_or(&[], |bytes| bytes))
 }
 
 /// A file that was probably meant: one of the same name, in any letter case or folder.

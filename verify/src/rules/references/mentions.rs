@@ -3,7 +3,9 @@
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 
 use super::paths::{command, html_links, link_path, named_path};
-use super::prose::{Cue, asks_to_run, cue, is_about_elsewhere, is_made_later, is_placed_elsewhere, sentence_around};
+use super::prose::{
+    Cue, asks_to_run, cue, is_about_elsewhere, is_made_later, is_placed_elsewhere, is_rejected, sentence_around,
+};
 
 const SHELLS: [&str; 6] = ["", "sh", "bash", "shell", "zsh", "console"];
 
@@ -97,6 +99,11 @@ pub(super) fn mentions(markdown: &str) -> Vec<Mention> {
                 | TagEnd::TableRow
                 | TagEnd::TableHead,
             ) => {
+                let counterexamples = Vec::from_iter(
+                    pending.iter().filter(|it| it.is_counterexample(&prose)).map(PathCandidate::file_name).take(20),
+                );
+                // A rule on how to write paths gives one file in a right and a wrong spelling.
+                pending.retain(|it| it.markup == Markup::Link || !counterexamples.contains(&it.file_name()));
                 found.extend(pending.drain(..).flat_map(|pending| pending.classify(&prose)));
                 prose.clear();
             }
@@ -107,6 +114,14 @@ pub(super) fn mentions(markdown: &str) -> Vec<Mention> {
 }
 
 impl PathCandidate {
+    fn file_name(&self) -> String {
+        self.text.rsplit(['/', '\\']).next().unwrap_or_default().to_owned()
+    }
+
+    fn is_counterexample(&self, prose: &str) -> bool {
+        self.markup == Markup::Code && self.text.contains(['/', '\\']) && is_rejected(sentence_around(prose, self.at).0)
+    }
+
     fn classify(self, prose: &str) -> Vec<Mention> {
         let path = if self.markup == Markup::Link { link_path(&self.text) } else { named_path(&self.text) };
         let run = command(&self.text, false).filter(|_| self.markup == Markup::Code);
@@ -159,6 +174,7 @@ mod tests {
             ),
             ("Run scripts/fetch_all.py (see references/a.md).", "scripts/fetch_all.py references/a.md"),
             ("[a]({baseDir}/references/a.md), and read `${CLAUDE_SKILL_DIR}/forms/b.md`", "references/a.md forms/b.md"),
+            ("Run `scripts/depth.py`, never `scripts/old.py`.", "scripts/depth.py"),
             ("To write a report, see `assets/report.md`.", "assets/report.md"),
             ("[up](../shared/a.md) and [all](references/)", "../shared/a.md references/"),
         ] {
@@ -180,6 +196,10 @@ mod tests {
             "Save notes to [notes](references/notes.md). [The log](log.md) will be created.\n\n<!--\n<img src=\"assets/a.png\">\n-->",
             "Most tools keep scripts/build.sh short. See https://a.test/references/a.md and/or ask.",
             "A `references/schema.md` file would help.",
+            "See `tides`'s `references/ports.md`. Ask `winds`: its `references/scale.md` has more.",
+            "Keep paths short. Use `scripts/gauge.py`, never `group/name/scripts/gauge.py`.",
+            "Use `references/ports.md` rather than `references\\ports.md`. Good: `references/tides.md`",
+            "Run `scripts/something.py` or `scripts/my_script.py`.",
         ] {
             assert_eq!(needed(markdown), "", "{markdown}");
         }

@@ -7,7 +7,21 @@ const USUAL_FOLDERS: [&str; 4] = ["references/", "reference/", "scripts/", "asse
 const INTERPRETERS: [&str; 11] =
     ["python", "python3", "bash", "sh", "node", "uv", "run", "ruby", "deno", "bun", "source"];
 const DOMAIN_ENDINGS: [&str; 10] = ["com", "org", "net", "io", "dev", "ai", "app", "co", "edu", "gov"];
-const PLACEHOLDER_NAMES: [&str; 9] = ["foo", "bar", "x", "xxx", "name", "file", "filename", "path", "topic"];
+const PLACEHOLDER_NAMES: [&str; 13] = [
+    "thing",
+    "something",
+    "my_script",
+    "my-script",
+    "foo",
+    "bar",
+    "x",
+    "xxx",
+    "name",
+    "file",
+    "filename",
+    "path",
+    "topic",
+];
 /// What agents replace with the folder of the installed skill.
 const OWN_FOLDER: [&str; 5] =
     ["{baseDir}/", "${CLAUDE_SKILL_DIR}/", "$CLAUDE_SKILL_DIR/", "${SKILL_DIR}/", "$SKILL_DIR/"];

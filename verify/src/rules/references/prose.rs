@@ -50,7 +50,9 @@ const STATING: [&str; 12] = [
     "conform",
 ];
 /// The sentence is about an example, about the user's own files, or about a file that may not be there.
-const ELSEWHERE: [&str; 20] = [
+const ELSEWHERE: [&str; 22] = [
+    "good",
+    "bad",
     "e.g",
     "eg",
     "example",
@@ -117,9 +119,10 @@ pub(super) fn cue(before: &str) -> Cue {
     words(before).rev().find_map(cue_of).unwrap_or(Cue::None)
 }
 
-/// "A PATH file" is any such file, not the skill's own.
+/// "A PATH file" is any such file, and "`other`'s PATH" is another skill's. Code spans are no part of `text`.
 pub(super) fn is_about_elsewhere(text: &str) -> bool {
-    words(text).any(|word| ELSEWHERE.contains(&&*word)) || words(text).next_back().is_some_and(|last| last == "a")
+    words(text).any(|word| ELSEWHERE.contains(&&*word))
+        || words(text).next_back().is_some_and(|last| ["a", "s", "its"].contains(&&*last))
 }
 
 /// Whether the words after a path say that it lies among the user's files, or may not be there.
@@ -137,6 +140,14 @@ pub(super) fn is_made_later(after: &str) -> bool {
         has_helper = true;
     }
     has_helper && next.next().is_some_and(|word| ["written", "created", "generated", "saved"].contains(&&*word))
+}
+
+/// Whether the words before a path are such as "never" and "instead of".
+pub(super) fn is_rejected(before: &str) -> bool {
+    words(before)
+        .rev()
+        .take(2)
+        .any(|word| ["never", "not", "avoid", "instead", "than", "bad", "wrong", "don't"].contains(&&*word))
 }
 
 pub(super) fn asks_to_run(before: &str) -> bool {

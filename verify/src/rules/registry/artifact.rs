@@ -8,7 +8,8 @@ rules! {
     ARTIFACT_MISSING = Rule::new("artifact-missing", Error, Level::Must, INDEX_FORMAT) {
         summary: "A listed file does not exist.",
         explanation: "Its URL answers 404 or 410, or an MCP server says that it has no such resource. Deploys often \
-            leave out dot-folders and `.md` files.",
+            leave out dot-folders and `.md` files. We also ask for the file at the addresses that its `url` may have \
+            been meant as.",
         fix: "Deploy the file at that URL, or correct the entry.",
     }
 
@@ -112,6 +113,15 @@ rules! {
         fix: "Follow the finding's own advice, or have `skillcensus build` write the files.",
     }
 
+    PRIVATE_FILE = Rule::new("private-file", Warning, Level::None, SECURITY) {
+        summary: "The skill publishes a credential, or a file that is private by its nature.",
+        explanation: "We know such a file by its name, as with `.git/`, `id_rsa` and `prod.env`, or by a private key or \
+            a token in its text. A placeholder does not count. We never quote the value, and a census neither shows \
+            nor searches the file's text. For `build` and `check --skills` this is an error.",
+        fix: "Revoke any credential, since anyone may have read it. Then publish the skill without it, and update the \
+            digest. `skillcensus build` packs no such file.",
+    }
+
     REFERENCE_OUTSIDE = Rule::new("reference-outside", Info, Level::None, SKILL_FORMAT) {
         summary: "SKILL.md links to a path outside the skill's folder.",
         explanation: "The link works in the publisher's repository, but only the folder is installed. A link to \
@@ -124,6 +134,26 @@ rules! {
         explanation: "The command fails with \"Permission denied\". Only an archive can carry the bit, and npm \
             `skills` drops it even then.",
         fix: "Name the interpreter in SKILL.md, as in `bash scripts/run.sh`.",
+    }
+
+    SCRIPT_CRLF = Rule::new("script-crlf", Info, Level::None, ARCHIVES) {
+        summary: "A shell script has Windows line endings.",
+        explanation: "A shell takes each carriage return for part of a command, so the script fails on Linux and macOS.",
+        fix: "Save it with LF line endings, and update the digest. `*.sh text eol=lf` in .gitattributes keeps it so.",
+    }
+
+    FILE_NAME_UNPORTABLE = Rule::new("file-name-unportable", Info, Level::None, ARCHIVES) {
+        summary: "A file has a name that Windows refuses, or cannot tell from another.",
+        explanation: "Windows allows none of `< > : \" | ? *`, no dot or space at the end, and no device name such as \
+            `aux` or `nul`. There and on macOS, two paths that differ only in letter case are one file.",
+        fix: "Rename the file, also where SKILL.md refers to it, and update the digest.",
+    }
+
+    INSTALL_PATH_ASSUMED = Rule::new("install-path-assumed", Info, Level::None, SKILL_FORMAT) {
+        summary: "SKILL.md reaches its own files through one agent's folder.",
+        explanation: "A path such as `~/.claude/skills/NAME/scripts/run.py` fails when the skill is installed in a \
+            project, or for another agent.",
+        fix: "Give the path relative to the skill's folder, as in `scripts/run.py`, and update the digest.",
     }
 
     BINARY_AS_TEXT = Rule::new("binary-as-text", Info, Level::None, ARCHIVES) {

@@ -35,6 +35,11 @@ pub const fn explain_cause(cause: Cause) -> (&'static str, &'static str) {
         Cause::OtherEntry => {
             ("The digest belongs to another entry's artifact.", "Check that each entry's url and digest go together.")
         }
+        Cause::VariesByRequest => (
+            "The bytes differ from one request to the next, so no digest can stay right.",
+            "Make the file once, in the build that computes its digest, and serve those bytes. An archive that is packed \
+             on request gets a new timestamp each time. `skillcensus build` writes reproducible ones.",
+        ),
         Cause::EarlierVersion => (
             "The digest fits bytes that an earlier scan saw here: the file changed, and the index did not.",
             "Compute the digest in the same build that publishes the file.",

@@ -59,9 +59,9 @@ rules! {
     }
 
     URL_INSECURE = Rule::new("url-insecure", Warning, Level::None, SECURITY) {
-        summary: "An artifact is fetched over plain HTTP.",
-        explanation: "The digest still protects the bytes, but the request can be read on the way, and browser clients \
-            refuse it.",
+        summary: "An artifact, an index or an MCP endpoint is reached over plain HTTP.",
+        explanation: "The request can be read on the way, and browser clients refuse it. A digest still protects an \
+            artifact, but nothing protects an index or an MCP server's replies.",
         fix: "Use an `https://` URL, or a path on the same origin.",
     }
 

@@ -23,7 +23,8 @@ rules! {
         summary: "robots.txt asks us not to fetch this.",
         explanation: "We obey the group for `skillcensus`, or else the one for `*`. On an origin reached only through \
             an entry's `url`, only a group that names us applies.",
-        fix: "Add `Allow: /.well-known/`, and any other path that your skills use, to that group.",
+        fix: "Remove the rule, or add to its group an `Allow` for your skills' path that is at least as long. The \
+            longest rule that matches wins.",
     }
 
     BOT_CHALLENGE = Rule::new("bot-challenge", Unobserved, Level::None, HTTP) {

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::hosting;
 use super::listing::{ListedFile, Role};
-use crate::model::{Body, DigestVerdict, Failure, FailureKind, Fetch, Finding, Response, Severity, Sha256};
+use crate::model::{Body, DigestVerdict, Failure, FailureKind, Fetch, Finding, Response, Severity, Sha256, WellKnown};
 use crate::rules::answer::media_type;
 use crate::rules::archive;
 use crate::rules::budget::Budget;
 use crate::rules::contents::Contents;
 use crate::rules::examined::ExaminedSkill;
-use crate::rules::mismatch::Mismatch;
+use crate::rules::mismatch::{Delivery, Mismatch};
 use crate::rules::registry::{ARTIFACT_MEDIA_TYPE, ARTIFACT_MISSING, FRONTMATTER_MISSING};
 use crate::rules::served::ServedFiles;
 use crate::rules::wording::{clip, quote};
@@ -21,6 +21,8 @@ const MAX_FILE_FINDINGS: usize = 10;
 
 pub(super) struct Artifacts<'a> {
     pub(super) fetched: &'a BTreeMap<String, Fetch>,
+    pub(super) seen: &'a WellKnown,
+    pub(super) is_index_cached: bool,
     /// Of every artifact that the index lists.
     pub(super) sibling_digests: HashSet<Sha256>,
     pub(super) earlier: &'a [ServedDigest],
@@ -123,7 +125,7 @@ impl<'a> Artifacts<'a> {
             Answer::Missing(status) => {
                 let message = format!("{} answers {status}.", clip(file.url.as_str(), 300));
                 let finding = ARTIFACT_MISSING.finding(message).expecting("200").but_found(&status.to_string());
-                return Err(hosting::explain_missing(finding, file).into());
+                return Err(finding.into());
             }
         };
         let body = response.body.as_ref().ok_or_else(not_asked)?;
@@ -142,6 +144,12 @@ impl<'a> Artifacts<'a> {
                     is_siblings: self.sibling_digests.contains(&declared),
                     was_served_earlier: self.earlier.contains(&(examined.skill.name.clone(), declared)),
                     is_skill_md: file.is_skill_md(),
+                    delivery: Delivery {
+                        varies: self.seen.clues.varying.contains(file.url.as_str()),
+                        is_cached: self.seen.clues.cached.contains(file.url.as_str()),
+                        is_index_cached: self.is_index_cached,
+                        is_shadowed: hosting::is_shadowed(&self.fetched[file.url.as_str()], self.seen),
+                    },
                     wrong_file: self.wrong_file(file, &examined.skill.name),
                 };
                 examined.serves_wrong_file |= !mismatch.is_mended_by_new_digest();
@@ -149,7 +157,7 @@ impl<'a> Artifacts<'a> {
             }
             None if is_catch_all_page(file, response) => {
                 let message = format!("{} answers with a web page, not with the file.", clip(file.url.as_str(), 300));
-                Err(hosting::explain_missing(ARTIFACT_MISSING.finding(message), file).into())
+                Err(ARTIFACT_MISSING.finding(message).into())
             }
             _ => Ok((response, body)),
         }

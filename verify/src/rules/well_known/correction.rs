@@ -228,7 +228,7 @@ impl CorrectionBuilder<'_> {
     fn url(&self, entry: &Entry, judged: &JudgedEntry) -> Option<String> {
         let written = entry.text_meant_as("url");
         let resolved = written.as_ref().and_then(|written| resolve(written, self.base).ok());
-        let url = judged.files.first().map(|file| file.url.clone()).or(resolved)?;
+        let url = judged.relocated.as_ref().or(judged.files.first()).map(|file| file.url.clone()).or(resolved)?;
         if judged.examined.finding_of(&REDIRECT_BASE).is_some() {
             return Some(url.into());
         }

@@ -7,9 +7,9 @@ use super::artifacts::Artifacts;
 use super::document::{Document, Entry};
 use super::fetched::FetchedIndex;
 use super::fields::{self, CorrectFields};
-use super::hosting;
 use super::listing::{EntryFiles, ListedFile, Role, digest_in, files_of};
-use crate::model::{Body, DigestVerdict, FailureKind, Finding, Format, Severity, Sha256};
+use super::{hosting, misplaced};
+use crate::model::{Body, Cause, DigestVerdict, FailureKind, Finding, Format, Severity, Sha256};
 use crate::rules::ArchiveFormat;
 use crate::rules::budget::Budget;
 use crate::rules::examined::ExaminedSkill;
@@ -26,6 +26,8 @@ pub(crate) struct JudgedEntry {
     pub(crate) artifact: Option<Body>,
     /// The entry lists more than `files`, past our limits.
     pub(super) is_cut_short: bool,
+    /// Where the first of `files` really is, if not where the entry says.
+    pub(super) relocated: Option<ListedFile>,
     pub(super) correct: CorrectFields,
 }
 
@@ -57,7 +59,10 @@ pub(super) fn judge(
     if let Some(first) = files.first() {
         skill_checks::check(&mut examined, first.url.as_str(), how_to_ship(first, document.format));
     }
-    let correct = correct(entry, &examined, files.first(), artifacts);
+    let relocated =
+        files.first().and_then(|file| misplaced::find(file, &examined.skill.name, &index.base, artifacts.fetched));
+    let correct = correct(entry, &examined, relocated.as_ref().or(files.first()), artifacts);
+    examined.serves_wrong_file &= relocated.is_none();
     // A hash under the wrong name or in the wrong form still says that these are not the publisher's bytes.
     let meant = fields::declared_loosely(entry).filter(|_| document.format == Format::Current);
     examined.contents.is_complete &= meant.is_none() || meant == examined.skill.actual_digest;
@@ -94,15 +99,27 @@ pub(super) fn judge(
     // What is wrong with the entry itself reads best before what is wrong with its files.
     let about_files = std::mem::take(&mut examined.findings);
     findings.into_iter().for_each(|finding| examined.report(finding.at(index.base.as_str())));
-    let explained = |finding: Finding| match finding.url.as_ref().and_then(|url| artifacts.fetched.get(url)) {
-        Some(fetch) if matches!(finding.severity, Severity::Error | Severity::Unobserved) => {
-            hosting::explain(finding, fetch)
+    let explained = |finding: Finding| {
+        let is_failure = matches!(finding.severity, Severity::Error | Severity::Unobserved);
+        let Some(fetch) = finding.url.as_ref().and_then(|url| artifacts.fetched.get(url)).filter(|_| is_failure) else {
+            return finding;
+        };
+        match files.first().filter(|first| first.url.as_str() == fetch.url).zip(relocated.as_ref()) {
+            Some((listed, real)) => misplaced::explain(finding, listed, real, correct.digest),
+            None => {
+                let file = files.iter().find(|file| file.url.as_str() == fetch.url);
+                let is_missing = finding.is(&ARTIFACT_MISSING) || finding.cause == Some(Cause::HtmlPage);
+                let finding = match file.filter(|_| is_missing) {
+                    Some(file) => hosting::explain_missing(finding, file, fetch, artifacts.seen),
+                    None => finding,
+                };
+                hosting::explain(finding, fetch)
+            }
         }
-        _ => finding,
     };
     examined.findings.extend(about_files.into_iter().map(explained));
     let artifact = files.first().and_then(|file| artifacts.body_of(file)).cloned();
-    JudgedEntry { examined, artifact, files, is_cut_short, correct }
+    JudgedEntry { examined, artifact, files, is_cut_short, relocated, correct }
 }
 
 fn how_to_ship(first: &ListedFile, format: Format) -> &'static str {
@@ -200,5 +217,5 @@ fn wrong_draft_digest(format: Format, entry: &Entry) -> Option<Finding> {
     let message = format!("The entry's digest is declared as {declared}, but its list of files gives {actual}.");
     let finding = DIGEST_MISMATCH.finding(message).expecting(&declared.to_string()).but_found(&actual.to_string());
     let fix = "Publish v0.2.0 instead, where the digest is that of one file.";
-    (actual != declared).then(|| Finding { cause: Some(crate::model::Cause::Unknown), ..finding.with_fix(fix) })
+    (actual != declared).then(|| Finding { cause: Some(Cause::Unknown), ..finding.with_fix(fix) })
 }

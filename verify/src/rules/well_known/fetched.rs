@@ -13,7 +13,7 @@ pub(crate) struct FetchedIndex<'a> {
     pub(super) response: &'a Response,
     pub(super) body: &'a Body,
     /// The URL after redirects.
-    pub(super) base: Url,
+    pub(crate) base: Url,
     pub(crate) document: Result<Document<'a>, Box<Finding>>,
     pub(super) limits: Limits,
 }

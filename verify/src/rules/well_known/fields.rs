@@ -135,7 +135,13 @@ fn files_problem(entry: &Entry) -> Option<Finding> {
                 quote(&folder)
             ),
         ),
-        None if lacks_skill_md => problems.insert(0, "it is not an array that includes \"SKILL.md\"".to_owned()),
+        None if lacks_skill_md => problems.insert(
+            0,
+            match in_other_case(entry) {
+                Some(path) => format!("it lists {}, and letter case matters: the name is \"SKILL.md\"", quote(&path)),
+                None => "it is not an array that includes \"SKILL.md\"".to_owned(),
+            },
+        ),
         _ => {}
     }
     let finding = FILES_INVALID.finding(format!("`files` cannot be used: {}.", some_of(&problems)));
@@ -143,6 +149,12 @@ fn files_problem(entry: &Entry) -> Option<Finding> {
         Some(fix) => finding.with_fix(fix),
         None => finding,
     })
+}
+
+/// How `files` spells SKILL.md, if only in another letter case.
+fn in_other_case(entry: &Entry) -> Option<String> {
+    let paths = entry.paths().filter(|paths| paths.iter().all(|path| path != SKILL_MD))?;
+    paths.into_iter().find(|path| path.eq_ignore_ascii_case(SKILL_MD))
 }
 
 /// The list to write instead, if each path can be traced to one inside the skill's folder.
@@ -164,8 +176,11 @@ fn mended_files(entry: &Entry) -> Option<String> {
     }
     let each_file =
         if folders.is_empty() { String::new() } else { format!(" Then add each file in {}.", some_of(&folders)) };
+    let rename =
+        in_other_case(entry).map(|path| format!(" If the file itself is named {path}, rename it to SKILL.md."));
+    let rename = rename.unwrap_or_default();
     Some(format!(
-        "Write \"files\": {}. Each path is relative to the skill's own folder.{each_file}",
+        "Write \"files\": {}. Each path is relative to the skill's own folder.{rename}{each_file}",
         Value::from(paths)
     ))
 }

@@ -1,9 +1,10 @@
 //! Habits of web hosts that hide a file which its publisher has deployed, or hide that it is missing.
 
 use super::listing::{ListedFile, Role};
-use crate::model::{Fetch, Finding, Response};
+use crate::model::{Fetch, Finding, Response, WellKnown};
 use crate::rules::answer::media_type;
-use crate::rules::registry::ACCESS_DENIED;
+use crate::rules::mismatch::FIX_FOR_SHADOWED;
+use crate::rules::registry::{ACCESS_DENIED, ARTIFACT_MISSING};
 
 pub(crate) const KEEP_DOT_FOLDERS: &str = "Many hosts and deploy tools leave out a folder whose name starts with a dot: GitHub \
     Pages needs an empty .nojekyll file at the site's root, and a CI job that uploads the site must include hidden files.";
@@ -35,22 +36,62 @@ pub(super) fn explain(finding: Finding, fetch: &Fetch) -> Finding {
     }
 }
 
-fn is_xml(response: &Response) -> bool {
+pub(super) fn is_xml(response: &Response) -> bool {
     media_type(response).is_some_and(|kind| matches!(&*kind, "application/xml" | "text/xml"))
 }
 
-/// Adds to a finding that a listed file is not there what its path suggests.
-pub(super) fn explain_missing(finding: Finding, file: &ListedFile) -> Finding {
-    let hint = match &file.role {
-        Role::File(path) if path.split('/').any(|name| name.starts_with(['.', '_'])) => {
-            "Jekyll and many hosts leave out a name that starts with . or _, and GitHub Pages does unless it has a .nojekyll."
+/// Whether `.md` addresses are answered by a route of their own, which a static file of that name never gets past.
+pub(super) fn is_shadowed(fetch: &Fetch, seen: &WellKnown) -> bool {
+    let kind = |fetch: &Fetch| fetch.response().and_then(media_type);
+    let status = |fetch: &Fetch| fetch.response().map(|response| response.status);
+    let is_markdown = |fetch: &Fetch| kind(fetch).is_some_and(|kind| kind.contains("markdown"));
+    // The site answers for another missing file, the other index, in some other way.
+    let other_miss = [&seen.old, &seen.current].into_iter().find(|index| status(index) == Some(404));
+    let has_own_404 = |fetch: &Fetch| {
+        status(fetch) == Some(404)
+            && (is_markdown(fetch)
+                || other_miss.is_some_and(|other| kind(other).as_deref() == Some("text/html"))
+                    && kind(fetch).as_deref() == Some("text/plain"))
+    };
+    let loses_its_ending =
+        fetch.url.strip_suffix(".md").is_some_and(|page| page == fetch.final_url().trim_end_matches('/'));
+    let is_on_the_site = |other: &Fetch| fetch.url.split('/').nth(2) == other.url.split('/').nth(2);
+    let answers_any = |made_up: &Fetch| is_on_the_site(made_up) && (is_markdown(made_up) || has_own_404(made_up));
+    fetch.url.ends_with(".md")
+        && (loses_its_ending
+            || is_on_the_site(&seen.current) && has_own_404(fetch)
+            || seen.made_up.as_ref().is_some_and(answers_any))
+}
+
+/// Adds to a finding that a listed file is not there what the host and the path suggest.
+pub(super) fn explain_missing(finding: Finding, file: &ListedFile, fetch: &Fetch, seen: &WellKnown) -> Finding {
+    let header = |name| fetch.response().and_then(|response| response.header(name)).unwrap_or_default();
+    let is_iis = header("server").starts_with("Microsoft-IIS") || header("x-powered-by") == "ASP.NET";
+    let ending = file.url.path().rsplit('/').next().and_then(|name| name.rsplit_once('.')).map(|(_, ending)| ending);
+    let type_for_iis = match ending {
+        Some("md") => Some("text/markdown"),
+        Some("py" | "sh" | "yml" | "yaml" | "toml" | "ps1" | "rb") => Some("text/plain"),
+        _ => None,
+    };
+    let path = if let Role::File(path) = &file.role { path } else { "an.archive" };
+    let hint = match ending.zip(type_for_iis) {
+        _ if is_shadowed(fetch, seen) => FIX_FOR_SHADOWED.to_owned(),
+        _ if !finding.is(&ARTIFACT_MISSING) => return finding,
+        Some((ending, kind)) if is_iis => format!(
+            "IIS also answers 404 for an ending that has no MIME type. If the file is deployed, add this to \
+             <staticContent> in web.config: <mimeMap fileExtension=\".{ending}\" mimeType=\"{kind}\" />"
+        ),
+        _ if path.split('/').any(|name| name.starts_with(['.', '_'])) => {
+            "Jekyll and many hosts leave out a name that starts with . or _, and GitHub Pages does unless it has a .nojekyll.".to_owned()
         }
-        Role::File(path) if !path.rsplit('/').next().is_some_and(|name| name.contains('.')) => {
-            "If that is a folder, list each file in it instead, as clients cannot fetch a folder."
+        _ if !path.rsplit('/').next().is_some_and(|name| name.contains('.')) => {
+            "If that is a folder, list each file in it instead, as clients cannot fetch a folder.".to_owned()
         }
-        _ if file.url.path().ends_with(".md") => {
-            "A site generator may have turned it into HTML: have it copied unchanged, which on GitHub Pages takes a .nojekyll."
+        Some(("md", _)) if header("server") == "GitHub.com" => {
+            "GitHub Pages turns Markdown into HTML unless the site's root has an empty .nojekyll.".to_owned()
         }
+        Some(("md", _)) => "If it is in your sources, see that the build copies .md files unchanged, that no route for *.md \
+            answers first, and that the server has a media type for .md.".to_owned(),
         _ => return finding,
     };
     Finding { fix: format!("{} {hint}", finding.fix), ..finding }

@@ -62,8 +62,15 @@ impl<'a> FetchedIndex<'a> {
             Answer::Unobserved(failure) => Some(failure),
         });
         let names = document.entries.iter().filter_map(|entry| entry.text("name")).collect();
-        let mut artifacts =
-            Artifacts { fetched: &seen.artifacts, sibling_digests: HashSet::new(), earlier, names, unconfirmed };
+        let mut artifacts = Artifacts {
+            fetched: &seen.artifacts,
+            seen,
+            is_index_cached: seen.clues.cached.contains(&self.fetch.url),
+            sibling_digests: HashSet::new(),
+            earlier,
+            names,
+            unconfirmed,
+        };
         // Only an entry with a digest can be mistaken for its sibling, so a long legacy index is spared this.
         if document.format != Format::Legacy {
             let bodies = self.listing(None).filter_map(|(files, _)| artifacts.body_of(files.first()?));

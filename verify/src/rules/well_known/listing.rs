@@ -26,6 +26,8 @@ pub(crate) struct ListedFile {
     pub(crate) digest: Option<Sha256>,
     /// Whether the entry's `type` is missing or unknown.
     pub(super) is_role_guessed: bool,
+    /// Whether the entry gives its `url`, as opposed to a path in `files`.
+    pub(super) has_own_url: bool,
 }
 
 impl ListedFile {
@@ -52,7 +54,13 @@ pub(super) fn locate(entry: &Entry, format: Format, base: &Url, most: usize) -> 
         let url = entry.text_meant_as("url").and_then(|url| resolve(&url, base).ok());
         let is_role_guessed = !matches!(entry.text("type").as_deref(), Some("skill-md" | "archive"));
         let digest = digest_in(entry.fields.get("digest"));
-        let files = Vec::from_iter(url.map(|url| ListedFile { role: role(entry, &url), digest, url, is_role_guessed }));
+        let files = Vec::from_iter(url.map(|url| ListedFile {
+            role: role(entry, &url),
+            digest,
+            url,
+            is_role_guessed,
+            has_own_url: true,
+        }));
         return EntryFiles { files, ..EntryFiles::default() };
     }
     let Some(folder) = entry.text("name").and_then(|name| folder_of(&name, base)) else { return EntryFiles::default() };
@@ -63,13 +71,20 @@ pub(super) fn locate(entry: &Entry, format: Format, base: &Url, most: usize) -> 
     if repeated_folder(entry).is_some() {
         valid.clear();
     }
-    valid.sort_by(|(a, _), (b, _)| (a != SKILL_MD, a).cmp(&(b != SKILL_MD, b)));
+    let rank = |path: &String| (path != SKILL_MD, !path.eq_ignore_ascii_case(SKILL_MD));
+    valid.sort_by(|(a, _), (b, _)| (rank(a), a).cmp(&(rank(b), b)));
     let valid_count = valid.len();
     let in_folder = |(path, digest): (String, _)| {
         let mut url = folder.clone();
         url.path_segments_mut().ok()?.extend(path.split('/'));
         let is_short = url.as_str().len() <= MAX_URL_BYTES;
-        is_short.then_some(ListedFile { url, role: Role::File(path), digest, is_role_guessed: false })
+        is_short.then_some(ListedFile {
+            url,
+            role: Role::File(path),
+            digest,
+            is_role_guessed: false,
+            has_own_url: false,
+        })
     };
     let mut files = Vec::from_iter(valid.into_iter().take(most).filter_map(in_folder));
     let (has_invalid_path, is_cut_short) = (valid_count < count, files.len() < valid_count);
@@ -79,7 +94,13 @@ pub(super) fn locate(entry: &Entry, format: Format, base: &Url, most: usize) -> 
         entry.fields.get("package").filter(|_| format == Format::FebruaryDraft).and_then(|json| json.object());
     files.extend(package.and_then(|package| {
         let url = resolve(&package.get("url")?.text()?, base).ok()?;
-        Some(ListedFile { url, role: Role::Archive, digest: digest_in(package.get("digest")), is_role_guessed: false })
+        Some(ListedFile {
+            url,
+            role: Role::Archive,
+            digest: digest_in(package.get("digest")),
+            is_role_guessed: false,
+            has_own_url: true,
+        })
     }));
     EntryFiles { files, has_invalid_path, is_cut_short }
 }

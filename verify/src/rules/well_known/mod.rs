@@ -10,6 +10,7 @@ mod hosting;
 mod index;
 mod json;
 mod listing;
+pub(crate) mod misplaced;
 mod platform;
 mod recognition;
 mod syntax;
@@ -103,6 +104,10 @@ fn failure_of(fetch: &Fetch) -> Option<Failure> {
     if let Answer::Unobserved(failure) = answer(fetch) { Some(failure) } else { None }
 }
 
+fn robots_rule(fetch: &Fetch) -> Option<&str> {
+    fetch.failure()?.robots_rule.as_deref()
+}
+
 /// Why a path gave no index, unless it plainly has none. One cause for both paths is reported once.
 fn explain_absences(seen: &WellKnown, robots: Option<&Fetch>, is_index: [bool; 2]) -> Vec<Finding> {
     let is_index_nowhere = is_index == [false; 2];
@@ -124,7 +129,9 @@ fn explain_absences(seen: &WellKnown, robots: Option<&Fetch>, is_index: [bool; 2
     let explain =
         |fetch, what, is_index| explain(fetch, what, is_index).map(|finding| hosting::explain(finding, fetch));
     match (explain(&seen.current, "the index", is_index[0]), explain(&seen.old, "the legacy index", is_index[1])) {
-        (Some(current), Some(old)) if current.code == old.code => {
+        (Some(current), Some(old))
+            if current.code == old.code && robots_rule(&seen.current) == robots_rule(&seen.old) =>
+        {
             vec![hosting::explain_refusal(current, &seen.current, robots)]
         }
         (current, old) => {

@@ -1,12 +1,19 @@
 //! What `build` writes, and what it leaves alone.
 
+mod layouts;
+mod private;
+
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::process::Stdio;
+
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
 
 use testweb::build::Skill;
-use testweb::samples::{gist, knots};
+use testweb::samples::{gist, items, knots};
 
-use crate::support::{Project, tides_with_files};
+use crate::support::{Project, skillcensus, tides_with_files};
 
 const BUILD: &str = "build skills --out public";
 const INDEX: &str = "public/.well-known/agent-skills/index.json";
@@ -125,4 +132,47 @@ fn a_site_inside_the_skills_own_folder_is_not_packed() {
     let project = Project::with(&[tides_with_files()]);
     project.run("build skills/tides --out skills/tides/site").ok();
     project.run("build skills/tides --out skills/tides/site --check").ok();
+}
+
+#[test]
+fn the_legacy_version_changes_with_any_file() {
+    let version = |notes: &str| {
+        let project = Project::with(&[knots().file("notes.md", notes)]);
+        project.run(&format!("{BUILD} --legacy")).ok();
+        let index = fs::read_to_string(project.path("public/.well-known/skills/index.json")).unwrap();
+        index.parse::<serde_json::Value>().unwrap()["skills"][0]["version"].as_str().unwrap().to_owned()
+    };
+    assert_eq!(version("One."), version("One."));
+    assert_ne!(version("One."), version("Two."));
+}
+
+#[test]
+fn a_build_that_is_stopped_leaves_one_whole_site_and_no_staging_folder() {
+    for signal in [Signal::SIGINT, Signal::SIGTERM, Signal::SIGKILL] {
+        let project = Project::with(&[knots()]);
+        project.run(&format!("{BUILD} --legacy")).ok();
+        let old = project.files("public");
+        project.add(&(0..1500).fold(knots(), |skill, number| skill.file(&format!("{number}.txt"), "A.")));
+        let mut build = skillcensus();
+        build.current_dir(project.path("")).args(BUILD.split(' ')).arg("--legacy");
+        let mut child = build.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let staging = project.path("public/.well-known/.skillcensus-staging");
+        while child.try_wait().unwrap().is_none() {
+            if staging.exists() {
+                kill(Pid::from_raw(child.id() as i32), signal).unwrap();
+                break;
+            }
+            std::thread::yield_now();
+        }
+        let status = child.wait().unwrap();
+        // Nothing can catch SIGKILL, so there the next build clears up.
+        if signal == Signal::SIGKILL {
+            project.run(&format!("{BUILD} --legacy")).ok();
+        }
+        assert!(!staging.exists(), "{signal}");
+        match status.code() {
+            Some(130) => assert!(project.files("public") == old, "{signal}"),
+            _ => drop(project.run(&format!("{BUILD} --legacy --check")).ok()),
+        }
+    }
 }
