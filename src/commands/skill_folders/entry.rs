@@ -6,7 +6,7 @@ use std::{fs, io};
 use anyhow::Context;
 
 #[derive(Clone)]
-pub(super) struct Entry {
+pub(super) struct DiskEntry {
     /// Starts with the folder as the user typed it.
     pub(super) path: PathBuf,
     /// From that folder.
@@ -18,7 +18,7 @@ pub(super) struct Entry {
     pub(super) is_dir: bool,
 }
 
-impl Entry {
+impl DiskEntry {
     pub(super) fn root(folder: &Path) -> anyhow::Result<Self> {
         let target = folder.canonicalize().with_context(|| format!("cannot read {}", folder.display()))?;
         Ok(Self { path: folder.to_owned(), relative: PathBuf::new(), location: target.clone(), target, is_dir: true })

@@ -6,15 +6,24 @@ use anyhow::{Context, ensure};
 use skillcensus_verify::model::Limits;
 use skillcensus_verify::publish::SkillFolder;
 
-use super::entry::Entry;
-use super::filter::Filter;
+use super::entry::DiskEntry;
+use super::filter::FileFilter;
 
-pub(super) fn read_skills(folders: &[Entry], filter: &mut Filter, limits: Limits) -> anyhow::Result<Vec<SkillFolder>> {
+pub(super) fn read_skills(
+    folders: &[DiskEntry],
+    filter: &mut FileFilter,
+    limits: Limits,
+) -> anyhow::Result<Vec<SkillFolder>> {
     let mut total_bytes = 0;
     folders.iter().map(|folder| read_skill(folder, filter, limits, &mut total_bytes)).collect()
 }
 
-fn read_skill(own: &Entry, filter: &mut Filter, limits: Limits, total_bytes: &mut u64) -> anyhow::Result<SkillFolder> {
+fn read_skill(
+    own: &DiskEntry,
+    filter: &mut FileFilter,
+    limits: Limits,
+    total_bytes: &mut u64,
+) -> anyhow::Result<SkillFolder> {
     let mut skill = SkillFolder::new(&own.name(), &own.path.to_string_lossy());
     // Each folder to read, with its path in the skill and the real folders that lead to it.
     let mut ahead = vec![(own.clone(), String::new(), vec![own.target.clone()])];

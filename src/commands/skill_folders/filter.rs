@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use skillcensus_verify::publish::is_junk;
 
-use super::entry::Entry;
+use super::entry::DiskEntry;
 use super::gitignore::GitIgnores;
-use super::patterns::Patterns;
+use super::patterns::PathPatterns;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Omission {
@@ -22,18 +22,23 @@ pub(super) enum Omission {
     Output,
 }
 
-pub(super) struct Filter {
+pub(super) struct FileFilter {
     pub(super) root: PathBuf,
-    pub(super) exclude: Patterns,
-    pub(super) include: Patterns,
+    pub(super) exclude: PathPatterns,
+    pub(super) include: PathPatterns,
     git: GitIgnores,
     /// Real folders of which nothing may be packed, by whatever path it is reached.
     withheld: HashMap<PathBuf, Omission>,
     pub(super) left_out: BTreeMap<Omission, BTreeSet<PathBuf>>,
 }
 
-impl Filter {
-    pub(super) fn new(root: &Entry, output: &[PathBuf], exclude: Patterns, include: Patterns) -> anyhow::Result<Self> {
+impl FileFilter {
+    pub(super) fn new(
+        root: &DiskEntry,
+        output: &[PathBuf],
+        exclude: PathPatterns,
+        include: PathPatterns,
+    ) -> anyhow::Result<Self> {
         let root = root.target.clone();
         let output = output.iter().filter_map(|path| path.canonicalize().ok()).filter(|path| *path != root);
         let withheld = output.map(|path| (path, Omission::Output)).collect();
@@ -41,7 +46,7 @@ impl Filter {
     }
 
     /// Why `entry` is left out. The folder that holds it must have passed. A link must pass, and so must its target.
-    pub(super) fn omission(&mut self, entry: &Entry) -> anyhow::Result<Option<Omission>> {
+    pub(super) fn omission(&mut self, entry: &DiskEntry) -> anyhow::Result<Option<Omission>> {
         let is_included = self.include.matches(&entry.relative, entry.is_dir);
         let mut omission = self.judge(&entry.location, &entry.relative, entry.is_dir, is_included)?;
         // A link's target, and each folder above it that does not also hold the link.
@@ -79,12 +84,12 @@ impl Filter {
         })
     }
 
-    pub(super) fn note(&mut self, omission: Omission, entry: &Entry) {
+    pub(super) fn note(&mut self, omission: Omission, entry: &DiskEntry) {
         self.left_out.entry(omission).or_default().insert(entry.path.clone());
     }
 
     /// Leaves a skill out, and keeps its files out of every other skill.
-    pub(super) fn withhold(&mut self, omission: Omission, skill: &Entry) {
+    pub(super) fn withhold(&mut self, omission: Omission, skill: &DiskEntry) {
         self.note(omission, skill);
         self.withheld.insert(skill.target.clone(), omission);
     }

@@ -13,7 +13,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
 const ANY_NAME: &str = "skillcensus-any-name";
 
 /// The patterns that one folder adds.
-struct Layer {
+struct IgnoreLayer {
     own: Gitignore,
     /// At the top of a repository: the user's global patterns, then `.git/info/exclude`.
     repository: Option<Gitignore>,
@@ -23,7 +23,7 @@ pub(super) struct GitIgnores {
     /// The folder that the user named, if it is itself ignored. Patterns that cover all of it do not count inside it.
     exempt: Option<PathBuf>,
     /// By folder, and by whether the exemption applies.
-    layers: HashMap<(PathBuf, bool), Layer>,
+    layers: HashMap<(PathBuf, bool), IgnoreLayer>,
 }
 
 impl GitIgnores {
@@ -45,7 +45,7 @@ impl GitIgnores {
             let exempt = exempt.filter(|root| root.starts_with(folder));
             let layer = match self.layers.entry((folder.to_owned(), exempt.is_some())) {
                 Occupied(known) => known.into_mut(),
-                Vacant(new) => new.insert(Layer::read(folder, exempt)?),
+                Vacant(new) => new.insert(IgnoreLayer::read(folder, exempt)?),
             };
             let mut matches = [&layer.own].into_iter().chain(&layer.repository).map(|it| it.matched(path, is_dir));
             match matches.find(|found| !found.is_none()) {
@@ -58,7 +58,7 @@ impl GitIgnores {
     }
 }
 
-impl Layer {
+impl IgnoreLayer {
     fn read(folder: &Path, exempt: Option<&Path>) -> anyhow::Result<Self> {
         let repository = git_folder(folder).map(|git| {
             compile(folder, gitconfig_excludes_path().into_iter().chain([git.join("info/exclude")]), exempt)

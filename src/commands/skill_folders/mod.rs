@@ -12,9 +12,9 @@ mod summary;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use entry::Entry;
-use filter::Filter;
-use patterns::Patterns;
+use entry::DiskEntry;
+use filter::FileFilter;
+use patterns::PathPatterns;
 use skillcensus_verify::model::Limits;
 use skillcensus_verify::publish::SkillFolder;
 pub(super) use summary::write_contents;
@@ -45,9 +45,9 @@ impl SelectionArgs {
         limits: Limits,
         is_verbose: bool,
     ) -> anyhow::Result<Vec<SkillFolder>> {
-        let root = Entry::root(folder)?;
-        let (exclude, include) = (Patterns::new(&self.exclude, folder)?, Patterns::new(&self.include, folder)?);
-        let mut filter = Filter::new(&root, output, exclude, include)?;
+        let root = DiskEntry::root(folder)?;
+        let (exclude, include) = (PathPatterns::new(&self.exclude, folder)?, PathPatterns::new(&self.include, folder)?);
+        let mut filter = FileFilter::new(&root, output, exclude, include)?;
         let found = search::find_skills(&root, &mut filter)?;
         let skills = files::read_skills(&found.skills, &mut filter, limits)?;
         summary::write_omissions(&filter.left_out, &found.nested, is_verbose);

@@ -6,15 +6,15 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::terminal::WrongCall;
 
-struct Pattern {
+struct PathPattern {
     typed: String,
     matcher: Gitignore,
     is_used: bool,
 }
 
-pub(super) struct Patterns(Vec<Pattern>);
+pub(super) struct PathPatterns(Vec<PathPattern>);
 
-impl Patterns {
+impl PathPatterns {
     /// A pattern is read from `folder`, and also from the working folder, since that is how a shell completes a path.
     pub(super) fn new(typed: &[String], folder: &Path) -> anyhow::Result<Self> {
         let pattern = |typed: &String| {
@@ -27,7 +27,7 @@ impl Patterns {
             let mut builder = GitignoreBuilder::new(".");
             let added = lines.iter().try_for_each(|line| builder.add_line(None, line).map(drop));
             let matcher = added.and_then(|()| builder.build()).map_err(|error| WrongCall(error.to_string()))?;
-            anyhow::Ok(Pattern { typed: typed.clone(), matcher, is_used: false })
+            anyhow::Ok(PathPattern { typed: typed.clone(), matcher, is_used: false })
         };
         typed.iter().map(pattern).collect::<anyhow::Result<_>>().map(Self)
     }
@@ -45,7 +45,7 @@ impl Patterns {
         self.any(|pattern| pattern.typed == name)
     }
 
-    fn any(&mut self, test: impl Fn(&Pattern) -> bool) -> bool {
+    fn any(&mut self, test: impl Fn(&PathPattern) -> bool) -> bool {
         self.0.iter_mut().filter(|pattern| test(pattern)).map(|pattern| pattern.is_used = true).count() > 0
     }
 

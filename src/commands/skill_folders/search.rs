@@ -9,28 +9,28 @@ use anyhow::Context;
 use skillcensus_verify::model::{Limits, Sha256};
 use skillcensus_verify::publish::SkillHeader;
 
-use super::entry::Entry;
-use super::filter::{Filter, Omission};
+use super::entry::DiskEntry;
+use super::filter::{FileFilter, Omission};
 use super::layout::{Placement, RepositoryLayout};
 
 /// How far a folder that is left out is searched, only to tell the user that it holds a skill.
 const PEEK_DEPTH: usize = 3;
 
 pub(super) struct FoundSkills {
-    pub(super) skills: Vec<Entry>,
+    pub(super) skills: Vec<DiskEntry>,
     /// For a skill's folder, the other skills inside it that are packed as its files and not listed.
     pub(super) nested: BTreeMap<PathBuf, Vec<PathBuf>>,
 }
 
 struct SkillCandidate {
-    folder: Entry,
-    skill_md: Entry,
+    folder: DiskEntry,
+    skill_md: DiskEntry,
     placement: Placement,
     /// The outermost skill that holds it.
     outer: Option<PathBuf>,
 }
 
-pub(super) fn find_skills(root: &Entry, filter: &mut Filter) -> anyhow::Result<FoundSkills> {
+pub(super) fn find_skills(root: &DiskEntry, filter: &mut FileFilter) -> anyhow::Result<FoundSkills> {
     let layout = RepositoryLayout::read(&root.target);
     let mut candidates = walk(root, &layout, filter)?;
     candidates.sort_by_key(|candidate| (candidate.outer.is_some(), candidate.placement));
@@ -74,7 +74,7 @@ pub(super) fn find_skills(root: &Entry, filter: &mut Filter) -> anyhow::Result<F
 }
 
 /// Breadth first, with links last, so that a skill is known by its own path if it has one here.
-fn walk(root: &Entry, layout: &RepositoryLayout, filter: &mut Filter) -> anyhow::Result<Vec<SkillCandidate>> {
+fn walk(root: &DiskEntry, layout: &RepositoryLayout, filter: &mut FileFilter) -> anyhow::Result<Vec<SkillCandidate>> {
     let (mut folders, mut links) = (VecDeque::from([(root.clone(), None::<PathBuf>)]), VecDeque::new());
     let (mut candidates, mut visited) = (Vec::new(), HashSet::new());
     while let Some((folder, mut outer)) = folders.pop_front().or_else(|| links.pop_front()) {
@@ -98,7 +98,7 @@ fn walk(root: &Entry, layout: &RepositoryLayout, filter: &mut Filter) -> anyhow:
             }
         };
         // A wrong letter case is a skill with an error, except inside a skill, where it is an ordinary file.
-        let is_skill_md = |child: &&Entry| {
+        let is_skill_md = |child: &&DiskEntry| {
             !child.is_dir
                 && (child.name() == "SKILL.md" || outer.is_none() && child.name().eq_ignore_ascii_case("SKILL.md"))
         };
@@ -149,7 +149,7 @@ fn holds_a_skill(folder: &Path, depth: usize) -> bool {
 }
 
 /// Empty for what is no regular file, which reading the skill reports.
-fn read_start(skill_md: &Entry) -> anyhow::Result<Vec<u8>> {
+fn read_start(skill_md: &DiskEntry) -> anyhow::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if skill_md.target.is_file() {
         let read = File::open(&skill_md.target)

@@ -192,3 +192,11 @@ fn a_private_file_is_named_and_its_text_is_neither_quoted_nor_kept() {
         }
     }
 }
+
+#[test]
+fn a_corrected_index_repeats_no_credential_from_the_frontmatter() {
+    let token = format!("ghp_{}", &digest("made up")[7..43]);
+    let site = with_artifact("a.test", "guide", knots().description(&format!("Signs in with {token}.")).artifact());
+    let report = report_of(site);
+    assert!(report["correction"].is_object() && !report.to_string().contains(&token), "{report:#}");
+}

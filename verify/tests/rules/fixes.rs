@@ -10,7 +10,7 @@ use super::*;
 
 /// A site with one skill, as its publisher would edit it.
 #[derive(Clone)]
-struct Deployment {
+struct EditableSite {
     index_path: String,
     index: Value,
     /// Where the skill is served: the archive, SKILL.md, or for a legacy skill its folder.
@@ -20,7 +20,7 @@ struct Deployment {
     headers: BTreeMap<(String, String), Option<String>>,
 }
 
-impl Deployment {
+impl EditableSite {
     fn of(skill: &Skill) -> Self {
         let (files, headers) = (skill.all_files().into_iter().collect(), BTreeMap::new());
         let mut site =
@@ -142,15 +142,15 @@ fn codes(report: &Value) -> BTreeSet<&str> {
 
 #[test]
 fn a_fix_removes_its_finding_and_brings_no_other() {
-    let plain = || Deployment::of(&knots());
-    let script = |body: &str, text: &str| Deployment::of(&knots().body(body).file("scripts/tie.sh", text));
+    let plain = || EditableSite::of(&knots());
+    let script = |body: &str, text: &str| EditableSite::of(&knots().body(body).file("scripts/tie.sh", text));
     let packed = || script("Run `sh scripts/tie.sh`.", "true\n");
     let served_at = |path: &str, url: &str| plain().with_field("url", url).with(|site| site.path = path.into());
-    let in_lower_case = || Deployment::legacy().with_field("files", json!(["skill.md"]));
+    let in_lower_case = || EditableSite::legacy().with_field("files", json!(["skill.md"]));
     let cases = [
         ("schema-missing", plain().with(|site| site.index["$schema"] = Value::Null)),
         ("schema-unknown", plain().with(|site| site.index["$schema"] = "0.2.0".into())),
-        ("schema-unknown", Deployment::legacy().with(|site| site.index["$schema"] = "0.1.0".into())),
+        ("schema-unknown", EditableSite::legacy().with(|site| site.index["$schema"] = "0.1.0".into())),
         ("index-wrong-path", plain().with(|site| site.index_path = OLD_INDEX.into())),
         ("index-elsewhere", plain().with(|site| site.index_path = BASE.into())),
         ("index-elsewhere", plain().with(|site| site.index_path = format!("{BASE}/"))),
@@ -176,7 +176,7 @@ fn a_fix_removes_its_finding_and_brings_no_other() {
             packed().with_field("type", "skill-md").with_header(&packed().path, "Cache-Control", None),
         ),
         ("frontmatter-missing", plain().with(|site| site.edit(|_| "# Knots\n".into()))),
-        ("frontmatter-rule", Deployment::of(&knots().frontmatter_line("allowed-tools: [Read, Grep]"))),
+        ("frontmatter-rule", EditableSite::of(&knots().frontmatter_line("allowed-tools: [Read, Grep]"))),
         ("archive-unreadable", plain().with_field("type", "archive")),
         ("byte-order-mark", plain().with(|site| site.edit(|text| format!("\u{feff}{text}")))),
         ("artifact-missing", served_at("/skills/knots/SKILL.md", "./skills/knots/SKILL.md")),
@@ -191,10 +191,10 @@ fn a_fix_removes_its_finding_and_brings_no_other() {
         ("artifact-missing", in_lower_case()),
         ("files-invalid", in_lower_case()),
         ("files-invalid", in_lower_case().with(|site| site.rename(str::to_lowercase))),
-        ("files-invalid", Deployment::legacy().with_field("files", json!(["knots/SKILL.md"]))),
+        ("files-invalid", EditableSite::legacy().with_field("files", json!(["knots/SKILL.md"]))),
         (
             "archive-no-skill-md",
-            Deployment::of(&knots().file("a.md", "A.")).with(|site| site.rename(|path| format!("knots/{path}"))),
+            EditableSite::of(&knots().file("a.md", "A.")).with(|site| site.rename(|path| format!("knots/{path}"))),
         ),
         ("client-rejects", packed().with(|site| site.rename(|path| format!("./{path}")))),
         ("script-crlf", script("Run `sh scripts/tie.sh`.", "set -eu\r\ntrue\r\n")),
@@ -221,10 +221,10 @@ fn a_fix_removes_its_finding_and_brings_no_other() {
 
 #[test]
 fn a_corrected_index_has_the_url_at_which_the_file_was_found() {
-    let wrong_base = Deployment::of(&knots())
+    let wrong_base = EditableSite::of(&knots())
         .with_field("url", "skills/knots.md")
         .with(|site| site.path = "/skills/knots.md".into());
-    for mut site in [wrong_base, Deployment::legacy().with_field("files", json!(["skill.md"]))] {
+    for mut site in [wrong_base, EditableSite::legacy().with_field("files", json!(["skill.md"]))] {
         site.index = site.report()["correction"]["index_json"].as_str().unwrap().parse().unwrap();
         site.index_path = INDEX.into();
         assert_eq!(gist(&site.report()), "valid [verified]", "{}", site.index);

@@ -107,9 +107,9 @@ fn notes(pair: &FilePair, texts: Option<&(String, String)>) -> Vec<String> {
     let is_both = pair.before.is_some() && pair.after.is_some();
     let bytes = match texts {
         _ if old == new => None,
-        None => {
-            Some(format!("We cannot show its lines, as it is binary or too large to keep. It was {old}, and is {new}."))
-        }
+        None => Some(format!(
+            "We cannot show its lines, as it is binary, private or too large to keep. It was {old}, and is {new}."
+        )),
         Some((before, after)) if before == after && is_both => {
             Some("Its text is the same, in another encoding.".into())
         }

@@ -44,15 +44,17 @@ pub(super) fn redact(skill: &mut Skill, findings: &mut [Finding]) {
         .flat_map(|it| [&mut it.message, &mut it.fix].into_iter().chain(&mut it.expected).chain(&mut it.found));
     let in_exposures = (skill.exposes.iter_mut())
         .flat_map(|it| it.items.iter_mut().map(|item| &mut item.value).chain([&mut it.detail]));
-    for text in in_findings.chain(in_exposures).chain(&mut skill.description) {
-        // From the end, so that the spans before it stay true.
-        let mut spans = Vec::from_iter(values::find(text, false).map(|(span, _)| span));
-        spans.sort_by_key(|span| span.start);
-        let mut limit = text.len();
-        for span in spans.into_iter().rev() {
-            text.replace_range(span.start..span.end.min(limit), "[redacted]");
-            limit = span.start;
-        }
+    in_findings.chain(in_exposures).chain(&mut skill.description).for_each(redact_text);
+}
+
+pub(super) fn redact_text(text: &mut String) {
+    let mut spans = Vec::from_iter(values::find(text, false).map(|(span, _)| span));
+    spans.sort_by_key(|span| span.start);
+    let mut limit = text.len();
+    // From the end, so that the spans before it stay true.
+    for span in spans.into_iter().rev() {
+        text.replace_range(span.start..span.end.min(limit), "[redacted]");
+        limit = span.start;
     }
 }
 
@@ -94,6 +96,7 @@ mod tests {
             ("server.pem", "x"),
             ("tls/site.p12", "\u{0}\u{1}"),
             ("client_secret_12.json", "{}"),
+            ("secrets.yml", "db_password: x"),
             (".git/HEAD", "ref: refs/heads/main"),
             (".claude/settings.local.json", "{}"),
         ] {
@@ -137,6 +140,8 @@ mod tests {
             ("a.md", "postgres://user:password123@db.harbour.io and https://me:${PASS}@a.test".to_owned()),
             ("a.py", "secret = read_secret_from_the_vault_v2(name)".to_owned()),
             ("a.json", format!("{{\"sha256\": \"{}\"}}", random(64))),
+            ("chart/secrets.yaml", "password: {{ .Values.password }}".to_owned()),
+            ("tests/redact.ts", format!("const TOKEN = '{}';", "abcdef1234567890abcdef")),
             ("references/credentials.md", "How to sign in.".to_owned()),
         ] {
             assert_eq!(kind(path, &text), None, "{path}: {text}");

@@ -5,7 +5,10 @@ const SAMPLE_WORDS: [&str; 8] = ["example", "examples", "sample", "template", "t
 const SSH_KEYS: [&str; 6] = ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "id_ecdsa_sk", "id_ed25519_sk"];
 const KEY_STORE_ENDINGS: [&str; 6] = ["p12", "pfx", "jks", "keystore", "ppk", "kdbx"];
 /// Where tools save a sign-in, each as the end of a path.
-const SIGN_INS: [&str; 16] = [
+const SIGN_INS: [&str; 19] = [
+    ".bash_history",
+    ".zsh_history",
+    "secring.gpg",
     ".aws/credentials",
     ".cargo/credentials",
     ".cargo/credentials.toml",
@@ -24,7 +27,7 @@ const SIGN_INS: [&str; 16] = [
     "terraform.tfstate",
 ];
 /// Settings files that may or may not hold a sign-in.
-const SETTINGS: [&str; 9] = [
+const SETTINGS: [&str; 14] = [
     ".npmrc",
     ".yarnrc.yml",
     ".pypirc",
@@ -34,6 +37,11 @@ const SETTINGS: [&str; 9] = [
     "credentials.json",
     "secrets.json",
     "secrets.toml",
+    "secrets.yaml",
+    "secrets.yml",
+    "token.json",
+    "kubeconfig",
+    "terraform.tfvars",
 ];
 
 /// The start of `path`, if it lies in a folder such as `.git/`.
@@ -64,7 +72,7 @@ pub(super) fn kind_of(path: &str, bytes: &[u8], text: &str) -> Option<&'static s
     match ending {
         _ if history_folder(&path).is_some() => Some(HISTORY),
         _ if bytes.trim_ascii().is_empty() || is_sample(&path) => None,
-        _ if SSH_KEYS.contains(&name) => Some("a private key"),
+        _ if SSH_KEYS.contains(&name) || path.contains("/.gnupg/") => Some("a private key"),
         // A PEM file says what it holds, so its content decides. Keynote saves a zip under `.key`.
         "pem" | "key" => (!text.contains("-----BEGIN ") && !bytes.starts_with(b"PK")).then_some("a key file"),
         _ if KEY_STORE_ENDINGS.contains(&ending) => Some("a key store"),
@@ -82,7 +90,7 @@ fn assigned_keys(text: &str) -> impl Iterator<Item = &str> {
     lines.flat_map(|line| line.split(',')).filter_map(|pair| {
         let (key, value) = pair.split_once('=').or_else(|| pair.rsplit_once(':'))?;
         let value = value.trim().trim_matches(['"', '\'', '{', '}', ' ']);
-        (!value.is_empty() && !value.starts_with(['$', '<'])).then_some(key)
+        (!value.is_empty() && !value.starts_with(['$', '<', '.'])).then_some(key)
     })
 }
 

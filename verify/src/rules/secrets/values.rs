@@ -50,11 +50,11 @@ const PLACEHOLDER_WORDS: [&str; 11] = [
 const TYPED_RUNS: [&str; 6] = ["12345", "abcde", "abc123", "a1b2c3", "fake", "test"];
 const SHORTEST_TOKEN: usize = 20;
 
-type Match = (Range<usize>, &'static str);
+type SecretSpan = (Range<usize>, &'static str);
 
 /// Where each credential stands, and its kind. An illustration is allowed more kinds of placeholder.
-pub(super) fn find(text: &str, is_illustration: bool) -> impl Iterator<Item = Match> {
-    let is_real = move |(span, _): &Match| !is_placeholder(&text[span.clone()], is_illustration);
+pub(super) fn find(text: &str, is_illustration: bool) -> impl Iterator<Item = SecretSpan> {
+    let is_real = move |(span, _): &SecretSpan| !is_placeholder(&text[span.clone()], is_illustration);
     private_keys(text).chain(tokens(text).chain(url_passwords(text)).filter(is_real))
 }
 
@@ -71,7 +71,7 @@ fn span_of(part: &str, text: &str) -> Range<usize> {
     start..start + part.len()
 }
 
-fn private_keys(text: &str) -> impl Iterator<Item = Match> {
+fn private_keys(text: &str) -> impl Iterator<Item = SecretSpan> {
     text.match_indices("-----BEGIN ").filter_map(|(at, begin)| {
         let (label, rest) = text[at + begin.len()..].split_once("-----")?;
         let (body, after) = rest.split_once("-----").unwrap_or((rest, ""));
@@ -97,7 +97,7 @@ fn is_key_material(body: &str, is_closed: bool) -> bool {
     }
 }
 
-fn tokens(text: &str) -> impl Iterator<Item = Match> {
+fn tokens(text: &str) -> impl Iterator<Item = SecretSpan> {
     let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '_' | '-' | '+' | '/'));
     words.filter(|word| word.len() >= SHORTEST_TOKEN).filter_map(|word| {
         let by_prefix = word.split(['/', '+']).find_map(|part| Some((span_of(part, text), vendor_of(part)?)));
@@ -140,7 +140,7 @@ fn is_secret_name(before: &str) -> bool {
     name.ends_with("TOKEN") || SECRET_NAMES.iter().any(|ending| plain.ends_with(ending))
 }
 
-fn url_passwords(text: &str) -> impl Iterator<Item = Match> {
+fn url_passwords(text: &str) -> impl Iterator<Item = SecretSpan> {
     text.split("://").skip(1).filter_map(|rest| {
         let authority = rest.split(|c: char| c.is_whitespace() || "/\"'`".contains(c)).next()?;
         let (user, host) = authority.rsplit_once('@')?;

@@ -18,6 +18,7 @@ use crate::model::{Body, Correction, Fetch, Finding, Format, Response, Severity,
 use crate::rules::budget::Budget;
 use crate::rules::name::name_problem;
 use crate::rules::registry::*;
+use crate::rules::secrets::redact_text;
 use crate::rules::wording::{clip, quote};
 
 const FIELDS: [&str; 5] = ["name", "type", "description", "url", "digest"];
@@ -110,6 +111,7 @@ pub(super) fn derive(judged_index: &JudgedIndex, seen: &WellKnown) -> Option<Cor
     (!changes.is_empty()).then(|| {
         let index_json = object_text(&index, "") + "\n";
         needs_a_person.extend(what_is_left(&index_json, &home, &judged_index.index, seen));
+        needs_a_person.iter_mut().for_each(redact_text);
         Correction { url: home.into(), index_json, changes, needs_a_person }
     })
 }

@@ -17,7 +17,7 @@ use crate::rules::mismatch::fix_for_wrong_file;
 use crate::rules::name::{description_problem, name_problem, nearest_name};
 use crate::rules::registry::*;
 use crate::rules::wording::{clip, quote};
-use crate::rules::{Answer, answer, exposure, frontmatter, skill_checks};
+use crate::rules::{Answer, answer, exposure, frontmatter, is_private, skill_checks};
 
 pub(crate) struct JudgedEntry {
     pub(crate) examined: ExaminedSkill,
@@ -156,6 +156,7 @@ fn correct(
         first.and_then(|file| artifacts.body_of(file)).filter(|body| wrong_file.is_none() && !body.bytes.is_empty());
     let listed = entry.text("description");
     let uncut = frontmatter.filter(|_| !listed.as_ref().is_some_and(|listed| is_cut(examined, listed)));
+    let uncut = uncut.filter(|front| !is_private("SKILL.md", front.description.as_bytes()));
     let descriptions = [uncut.map(|front| front.description.trim().to_owned()), listed];
     let is_free = |name: &String| *name == examined.skill.name || !artifacts.names.contains(name);
     CorrectFields {
