@@ -220,7 +220,8 @@ impl<'a> Session<'a> {
             None => Ok(()),
             Some(pattern) => {
                 let detail = format!("{key}/robots.txt says \"Disallow: {}\"", clip(pattern, 100));
-                Err(FailureKind::RobotsDisallowed.because(detail).into())
+                let robots_rule = Some(clip(pattern, 500));
+                Err(Failure { robots_rule, ..FailureKind::RobotsDisallowed.because(detail) }.into())
             }
         }
     }

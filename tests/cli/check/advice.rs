@@ -4,6 +4,33 @@ use super::*;
 use crate::support::Project;
 
 #[test]
+fn the_allow_lines_that_we_print_lift_the_rule() {
+    let web = TestWeb::start();
+    for rules in [
+        "Disallow: /",
+        "Allow: /\nDisallow: /.well-known/agent-skills/",
+        "Disallow: /.well-known/agent-skills/index.json",
+        "Disallow: /.well-known/agent-skills/\nDisallow: /.well-known/skills/",
+        "Disallow: /*.md$",
+        "Disallow: /*.well-known*/agent-skills*/index*.json$",
+    ] {
+        let with_robots = |text: &str| {
+            web.put(publisher("alpha.test").route("/robots.txt", Reply::text(format!("User-agent: *\n{text}\n"))));
+            report(&web, "alpha.test")
+        };
+        let blocked = with_robots(rules);
+        finding(&blocked, "robots-disallowed");
+        let lines =
+            Vec::from_iter(items(&blocked, "findings").filter_map(|found| found["fix"].as_str()?.split('`').nth(1)));
+        assert_eq!(
+            gist(&with_robots(&format!("{rules}\n{}", lines.join("\n")))),
+            "valid [verified]",
+            "{rules} {lines:?}"
+        );
+    }
+}
+
+#[test]
 fn a_failing_origin_is_named_though_only_robots_txt_was_asked_for() {
     let web = TestWeb::with([Site::new("alpha.test").otherwise(Reply::status(521))]);
     let fix = finding(&report(&web, "alpha.test"), "server-error")["fix"].to_string();

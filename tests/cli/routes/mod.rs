@@ -9,6 +9,7 @@ mod downloads;
 mod links;
 mod long_tail;
 mod pages;
+mod private_files;
 mod response_cache;
 mod scans;
 mod search;

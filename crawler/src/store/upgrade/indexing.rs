@@ -40,7 +40,7 @@ async fn index_bodies(db: &mut PgConnection) -> Result<()> {
     Ok(())
 }
 
-async fn index_skills(db: &mut PgConnection) -> Result<()> {
+pub(super) async fn index_skills(db: &mut PgConnection) -> Result<()> {
     let mut after = 0;
     loop {
         let query = sqlx::query_as("SELECT id, name, description FROM skills WHERE id > $1 ORDER BY id LIMIT $2");

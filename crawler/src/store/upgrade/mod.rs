@@ -1,6 +1,7 @@
 //! What data of an earlier format needs, and SQL cannot do. A migration leaves a mark, and the program does the rest.
 
 mod indexing;
+mod private_files;
 mod recount;
 mod repair;
 
@@ -19,6 +20,7 @@ impl Store {
         }
         if take_mark(&mut tx, "unrepaired").await? {
             repair::run(&mut tx).await?;
+            private_files::run(&mut tx).await?;
             // A `www.` host that was excluded now covers its bare domain too.
             for excluded in self.list_exclusions().await? {
                 if matches!(&excluded.exclusion, Exclusion::Domain(domain) if domain.starts_with("www.")) {

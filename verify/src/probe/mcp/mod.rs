@@ -14,7 +14,7 @@ use super::www;
 use crate::model::{Failure, Fetch, McpEvidence, Target};
 use crate::probe::{Cap, FetchRequest, Fetcher};
 use crate::rules::answer;
-use crate::rules::mcp::{Link, RpcReply, links_of, parse_json, reply};
+use crate::rules::mcp::{CatalogLink, RpcReply, links_of, parse_json, reply};
 
 const WELL_KNOWN: [&str; 5] = ["ai-catalog.json", "ard.json", "mcp/server-card.json", "mcp.json", "mcp/server-card"];
 const MAX_DOCUMENTS: usize = 15;
@@ -95,14 +95,14 @@ async fn discover<F: Fetcher>(
         let links_of = links_of.unwrap_or_default();
         let is_evidence = !links_of.is_empty();
         for link in links_of {
-            let is_guess = matches!(link, Link::Guess(_));
+            let is_guess = matches!(link, CatalogLink::Guess(_));
             match link {
-                Link::Document(url, accept) => queue.push_back((url, accept)),
-                Link::Index(url) if evidence.named_indexes.len() < MAX_INDEXES => {
+                CatalogLink::Document(url, accept) => queue.push_back((url, accept)),
+                CatalogLink::Index(url) if evidence.named_indexes.len() < MAX_INDEXES => {
                     evidence.named_indexes.push(url.into())
                 }
-                Link::Index(_) => {}
-                Link::Endpoint(endpoint) | Link::Guess(endpoint) if found.len() <= MAX_ENDPOINTS => {
+                CatalogLink::Index(_) => {}
+                CatalogLink::Endpoint(endpoint) | CatalogLink::Guess(endpoint) if found.len() <= MAX_ENDPOINTS => {
                     if !found.iter().any(|earlier| earlier.endpoint == endpoint) {
                         found.push(Candidate { endpoint, document: Some(fetch.url.clone()), is_guess });
                     }
@@ -121,7 +121,7 @@ async fn discover<F: Fetcher>(
 }
 
 /// An error if the document is too large to parse.
-fn links_in(fetch: &Fetch) -> Result<Vec<Link>, Failure> {
+fn links_in(fetch: &Fetch) -> Result<Vec<CatalogLink>, Failure> {
     let Some(body) = answer(fetch).body() else { return Ok(Vec::new()) };
     let document = parse_json(&body.bytes)?;
     Ok(Url::parse(fetch.final_url()).map(|base| links_of(&document, &base)).unwrap_or_default())
@@ -134,6 +134,7 @@ pub fn registry_endpoints(row: &Value) -> Vec<Target> {
     }
     // A registry's URLs are absolute, and one that is not must not resolve to anything.
     let nowhere = Url::parse("about:blank").expect("a URL");
-    let target = |link| if let Link::Endpoint(url) = link { Target::parse(&format!("mcp+{url}")).ok() } else { None };
+    let target =
+        |link| if let CatalogLink::Endpoint(url) = link { Target::parse(&format!("mcp+{url}")).ok() } else { None };
     links_of(row.get("server").unwrap_or(row), &nowhere).into_iter().filter_map(target).collect()
 }

@@ -6,7 +6,7 @@ use url::Url;
 use crate::rules::is_fetchable;
 
 #[derive(Debug, PartialEq)]
-pub(crate) enum Link {
+pub(crate) enum CatalogLink {
     Endpoint(Url),
     /// It counts only if it speaks MCP: the usual `/mcp` for a card that names none, or a URL in what may be a card.
     Guess(Url),
@@ -22,7 +22,7 @@ const CARD: &str = "application/mcp-server-card+json";
 const CATALOG: &str = "application/ai-catalog+json";
 const INDEX: &str = "application/agent-skills+json";
 
-pub(crate) fn links_of(document: &Value, base: &Url) -> Vec<Link> {
+pub(crate) fn links_of(document: &Value, base: &Url) -> Vec<CatalogLink> {
     let Some(entries) = document["entries"].as_array() else { return card_links(document, base) };
     let entry_links = |entry: &Value| {
         let url = entry["url"].as_str().and_then(|url| locate(url, base));
@@ -30,19 +30,19 @@ pub(crate) fn links_of(document: &Value, base: &Url) -> Vec<Link> {
         let kind = match &*media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase() {
             CARD | "application/mcp-server+json" => CARD,
             CATALOG => CATALOG,
-            INDEX => return Vec::from_iter(url.map(Link::Index)),
+            INDEX => return Vec::from_iter(url.map(CatalogLink::Index)),
             _ => {
                 return Vec::from_iter(
-                    url.filter(|url| url.path().trim_end_matches('/').ends_with("/mcp")).map(Link::Endpoint),
+                    url.filter(|url| url.path().trim_end_matches('/').ends_with("/mcp")).map(CatalogLink::Endpoint),
                 );
             }
         };
-        url.map_or_else(|| links_of(&entry["data"], base), |url| vec![Link::Document(url, kind)])
+        url.map_or_else(|| links_of(&entry["data"], base), |url| vec![CatalogLink::Document(url, kind)])
     };
     entries.iter().flat_map(entry_links).collect()
 }
 
-fn card_links(card: &Value, base: &Url) -> Vec<Link> {
+fn card_links(card: &Value, base: &Url) -> Vec<CatalogLink> {
     let servers = card["mcpServers"].as_object().into_iter().flat_map(|servers| servers.values());
     let lists = ["remotes", "transports", "servers"].into_iter().filter_map(|key| card[key].as_array()).flatten();
     let mut links_of =
@@ -54,22 +54,22 @@ fn card_links(card: &Value, base: &Url) -> Vec<Link> {
     if links_of.is_empty() {
         let named = ["mcp_endpoint", "endpoint", "url"].iter().find_map(|key| locate(card[key].as_str()?, base));
         links_of.extend(match named {
-            Some(url) if is_card => Some(Link::Endpoint(url)),
-            None if is_card => base.join("/mcp").ok().map(Link::Guess),
+            Some(url) if is_card => Some(CatalogLink::Endpoint(url)),
+            None if is_card => base.join("/mcp").ok().map(CatalogLink::Guess),
             // A catch-all may echo the address that was asked for.
             Some(url) if !url.path().contains("/.well-known/") => {
-                (card["endpoint"].is_string() || url.as_str().contains("mcp")).then_some(Link::Guess(url))
+                (card["endpoint"].is_string() || url.as_str().contains("mcp")).then_some(CatalogLink::Guess(url))
             }
             _ => None,
         });
     }
-    if links_of.iter().any(|link| matches!(link, Link::Endpoint(_))) {
-        links_of.retain(|link| *link != Link::Unusable);
+    if links_of.iter().any(|link| matches!(link, CatalogLink::Endpoint(_))) {
+        links_of.retain(|link| *link != CatalogLink::Unusable);
     }
     links_of
 }
 
-fn remote_link(remote: &Value, base: &Url) -> Option<Link> {
+fn remote_link(remote: &Value, base: &Url) -> Option<CatalogLink> {
     let mut url = remote["url"].as_str().or(remote["endpoint"].as_str())?.to_owned();
     for (name, variable) in remote["variables"].as_object().into_iter().flatten().take(16) {
         if let Some(value) = variable["value"].as_str().or(variable["default"].as_str()) {
@@ -78,7 +78,7 @@ fn remote_link(remote: &Value, base: &Url) -> Option<Link> {
         }
     }
     let is_usable = remote["type"] != "sse" && !url.contains('{');
-    Some(locate(&url, base).filter(|_| is_usable).map_or(Link::Unusable, Link::Endpoint))
+    Some(locate(&url, base).filter(|_| is_usable).map_or(CatalogLink::Unusable, CatalogLink::Endpoint))
 }
 
 fn locate(reference: &str, base: &Url) -> Option<Url> {
@@ -107,7 +107,7 @@ mod tests {
             json!({"mcpServers": {"alpha": {"url": "/api"}}}),
             json!({"entries": [{"type": CARD, "data": {"remotes": [remote]}}, {"type": "text/html", "url": "/docs"}]}),
         ] {
-            assert_eq!(links_of(&document, &url("")), [Link::Endpoint(url("/api"))], "{document}");
+            assert_eq!(links_of(&document, &url("")), [CatalogLink::Endpoint(url("/api"))], "{document}");
         }
     }
 
@@ -116,10 +116,10 @@ mod tests {
         assert_eq!(links_of(&json!({"error": "not found", "url": "/help"}), &url("")), []);
         assert_eq!(
             links_of(&json!({"remotes": [{"url": "https://{tenant}.alpha.test/"}]}), &url("")),
-            [Link::Unusable]
+            [CatalogLink::Unusable]
         );
-        assert_eq!(links_of(&json!({"name": "a", "endpoint": "/api"}), &url("")), [Link::Guess(url("/api"))]);
+        assert_eq!(links_of(&json!({"name": "a", "endpoint": "/api"}), &url("")), [CatalogLink::Guess(url("/api"))]);
         assert_eq!(links_of(&json!({"error": 404, "url": "/.well-known/mcp.json"}), &url("")), []);
-        assert_eq!(links_of(&json!({"serverInfo": {}, "tools": []}), &url("")), [Link::Guess(url("/mcp"))]);
+        assert_eq!(links_of(&json!({"serverInfo": {}, "tools": []}), &url("")), [CatalogLink::Guess(url("/mcp"))]);
     }
 }

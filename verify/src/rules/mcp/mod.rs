@@ -9,7 +9,7 @@ mod transcript;
 
 use std::collections::HashSet;
 
-pub(crate) use discovery::{Link, links_of};
+pub(crate) use discovery::{CatalogLink, links_of};
 pub(crate) use manifest::{MAX_BYTES, Resource, SkillManifest};
 use reply::UNKNOWN_METHOD;
 pub(crate) use reply::{MAX_JSON_VALUES, RpcReply, count_values, parse_json, reply};
