@@ -14,6 +14,7 @@ pub mod probe;
 pub mod scan;
 #[cfg(feature = "census")]
 mod search;
+pub mod signing;
 #[cfg(feature = "census")]
 pub mod statistics;
 #[cfg(feature = "census")]

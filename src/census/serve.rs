@@ -12,7 +12,6 @@ use skillcensus_crawler::scan::worker::Worker;
 use skillcensus_crawler::store::lists::{LONG_TAIL, StoredList};
 use skillcensus_web::Settings;
 use tokio::net::TcpListener;
-use url::Url;
 
 use crate::census::options::database::DatabaseArgs;
 use crate::census::options::licence::LicenceArgs;
@@ -54,9 +53,6 @@ pub(crate) struct Args {
     /// A reverse proxy whose X-Forwarded-For is believed; repeatable
     #[arg(long, env = "SKILLCENSUS_TRUSTED_PROXY", value_name = "CIDR", value_delimiter = ',', value_parser = fetch::range)]
     trusted_proxy: Vec<IpNet>,
-    /// An email or web address at which site owners can ask to opt out
-    #[arg(long, env = "SKILLCENSUS_CONTACT", value_name = "ADDRESS", value_parser = contact)]
-    contact: Option<Url>,
     /// Let visitors add a site that they checked to the curated list long-tail, until it has N members; 0 is off
     #[arg(long, env = "SKILLCENSUS_LONG_TAIL", value_name = "N", default_value_t = 0)]
     #[arg(value_parser = clap::value_parser!(u32).range(..=10_000))]
@@ -99,13 +95,6 @@ fn listen(text: &str) -> Result<SocketAddr, &'static str> {
         .map_err(|_| "expected an address and a port, such as 0.0.0.0:8080")
 }
 
-fn contact(text: &str) -> Result<Url, &'static str> {
-    let url =
-        if text.contains('@') && !text.contains(':') { format!("mailto:{text}").parse() } else { Url::parse(text) };
-    let url = url.ok().filter(|url| matches!(url.scheme(), "mailto" | "https" | "http"));
-    url.ok_or("expected an address such as census@example.org or https://example.org/contact")
-}
-
 fn is_in_the_way_of_the_long_tail(list: &StoredList) -> bool {
     list.name == LONG_TAIL && (!list.curated || list.source_url.is_some())
 }
@@ -121,7 +110,7 @@ impl Args {
         let store = self.database.create().await?.store().await?;
         let stop = stop_on_signal();
         eprintln!("The dashboard is at http://{}", listener.local_addr()?);
-        if self.contact.is_none() {
+        if self.fetch.contact.is_none() {
             tracing::warn!("no contact is set, so site owners cannot write to you to opt out; give --contact ADDRESS");
         }
 
@@ -174,7 +163,7 @@ impl Args {
             response_cache_mib: self.answer_cache,
             trusted_proxies: self.trusted_proxy.clone(),
             data_licence: self.licence.licence().map(str::to_owned),
-            contact: self.contact.clone(),
+            contact: self.fetch.contact.clone(),
             long_tail: self.long_tail,
             plan: self.fetch.plan(),
             liveness_probes,

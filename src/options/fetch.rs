@@ -29,9 +29,12 @@ pub(crate) struct FetchArgs {
     #[arg(long, env = "SKILLCENSUS_CONCURRENCY", value_name = "N", default_value_t = 512, help_heading = "Network")]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=65_536))]
     pub(crate) concurrency: usize,
-    /// Where this census is published: for the User-Agent, feeds and citations
+    /// Where this census is published: for the User-Agent, feeds and citations. With it, a scan's requests are signed
     #[arg(long, env = "SKILLCENSUS_PUBLIC_URL", value_name = "URL", value_parser = web_address, help_heading = "Network")]
     pub(crate) public_url: Option<Url>,
+    /// An email or web address at which site owners can ask to opt out: for the User-Agent, and the page /bot
+    #[arg(long, env = "SKILLCENSUS_CONTACT", value_name = "ADDRESS", value_parser = contact, help_heading = "Network")]
+    pub(crate) contact: Option<Url>,
     /// Requests a second in all; 0 lifts the limit
     #[arg(long, env = "SKILLCENSUS_RATE", value_name = "N", value_parser = rate, help_heading = "Network")]
     #[arg(default_value_t = NetOptions::default().rate)]
@@ -101,6 +104,7 @@ impl FetchArgs {
             allow_net: self.allow_net.clone(),
             timeout: self.timeout,
             public_url: self.public_url.clone(),
+            contact: self.contact.clone(),
             rate: self.rate,
             host_rate: self.host_rate,
             ip_rate: self.ip_rate,
@@ -145,6 +149,13 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 fn rate(text: &str) -> Result<f64, &'static str> {
     let rate = text.parse().ok().filter(|rate| *rate == 0.0 || (0.001..=1e6).contains(rate));
     rate.ok_or("expected 0, or requests a second from 0.001 to 1000000")
+}
+
+fn contact(text: &str) -> Result<Url, &'static str> {
+    let url =
+        if text.contains('@') && !text.contains(':') { format!("mailto:{text}").parse() } else { Url::parse(text) };
+    let url = url.ok().filter(|url| matches!(url.scheme(), "mailto" | "https" | "http"));
+    url.ok_or("expected an address such as census@example.org or https://example.org/contact")
 }
 
 fn web_address(text: &str) -> Result<Url, &'static str> {

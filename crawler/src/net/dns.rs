@@ -1,16 +1,18 @@
 //! Resolves names, and checks the resolver itself before blaming a name.
 
 use std::hash::{BuildHasher, RandomState};
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
-use hickory_resolver::TokioResolver;
-use hickory_resolver::config::{NameServerConfig, ResolveHosts, ResolverConfig};
+use hickory_resolver::config::{ConnectionConfig, NameServerConfig, ProtocolConfig, ResolveHosts, ResolverConfig};
 use hickory_resolver::net::runtime::TokioRuntimeProvider;
+use hickory_resolver::net::udp::UdpClientStream;
+use hickory_resolver::net::xfer::DnsExchange;
 use hickory_resolver::net::{DnsError, NetError};
-use hickory_resolver::proto::rr::{Name, RecordType};
+use hickory_resolver::proto::rr::{Name, RData, RecordType};
+use hickory_resolver::{ConnectionProvider, PoolContext, Resolver};
 use skillcensus_verify::model::FailureKind;
 use tokio::sync::Mutex;
 
@@ -20,8 +22,47 @@ use super::{NetOptions, SetupError, fault};
 /// A resolver cannot tell from its cache that a new name in these zones does not exist: it has to ask their servers.
 const CONTROL_ZONES: [&str; 2] = ["com", "net"];
 
+/// What DNS says of a name that has an address.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct HostRecords {
+    pub addresses: Vec<IpAddr>,
+    /// The names that it is an alias of, in lower case and without a final dot.
+    pub cnames: Vec<String>,
+}
+
+/// hickory's connections, except that an unanswered query is sent twice in all. Its own send it three times an attempt.
+#[derive(Clone, Default)]
+struct DnsConnector(TokioRuntimeProvider);
+
+impl ConnectionProvider for DnsConnector {
+    type Conn = DnsExchange<TokioRuntimeProvider>;
+    type FutureConn = <TokioRuntimeProvider as ConnectionProvider>::FutureConn;
+    type RuntimeProvider = TokioRuntimeProvider;
+
+    fn new_connection(
+        &self,
+        ip: IpAddr,
+        config: &ConnectionConfig,
+        cx: &PoolContext,
+    ) -> Result<Self::FutureConn, NetError> {
+        if !matches!(config.protocol, ProtocolConfig::Udp) {
+            return self.0.new_connection(ip, config, cx);
+        }
+        let resend_after = (cx.options.timeout / 4).min(Duration::from_secs(1));
+        let stream = UdpClientStream::builder(SocketAddr::new(ip, config.port), self.0.clone())
+            .with_timeout(Some(cx.options.timeout))
+            .with_max_retries(2)
+            .with_retry_interval_floor(resend_after.as_millis() as u64);
+        Ok(Box::pin(async { Ok(stream.exchange()) }))
+    }
+
+    fn runtime_provider(&self) -> &TokioRuntimeProvider {
+        &self.0
+    }
+}
+
 pub(super) struct Dns {
-    resolver: TokioResolver,
+    resolver: Resolver<DnsConnector>,
     /// When the latest check of the resolver began, and what it found.
     health: Mutex<Option<(Instant, Result<(), Fault>)>>,
     /// The top-level domain of the first name that we were given. A private resolver may know no other.
@@ -32,20 +73,20 @@ impl Dns {
     pub(super) fn new(options: &NetOptions) -> Result<Self, SetupError> {
         let unusable = |error: NetError| SetupError::Resolver(error.to_string());
         let mut builder = match options.resolver {
-            None => TokioResolver::builder_tokio().map_err(unusable)?,
+            None => Resolver::builder(DnsConnector::default()).map_err(unusable)?,
             Some(address) => {
                 let mut server = NameServerConfig::udp_and_tcp(address.ip());
                 server.connections.iter_mut().for_each(|connection| connection.port = address.port());
                 let config = ResolverConfig::from_name_servers(vec![server]);
-                let mut builder = TokioResolver::builder_with_config(config, TokioRuntimeProvider::default());
+                let mut builder = Resolver::builder_with_config(config, DnsConnector::default());
                 builder.options_mut().use_hosts_file = ResolveHosts::Never;
                 builder
             }
         };
         let settings = builder.options_mut();
-        // The first query and one more fit into a request's deadline.
-        settings.timeout = (options.timeout / 2).min(Duration::from_secs(5));
-        settings.attempts = 1;
+        settings.timeout = options.timeout.min(Duration::from_secs(10));
+        // These are further attempts, on top of the connector's second query.
+        settings.attempts = 0;
         // A scan meets nearly every name once.
         settings.cache_size = 0;
         Ok(Self {
@@ -56,11 +97,11 @@ impl Dns {
     }
 
     /// A host's IPv4 addresses or, if it has none, its IPv6 ones. That is one query for nearly every host.
-    pub(super) async fn resolve(&self, host: &str) -> Result<Vec<IpAddr>, RequestError> {
+    pub(super) async fn resolve(&self, host: &str) -> Result<HostRecords, RequestError> {
         let error = match self.lookup(host, RecordType::A).await {
-            Ok(addresses) if !addresses.is_empty() => return Ok(addresses),
+            Ok(records) if !records.addresses.is_empty() => return Ok(records),
             Ok(_) => match self.lookup(host, RecordType::AAAA).await {
-                Ok(addresses) if !addresses.is_empty() => return Ok(addresses),
+                Ok(records) if !records.addresses.is_empty() => return Ok(records),
                 outcome => outcome.err(),
             },
             Err(error) => Some(error),
@@ -80,19 +121,25 @@ impl Dns {
 
     /// For a host whose IPv4 addresses cannot be connected to.
     pub(super) async fn ipv6_addresses(&self, host: &str) -> Vec<IpAddr> {
-        self.lookup(host, RecordType::AAAA).await.unwrap_or_default()
+        self.lookup(host, RecordType::AAAA).await.unwrap_or_default().addresses
     }
 
     /// Empty if the name exists, but has no address of this kind.
-    async fn lookup(&self, host: &str, kind: RecordType) -> Result<Vec<IpAddr>, NetError> {
-        let Ok(mut name) = Name::from_ascii(host) else { return Ok(Vec::new()) };
+    async fn lookup(&self, host: &str, kind: RecordType) -> Result<HostRecords, NetError> {
+        let Ok(mut name) = Name::from_ascii(host) else { return Ok(HostRecords::default()) };
         name.set_fqdn(true);
         match self.resolver.lookup(name, kind).await {
             Ok(lookup) => {
                 self.known_suffix.get_or_init(|| suffix_of(host));
-                Ok(lookup.answers().iter().filter_map(|record| record.data.ip_addr()).collect())
+                let data = || lookup.answers().iter().map(|record| &record.data);
+                let cname = |data: &RData| match data {
+                    RData::CNAME(name) => Some(name.0.to_ascii().trim_end_matches('.').to_ascii_lowercase()),
+                    _ => None,
+                };
+                let addresses = data().filter_map(RData::ip_addr).collect();
+                Ok(HostRecords { addresses, cnames: data().filter_map(cname).collect() })
             }
-            Err(error) if error.is_no_records_found() && !error.is_nx_domain() => Ok(Vec::new()),
+            Err(error) if error.is_no_records_found() && !error.is_nx_domain() => Ok(HostRecords::default()),
             Err(error) => Err(error),
         }
     }

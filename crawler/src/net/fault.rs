@@ -6,6 +6,7 @@ use std::io::ErrorKind;
 use std::iter::successors;
 use std::net::{IpAddr, Ipv4Addr, UdpSocket};
 
+use rustls::AlertDescription;
 use skillcensus_verify::model::{Failure, FailureKind};
 
 /// Trouble on our side. It says nothing about the site, and must never be stored as a verdict.
@@ -62,19 +63,29 @@ pub(super) fn diagnose(error: &(dyn Error + 'static), address: IpAddr, is_connec
     }
 }
 
-fn find_cause(error: &(dyn Error + 'static), address: IpAddr, is_connecting: bool) -> RequestError {
+/// Whether the server sent TLS alert 40, which does not say whose fault it is.
+pub(super) fn is_handshake_failure(error: &(dyn Error + 'static)) -> bool {
+    tls_error(error) == Some(&rustls::Error::AlertReceived(AlertDescription::HandshakeFailure))
+}
+
+fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
     // `io::Error::source` skips the error that it wraps, which is where a TLS error sits.
-    let causes = || {
-        successors(Some(error), |&error| match error.downcast_ref::<io::Error>() {
-            Some(io) => io.get_ref().map(|inner| inner as _),
-            None => error.source(),
-        })
-    };
-    if let Some(tls) = causes().find_map(|cause| cause.downcast_ref::<rustls::Error>()) {
-        return tls_failure(tls).into();
+    successors(Some(error), |&error| match error.downcast_ref::<io::Error>() {
+        Some(io) => io.get_ref().map(|inner| inner as _),
+        None => error.source(),
+    })
+}
+
+fn tls_error<'a>(error: &'a (dyn Error + 'static)) -> Option<&'a rustls::Error> {
+    causes(error).find_map(|cause| cause.downcast_ref())
+}
+
+fn find_cause(error: &(dyn Error + 'static), address: IpAddr, is_connecting: bool) -> RequestError {
+    if let Some(tls) = tls_error(error) {
+        return tls_failure(tls, is_connecting).into();
     }
-    let Some(io) = causes().filter_map(|cause| cause.downcast_ref::<io::Error>()).last() else {
-        let cause = causes().last().unwrap_or(error);
+    let Some(io) = causes(error).filter_map(|cause| cause.downcast_ref::<io::Error>()).last() else {
+        let cause = causes(error).last().unwrap_or(error);
         return FailureKind::ConnectionFailed.because(format!("the exchange failed: {cause}")).into();
     };
     let failed = |detail: &str| FailureKind::ConnectionFailed.because(detail).into();
@@ -99,18 +110,31 @@ fn find_cause(error: &(dyn Error + 'static), address: IpAddr, is_connecting: boo
     }
 }
 
-fn tls_failure(error: &rustls::Error) -> Failure {
-    use rustls::AlertDescription::{HandshakeFailure, InsufficientSecurity, ProtocolVersion};
+pub(super) fn no_shared_cipher() -> Failure {
+    let detail = "it takes only ciphers or keys that we lack, which is our limit: we have no CBC ciphers, no RSA or DHE \
+        key exchange, and no P-521";
+    FailureKind::TlsFailed.because(detail).by_our_limit()
+}
+
+fn tls_failure(error: &rustls::Error, is_connecting: bool) -> Failure {
+    use AlertDescription::{HandshakeFailure, InsufficientSecurity, ProtocolVersion, UnrecognisedName};
     use rustls::CertificateError::*;
     use rustls::Error::{AlertReceived, InvalidCertificate, PeerIncompatible};
+    use rustls::PeerIncompatible::ServerDoesNotSupportTls12Or13;
 
     let theirs = |detail: &str| FailureKind::TlsFailed.because(detail);
     match error {
-        AlertReceived(HandshakeFailure | InsufficientSecurity | ProtocolVersion) | PeerIncompatible(_) => theirs(
-            "we agreed on no TLS version or cipher. That may be our limit and no fault of the site: we do not speak \
-             CBC ciphers, RSA key exchange, or TLS before 1.2",
-        )
-        .by_our_limit(),
+        // After the first handshake, this is how a server takes our refusal of a second.
+        AlertReceived(HandshakeFailure) if !is_connecting => {
+            theirs("it insists on renegotiating TLS, which we cannot do: that is our limit").by_our_limit()
+        }
+        AlertReceived(HandshakeFailure | UnrecognisedName) => {
+            theirs("the server refused the TLS handshake, as a CDN does for a name that it has no certificate for")
+        }
+        AlertReceived(ProtocolVersion) | PeerIncompatible(ServerDoesNotSupportTls12Or13) => {
+            theirs("it speaks neither TLS 1.2 nor 1.3, and today's clients refuse older versions")
+        }
+        AlertReceived(InsufficientSecurity) | PeerIncompatible(_) => no_shared_cipher(),
         InvalidCertificate(
             UnsupportedSignatureAlgorithmContext { .. } | UnsupportedSignatureAlgorithmForPublicKeyContext { .. },
         ) => theirs("its certificate is signed in a way that we cannot verify, which is our limit").by_our_limit(),
@@ -176,6 +200,21 @@ mod tests {
     fn running_out_of_descriptors_or_ports_is_our_fault() {
         assert_eq!(diagnosis(libc::EMFILE), Fault::Descriptors.into());
         assert_eq!(diagnosis(libc::EADDRNOTAVAIL), Fault::Ports.into());
+    }
+
+    #[test]
+    fn a_tls_alert_is_our_limit_only_where_other_clients_would_get_through() {
+        use AlertDescription::*;
+        for (alert, is_connecting, is_our_limit, words) in [
+            (HandshakeFailure, true, false, "no certificate"),
+            (UnrecognisedName, true, false, "no certificate"),
+            (ProtocolVersion, true, false, "TLS 1.2"),
+            (InsufficientSecurity, true, true, "DHE"),
+            (HandshakeFailure, false, true, "renegotiating"),
+        ] {
+            let failure = tls_failure(&rustls::Error::AlertReceived(alert), is_connecting);
+            assert!(failure.is_our_limit == is_our_limit && failure.detail.contains(words), "{failure:?}");
+        }
     }
 
     #[test]

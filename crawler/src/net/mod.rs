@@ -2,6 +2,7 @@
 
 #![cfg_attr(not(feature = "census"), allow(dead_code, reason = "scans and imports use the rest"))]
 
+mod backoff;
 mod body;
 mod certificate_cache;
 mod circuit_breaker;
@@ -12,6 +13,7 @@ mod download;
 mod exclusions;
 mod fault;
 mod guard;
+mod handshake;
 mod memory;
 mod meter;
 mod options;
@@ -25,6 +27,7 @@ mod throttle;
 mod tls;
 mod transport;
 
+pub use dns::HostRecords;
 #[cfg(feature = "census")]
 pub(crate) use download::DownloadError;
 pub(crate) use exclusions::Exclusions;

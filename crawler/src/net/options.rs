@@ -15,6 +15,8 @@ pub struct NetOptions {
     pub allow_net: Vec<IpNet>,
     pub timeout: Duration,
     pub public_url: Option<Url>,
+    /// A `mailto:` or web address at which site owners reach the operator.
+    pub contact: Option<Url>,
     pub rate: f64,
     pub host_rate: f64,
     pub ip_rate: f64,
@@ -32,6 +34,7 @@ impl Default for NetOptions {
             allow_net: Vec::new(),
             timeout: Duration::from_secs(15),
             public_url: None,
+            contact: None,
             rate: 500.0,
             host_rate: 4.0,
             ip_rate: 20.0,
@@ -45,8 +48,6 @@ impl Default for NetOptions {
 pub enum SetupError {
     #[error("cannot use the certificate in {}: {reason}", path.display())]
     Certificate { path: PathBuf, reason: String },
-    #[error("this system has no root certificates: install its ca-certificates package, or pass --ca-cert")]
-    NoRoots,
     #[error("cannot set up a DNS resolver ({0}): pass --resolver IP:PORT")]
     Resolver(String),
 }

@@ -21,11 +21,13 @@ use super::memory::off_io_threads;
 use super::redirect_cache::{Hop, RedirectCache};
 use super::robots::Robots;
 use super::transport::Transport;
-use super::{Fault, MemoryPermits, Meter, Net, retry_after};
+use super::{Fault, HostRecords, MemoryPermits, Meter, Net, retry_after};
 
 const ROBOTS_REDIRECTS: usize = 5;
 /// A longer `Retry-After` is not waited for here: the host is left alone, and the target may get a second try.
 const SHORT_COOLDOWN: Duration = Duration::from_secs(2);
+/// At an address that has been slowed down, a 429 was caused by the pace of the whole scan, so it is worth a longer wait.
+const SHARED_LIMIT_COOLDOWN: Duration = Duration::from_secs(10);
 /// How long a 429 that names no time keeps us away.
 const DEFAULT_COOLDOWN: Duration = Duration::from_secs(5);
 /// Bounds on what one target can make us do, however many files it lists and however slowly they come.
@@ -49,6 +51,8 @@ pub(crate) struct Session<'a> {
     requests: usize,
     foreign_requests: usize,
     time_on_wire: Duration,
+    /// How long the latest request took, from sending it to the end of its answer.
+    last_exchange: Duration,
     robots_fetches: Vec<Fetch>,
     /// The URL for which the first HTTP answer came, if any did.
     pub(crate) first_answered: Option<Url>,
@@ -126,6 +130,7 @@ impl<'a> Session<'a> {
             requests: 0,
             foreign_requests: 0,
             time_on_wire: Duration::ZERO,
+            last_exchange: Duration::ZERO,
             robots_fetches: Vec::new(),
             first_answered: None,
             first_address: None,
@@ -133,10 +138,18 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Lets the target share with the rest of `scan` what it gets from hosts that it is redirected to.
+    /// Signs the requests, and shares with the rest of `scan` what comes from hosts that the target is redirected to.
     pub(crate) fn in_scan(mut self, scan: i32, target: &Target, meter: Arc<Meter>) -> Self {
-        self.transport.meter = meter;
+        (self.transport.meter, self.transport.signs_requests) = (meter, true);
         Self { scan: Some((scan, target.host().to_owned())), ..self }
+    }
+
+    /// Asks only DNS. Later requests to `host` use the same answer. The addresses are sorted, so that two hosts' compare.
+    #[expect(dead_code, reason = "no scan calls it yet")]
+    pub(crate) async fn look_up(&mut self, host: &str) -> Result<Result<HostRecords, Failure>, Fault> {
+        let mut found = separate(self.transport.resolve(host).await.cloned())?;
+        found.iter_mut().for_each(|records| records.addresses.sort_unstable());
+        Ok(found)
     }
 
     /// If the target's address is busy, or later one that it is redirected to, the session names that address to
@@ -172,16 +185,20 @@ impl<'a> Session<'a> {
 
     async fn follow(&mut self, request: FetchRequest, is_robots: bool) -> Result<Fetch, Fault> {
         let mut route = Route::new(request, if is_robots { ROBOTS_REDIRECTS } else { self.plan.limits.redirects });
+        let mut elapsed = Duration::ZERO;
         loop {
             if !is_robots && let Err(failure) = separate(self.admit(route.request()).await)? {
                 return Ok(route.end(Err(failure.unsent())));
             }
-            let outcome = match separate(self.hop_or_reuse(route.request()).await)? {
+            self.last_exchange = Duration::ZERO;
+            let hop = separate(self.hop_or_reuse(route.request()).await)?;
+            elapsed += self.last_exchange;
+            let outcome = match hop {
                 Ok(Hop::Redirect(status, to)) => match route.follow(status, to) {
                     Ok(()) => continue,
                     Err(failure) => Err(failure),
                 },
-                Ok(Hop::Answer(response)) => Ok(response),
+                Ok(Hop::Answer(response)) => Ok(response.taking(elapsed)),
                 Err(failure) => Err(failure),
             };
             return Ok(route.end(outcome));
@@ -229,15 +246,16 @@ impl<'a> Session<'a> {
     async fn read_robots(&mut self, url: &Url) -> Result<(), Fault> {
         let location = url.join("/robots.txt").expect("an absolute path");
         let fetch = self.follow(FetchRequest::new(Method::GET, location), true).await?;
-        let is_client_error = fetch.response().is_some_and(|r| (400..500).contains(&r.status) && r.status != 429);
+        let status = fetch.response().map_or(0, |response| response.status);
         let robots = || match answer(&fetch) {
             Answer::Found(response) => Ok(Robots::parse(response.body.as_ref().map_or(&[], |body| &body.bytes))),
             Answer::Missing(_) => Ok(Robots::default()),
             // RFC 9309: a file that is unavailable allows everything, and one that is unreachable forbids everything.
-            Answer::Unobserved(Failure { kind: FailureKind::RedirectFailed | FailureKind::AccessDenied, .. }) => {
+            Answer::Unobserved(Failure { kind: FailureKind::RedirectFailed, .. }) => Ok(Robots::default()),
+            Answer::Unobserved(Failure { kind: FailureKind::AccessDenied, .. }) if status == 200 => {
                 Ok(Robots::default())
             }
-            Answer::Unobserved(_) if is_client_error => Ok(Robots::default()),
+            Answer::Unobserved(_) if (400..500).contains(&status) && status != 429 => Ok(Robots::default()),
             Answer::Unobserved(failure) if fetch.response().is_none() && fetch.redirects.is_empty() => Err(failure),
             Answer::Unobserved(Failure { kind, detail, .. }) => Err(kind.because(format!("for robots.txt, {detail}"))),
         };
@@ -279,8 +297,8 @@ impl<'a> Session<'a> {
         let mut result = self.hop(request).await;
         let is_worth_retrying = match &result {
             Err(RequestError::Site(failure)) => failure.kind == FailureKind::ConnectionFailed,
-            Ok(Hop::Answer(Response { status: 429 | 503, .. })) => {
-                self.net.0.cooldowns.remaining(url.authority()).is_some_and(|(wait, _)| wait <= SHORT_COOLDOWN)
+            Ok(Hop::Answer(response @ Response { status: 429 | 503, .. })) if !response.is_challenge() => {
+                self.net.0.cooldowns.remaining(url.authority()).is_some_and(|(wait, _)| wait <= self.patience(url))
             }
             _ => false,
         };
@@ -322,7 +340,7 @@ impl<'a> Session<'a> {
             return Err(FailureKind::TooLarge.because(format!("it is past our limit of {limit}")).unsent().into());
         }
         if let Some((wait, kind)) = self.net.0.cooldowns.remaining(url.authority()) {
-            if wait > SHORT_COOLDOWN {
+            if wait > self.patience(url) {
                 self.asked_to_wait = self.asked_to_wait.max(wait);
                 return Err(kind.because("the host asked us to come back later").unsent().into());
             }
@@ -340,6 +358,7 @@ impl<'a> Session<'a> {
         })?;
         self.first_answered.get_or_insert_with(|| url.clone());
         let (began, status) = (sent.deadline - timeout, sent.response.status().as_u16());
+        let address = sent.address;
         let retry_after = sent.response.headers().get(RETRY_AFTER).cloned();
 
         let hop = match request.redirect(status, sent.response.headers()) {
@@ -349,21 +368,46 @@ impl<'a> Session<'a> {
             }
             None => self.reader.read(sent, request).await.map(Hop::Answer),
         };
-        self.time_on_wire += Instant::now().duration_since(began).min(timeout);
-        self.note_cooldown(url, status, retry_after.as_ref());
+        self.last_exchange = began.elapsed().min(timeout);
+        self.time_on_wire += self.last_exchange;
+        let is_challenge = matches!(&hop, Ok(Hop::Answer(response)) if response.is_challenge());
+        let backoff = &self.net.0.throttle.backoff;
+        match self.begin_cooldown(url, status, is_challenge, retry_after.as_ref()) {
+            Some((wait, FailureKind::RateLimited)) => {
+                let host = url.host_str().unwrap_or_default();
+                backoff.note_refusal(address, host, wait, began.into_std(), Instant::now().into_std());
+            }
+            _ => backoff.note_answer(address),
+        }
         // The connection goes back to the pool on another task. Unless that runs first, the next request redials.
         tokio::task::yield_now().await;
         hop
     }
 
-    fn note_cooldown(&mut self, url: &Url, status: u16, retry_after: Option<&HeaderValue>) {
+    /// The longest cool-down of this URL's host that the session waits for.
+    fn patience(&self, url: &Url) -> Duration {
+        let is_slowed = |address| self.net.0.throttle.backoff.is_slowed(address, Instant::now().into_std());
+        if self.transport.known_address(url).is_some_and(is_slowed) { SHARED_LIMIT_COOLDOWN } else { SHORT_COOLDOWN }
+    }
+
+    /// Keeps the whole process away from a host whose answer asks for that. Gives for how long, and why.
+    fn begin_cooldown(
+        &mut self,
+        url: &Url,
+        status: u16,
+        is_challenge: bool,
+        retry_after: Option<&HeaderValue>,
+    ) -> Option<(Duration, FailureKind)> {
         let asked = retry_after.and_then(|value| retry_after::parse(value.to_str().ok()?, SystemTime::now()));
-        let (wait, kind) = match (status, asked) {
-            (429, _) => (asked.unwrap_or(DEFAULT_COOLDOWN), FailureKind::RateLimited),
-            (503, Some(wait)) => (wait, FailureKind::ServerError),
-            _ => return,
+        let (wait, kind) = match status {
+            // Some bot walls use these statuses, and have no quarrel with our pace.
+            429 | 503 if is_challenge => (asked?, FailureKind::BotChallenge),
+            429 => (asked.unwrap_or(DEFAULT_COOLDOWN), FailureKind::RateLimited),
+            503 => (asked?, FailureKind::ServerError),
+            _ => return None,
         };
         self.asked_to_wait = self.asked_to_wait.max(wait);
         self.net.0.cooldowns.begin(url.authority(), wait.max(Duration::from_millis(100)), kind);
+        Some((wait, kind))
     }
 }

@@ -4,11 +4,12 @@ use std::net::IpAddr;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use reqwest::header::HeaderValue;
-use url::Url;
 
+use super::backoff::Slowdown;
 use super::{
     Exclusions, Fault, NetOptions, SetupError, dns, fault, memory, redirect_cache, retry_after, throttle, tls,
 };
+use crate::signing::SigningKey;
 
 /// The process's access to the network. Clones are cheap, and share their limits.
 #[derive(Clone)]
@@ -24,13 +25,14 @@ pub(super) struct NetState {
     pub(super) memory: memory::MemoryBudget,
     pub(super) redirect_cache: redirect_cache::RedirectCache,
     exclusions: RwLock<Arc<Exclusions>>,
+    signing_key: RwLock<Option<Arc<SigningKey>>>,
 }
 
 impl Net {
     pub fn new(options: NetOptions) -> Result<Self, SetupError> {
         fault::raise_descriptor_limit();
         Ok(Self(Arc::new(NetState {
-            user_agent: user_agent(options.public_url.as_ref()),
+            user_agent: user_agent(&options),
             tls: tls::client_config(options.ca_cert.as_deref())?,
             dns: dns::Dns::new(&options)?,
             throttle: throttle::Throttle::new(&options),
@@ -38,6 +40,7 @@ impl Net {
             memory: memory::MemoryBudget::default(),
             redirect_cache: redirect_cache::RedirectCache::default(),
             exclusions: RwLock::default(),
+            signing_key: RwLock::default(),
             options,
         })))
     }
@@ -65,6 +68,27 @@ impl Net {
         *self.0.exclusions.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(exclusions);
     }
 
+    /// Scans sign their requests with it, if there is a public URL at which sites can look it up.
+    #[expect(dead_code, reason = "no scan calls it yet")]
+    pub(crate) fn set_signing_key(&self, key: SigningKey) {
+        *self.0.signing_key.write().unwrap_or_else(PoisonError::into_inner) = Some(Arc::new(key));
+    }
+
+    pub(super) fn signing_key(&self) -> Option<Arc<SigningKey>> {
+        self.0.signing_key.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// The slowdowns that this process has decided on since it was last asked.
+    #[expect(dead_code, reason = "no scan calls it yet")]
+    pub(crate) fn take_new_slowdowns(&self) -> Vec<Slowdown> {
+        self.0.throttle.backoff.take_unshared()
+    }
+
+    #[expect(dead_code, reason = "no scan calls it yet")]
+    pub(crate) fn adopt_slowdowns(&self, slowdowns: Vec<Slowdown>) {
+        self.0.throttle.backoff.adopt(slowdowns);
+    }
+
     /// Asks the resolver questions that any working one can answer.
     pub(crate) async fn check_resolver(&self) -> Result<(), Fault> {
         self.0.dns.check_health().await
@@ -75,8 +99,10 @@ impl Net {
     }
 }
 
-fn user_agent(public_url: Option<&Url>) -> HeaderValue {
-    let contact = public_url.map(|url| format!(" (+{}/bot)", url.as_str().trim_end_matches('/')));
-    let text = format!("skillcensus/{}{}", env!("CARGO_PKG_VERSION"), contact.unwrap_or_default());
+fn user_agent(options: &NetOptions) -> HeaderValue {
+    let page = options.public_url.as_ref().map(|url| format!("+{}/bot", url.as_str().trim_end_matches('/')));
+    let contacts = Vec::from_iter(page.into_iter().chain(options.contact.as_ref().map(|url| format!("+{url}"))));
+    let comment = if contacts.is_empty() { String::new() } else { format!(" ({})", contacts.join("; ")) };
+    let text = format!("skillcensus/{}{comment}", env!("CARGO_PKG_VERSION"));
     HeaderValue::try_from(text).expect("a parsed URL is printable ASCII")
 }

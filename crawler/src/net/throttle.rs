@@ -5,13 +5,14 @@ use std::net::IpAddr;
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, PoisonError, RwLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use governor::clock::Clock;
 use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLimiter};
 use tokio::time::sleep;
 
 use super::NetOptions;
+use super::backoff::Backoff;
 use super::queues::AddressQueues;
 
 /// Keyed limiters never forget by themselves.
@@ -20,6 +21,7 @@ const REQUESTS_BETWEEN_SWEEPS: usize = 4096;
 pub(super) struct Throttle {
     options: NetOptions,
     limiters: RwLock<Arc<Limiters>>,
+    pub(super) backoff: Backoff,
     /// Callers queue here for the overall limit, so that one of them wakes for each permit rather than all.
     turn: tokio::sync::Mutex<()>,
     requests: AtomicUsize,
@@ -62,6 +64,7 @@ impl Throttle {
         Self {
             options: options.clone(),
             limiters: RwLock::new(Arc::new(Limiters::new(options, 1))),
+            backoff: Backoff::new(options.ip_rate),
             turn: tokio::sync::Mutex::default(),
             requests: AtomicUsize::default(),
             waiting_requests: AddressQueues::default(),
@@ -88,13 +91,19 @@ impl Throttle {
     pub(super) async fn wait(&self, host: &str, address: IpAddr) {
         let limiters = self.limiters();
         let sweep = self.requests.fetch_add(1, Ordering::Relaxed).is_multiple_of(REQUESTS_BETWEEN_SWEEPS);
-        let place = limiters.by_address.as_ref().map(|limiter| (limiter, self.waiting_requests.join(address)));
+        let is_limited = limiters.by_address.is_some() || self.backoff.is_slowed(address, Instant::now());
+        let place = is_limited.then(|| self.waiting_requests.join(address));
         if let Some(limiter) = &limiters.by_host {
             wait_for_key(limiter, &host.trim_end_matches('.').to_owned(), sweep).await;
         }
-        if let Some((limiter, place)) = place {
+        if let Some(place) = place {
             let _first = place.reach_front().await;
-            wait_for_key(limiter, &address, sweep).await;
+            if let Some(limiter) = &limiters.by_address {
+                wait_for_key(limiter, &address, sweep).await;
+            }
+            while let Err(wait) = self.backoff.try_acquire(address, limiters.fleet_size, Instant::now()) {
+                sleep(wait).await;
+            }
         }
         if let Some(limiter) = &limiters.overall {
             let _turn = self.turn.lock().await;

@@ -27,15 +27,18 @@ pub fn install_tls_provider() {
     let _ = provider().install_default();
 }
 
-pub(super) fn client_config(extra_root: Option<&Path>) -> Result<ClientConfig, SetupError> {
-    let mut roots = RootCertStore::empty();
+/// Mozilla's roots, which Node has built in and a system may lack, and the system's own.
+fn trusted_roots() -> RootCertStore {
+    let mut roots = RootCertStore::from_iter(webpki_roots::TLS_SERVER_ROOTS.iter().cloned());
     roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    roots
+}
+
+pub(super) fn client_config(extra_root: Option<&Path>) -> Result<ClientConfig, SetupError> {
+    let mut roots = trusted_roots();
     if let Some(path) = extra_root {
         add_roots(&mut roots, path)
             .map_err(|reason| SetupError::Certificate { path: path.to_owned(), reason: reason.to_string() })?;
-    }
-    if roots.is_empty() {
-        return Err(SetupError::NoRoots);
     }
     let mut provider = provider();
     provider.signature_verification_algorithms.all = super::certificate_cache::chain_algorithms();
@@ -56,4 +59,13 @@ fn add_roots(roots: &mut RootCertStore, path: &Path) -> Result<(), Box<dyn std::
         roots.add(certificate?)?;
     }
     if roots.len() == before { Err("it holds no PEM certificate".into()) } else { Ok(()) }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_root_of_mozillas_is_trusted() {
+        let trusted = super::trusted_roots().roots;
+        assert!(webpki_roots::TLS_SERVER_ROOTS.iter().all(|root| trusted.contains(root)));
+    }
 }

@@ -1,8 +1,10 @@
 //! One target's connections: resolve, filter, then dial exactly those addresses.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
 
 use bytes::Bytes;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
@@ -16,8 +18,8 @@ use tokio::time::{Instant, timeout, timeout_at};
 use tokio_rustls::TlsConnector;
 use url::{Host, Url};
 
-use super::fault::{RequestError, diagnose, has_route, separate};
-use super::{Fault, Meter, Net, guard};
+use super::fault::{RequestError, diagnose, has_route, is_handshake_failure, no_shared_cipher, separate};
+use super::{Fault, HostRecords, Meter, Net, guard, handshake};
 
 /// Each further address shortens the time that the others get to connect.
 const ADDRESSES_TRIED: usize = 12;
@@ -31,13 +33,15 @@ pub(super) struct Transport {
     net: Net,
     /// Made on first use, since many names do not resolve.
     client: Option<Client>,
-    addresses: HashMap<String, Result<Vec<IpAddr>, Failure>>,
+    /// Each host's addresses are in the order in which they are dialled.
+    records: HashMap<String, Result<HostRecords, Failure>>,
     pinned: Arc<PinnedResolver>,
     /// Hosts whose IPv6 addresses have been asked for, after their IPv4 ones failed.
     asked_for_ipv6: HashSet<String>,
     /// Every address that has answered.
     pub(super) answered_from: Vec<(String, IpAddr)>,
     pub(super) meter: Arc<Meter>,
+    pub(super) signs_requests: bool,
 }
 
 /// The client's resolver. It knows only the addresses that passed the guard for the hop at hand.
@@ -72,23 +76,23 @@ impl Transport {
         Self {
             net: net.clone(),
             client: None,
-            addresses: HashMap::new(),
+            records: HashMap::new(),
             pinned: Arc::default(),
             asked_for_ipv6: HashSet::new(),
             answered_from: Vec::new(),
             meter: Arc::default(),
+            signs_requests: false,
         }
     }
 
     /// The addresses at which `url` may be dialled: at least one.
     pub(super) async fn addresses_for(&mut self, url: &Url) -> Result<Vec<IpAddr>, RequestError> {
         let exclusions = self.net.exclusions();
-        let opted_out = || FailureKind::OptedOut.because("it has opted out of this census").into();
         let mut addresses = match url.host() {
             Some(Host::Ipv4(address)) => vec![address.into()],
             Some(Host::Ipv6(address)) => vec![address.to_canonical()],
-            Some(Host::Domain(host)) if !exclusions.covers_host(host) => self.resolve(host).await?,
-            _ => return Err(opted_out()),
+            Some(Host::Domain(host)) => self.resolve(host).await?.addresses.clone(),
+            None => return Err(opted_out()),
         };
         if addresses.iter().any(|address| exclusions.covers_address(*address)) {
             return Err(opted_out());
@@ -105,14 +109,22 @@ impl Transport {
         Ok(addresses)
     }
 
-    async fn resolve(&mut self, host: &str) -> Result<Vec<IpAddr>, RequestError> {
-        if !self.addresses.contains_key(host) {
-            let mut found = separate(Box::pin(self.net.0.dns.resolve(host)).await)?;
-            // Resolvers rotate their answers, and the limit by address needs tenants of one host to agree.
-            found.iter_mut().for_each(|addresses| addresses.sort_unstable());
-            self.addresses.insert(host.to_owned(), found);
+    /// The address at which this URL's host is dialled, if it has been looked up.
+    pub(super) fn known_address(&self, url: &Url) -> Option<IpAddr> {
+        self.records.get(url.domain()?)?.as_ref().ok()?.addresses.first().copied()
+    }
+
+    /// Asks DNS once for each host, and not at all for one that has opted out.
+    pub(super) async fn resolve(&mut self, host: &str) -> Result<&HostRecords, RequestError> {
+        if self.net.exclusions().covers_host(host) {
+            return Err(opted_out());
         }
-        Ok(self.addresses[host].clone()?)
+        if !self.records.contains_key(host) {
+            let mut found = separate(Box::pin(self.net.0.dns.resolve(host)).await)?;
+            found.iter_mut().for_each(|records| spread(host, &mut records.addresses));
+            self.records.insert(host.to_owned(), found);
+        }
+        Ok(self.records[host].as_ref().map_err(Failure::clone)?)
     }
 
     /// Sends one request, once the limiters allow it. The deadline starts then.
@@ -130,7 +142,9 @@ impl Transport {
         }
         let Some(ipv4) = Box::pin(self.fall_back_to_ipv6(&request.url)).await else { return outcome };
         Box::pin(self.send_once(request)).await.or_else(|_| {
-            self.addresses.insert(request.url.host_str().unwrap_or_default().to_owned(), Ok(ipv4));
+            if let Some(Ok(records)) = self.records.get_mut(request.url.host_str().unwrap_or_default()) {
+                records.addresses = ipv4;
+            }
             outcome
         })
     }
@@ -138,16 +152,19 @@ impl Transport {
     /// Replaces a host's IPv4 addresses, which it returns, if the host has IPv6 ones that we may dial. It tries once.
     async fn fall_back_to_ipv6(&mut self, url: &Url) -> Option<Vec<IpAddr>> {
         let host = url.domain().filter(|host| self.asked_for_ipv6.insert((*host).to_owned()))?;
-        let known = self.addresses.get_mut(host)?.as_mut().ok().filter(|known| known[0].is_ipv4())?;
+        let known = self.records.get_mut(host)?.as_mut().ok().filter(|known| known.addresses[0].is_ipv4())?;
         let mut others = self.net.0.dns.ipv6_addresses(host).await;
         others.retain(|address| guard::permits_address(*address, &self.net.options().allow_net) && has_route(*address));
-        (!others.is_empty()).then(|| std::mem::replace(known, others))
+        spread(host, &mut others);
+        (!others.is_empty()).then(|| std::mem::replace(&mut known.addresses, others))
     }
 
     /// The addresses to dial for `url`, once the limiters allow it.
     async fn wait_for_turn(&mut self, url: &Url) -> Result<Vec<SocketAddr>, RequestError> {
+        let first = self.addresses_for(url).await?[0];
+        self.net.0.throttle.wait(url.host_str().unwrap_or_default(), first).await;
+        // It may have opted out while we waited.
         let addresses = self.addresses_for(url).await?;
-        self.net.0.throttle.wait(url.host_str().unwrap_or_default(), addresses[0]).await;
         let options = self.net.options();
         let staged = if url.scheme() == "https" { options.https_port } else { options.http_port };
         let port = url.port().or(staged).or(url.port_or_known_default()).unwrap_or_default();
@@ -157,6 +174,7 @@ impl Transport {
     /// Whether a connection comes about, TLS included. It sends no request.
     pub(super) async fn can_connect(&mut self, url: &Url) -> Result<(), RequestError> {
         let sockets = self.wait_for_turn(url).await?;
+        self.meter.count_request(sockets[0].ip());
         let connect = async {
             let stream = TcpStream::connect(&sockets[..]).await?;
             if url.scheme() == "https" {
@@ -170,6 +188,14 @@ impl Transport {
         connected.map_err(|error| diagnose(&error, sockets[0].ip(), true))
     }
 
+    /// Whether a server that refused our handshake would take Node's. That costs it one more connection.
+    async fn accepts_other_clients(&mut self, url: &Url) -> Result<bool, RequestError> {
+        let sockets = self.wait_for_turn(url).await?;
+        self.meter.count_request(sockets[0].ip());
+        let reply = timeout(self.net.options().timeout, handshake::accepts_wider_offer(&sockets, url.domain())).await;
+        Ok(matches!(reply, Ok(Ok(true))))
+    }
+
     async fn send_once(&mut self, request: &FetchRequest) -> Result<OpenResponse, RequestError> {
         let url = &request.url;
         let host = url.host_str().unwrap_or_default();
@@ -181,19 +207,31 @@ impl Transport {
         *outgoing.headers_mut() = request.headers.clone();
         outgoing.headers_mut().entry(ACCEPT_ENCODING).or_insert(HeaderValue::from_static("gzip"));
         *outgoing.body_mut() = request.message.clone().map(Into::into);
+        if let (true, Some(public_url)) = (self.signs_requests, &self.net.options().public_url)
+            && let Some(key) = self.net.signing_key()
+        {
+            for (name, value) in key.request_headers(url, public_url, SystemTime::now()) {
+                outgoing.headers_mut().insert(name, HeaderValue::try_from(value).expect("a signature is ASCII"));
+            }
+        }
         let client = self.client.get_or_insert_with(|| new_client(&self.net, self.pinned.clone()));
         self.meter.count_request(address);
         let deadline = Instant::now() + self.net.options().timeout;
         let response = timeout_at(deadline, client.execute(outgoing)).await.map_err(|_| timed_out(&self.net))?;
-        let response = response.map_err(|error| match error.is_connect() {
-            true if error.is_timeout() => timed_out(&self.net).in_connecting().into(),
-            is_connecting => diagnose(&error, address, is_connecting),
-        })?;
+        let response = match response {
+            Ok(response) => response,
+            Err(error) if !error.is_connect() => return Err(diagnose(&error, address, false)),
+            Err(error) if error.is_timeout() => return Err(timed_out(&self.net).in_connecting().into()),
+            Err(error) if is_handshake_failure(&error) && Box::pin(self.accepts_other_clients(url)).await? => {
+                return Err(no_shared_cipher().in_connecting().into());
+            }
+            Err(error) => return Err(diagnose(&error, address, true)),
+        };
 
         // Later requests go, and are charged, to the address that answered.
         let address = response.remote_addr().map_or(address, |remote| remote.ip().to_canonical());
-        if let Some(Ok(known)) = self.addresses.get_mut(host) {
-            known.sort_by_key(|other| *other != address);
+        if let Some(Ok(known)) = self.records.get_mut(host) {
+            known.addresses.sort_by_key(|other| *other != address);
         }
         if !self.answered_from.iter().any(|(known, at)| known == host && *at == address) {
             self.answered_from.push((host.to_owned(), address));
@@ -201,6 +239,16 @@ impl Transport {
         self.meter.count_head(&response);
         Ok(OpenResponse { response, address, deadline, meter: self.meter.clone() })
     }
+}
+
+fn opted_out() -> RequestError {
+    FailureKind::OptedOut.because("it has opted out of this census").into()
+}
+
+/// Orders a host's addresses by a hash of the two, so that the many hosts of a CDN spread over its addresses. Resolvers
+/// rotate their answers, but in this order every try and every worker dials a host at the same address.
+fn spread(host: &str, addresses: &mut [IpAddr]) {
+    addresses.sort_by_cached_key(|address| BuildHasherDefault::<DefaultHasher>::default().hash_one((host, address)));
 }
 
 pub(super) fn timed_out(net: &Net) -> Failure {

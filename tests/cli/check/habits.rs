@@ -1,8 +1,10 @@
 //! Servers that ordinary clients can read, although they bend the rules.
 
-use std::io::{Read, Write};
+use std::net::Ipv4Addr;
+use std::time::Duration;
 
 use testweb::archive::{brotli, gzip};
+use testweb::build::OLD_INDEX;
 use testweb::mcp::Server;
 use testweb::{Fault, Network};
 
@@ -103,19 +105,33 @@ fn www_is_asked_when_the_bare_domain_cannot_be_connected_to() {
 }
 
 #[test]
-fn a_cipher_that_we_lack_is_not_blamed_on_the_site() {
-    const HANDSHAKE_FAILURE: [u8; 7] = [21, 3, 3, 0, 2, 2, 40];
-    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let target = listener.local_addr().unwrap().to_string();
-    let server = std::thread::spawn(move || {
-        let (mut socket, _) = listener.accept().unwrap();
-        assert!(socket.read(&mut [0; 4096]).unwrap() > 0);
-        socket.write_all(&HANDSHAKE_FAILURE).unwrap();
-    });
-    let report = reports(&TestWeb::start(), &[&target, "--allow-net=127.0.0.1"]).remove(0);
-    server.join().unwrap();
-    let text = |key: &str| finding(&report, "tls-failed")[key].as_str().unwrap();
-    assert!(text("message").contains("our limit") && !text("fix").contains("certificate"), "{report:#}");
+fn a_refused_handshake_is_our_limit_only_if_other_clients_get_through() {
+    let bare = |host, network, last| Site::new(host).network(network).at(Ipv4Addr::new(127, 77, 9, last));
+    let web = TestWeb::with(["www.no-certificate.test", "www.cbc.test"].map(publisher));
+    let cases = vec![
+        (bare("no-certificate.test", Network::NoCertificate, 1), "valid www-only [verified]"),
+        (bare("cbc.test", Network::OnlyCbcCiphers, 2), "valid [verified]"),
+        (bare("dead.test", Network::NoCertificate, 3), "unreachable tls-failed"),
+        (bare("old.test", Network::OnlyCbcCiphers, 4), "unreachable tls-failed"),
+    ];
+    assert_gists(&web, &[], cases);
+    assert_eq!(web.connections_to(Ipv4Addr::new(127, 77, 9, 3)), 2);
+    for (host, is_our_limit) in [("dead.test", false), ("old.test", true)] {
+        let report = report(&web, host);
+        let text = |key: &str| finding(&report, "tls-failed")[key].as_str().unwrap();
+        assert_eq!([text("message").contains("our limit"), !text("fix").contains("certificate")], [is_our_limit; 2]);
+    }
+}
+
+#[test]
+fn npm_skills_may_give_up_on_indexes_that_take_ten_seconds_together() {
+    let slowly = |reply: Reply| reply.after(Duration::from_millis(5100));
+    let old_index = Reply::json(&serde_json::json!({"skills": [knots().legacy_entry()]}));
+    let legacy = Site::new("slow.test").publishing_legacy(&[knots()]);
+    let web = TestWeb::with([legacy.route(INDEX, slowly(Reply::not_found())).route(OLD_INDEX, slowly(old_index))]);
+    let report = reports(&web, &["slow.test", "--channels=well-known", "--timeout=60"]).remove(0);
+    let clients = &report["skills"][0]["clients"];
+    assert_eq!([&report["status"], &clients["skills-cli"], &clients["hermes"]], ["legacy", "uncertain", "accepts"]);
 }
 
 #[test]

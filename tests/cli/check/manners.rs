@@ -19,6 +19,7 @@ fn a_site_without_skills_gets_three_requests_that_say_who_we_are() {
     assert_eq!(paths(&web, "alpha.test"), ["/robots.txt", INDEX, OLD_INDEX]);
     let agent = format!("skillcensus/{} (+https://census.example.org/bot)", env!("CARGO_PKG_VERSION"));
     assert!(web.requests().iter().all(|request| request.header("user-agent") == Some(&agent)));
+    assert!(web.requests().iter().all(|request| request.header("signature").is_none()), "only scans are signed");
 }
 
 #[test]
@@ -70,6 +71,19 @@ fn a_short_retry_after_is_waited_for_and_a_long_one_ends_the_visit() {
         Vec::from_iter(web.requests_to("short.test").into_iter().filter(|request| request.path == knots().path()));
     assert!(tries[1].at - tries[0].at >= Duration::from_millis(500));
     assert_eq!(paths(&web, "long.test").last(), Some(&knots().path()));
+}
+
+#[test]
+fn a_challenge_that_uses_429_is_no_rate_limit() {
+    let challenge = Reply::status(429).header("x-vercel-mitigated", "challenge");
+    let web = TestWeb::start();
+    let cases = vec![
+        (publisher("robots.test").otherwise(challenge.clone()), "blocked bot-challenge"),
+        (publisher("file.test").route(&knots().path(), challenge), "unverified bot-challenge [unchecked]"),
+    ];
+    assert_gists(&web, &[], cases);
+    assert_eq!(paths(&web, "robots.test"), ["/robots.txt"]);
+    assert!(paths(&web, "file.test").contains(&OLD_INDEX.to_owned()));
 }
 
 #[test]

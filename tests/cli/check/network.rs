@@ -134,9 +134,29 @@ fn a_dead_resolver_is_our_fault_and_gives_no_verdict() {
 }
 
 #[test]
+fn a_name_whose_server_does_not_answer_costs_two_queries() {
+    let web = TestWeb::start();
+    let lame = Site::new("docs.lame.test").network(Network::SilentNameServer);
+    assert_gists(&web, &["--timeout=4"], vec![(lame, "unreachable dns-failed")]);
+    assert_eq!(web.dns_queries_for("docs.lame.test"), 2);
+}
+
+#[test]
+fn a_system_without_root_certificates_can_still_check() {
+    let (web, empty) = (TestWeb::start(), tempfile::tempdir().unwrap());
+    let mut command = skillcensus();
+    command.env("SSL_CERT_DIR", empty.path()).env_remove("SSL_CERT_FILE").args(["check", "nameless.test"]);
+    let ran = run(command.args(web.flags().iter().filter(|flag| !flag.starts_with("--ca-cert"))));
+    assert!(ran.stdout.contains("dns-not-found"), "{ran:?}");
+}
+
+#[test]
 fn a_digest_covers_the_decoded_body() {
     let serving = |host, reply| publisher(host).route(&knots().path(), reply);
-    let zipped = gzip(&knots().skill_md());
+    let text = knots().skill_md();
+    let zipped = gzip(&text);
+    // A frame with a window of 1 MiB, and one block that is stored as it is.
+    let zstd_frame = [&[0x28, 0xb5, 0x2f, 0xfd, 0, 0x50], &(text.len() << 3 | 1).to_le_bytes()[..3], &text].concat();
     let cases = vec![
         (
             with_artifact(
@@ -148,8 +168,9 @@ fn a_digest_covers_the_decoded_body() {
         ),
         (serving("decoded.test", Reply::markdown(zipped).header("Content-Encoding", "gzip")), "valid [verified]"),
         (serving("bogus.test", knots().artifact().header("Content-Encoding", "utf-8")), "valid [verified]"),
+        (serving("zstd.test", Reply::markdown(zstd_frame).header("Content-Encoding", "zstd")), "valid [verified]"),
         (
-            serving("zstd.test", Reply::markdown("??").header("Content-Encoding", "zstd")),
+            serving("not-zstd.test", Reply::markdown("??").header("Content-Encoding", "zstd")),
             "unverified server-error [unchecked]",
         ),
     ];

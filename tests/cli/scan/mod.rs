@@ -1,5 +1,6 @@
 //! `scan`, from its start to its figures.
 
+mod backoff;
 mod faults;
 mod figures;
 mod history;

@@ -117,11 +117,17 @@ pub enum Network {
     Up,
     NoSuchName,
     ServerFailure,
+    /// Its name servers never answer.
+    SilentNameServer,
     Refused,
     /// Its IPv4 address refuses connections, and its IPv6 one, ::1, serves.
     OnlyIpv6Works,
     WrongCertificate,
     ExpiredCertificate,
+    /// It answers every TLS handshake with alert 40. It needs an address of its own.
+    NoCertificate,
+    /// It answers with alert 40 unless the client offers a CBC cipher. It needs an address of its own.
+    OnlyCbcCiphers,
     /// The name resolves to the test web's canary.
     Canary,
 }
@@ -134,6 +140,8 @@ pub struct Site {
     pub network: Network,
     /// Within the test web's range. The web chooses one if this is `None`.
     pub address: Option<Ipv4Addr>,
+    /// Further addresses that its name has.
+    pub other_addresses: Vec<Ipv4Addr>,
     routes: HashMap<String, Handler>,
     otherwise: Handler,
 }
@@ -142,7 +150,14 @@ impl Site {
     /// A site that answers 404 to everything.
     pub fn new(host: &str) -> Self {
         let otherwise = Arc::new(|_: &Request| Reply::not_found());
-        Self { host: host.to_owned(), network: Network::Up, address: None, routes: HashMap::new(), otherwise }
+        Self {
+            host: host.to_owned(),
+            network: Network::Up,
+            address: None,
+            other_addresses: Vec::new(),
+            routes: HashMap::new(),
+            otherwise,
+        }
     }
 
     pub fn route(self, path: &str, reply: Reply) -> Self {

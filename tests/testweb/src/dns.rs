@@ -1,4 +1,4 @@
-//! Just enough of a DNS server: one address a site.
+//! Just enough of a DNS server.
 
 use std::net::Ipv6Addr;
 use std::sync::Arc;
@@ -44,10 +44,14 @@ fn answer(query: &[u8], state: &State) -> Option<Vec<u8>> {
     }
     let question = query.get(HEADER_BYTES..at + 5)?;
     let (name, kind) = (labels.join("."), &query[at + 1..at + 3]);
-    let site = state.site(&name).map(|site| (site.network, site.address));
+    let found = state.site(&name);
+    let site = found.as_ref().map(|site| (site.network, site.address));
+    if state.generator.get().is_none() {
+        state.queries.lock().unwrap().push(name.clone());
+    }
     let resolver = *state.resolver.lock().unwrap();
     let (code, address) = match (resolver, site) {
-        (Resolver::Down, _) => return None,
+        (Resolver::Down, _) | (_, Some((Network::SilentNameServer, _))) => return None,
         (Resolver::AddressesOnly, _) if kind != TYPE_A && kind != TYPE_AAAA => return None,
         (Resolver::CacheOnly, _) if !state.resolved.lock().unwrap().contains(&name) => (SERVER_FAILURE, None),
         (Resolver::DeniesEveryName, _) | (_, None | Some((Network::NoSuchName, _))) => (NO_SUCH_NAME, None),
@@ -61,9 +65,11 @@ fn answer(query: &[u8], state: &State) -> Option<Vec<u8>> {
     if resolver == Resolver::Well && state.generator.get().is_none() {
         state.resolved.lock().unwrap().insert(name);
     }
-    let mut answer = vec![query[0], query[1], 0x81, 0x80 | code, 0, 1, 0, address.is_some().into(), 0, 0, 0, 0];
+    let others = found.iter().filter(|_| address.is_some() && kind == TYPE_A).flat_map(|site| &site.other_addresses);
+    let addresses = Vec::from_iter(address.iter().cloned().chain(others.map(|other| other.octets().to_vec())));
+    let mut answer = vec![query[0], query[1], 0x81, 0x80 | code, 0, 1, 0, addresses.len() as u8, 0, 0, 0, 0];
     answer.extend(question);
-    if let Some(address) = address {
+    for address in addresses {
         // The question's name and type, IN, and no time to live: a test may change the site at any moment.
         answer.extend([0xc0, 12, kind[0], kind[1], 0, 1, 0, 0, 0, 0, 0, address.len() as u8]);
         answer.extend(address);

@@ -11,6 +11,7 @@ use tokio::net::TcpListener;
 use tokio::time::sleep;
 use tokio_rustls::TlsAcceptor;
 
+use crate::tls::refuse_handshake;
 use crate::{Fault, Reply, Request, Site, State};
 
 trait Stream: AsyncRead + AsyncWrite + Unpin {}
@@ -32,7 +33,13 @@ pub(crate) async fn serve(listener: std::net::TcpListener, tls: Option<TlsAccept
     let listener = into_tokio(listener);
     loop {
         let Ok((socket, _)) = listener.accept().await else { continue };
-        if socket.local_addr().is_ok_and(|local| state.lost_addresses.read().unwrap().contains(&local.ip())) {
+        let Ok(address) = socket.local_addr().map(|local| local.ip()) else { continue };
+        *state.connections_by_address.lock().unwrap().entry(address).or_default() += 1;
+        if state.lost_addresses.read().unwrap().contains(&address) {
+            continue;
+        }
+        if let Some(&network) = state.tls_faults.read().unwrap().get(&address) {
+            tokio::spawn(refuse_handshake(socket, network));
             continue;
         }
         let _ = socket.set_nodelay(true);

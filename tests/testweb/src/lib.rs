@@ -32,6 +32,11 @@ struct State {
     sites: RwLock<HashMap<String, Arc<Site>>>,
     log: Mutex<Vec<Request>>,
     connections: AtomicUsize,
+    connections_by_address: Mutex<HashMap<IpAddr, usize>>,
+    /// The name in each DNS query.
+    queries: Mutex<Vec<String>>,
+    /// The addresses of the sites that refuse TLS handshakes.
+    tls_faults: RwLock<HashMap<IpAddr, Network>>,
     canary_hits: AtomicUsize,
     resolver: Mutex<Resolver>,
     /// The names that the resolver has answered for while it was well.
@@ -103,6 +108,10 @@ impl TestWeb {
         let in_turn = Ipv4Addr::new(127, 77, 0, (sites.len() % SHARED_ADDRESSES + 1) as u8);
         let address = *site.address.get_or_insert(sites.get(&site.host).and_then(|old| old.address).unwrap_or(in_turn));
         self.listen(address);
+        site.other_addresses.iter().for_each(|other| self.listen(*other));
+        if matches!(site.network, Network::NoCertificate | Network::OnlyCbcCiphers) {
+            self.state.tls_faults.write().unwrap().insert(address.into(), site.network);
+        }
         if site.network == Network::OnlyIpv6Works {
             self.listen(Ipv6Addr::LOCALHOST);
         }
@@ -160,10 +169,21 @@ impl TestWeb {
         self.state.log.lock().unwrap().len()
     }
 
+    /// TCP connections, whether or not a request followed.
+    pub fn connections_to(&self, address: Ipv4Addr) -> usize {
+        self.state.connections_by_address.lock().unwrap().get(&address.into()).copied().unwrap_or(0)
+    }
+
+    pub fn dns_queries_for(&self, name: &str) -> usize {
+        self.state.queries.lock().unwrap().iter().filter(|asked| *asked == name).count()
+    }
+
     /// The resolver forgets its cache too.
     pub fn clear_log(&self) {
         self.state.resolved.lock().unwrap().clear();
         self.state.log.lock().unwrap().clear();
+        self.state.queries.lock().unwrap().clear();
+        self.state.connections_by_address.lock().unwrap().clear();
     }
 
     pub fn canary_hits(&self) -> usize {

@@ -8,8 +8,10 @@ use rcgen::{
 };
 use rustls::crypto::{CryptoProvider, ring};
 use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer};
-use rustls::server::{ClientHello, ResolvesServerCert};
+use rustls::server::{Acceptor, ClientHello, ResolvesServerCert};
 use rustls::sign::{CertifiedKey, SigningKey};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
 
 use crate::{Network, State};
 
@@ -49,6 +51,18 @@ pub(crate) fn acceptor(state: Arc<State>) -> (String, tokio_rustls::TlsAcceptor)
         .with_no_client_auth()
         .with_cert_resolver(Arc::new(authority));
     (pem, Arc::new(config).into())
+}
+
+/// Sends alert 40, or only the start of a ServerHello if the client offers what this site needs.
+pub(crate) async fn refuse_handshake(mut socket: TcpStream, network: Network) -> std::io::Result<()> {
+    let (mut acceptor, mut greeting) = (Acceptor::default(), [0; 4096]);
+    let length = socket.read(&mut greeting).await?;
+    acceptor.read_tls(&mut &greeting[..length])?;
+    let cbc = rustls::CipherSuite::TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA;
+    let offers_cbc =
+        acceptor.accept().ok().flatten().is_some_and(|it| it.client_hello().cipher_suites().contains(&cbc));
+    let goes_on = offers_cbc && network == Network::OnlyCbcCiphers;
+    socket.write_all(if goes_on { &[22, 3, 3, 0, 42, 2, 0, 0, 38, 3, 3] } else { &[21, 3, 3, 0, 2, 2, 40] }).await
 }
 
 impl Authority {

@@ -57,10 +57,10 @@ fn is_masked(report: &Report, source: Source) -> bool {
     }
 }
 
-/// Whether nothing was there: a 404, or a web page.
+/// Whether nothing was there: a 404, an object store's 403, or a web page.
 fn found_nothing(request: &Request) -> bool {
     let is_page = request.content_type.as_ref().is_some_and(|kind| kind.starts_with("text/html"));
-    matches!(request.status, Some(404 | 410)) || is_page && request.failure.is_none()
+    matches!(request.status, Some(404 | 410)) || (is_page || request.status == Some(403)) && request.failure.is_none()
 }
 
 /// A channel as it was last seen.

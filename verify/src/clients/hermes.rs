@@ -1,8 +1,11 @@
-//! Hermes Agent, which downloads one skill at a time from the old path.
+//! Hermes Agent, which downloads one skill at a time. It searches the old path, and reads any index that it is given.
+
+use url::Url;
 
 use super::model::*;
-use crate::model::{Format, Severity, Source};
+use crate::model::{Acceptance, Format, Severity, Source};
 use crate::rules::contents::SKILL_MD;
+use crate::rules::is_html_document;
 use crate::rules::registry::{ARTIFACT_MISSING, REDIRECT_BASE};
 use crate::rules::well_known::{Entry, JudgedEntry, files_of};
 use crate::rules::wording::{quote, some_of};
@@ -10,10 +13,13 @@ use crate::rules::wording::{quote, some_of};
 pub(super) const MODEL: ClientModel =
     ClientModel { title: "Hermes Agent 0.19.0", sources: &[Source::Skills], on_index, on_mcp: has_no_mcp };
 
-fn on_index(IndexInput { document, entries, source, .. }: &IndexInput) -> Vec<Verdict> {
-    let outcome = |(entry, judged)| match source {
-        Source::Skills => on_entry(entry, judged, document.format),
-        _ => rejects("It looks for skills only under /.well-known/skills/."),
+fn on_index(IndexInput { document, entries, source, url, .. }: &IndexInput) -> Vec<Verdict> {
+    let outcome = |(entry, judged)| {
+        let mut outcome = on_entry(entry, judged, document.format, url);
+        if *source != Source::Skills && outcome.verdict != Acceptance::Rejects {
+            outcome.reason += " It finds this index only if it is given its URL, ending in index.json#NAME.";
+        }
+        outcome
     };
     document.entries.iter().zip(*entries).map(outcome).collect()
 }
@@ -26,13 +32,25 @@ fn normal_path(path: &str) -> Option<String> {
     (!path.starts_with('/') && !is_drive && !segments.contains(&"..")).then(|| segments.join("/"))
 }
 
-fn on_entry(entry: &Entry, judged: &JudgedEntry, format: Format) -> Verdict {
-    if entry.text("name").and_then(|name| normal_path(&name)).is_none_or(|name| name.contains('/')) {
+fn on_entry(entry: &Entry, judged: &JudgedEntry, format: Format, index: &Url) -> Verdict {
+    let Some(name) = entry.text("name").and_then(|name| normal_path(&name)).filter(|name| !name.contains('/')) else {
         return rejects("It needs a `name` that can be a folder's.");
-    }
+    };
     let listed = files_of(entry);
     if listed.is_empty() || format == Format::Current {
-        return uncertain("It reads no `url`, and asks for NAME/SKILL.md beside the index, which we did not.");
+        let beside = index.join(&format!("./{name}/{SKILL_MD}")).ok();
+        let was_fetched =
+            listed.is_empty() && judged.files.first().is_some_and(|file| Some(&file.url) == beside.as_ref());
+        let has_finding = |rule| judged.examined.finding_of(rule).is_some();
+        return match &judged.artifact {
+            _ if !was_fetched || has_finding(&REDIRECT_BASE) => {
+                uncertain("It reads no `url`, and asks for NAME/SKILL.md beside the index, which we did not.")
+            }
+            Some(body) if is_html_document(&body.bytes) => uncertain("It would take a web page for SKILL.md."),
+            Some(_) => accepts("It downloads NAME/SKILL.md beside the index, and checks no digest."),
+            None if has_finding(&ARTIFACT_MISSING) => rejects("It needs NAME/SKILL.md beside the index."),
+            None => uncertain("It needs NAME/SKILL.md beside the index, which we could not observe."),
+        };
     }
     let texts = if format == Format::Legacy { Vec::from_iter(listed.into_iter().flatten()) } else { Vec::new() };
     let mut paths = Vec::new();

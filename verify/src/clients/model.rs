@@ -1,5 +1,7 @@
 //! What the model of a client must give, and the helpers that models share.
 
+use url::Url;
+
 use crate::model::{Acceptance, Source};
 use crate::rules::examined::ExaminedSkill;
 use crate::rules::well_known::{Document, JudgedEntry, ListedFile};
@@ -16,6 +18,10 @@ pub(super) struct ClientModel {
 /// One index, as a client meets it.
 pub(super) struct IndexInput<'a> {
     pub(super) source: Source,
+    /// Its URL, after redirects.
+    pub(super) url: &'a Url,
+    /// It took longer to come than npm `skills` waits.
+    pub(super) is_late: bool,
     pub(super) document: &'a Document<'a>,
     /// In the order of the document's entries.
     pub(super) entries: &'a [JudgedEntry],

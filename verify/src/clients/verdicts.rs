@@ -33,7 +33,8 @@ pub(crate) fn judge_mcp_skill(skill: &mut ExaminedSkill) {
 /// Returns the best of the verdicts.
 fn judge_index(client: Client, judged: &mut JudgedIndex, at_current_path: Acceptance) -> Acceptance {
     let Ok(document) = &judged.index.document else { return Acceptance::Rejects };
-    let offer = IndexInput { source: judged.index.source, document, entries: &judged.entries, at_current_path };
+    let (source, url, is_late) = (judged.index.source, &judged.index.base, judged.index.response.is_late);
+    let offer = IndexInput { source, url, is_late, document, entries: &judged.entries, at_current_path };
     let verdicts = (client.model().on_index)(&offer);
     let is_given = |verdict: &Acceptance| verdicts.iter().any(|outcome| outcome.verdict == *verdict);
     let best = [Acceptance::Accepts, Acceptance::Uncertain].into_iter().find(is_given);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Not;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +17,7 @@ pub struct Fetch {
     pub outcome: Result<Response, Failure>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Response {
     pub status: u16,
     /// Only those that the rules read. One whose value is volatile is kept with an empty value.
@@ -27,6 +28,15 @@ pub struct Response {
     pub wire_sha256: Option<Sha256>,
     /// What the body is, if it is HTML.
     pub(crate) page: Option<HtmlPage>,
+    /// It is an object store's `AccessDenied`, and stands for a 404.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(crate) is_missing_object: bool,
+    /// It is an index, and took longer than npm `skills` waits.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(crate) is_late: bool,
+    /// The time on the wire, redirects included. It is volatile, and so is not stored.
+    #[serde(skip)]
+    pub(crate) elapsed: Duration,
     /// It differs on every visit, so it is no part of the stored evidence.
     #[serde(skip)]
     pub(crate) mcp_session: Option<http::HeaderValue>,
@@ -50,6 +60,8 @@ pub(crate) enum PageKind {
     SignIn,
     /// It says that the site is down for the moment.
     Maintenance,
+    /// A firewall's refusal, which offers no challenge.
+    Refusal,
     /// With the vendor's name.
     Wall(String),
 }

@@ -1,6 +1,7 @@
 //! Keeps of an HTTP answer what the rules read, and nothing that changes from one week to the next.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use bytes::Bytes;
 use http::HeaderMap;
@@ -47,19 +48,22 @@ impl Response {
         Self {
             status,
             headers: stable_headers(headers),
-            body: None,
-            wire_sha256: None,
-            page: None,
             mcp_session,
             is_from_cache: text("age").is_some_and(|age| age.parse::<u64>().is_ok_and(|seconds| seconds > 0))
                 || CACHE_STATUS.into_iter().filter_map(text).any(is_hit),
             date: text("date").and_then(|date| httpdate::parse_http_date(date).ok()),
+            ..Self::default()
         }
     }
 
     /// Notes what kind of page the decoded `bytes` are, and keeps them if they are wanted.
     pub fn with_body(self, bytes: Bytes, is_wanted: bool) -> Self {
-        Self { page: read_page(&bytes, &self), body: is_wanted.then(|| Body::new(bytes)), ..self }
+        let is_missing_object = self.status == 403 && is_object_store_denial(&bytes);
+        Self { page: read_page(&bytes, &self), is_missing_object, body: is_wanted.then(|| Body::new(bytes)), ..self }
+    }
+
+    pub fn taking(self, elapsed: Duration) -> Self {
+        Self { elapsed, ..self }
     }
 
     /// Whether an error's page could change what its status says. Only Imperva hides a bot wall in a 404.
@@ -124,6 +128,13 @@ impl FetchRequest {
             self.event_stream(&response).and_then(|mut events| events.feed(&body).then(|| events.into_reply())?);
         Ok(response.with_body(reply.unwrap_or(body).into(), is_wanted))
     }
+}
+
+/// The XML that S3, and the stores that copy its API, send for a missing file to a client that may not list the bucket.
+fn is_object_store_denial(body: &[u8]) -> bool {
+    let start = String::from_utf8_lossy(&body[..body.len().min(256)]).replace(char::is_whitespace, "");
+    let root = start.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>")).map_or(&*start, |(_, root)| root);
+    root.starts_with("<Error><Code>AccessDenied</Code>")
 }
 
 fn is_whole_json(bytes: &[u8]) -> bool {

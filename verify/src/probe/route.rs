@@ -48,7 +48,11 @@ impl Route {
         Ok(())
     }
 
-    pub fn end(self, outcome: Result<Response, Failure>) -> Fetch {
+    pub fn end(self, mut outcome: Result<Response, Failure>) -> Fetch {
+        // A file that an index lists may well be there and private, and calling it missing would blame the site.
+        if let Ok(response) = &mut outcome {
+            response.is_missing_object &= !self.request.is_listed && self.request.message.is_none();
+        }
         let url = self.first_url.unwrap_or(self.request.url).into();
         Fetch { method: self.request.method.to_string(), url, redirects: self.redirects, outcome }
     }

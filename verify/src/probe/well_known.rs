@@ -1,6 +1,7 @@
 //! Fetches the two indexes and what they list.
 
 use std::collections::{BTreeMap, HashSet};
+use std::time::Duration;
 
 use http::header::ORIGIN;
 use http::{HeaderValue, Method};
@@ -18,6 +19,7 @@ use crate::rules::{Answer, answer};
 const MAX_FILES: usize = 4000;
 /// After this many guesses in a row at where a missing file is, the rest of an index gets none.
 const MAX_WRONG_GUESSES: usize = 4;
+const SKILLS_CLI_DEADLINE: Duration = Duration::from_secs(10);
 const MADE_UP_SKILL: &str = "skillcensus-no-such-skill/SKILL.md";
 const MADE_UP_ORIGIN: &str = "https://skillcensus.example";
 
@@ -62,8 +64,9 @@ async fn probe_at<F: Fetcher>(context: &mut ProbeContext<'_, F>, home: &Url) -> 
     let mut probe = Probe::new(context);
     let [(current_path, current_source), (old_path, old_source)] = INDEXES;
     // The requests that decide the status go first, in case the host starts to rate-limit us.
-    let (current, current_files) = probe.index(below(home, current_path), current_source).await?;
-    let (old, old_files) = probe.index(below(home, old_path), old_source).await?;
+    let (mut current, current_files) = probe.index(below(home, current_path), current_source).await?;
+    let (mut old, old_files) = probe.index(below(home, old_path), old_source).await?;
+    mark_late([&mut current, &mut old]);
     let (mut heads, mut made_up, mut cors_trials) = (Vec::new(), None, Vec::new());
     let published = current_files.map(|files| (&current, files)).or(old_files.map(|files| (&old, files)));
     if let Some((index, wanted)) = published.filter(|_| makes_trials) {
@@ -83,6 +86,15 @@ async fn probe_at<F: Fetcher>(context: &mut ProbeContext<'_, F>, home: &Url) -> 
         clues,
         www: Default::default(),
     })
+}
+
+/// npm `skills` asks for the indexes in turn, under one deadline.
+fn mark_late(indexes: [&mut Fetch; 2]) {
+    let mut elapsed = Duration::ZERO;
+    for response in indexes.into_iter().filter_map(|fetch| fetch.outcome.as_mut().ok()) {
+        elapsed += response.elapsed;
+        response.is_late = response.body.is_some() && elapsed > SKILLS_CLI_DEADLINE;
+    }
 }
 
 /// For a site with no index at either path, reads the first of its own that its AI catalog names.

@@ -23,6 +23,9 @@ pub fn answer(fetch: &Fetch) -> Answer<'_> {
     }
     let by_status = |kind: FailureKind| Answer::Unobserved(kind.because(format!("it answered {}", response.status)));
     match response.status {
+        200 | 400 | 405 | 500..=599 if response.page.as_ref().is_some_and(|page| page.kind == PageKind::Refusal) => {
+            Answer::Unobserved(FailureKind::AccessDenied.because("it answered with a firewall's refusal"))
+        }
         200 if is_sign_in(fetch, response) => {
             Answer::Unobserved(FailureKind::AccessDenied.because("it answered with a sign-in page"))
         }
@@ -31,7 +34,12 @@ pub fn answer(fetch: &Fetch) -> Answer<'_> {
         }
         200 | 203 | 204 => Answer::Found(response),
         404 | 410 => Answer::Missing(response.status),
+        403 if response.is_missing_object => Answer::Missing(403),
         401 | 403 | 407 | 451 => by_status(FailureKind::AccessDenied),
+        // An MCP server may mean its 406, and then says so in JSON.
+        406 if response.body.is_some() && response.page.is_none() => by_status(FailureKind::ServerError),
+        // ModSecurity refuses with 406. HTTP gives the others no meaning, and firewalls have taken them for their own.
+        406 | 418..=420 | 430 | 432..=499 | 600.. => by_status(FailureKind::AccessDenied),
         429 => by_status(FailureKind::RateLimited),
         300..=399 => by_status(FailureKind::RedirectFailed),
         _ => by_status(FailureKind::ServerError),
@@ -47,20 +55,30 @@ impl<'a> Answer<'a> {
 
 /// The vendor of the bot wall that answered.
 pub(super) fn wall(fetch: &Fetch) -> Option<&str> {
-    let response = fetch.response()?;
-    let is = |name, value: &str| response.header(name).is_some_and(|sent| sent.eq_ignore_ascii_case(value));
-    let has = |name| response.header(name).is_some();
-    let signs = [
-        ("Cloudflare", is("cf-mitigated", "challenge")),
-        ("Vercel", is("x-vercel-mitigated", "challenge")),
-        ("AWS WAF", has("x-amzn-waf-action")),
-        ("DataDome", has("x-dd-b") && is("x-datadome", "protected")),
-        ("SiteGround", has("sg-captcha")),
-        ("Anubis", fetch.redirects.iter().any(|redirect| redirect.to.contains("/.within.website/"))),
-    ];
-    match response.page.as_ref().map(|page| &page.kind) {
-        Some(PageKind::Wall(vendor)) => Some(vendor),
-        _ => signs.into_iter().find_map(|(vendor, is_seen)| is_seen.then_some(vendor)),
+    let is_anubis = fetch.redirects.iter().any(|redirect| redirect.to.contains("/.within.website/"));
+    fetch.response()?.wall().or(is_anubis.then_some("Anubis"))
+}
+
+impl Response {
+    /// Whether a bot wall sent it, whatever its status.
+    pub fn is_challenge(&self) -> bool {
+        self.wall().is_some()
+    }
+
+    fn wall(&self) -> Option<&str> {
+        let is = |name, value: &str| self.header(name).is_some_and(|sent| sent.eq_ignore_ascii_case(value));
+        let has = |name| self.header(name).is_some();
+        let fingerprints = [
+            ("Cloudflare", is("cf-mitigated", "challenge")),
+            ("Vercel", is("x-vercel-mitigated", "challenge")),
+            ("AWS WAF", has("x-amzn-waf-action")),
+            ("DataDome", has("x-dd-b") && is("x-datadome", "protected")),
+            ("SiteGround", has("sg-captcha")),
+        ];
+        match self.page.as_ref().map(|page| &page.kind) {
+            Some(PageKind::Wall(vendor)) => Some(vendor),
+            _ => fingerprints.into_iter().find_map(|(vendor, is_seen)| is_seen.then_some(vendor)),
+        }
     }
 }
 

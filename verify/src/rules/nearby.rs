@@ -96,6 +96,11 @@ pub(super) fn explain(nearby: &NearbySearch, seen: &WellKnown) -> Option<Finding
             (Some(url), _) => {
                 Some(INDEX_NOT_FOUND.finding(format!("The home page links to {url}, which gives no index.")).at(url))
             }
+            (None, Answer::Missing(403)) => {
+                let message = "There is no public index: an object store answers AccessDenied, as for a missing file.";
+                let fix = "Upload the index, with its name in the same letter case, and let the public read it.";
+                Some(INDEX_NOT_FOUND.finding(message).with_fix(fix).at(right))
+            }
             (None, _) if root_has_none => {
                 Some(INDEX_NOT_FOUND.finding("There is no index at this address, nor at the site's root.").at(right))
             }

@@ -21,6 +21,16 @@ const WALL_TITLES: [(&str, &str); 11] = [
     ("radware bot manager captcha", "Radware"),
     ("radware captcha page", "Radware"),
 ];
+/// The whole titles of refusals, which some firewalls send with 200, 400 or 503. The last three are those of
+/// ModSecurity on many shared hosts, of Sucuri and of Wordfence.
+const REFUSAL_TITLES: [&str; 6] = [
+    "access denied",
+    "403 forbidden",
+    "request blocked",
+    "not acceptable!",
+    "sucuri website firewall - access denied",
+    "your access to this site has been limited by the site owner",
+];
 const SIGN_IN_WORDS: [&str; 11] = [
     "sign in",
     "sign-in",
@@ -67,7 +77,7 @@ pub(crate) fn read_page(body: &[u8], response: &Response) -> Option<HtmlPage> {
     let text = String::from_utf8_lossy(start);
     let document = Html::parse_document(&text);
     let (mut wall, mut has_password, mut is_titled_sign_in, mut links) = (None, false, false, Vec::new());
-    let (mut is_titled, mut loads_imperva, mut is_down) = (false, false, false);
+    let (mut is_titled, mut loads_imperva, mut is_down, mut is_refusal) = (false, false, false, false);
     for element in document.select(&SIGNS) {
         let attribute = |name| element.attr(name).unwrap_or_default();
         match element.value().name() {
@@ -81,6 +91,7 @@ pub(crate) fn read_page(body: &[u8], response: &Response) -> Option<HtmlPage> {
                 is_titled_sign_in |= SIGN_IN_WORDS.iter().any(|word| words.contains(word));
                 is_down |= MAINTENANCE_PHRASES.iter().any(|phrase| words.contains(phrase))
                     || matches!(&*words, "maintenance" | "site maintenance" | "scheduled maintenance");
+                is_refusal |= name == "title" && REFUSAL_TITLES.contains(&&*words);
                 let known = WALL_TITLES.iter().find(|(title, _)| name == "title" && words == *title);
                 wall = wall.or(known.map(|(_, vendor)| *vendor));
             }
@@ -95,6 +106,7 @@ pub(crate) fn read_page(body: &[u8], response: &Response) -> Option<HtmlPage> {
     }
     let kind = match wall {
         Some(vendor) => PageKind::Wall(vendor.to_owned()),
+        None if is_refusal => PageKind::Refusal,
         // A shop's home page has a password field too, but is not named after it.
         None if has_password && is_titled_sign_in => PageKind::SignIn,
         None if is_down => PageKind::Maintenance,

@@ -138,8 +138,7 @@ fn the_hosts_part_is_named() {
         .route(INDEX, Reply::json(&json!({"skills": [knots().legacy_entry()]})))
         .route(&format!("{BASE}/knots/SKILL.md"), knots().artifact());
     for (site, code, words) in [
-        (publisher("a.test").route(&knots().path(), bucket.clone()), "access-denied", "does not exist"),
-        (Site::new("a.test").otherwise(bucket), "access-denied", "does not exist"),
+        (publisher("a.test").route(&knots().path(), bucket), "access-denied", "does not exist"),
         (slashed(publisher("a.test"), &knots().path()), "artifact-missing", "slash added"),
         (slashed(Site::new("a.test"), INDEX), "index-not-found", "slash added"),
         (

@@ -59,7 +59,10 @@ fn the_legacy_clients_differ_on_a_bad_entry_and_a_missing_file() {
     // Of the first skill, in the order skills-cli, opencode, hermes.
     for (site, expected) in [
         (plain(), "accepts accepts accepts"),
-        (publisher("a.test"), "accepts rejects rejects"),
+        (publisher("a.test"), "accepts rejects accepts"),
+        (publisher("a.test").route(&knots().path(), Reply::markdown("# Other bytes")), "rejects rejects accepts"),
+        (publisher("a.test").route(&knots().path(), Reply::not_found()), "rejects rejects rejects"),
+        (Site::new("a.test").publishing(&[knots().file("a.md", "A.")]), "accepts rejects uncertain"),
         (changing(1, "files", Value::Null), "rejects rejects accepts"),
         (changing(1, "files", json!(["README.md"])), "rejects accepts accepts"),
         (changing(1, "version", json!(2)), "accepts rejects accepts"),

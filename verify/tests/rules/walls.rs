@@ -40,3 +40,48 @@ fn walls_and_sign_in_pages_are_not_absence() {
     ];
     assert_gists(cases);
 }
+
+#[test]
+fn a_firewall_is_a_refusal_whatever_its_status() {
+    let page = |title: &str, status| Reply::html(format!("<html><title>{title}</title>")).with_status(status);
+    let statuses = [406, 418, 430, 444, 999].map(|status| (Reply::status(status), "blocked access-denied"));
+    let others = [
+        (page("Not Acceptable!", 400), "blocked access-denied"),
+        (page("Your access to this site has been limited by the site owner", 503), "blocked access-denied"),
+        (page("Access Denied", 200), "blocked access-denied"),
+        (page("Access Denied", 429), "blocked rate-limited"),
+        (page("Access Denied: a novel", 200), "absent soft-404"),
+        (Reply::status(400), "unreachable server-error"),
+        (Reply::status(522), "unreachable server-error"),
+    ];
+    for (reply, gist) in statuses.into_iter().chain(others) {
+        assert_gists(vec![(Site::new(&format!("status-{}.test", reply.status)).otherwise(reply), gist)]);
+    }
+}
+
+#[test]
+fn an_object_stores_denial_means_no_index_but_not_no_artifact() {
+    let error = |code: &str| {
+        let xml = format!("<?xml version='1.0' encoding='UTF-8'?>\n<Error>\n  <Code>{code}</Code></Error>");
+        Reply::ok("application/xml", xml).with_status(403)
+    };
+    let bucket = |site: Site| site.otherwise(error("AccessDenied"));
+    let cloudfront = Reply::html("<html><title>ERROR</title><Error><Code>AccessDenied</Code>").with_status(403);
+    assert_gists(vec![
+        (bucket(Site::new("empty.test")), "absent"),
+        (bucket(Site::new("old.test").publishing_legacy(&[knots()])), "legacy legacy-format missing-404 [none]"),
+        (
+            publisher("private.test").route(&knots().path(), error("AccessDenied")),
+            "unverified access-denied [unchecked]",
+        ),
+        (Site::new("signed.test").otherwise(error("MissingKey")), "blocked access-denied"),
+        (Site::new("firewall.test").otherwise(cloudfront), "blocked access-denied"),
+    ]);
+    assert_eq!(report_of(bucket(Site::new("a.test")))["mcp_conclusive"], true);
+}
+
+#[test]
+fn the_advice_on_a_challenge_covers_robots_txt() {
+    let report = report_of(Site::new("a.test").otherwise(Reply::status(429).header("x-vercel-mitigated", "challenge")));
+    assert!(finding(&report, "bot-challenge")["fix"].as_str().unwrap().contains("/robots.txt"));
+}

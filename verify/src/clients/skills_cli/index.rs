@@ -16,7 +16,7 @@ pub(in crate::clients) const MODEL: ClientModel = ClientModel {
     on_mcp: has_no_mcp,
 };
 
-fn on_index(IndexInput { document, entries, at_current_path, .. }: &IndexInput) -> Vec<Verdict> {
+fn on_index(IndexInput { document, entries, at_current_path, is_late, .. }: &IndexInput) -> Vec<Verdict> {
     let dropped = why_dropped(document);
     let is_legacy = !document.has_known_schema();
     let outcome = |(entry, judged)| {
@@ -29,6 +29,9 @@ fn on_index(IndexInput { document, entries, at_current_path, .. }: &IndexInput) 
         match (outcome.verdict, at_current_path) {
             (Acceptance::Accepts, Acceptance::Accepts) => {
                 rejects("It installs from the current index, and never reaches this one.")
+            }
+            (Acceptance::Accepts, _) if *is_late => {
+                uncertain("It gives up on the indexes after 10 seconds in all, and they took us longer than that.")
             }
             (Acceptance::Accepts, Acceptance::Uncertain) => {
                 uncertain("It reads this index only if the current one gives it nothing, which we could not tell.")

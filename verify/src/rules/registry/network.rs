@@ -29,20 +29,23 @@ rules! {
 
     BOT_CHALLENGE = Rule::new("bot-challenge", Unobserved, Level::None, HTTP) {
         summary: "A bot wall answered instead of the site.",
-        explanation: "We never solve a challenge or pose as a browser. Agents cannot pass it either.",
-        fix: "Exempt `/.well-known/` and your artifacts from the challenge.",
+        explanation: "We never solve a challenge or pose as a browser. Agents cannot pass it either. Where \
+            robots.txt is challenged with a 202, a 429 or a 5xx, we ask for nothing else.",
+        fix: "Exempt `/robots.txt`, `/.well-known/` and your artifacts from the challenge.",
     }
 
     ACCESS_DENIED = Rule::new("access-denied", Unobserved, Level::None, HTTP) {
         summary: "The server refused us, or asked for a sign-in.",
-        explanation: "It answered 401, 403, 407 or 451, or sent us to a sign-in page. That hides whether anything is \
-            there.",
+        explanation: "It answered 401, 403, 407 or 451, sent us to a sign-in page, or gave a firewall's refusal: its \
+            page, or a status such as 406, 418, 430, 444 or 999. That hides whether anything is there. An object \
+            store's `AccessDenied` for an index is no refusal, but its way to say that there is no such file.",
         fix: "If the skills are public, exempt their paths from sign-in and firewall rules.",
     }
 
     RATE_LIMITED = Rule::new("rate-limited", Unobserved, Level::None, HTTP) {
         summary: "The server asked us to slow down.",
-        explanation: "It answered 429. We stop asking that host for as long as `Retry-After` says, up to an hour.",
+        explanation: "It answered 429. We stop asking that host for as long as `Retry-After` says, up to an hour. \
+            If several hosts of one address answer so, we slow down for all of them.",
         fix: "Allow a few requests a second to `/.well-known/`.",
     }
 
@@ -81,8 +84,8 @@ rules! {
     TLS_FAILED = Rule::new("tls-failed", Unobserved, Level::None, HTTP) {
         summary: "No trusted TLS connection could be made.",
         explanation: "The certificate is expired, for another name or from an unknown issuer, or the handshake failed. \
-            We speak only TLS 1.2 and 1.3, with no CBC ciphers and no RSA key exchange. A server that offers nothing \
-            else works for most clients, and the message then says that the limit is ours.",
+            We have no CBC ciphers, no RSA or DHE key exchange and no P-521, and do not renegotiate. A server that \
+            needs one of those works for most clients, and the message then says that the limit is ours.",
         fix: "Serve a valid certificate for this name, with its intermediate certificates.",
     }
 

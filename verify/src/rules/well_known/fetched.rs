@@ -10,7 +10,7 @@ use crate::rules::{Answer, answer};
 pub(crate) struct FetchedIndex<'a> {
     pub(crate) source: Source,
     pub(super) fetch: &'a Fetch,
-    pub(super) response: &'a Response,
+    pub(crate) response: &'a Response,
     pub(super) body: &'a Body,
     /// The URL after redirects.
     pub(crate) base: Url,
