@@ -331,8 +331,6 @@ CREATE TABLE scans (
     pauses integer NOT NULL DEFAULT 0,
     -- Whether the targets that its sites link to have been queued.
     links_queued boolean NOT NULL DEFAULT false,
-    -- Some targets that answered. When others fall silent, these tell our outage from theirs.
-    witnesses text[] NOT NULL DEFAULT '{}'::text[],
     -- Subtracted from every time that the scan records. It is zero except in a simulation.
     backdated interval NOT NULL DEFAULT '00:00:00'::interval,
     -- A statistics::Totals, written on completion.
@@ -374,6 +372,15 @@ CREATE TABLE shared_names (
     FOREIGN KEY (scan_id) REFERENCES scans(id)
 );
 CREATE INDEX shared_names_by_scan ON shared_names (scan_id, name);
+
+-- The Ed25519 keys that sign a scan's requests. The newest whose time has come is in use.
+CREATE TABLE signing_keys (
+    id integer NOT NULL,
+    -- The private key. No page, log or export may show it.
+    seed bytea NOT NULL,
+    signs_from timestamp with time zone NOT NULL,
+    PRIMARY KEY (id)
+);
 
 -- The skills that a complete scan's totals count, grouped by what was true of them in that scan.
 CREATE TABLE skill_cohorts (
@@ -433,6 +440,15 @@ CREATE TABLE skills (
 CREATE INDEX skills_by_content ON skills (content, id);
 CREATE INDEX skills_by_name ON skills (name, id) INCLUDE (target_id, channel, digest, exposes, content, listed);
 CREATE INDEX skills_by_word ON skills USING gin (search);
+
+-- Addresses whose hosts have answered 429. Workers read it at each heartbeat.
+CREATE TABLE slowdowns (
+    address inet NOT NULL,
+    -- Requests a second for all workers together, at `resumes_at`. It grows from then on.
+    rate double precision NOT NULL,
+    resumes_at timestamp with time zone NOT NULL,
+    PRIMARY KEY (address)
+);
 
 -- The files of each snapshot.
 CREATE TABLE snapshot_files (
@@ -508,10 +524,24 @@ CREATE TABLE waiting (
     not_before timestamp with time zone NOT NULL DEFAULT now(),
     -- Null until it is queued again.
     batch_id bigint,
+    -- Its first try failed at an address, and not in DNS or with an answer.
+    was_unreached boolean NOT NULL DEFAULT false,
     PRIMARY KEY (scan_id, target_id)
 );
 CREATE INDEX waiting_by_batch ON waiting (batch_id) WHERE (batch_id IS NOT NULL);
 CREATE INDEX waiting_to_deal ON waiting (scan_id, address, not_before) WHERE (batch_id IS NULL);
+
+-- Targets that have answered in an unfinished scan. Workers test their own network by them.
+CREATE TABLE witnesses (
+    scan_id integer NOT NULL,
+    target text NOT NULL,
+    -- Zero from the start for a site that refused us. Its name is still looked up.
+    dials_left integer NOT NULL,
+    position bigint NOT NULL GENERATED AS IDENTITY,
+    PRIMARY KEY (scan_id, target),
+    FOREIGN KEY (scan_id) REFERENCES scans(id) ON DELETE CASCADE
+);
+CREATE INDEX witnesses_in_turn ON witnesses (scan_id, dials_left DESC, "position");
 
 -- Live workers, which divide the rate limits among them.
 CREATE TABLE workers (

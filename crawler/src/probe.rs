@@ -28,8 +28,7 @@ pub struct Examination {
     pub snapshots: Vec<Snapshot>,
     /// Whether any HTTP answer came.
     pub(crate) answered: bool,
-    /// The target, or its `www.` twin, if it was the first to answer. It can later show whether we still reach the web.
-    pub(crate) witness: Option<Target>,
+    pub(crate) witness: Option<Witness>,
     /// The address at which the target was first tried.
     pub(crate) first_address: Option<IpAddr>,
     /// Every host that answered, with its address. Addresses vary, so they are in neither the evidence nor the report.
@@ -37,6 +36,34 @@ pub struct Examination {
     /// Set if part of it went unseen for a reason that may pass: how long to wait before a second try.
     pub(crate) retry_after: Option<Duration>,
     _memory: MemoryPermits,
+}
+
+/// A target that answered, or its `www.` twin if that answered first. It can later show whether we still reach the web.
+#[derive(Debug)]
+pub(crate) struct Witness {
+    pub(crate) target: Target,
+    /// False if it refused us or asked us to wait.
+    pub(crate) may_dial: bool,
+}
+
+/// A step on the way to a site at which an outage of ours looks like the site's failure. Each needs the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Layer {
+    Dns,
+    Connection,
+}
+
+impl Layer {
+    /// The furthest at which any request of the report failed. `None` if every one got an answer.
+    pub(crate) fn of_failures(report: &Report) -> Option<Self> {
+        let kinds = report.requests.iter().filter_map(|request| request.failure.as_ref()?.parse().ok());
+        let layer = |kind| match kind {
+            FailureKind::DnsNotFound | FailureKind::DnsFailed => Some(Self::Dns),
+            FailureKind::ConnectionFailed | FailureKind::TlsFailed | FailureKind::Timeout => Some(Self::Connection),
+            _ => None,
+        };
+        kinds.filter_map(layer).max()
+    }
 }
 
 pub(crate) enum Attempt {
@@ -118,6 +145,8 @@ impl Examination {
         let witness = first_answered.as_ref().and_then(|url| {
             if url.host_str() == Some(report.target.host()) { Some(report.target.clone()) } else { report.target.www() }
         });
+        let may_dial = asked_to_wait.is_zero() && !has_refused(&report);
+        let witness = witness.map(|target| Witness { target, may_dial });
         let answered = first_answered.is_some();
         Self { evidence, report, snapshots, answered, witness, first_address, peers, retry_after, _memory: memory }
     }
@@ -128,6 +157,12 @@ pub(crate) async fn judge(evidence: Evidence, earlier: Vec<ServedDigest>) -> (Ju
     // A small body can be an archive or YAML that takes long to judge.
     let work = if evidence.bodies().next().is_some() { usize::MAX } else { 0 };
     Session::compute(work, move || (rules::judge(&evidence, &earlier), evidence)).await
+}
+
+fn has_refused(report: &Report) -> bool {
+    let failures = report.requests.iter().filter_map(|request| request.failure.as_ref());
+    let mut codes = report.findings.iter().map(|finding| &finding.code).chain(failures);
+    codes.any(|code| code.parse().is_ok_and(FailureKind::is_refusal))
 }
 
 fn may_improve(report: &Report) -> bool {

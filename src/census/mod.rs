@@ -7,6 +7,7 @@ mod db;
 mod exclude;
 mod export;
 mod import;
+mod key;
 mod lists;
 mod memory;
 mod options;
@@ -38,6 +39,7 @@ pub(crate) enum CensusCommand {
     Worker(worker::Args),
     Schedule(schedule::Args),
     Exclude(exclude::Args),
+    Key(key::Args),
     Rejudge(rejudge::Args),
     Prune(prune::Args),
     Export(export::Args),
@@ -70,6 +72,7 @@ impl CensusCommand {
             Self::Worker(args) => args.run().await,
             Self::Schedule(args) => args.run().await,
             Self::Exclude(args) => args.run().await,
+            Self::Key(args) => args.run().await,
             Self::Rejudge(args) => args.run().await,
             Self::Prune(args) => args.run().await,
             Self::Export(args) => args.run().await,

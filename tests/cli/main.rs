@@ -9,6 +9,7 @@ mod exclude;
 mod export;
 mod import;
 mod installed;
+mod key;
 mod prune;
 mod rejudge;
 mod released;

@@ -7,6 +7,7 @@ mod checks;
 mod downloads;
 mod figures;
 mod http;
+mod key_directory;
 mod limits;
 mod lookup;
 mod monitoring;
@@ -84,6 +85,7 @@ fn routes(app: &App, monitor: &Arc<Monitor>) -> Router {
     let routes = Router::new()
         .merge(guarded(pages::routes(app)).layer(from_fn_with_state(app.clone(), pages::show_problems)))
         .merge(guarded(api::routes(app)).layer(http::cors_for_reads()))
+        .merge(guarded(key_directory::routes()))
         .merge(well_known::routes().layer(http::cors_for_reads()))
         .merge(assets::routes())
         .with_state(app.clone())

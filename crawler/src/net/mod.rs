@@ -27,6 +27,8 @@ mod throttle;
 mod tls;
 mod transport;
 
+#[cfg(feature = "census")]
+pub(crate) use backoff::Slowdown;
 pub use dns::HostRecords;
 #[cfg(feature = "census")]
 pub(crate) use download::DownloadError;

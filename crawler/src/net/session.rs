@@ -78,9 +78,16 @@ fn root_of(target: &Target) -> Url {
 }
 
 impl Net {
-    /// Tries to connect to the target, and sends it no request.
-    pub(crate) async fn connect_only(&self, target: &Target) -> Result<Result<(), Failure>, Fault> {
-        separate(Transport::new(self).can_connect(&root_of(target)).await)
+    /// Connects to the target, TLS included, and sends it no request. `meter` counts that as one.
+    pub(crate) async fn connect_only(&self, target: &Target, meter: Arc<Meter>) -> Result<Result<(), Failure>, Fault> {
+        let mut transport = Transport::new(self);
+        transport.meter = meter;
+        separate(transport.can_connect(&root_of(target)).await)
+    }
+
+    /// Finds out whether the target's name resolves to an address that may be dialled, and does not dial it.
+    pub(crate) async fn resolve_only(&self, target: &Target) -> Result<Result<(), Failure>, Fault> {
+        separate(Transport::new(self).addresses_for(&root_of(target)).await.map(drop))
     }
 }
 

@@ -69,7 +69,6 @@ impl Net {
     }
 
     /// Scans sign their requests with it, if there is a public URL at which sites can look it up.
-    #[expect(dead_code, reason = "no scan calls it yet")]
     pub(crate) fn set_signing_key(&self, key: SigningKey) {
         *self.0.signing_key.write().unwrap_or_else(PoisonError::into_inner) = Some(Arc::new(key));
     }
@@ -79,12 +78,10 @@ impl Net {
     }
 
     /// The slowdowns that this process has decided on since it was last asked.
-    #[expect(dead_code, reason = "no scan calls it yet")]
     pub(crate) fn take_new_slowdowns(&self) -> Vec<Slowdown> {
         self.0.throttle.backoff.take_unshared()
     }
 
-    #[expect(dead_code, reason = "no scan calls it yet")]
     pub(crate) fn adopt_slowdowns(&self, slowdowns: Vec<Slowdown>) {
         self.0.throttle.backoff.adopt(slowdowns);
     }

@@ -50,13 +50,13 @@ pub(super) async fn run(worker: Arc<WorkerState>, batch: Batch, has_room: onesho
     };
     match stored {
         Ok(true) => Ok(()),
-        Ok(false) => store.forget_batch(&batch).await,
+        Ok(false) | Err(BatchError::ScanStopped) => store.forget_batch(&batch).await,
         Err(BatchError::Store(error)) if error.is_bad_data() => store.blame_batch(&batch).await.and(Err(error)),
         Err(BatchError::Store(error)) if error.is_out_of_room() => {
             store.pause_scan(batch.scan, &error.to_string()).await.and(Err(error))
         }
         Err(BatchError::Store(error)) => Err(error),
-        Err(reason) => {
+        Err(BatchError::Fault(reason)) => {
             worker.has_local_fault.store(true, Ordering::Relaxed);
             store.pause_scan(batch.scan, &reason.to_string()).await?;
             store.forget_batch(&batch).await
@@ -75,9 +75,7 @@ async fn gather(
     if batch.losses >= MOST_LOSSES {
         return Ok(break_up(batch, examiner, targets)?);
     }
-    if targets.iter().any(|pending| pending.tried) {
-        worker.outage_check.confirm(&worker.store, &worker.net, batch.scan, batch.due_since).await?;
-    }
+    examiner.prepare_second_tries(&targets).await?;
     // No other batch starts beside a lone target that may have killed a worker, so that none shares its blame.
     let is_quarantined = batch.losses > 0 && targets.len() == 1;
     let (mut has_room, mut running) = (Some(has_room), JoinSet::new());
@@ -100,12 +98,14 @@ async fn gather(
                 unstored_since = Instant::now();
             }
             () = time_to_flush, if queue.len() == 0 && !results.found.outcomes.is_empty() => {
+                examiner.close_sample(running.len()).await?;
                 // If the batch has been taken from us, `run` learns of it by itself.
                 examiner.commit(&mut std::mem::take(&mut results)).await?;
                 unstored_since = Instant::now();
             }
         }
     }
+    examiner.close_sample(0).await?;
     Ok(results)
 }
 

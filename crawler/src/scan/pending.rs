@@ -1,12 +1,14 @@
 //! What a batch has found and not yet stored.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use skillcensus_verify::model::Status;
 
-use super::outage::{BatchError, is_suspicious};
+use super::outage::BatchError;
 use super::state::WorkerState;
 use crate::net::Meter;
+use crate::probe::Layer;
 use crate::store::queue::batches::Batch;
 use crate::store::write::results::{BatchResults, TargetOutcome};
 
@@ -15,11 +17,8 @@ const WITNESSES_A_COMMIT: usize = 16;
 #[derive(Default)]
 pub(super) struct PendingResults {
     pub(super) found: BatchResults,
-    /// Members that were asked, and those of them that never answered.
-    asked: usize,
-    silent: usize,
-    /// When a result last came that an outage of ours could have caused.
-    last_doubt: Option<Instant>,
+    /// When a result last came that an outage of ours could have caused, and the furthest layer at which one failed.
+    doubt: Option<(Instant, Layer)>,
 }
 
 impl From<TargetOutcome> for PendingResults {
@@ -29,36 +28,32 @@ impl From<TargetOutcome> for PendingResults {
 }
 
 impl PendingResults {
-    pub(super) fn note_asked(&mut self, answered: bool) {
-        self.asked += 1;
-        self.silent += usize::from(!answered);
-    }
-
-    pub(super) fn note_doubt(&mut self) {
-        self.last_doubt = Some(Instant::now());
+    pub(super) fn note_doubt(&mut self, at: Instant, layer: Layer) {
+        self.doubt = Some(self.doubt.map_or((at, layer), |(earlier, other)| (at.max(earlier), layer.max(other))));
     }
 
     pub(super) fn merge(&mut self, other: Self) {
-        (self.asked, self.silent) = (self.asked + other.asked, self.silent + other.silent);
-        self.last_doubt = self.last_doubt.max(other.last_doubt);
+        other.doubt.into_iter().for_each(|(at, layer)| self.note_doubt(at, layer));
         self.found.outcomes.extend(other.found.outcomes);
         self.found.refusals.extend(other.found.refusals);
         self.found.witnesses.extend(other.found.witnesses);
+        self.found.witnesses.sort_by_key(|witness| !witness.may_dial);
         self.found.witnesses.truncate(WITNESSES_A_COMMIT);
     }
 
-    /// Stores what was found, once the witnesses have shown that none of it comes from an outage of ours. False if the
+    /// Stores what was found, once it is clear that none of it comes from an outage of ours. False if the
     /// batch is no longer this worker's.
     pub(super) async fn commit(
         &mut self,
         worker: &WorkerState,
         batch: &Batch,
-        meter: &Meter,
+        meter: &Arc<Meter>,
     ) -> Result<bool, BatchError> {
-        // First tries that failed are not stored, so this only spares the rest of the list a wasted try.
-        let is_going_badly = batch.is_from_list && is_suspicious(self.silent, self.asked);
-        if let Some(since) = self.last_doubt.take().or(is_going_badly.then(Instant::now)) {
-            worker.outage_check.confirm(&worker.store, &worker.net, batch.scan, since).await?;
+        if let Some((since, layer)) = self.doubt.take() {
+            if layer == Layer::Connection {
+                worker.outage_check.wait_for_sample(since).await;
+            }
+            worker.confirm_network(batch.scan, meter, layer, since).await?;
         }
         let mut found = std::mem::take(&mut self.found);
         (found.requests, found.bytes) = meter.take();

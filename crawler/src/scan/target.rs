@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::net::IpAddr;
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
 
 use futures_util::FutureExt;
 use ipnet::IpNet;
@@ -11,12 +12,12 @@ use skillcensus_verify::model::{FailureKind, Report, Sha256};
 use skillcensus_verify::rules::not_examined;
 use tokio::time::sleep;
 
-use super::outage::BatchError;
+use super::outage::{BatchError, OpenSample, Reach};
 use super::pending::PendingResults;
 use super::stale_digests::recognise_earlier_versions;
 use super::state::{HEARTBEAT, WorkerState};
 use crate::net::{Fault, Meter};
-use crate::probe::{self, Attempt, Examination, ScanContext};
+use crate::probe::{self, Attempt, Examination, Layer, ScanContext};
 use crate::statistics::Stratum;
 use crate::store::Result;
 use crate::store::opt_outs::coverage::{conceal_opt_outs, has_opted_out};
@@ -33,13 +34,33 @@ pub(super) struct Examiner {
     worker: Arc<WorkerState>,
     batch: Arc<Batch>,
     meter: Arc<Meter>,
+    /// How the first tries go, in a batch that is a part of the list.
+    sample: Mutex<Option<OpenSample>>,
     /// Most hosts answer alike, so a batch holds only a few different reports.
     reports: Mutex<HashMap<Sha256, Arc<StorableReport>>>,
 }
 
 impl Examiner {
     pub(super) fn new(worker: Arc<WorkerState>, batch: Arc<Batch>) -> Self {
-        Self { worker, batch, meter: Arc::default(), reports: Mutex::default() }
+        let sample = Mutex::new(batch.is_from_list.then(|| worker.outage_check.open_sample()));
+        Self { worker, batch, meter: Arc::default(), sample, reports: Mutex::default() }
+    }
+
+    /// Makes sure that the first tries of `targets` did not fail in an outage of ours that is still going on.
+    pub(super) async fn prepare_second_tries(&self, targets: &[PendingTarget]) -> Result<(), BatchError> {
+        let layer = |pending: &PendingTarget| if pending.was_unreached { Layer::Connection } else { Layer::Dns };
+        let Some(layer) = targets.iter().filter(|pending| pending.tried).map(layer).max() else { return Ok(()) };
+        self.worker.confirm_network(self.batch.scan, &self.meter, layer, self.batch.due_since).await
+    }
+
+    /// Tells the worker how the first tries went. The `stragglers`, which are still under way, count as silent.
+    pub(super) async fn close_sample(&self, stragglers: usize) -> Result<(), BatchError> {
+        let Some(mut sample) = self.sample.lock().unwrap_or_else(PoisonError::into_inner).take() else { return Ok(()) };
+        let suspect = sample.tries.suspect_layer();
+        (0..stragglers).for_each(|_| sample.tries.add(Reach::Silent));
+        self.worker.outage_check.close_sample(sample);
+        let Some(layer) = suspect else { return Ok(()) };
+        self.worker.confirm_network(self.batch.scan, &self.meter, layer, Instant::now()).await
     }
 
     /// False if the batch is no longer this worker's.
@@ -95,7 +116,7 @@ impl Examiner {
     async fn add(
         &self,
         results: &mut PendingResults,
-        pending: PendingTarget,
+        mut pending: PendingTarget,
         mut seen: Box<Examination>,
     ) -> Result<bool> {
         let Examination { answered, retry_after, first_address, .. } = *seen;
@@ -115,11 +136,18 @@ impl Examiner {
             (report.status.is_conclusive() || report.mcp_conclusive, report.body.len() > LARGE_REPORT);
         let deferral = retry_after.filter(|_| !pending.tried).map(Deferral::SecondTry);
 
-        if is_member && !opted_out {
-            results.note_asked(answered);
+        if let Some(sample) = self.sample.lock().unwrap_or_else(PoisonError::into_inner).as_mut()
+            && is_member
+            && !opted_out
+        {
+            sample.tries.add(
+                first_address.map_or(Reach::Nameless, |at| if answered { Reach::Answered(at) } else { Reach::Silent }),
+            );
         }
-        if pending.tried && retry_after.is_some() {
-            results.note_doubt();
+        let failed_layer = Layer::of_failures(&seen.report).filter(|_| retry_after.is_some());
+        pending.was_unreached = failed_layer == Some(Layer::Connection);
+        if let Some(layer) = failed_layer.filter(|_| pending.tried) {
+            results.note_doubt(Instant::now(), layer);
         }
         results.found.witnesses.extend(seen.witness.take());
         if is_member && !is_judged && !pending.has_first_try && deferral.is_none() {

@@ -126,6 +126,12 @@ impl Worker {
         let WorkerState { store, net, .. } = &*self.0;
         let workers = store.heartbeat(lease).await?;
         net.set_fleet_size(workers);
+        net.adopt_slowdowns(store.exchange_slowdowns(&net.take_new_slowdowns()).await?);
+        if net.options().public_url.is_some()
+            && let Some(current) = store.signing_keys().await?.into_iter().find(|key| key.is_current)
+        {
+            net.set_signing_key(current.key);
+        }
         self.0.renew_exclusions().await?;
         metrics::gauge!("skillcensus_workers").set(workers as f64);
         Ok(())

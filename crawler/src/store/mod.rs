@@ -14,6 +14,7 @@ pub mod queue;
 pub mod read;
 #[cfg(test)]
 mod schema_tests;
+pub mod signing_keys;
 pub mod summaries;
 #[cfg(test)]
 mod tests;
@@ -36,6 +37,7 @@ const SESSION: &str =
 enum Lock {
     Install = 0x5c11_0001,
     Schedule = 0x5c11_0004,
+    KeyRotation = 0x5c11_0020,
     /// Two imports that add the same targets in different orders would deadlock.
     Import = 0x5c11_0005,
     /// For whatever changes which scans count, or a finished scan's rows.

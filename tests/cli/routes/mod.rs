@@ -1,6 +1,7 @@
 //! The pages and the API, over HTTP.
 
 mod api;
+mod bot;
 mod browser;
 mod changes;
 mod checks;

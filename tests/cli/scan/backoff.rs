@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::net::Ipv4Addr;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::json;
 use testweb::{Reply, Request, Site};
@@ -32,6 +32,20 @@ fn shops_behind_one_limiter_are_all_judged() {
     let survey = Survey::of(shops(40));
     assert_eq!(survey.scan(&["--ip-rate", "30"])["counts"], json!({"absent": 40}));
     assert!(survey.web.request_count() < 180, "{} requests for 120 answers", survey.web.request_count());
+    assert_eq!(survey.sql("SELECT host(address) FROM slowdowns"), [PLATFORM.to_string()]);
+}
+
+#[test]
+fn a_worker_keeps_to_a_rate_that_another_has_found() {
+    let survey = Survey::of((0..3).map(|n| Site::new(&format!("shop-{n}.test")).at(PLATFORM)));
+    let began = Instant::now();
+    survey.sql(&format!("INSERT INTO slowdowns VALUES ('{PLATFORM}', 2, now())"));
+    survey.scan(&[]);
+    // A slow machine can only make requests later, so this is a bound on politeness and not on speed.
+    for (earlier, request) in survey.web.requests().iter().enumerate() {
+        let seconds = (request.at - began).as_secs_f64();
+        assert!(earlier as f64 <= seconds * 2.0 * (seconds / 60.0).exp2(), "request {earlier} after {seconds} s");
+    }
 }
 
 #[test]

@@ -13,3 +13,4 @@ mod retries;
 mod stragglers;
 mod traffic;
 mod upgrades;
+mod witnesses;

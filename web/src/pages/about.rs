@@ -42,8 +42,10 @@ pub(super) async fn cite(app: App, BaseUrl(origin): BaseUrl, choice: Choice) -> 
 #[template(path = "bot.html")]
 struct Bot<'a> {
     contact: Option<&'a Url>,
+    signs_requests: bool,
 }
 
 pub(super) async fn bot(app: App, here: Link) -> PageResult {
-    Layout::new(&app, "", "Our crawler").keeping(&here).around(&Bot { contact: app.settings.contact.as_ref() })
+    let page = Bot { contact: app.settings.contact.as_ref(), signs_requests: app.settings.public_url.is_some() };
+    Layout::new(&app, "", "Our crawler").keeping(&here).around(&page)
 }

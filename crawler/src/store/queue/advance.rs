@@ -35,9 +35,10 @@ impl ActiveScan {
 /// This ruleset's scans that are queued or running, or `only` one of them.
 async fn active_scans(db: &mut PgConnection, only: Option<i32>) -> Result<Vec<ActiveScan>> {
     let query = "
-        SELECT id, EXISTS (SELECT FROM batches WHERE scan_id = scans.id) AS has_batches, witnesses = '{}' AS is_silent,
+        SELECT id, EXISTS (SELECT FROM batches WHERE scan_id = scans.id) AS has_batches,
+               NOT EXISTS (SELECT FROM witnesses WHERE scan_id = scans.id) AS is_silent,
                EXISTS (SELECT FROM waiting WHERE scan_id = scans.id AND batch_id IS NULL) AS has_set_aside,
-               CASE WHEN witnesses <> '{}' THEN false ELSE
+               CASE WHEN EXISTS (SELECT FROM witnesses WHERE scan_id = scans.id) THEN false ELSE
                    (SELECT coalesce(sum(targets), 0) FROM cohorts
                     WHERE scan_id = scans.id AND stratum = 'list' AND NOT 'code:opted-out' = ANY(facets))
                    + (SELECT count(*) FROM waiting WHERE scan_id = scans.id AND stratum = 'list' AND tried) >= $2

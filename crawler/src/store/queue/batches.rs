@@ -66,6 +66,9 @@ pub(crate) struct PendingTarget {
     pub(crate) withheld: bool,
     #[sqlx(default)]
     pub(crate) tried: bool,
+    /// Its first try failed at an address, and not in DNS or with an answer.
+    #[sqlx(default)]
+    pub(crate) was_unreached: bool,
     /// How often examining it has failed on our side.
     #[sqlx(default)]
     pub(crate) internal_errors: i32,
@@ -178,7 +181,7 @@ impl Store {
                  NOT EXISTS (SELECT FROM waiting WHERE scan_id = $3 AND target_id = target.id OFFSET 0))"
         } else {
             "SELECT target.id, to_json(target.name) AS target, target.withheld, rank, to_json(stratum) AS stratum, tried,
-                    internal_errors, report_id IS NOT NULL AS has_first_try, address
+                    internal_errors, report_id IS NOT NULL AS has_first_try, address, was_unreached
              FROM waiting
              CROSS JOIN LATERAL (SELECT id, name, withheld FROM targets WHERE id = waiting.target_id LIMIT 1) target
              WHERE waiting.batch_id = $1 AND $2::int IS NOT NULL AND scan_id = $3"
@@ -194,12 +197,6 @@ impl Store {
             targets.extend(subdomains_of(&mut db, batch, &targets).await?);
         }
         Ok(targets)
-    }
-
-    /// The first targets that answered this scan.
-    pub(crate) async fn witnesses(&self, scan: i32) -> Result<Vec<Target>> {
-        let query = sqlx::query_scalar("SELECT unnest(witnesses) FROM scans WHERE id = $1").bind(scan);
-        Ok(query.fetch_all(&self.pool).await?.into_iter().map(Target::from_stored).collect())
     }
 }
 

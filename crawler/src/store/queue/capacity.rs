@@ -6,7 +6,7 @@ use std::time::Duration;
 /// While the list is under way, a second try comes a tenth of the scan's age after the first, within these bounds.
 const SHORTEST_REST: Duration = Duration::from_secs(20);
 const LONGEST_REST: Duration = Duration::from_secs(3600);
-/// Each batch of second tries makes us call on the witnesses, so the last ones are gathered for this long.
+/// Each batch of second tries may make us call on the witnesses, so the last ones are gathered for this long.
 const GATHERING: Duration = Duration::from_secs(2);
 
 /// How many targets that were set aside may be on the queue at once.

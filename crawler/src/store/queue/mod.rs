@@ -11,6 +11,8 @@ pub(crate) mod jobs;
 pub(crate) mod pauses;
 pub(crate) mod requeue;
 pub(crate) mod scans;
+pub(crate) mod slowdowns;
+pub(crate) mod witnesses;
 
 pub use batching::shard;
 pub use scans::{ScanSpec, ScanState, Started};

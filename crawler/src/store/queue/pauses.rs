@@ -18,9 +18,6 @@ pub(crate) fn retry_delay(earlier_pauses: i32) -> Duration {
     Duration::from_secs(30 << earlier_pauses.clamp(0, 7))
 }
 
-/// How many of the first targets that answer a scan are kept as witnesses of what we could reach then.
-pub(crate) const WITNESSES: usize = 32;
-
 /// A scan in which no target has answered.
 pub(crate) struct SilentScan {
     pub(crate) list_size: i32,

@@ -77,16 +77,18 @@ async fn form_batches(db: &mut PgConnection, scan: i32, targets: &[i32], size: i
     }
     let query = "
         WITH parts AS (
-            SELECT target_id, CASE WHEN internal_errors > 0 THEN (1::bigint << 32) + target_id ELSE (place - 1) / $3 END AS part
+            SELECT target_id, not_before,
+                   CASE WHEN internal_errors > 0 THEN (1::bigint << 32) + target_id ELSE (place - 1) / $3 END AS part
             FROM unnest($2::int[]) WITH ORDINALITY AS given (target_id, place),
-                 LATERAL (SELECT internal_errors FROM waiting WHERE scan_id = $1 AND target_id = given.target_id LIMIT 1) its
+                 LATERAL (SELECT internal_errors, not_before FROM waiting
+                          WHERE scan_id = $1 AND target_id = given.target_id LIMIT 1) its
         ), grouped AS (
-            SELECT array_agg(target_id) AS targets FROM parts GROUP BY part ORDER BY part
+            SELECT array_agg(target_id) AS targets, max(not_before) AS not_before FROM parts GROUP BY part ORDER BY part
         ), numbered AS (
-            SELECT targets, nextval(pg_get_serial_sequence('batches', 'id')) AS id FROM grouped
+            SELECT targets, not_before, nextval(pg_get_serial_sequence('batches', 'id')) AS id FROM grouped
         ), added AS (
             INSERT INTO batches (id, scan_id, not_before) OVERRIDING SYSTEM VALUE
-            SELECT id, $1, clock_timestamp() FROM numbered
+            SELECT id, $1, least(not_before, clock_timestamp()) FROM numbered
         )
         INSERT INTO waiting (scan_id, target_id, stratum, batch_id) SELECT $1, unnest(targets), '', id FROM numbered
         ON CONFLICT (scan_id, target_id) DO UPDATE SET batch_id = excluded.batch_id";

@@ -191,12 +191,13 @@ pub(crate) async fn end(db: &mut PgConnection, scan: i32, state: ScanState) -> R
     let query = "
         WITH no_batches AS (DELETE FROM batches WHERE scan_id = $1),
              no_waiting AS (DELETE FROM waiting WHERE scan_id = $1),
+             no_witnesses AS (DELETE FROM witnesses WHERE scan_id = $1),
              no_members AS (
                  DELETE FROM members WHERE edition_id = (
                      SELECT scans.edition_id FROM scans JOIN lists ON lists.id = scans.list_id
                      WHERE scans.id = $1 AND lists.edition_id <> scans.edition_id))
         UPDATE scans SET state = $2, finished_at = coalesce(finished_at, clock_timestamp() - backdated),
-                         pause_reason = NULL, resume_at = NULL, witnesses = '{}', busiest_addresses = NULL
+                         pause_reason = NULL, resume_at = NULL, busiest_addresses = NULL
         WHERE id = $1";
     sqlx::query(query).bind(scan).bind(state.as_str()).execute(&mut *db).await?;
     counts::trim_refusals(db, scan).await

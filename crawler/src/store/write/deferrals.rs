@@ -37,12 +37,15 @@ pub(super) async fn defer(db: &mut PgConnection, scan: i32, rows: &[DeferredTarg
     let address = |row: &DeferredTarget| if let Deferral::Busy(address) = row.reason { Some(address) } else { None };
     let wait = |row: &DeferredTarget| if let Deferral::SecondTry(wait) = row.reason { Some(wait) } else { None };
     sqlx::query(
-        "INSERT INTO waiting (scan_id, target_id, rank, stratum, tried, internal_errors, report_id, evidence_id, address, not_before)
-         SELECT $1, id, rank, stratum, tried, errors, report, evidence, address, now() + make_interval(secs => delay)
-         FROM unnest($2::int[], $3::int[], $4::text[], $5::bool[], $6::int[], $7::int[], $8::int[], $9::inet[], $10::float8[])
-             AS given (id, rank, stratum, tried, errors, report, evidence, address, delay)
+        "INSERT INTO waiting (scan_id, target_id, rank, stratum, tried, internal_errors, report_id, evidence_id, address,
+                              not_before, was_unreached)
+         SELECT $1, id, rank, stratum, tried, errors, report, evidence, address, now() + make_interval(secs => delay), unreached
+         FROM unnest($2::int[], $3::int[], $4::text[], $5::bool[], $6::int[], $7::int[], $8::int[], $9::inet[],
+                     $10::float8[], $11::bool[])
+             AS given (id, rank, stratum, tried, errors, report, evidence, address, delay, unreached)
          ON CONFLICT (scan_id, target_id) DO UPDATE SET
-             tried = excluded.tried, internal_errors = excluded.internal_errors, address = excluded.address,
+             tried = excluded.tried, was_unreached = excluded.was_unreached,
+             internal_errors = excluded.internal_errors, address = excluded.address,
              not_before = excluded.not_before, batch_id = NULL, report_id = coalesce(excluded.report_id, waiting.report_id),
              evidence_id = coalesce(excluded.evidence_id, waiting.evidence_id)",
     )
@@ -56,6 +59,7 @@ pub(super) async fn defer(db: &mut PgConnection, scan: i32, rows: &[DeferredTarg
     .bind(column(rows, |row| row.evidence_id))
     .bind(column(rows, address))
     .bind(column(rows, |row| wait(row).unwrap_or_default().as_secs_f64()))
+    .bind(column(rows, |row| row.pending.was_unreached))
     .execute(db)
     .await?;
     Ok(())

@@ -5,18 +5,18 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use ipnet::IpNet;
-use skillcensus_verify::model::{Status, Target};
+use skillcensus_verify::model::Status;
 use sqlx::PgConnection;
 
 use super::deferrals::{Deferral, DeferredTarget, defer, first_try};
 use super::evidence::store_evidence;
 use super::reports::{StorableReport, report_ids};
-use crate::probe::Examination;
+use crate::probe::{Examination, Witness};
 use crate::store::opt_outs::exclusions::{added_since, update_withheld};
 use crate::store::queue::batches::{Batch, PendingTarget, start_over};
 use crate::store::queue::jobs::{complete, dequeue_batches, enqueue_batches};
-use crate::store::queue::pauses::WITNESSES;
 use crate::store::queue::scans::lock;
+use crate::store::queue::witnesses;
 use crate::store::summaries::{counts, traffic};
 use crate::store::{Lock, Result, Store, column};
 
@@ -54,7 +54,7 @@ pub(crate) struct BatchResults {
     /// No other target of the batch is left.
     pub(crate) is_last: bool,
     /// A few targets that answered.
-    pub(crate) witnesses: Vec<Target>,
+    pub(crate) witnesses: Vec<Witness>,
     /// The network of each member that refused us or never answered.
     pub(crate) refusals: Vec<IpNet>,
     /// By address.
@@ -100,7 +100,7 @@ impl Store {
         traffic::add(&mut tx, batch.scan, &found.requests, found.bytes).await?;
         counts::add_refusals(&mut tx, batch.scan, &found.refusals).await?;
         // Until now no witness could show that we saw the web. Every result so far is a failure, and may be ours.
-        if add_witnesses(&mut tx, batch.scan, &found.witnesses).await? && !batch.is_from_list {
+        if witnesses::add(&mut tx, batch.scan, &found.witnesses).await? && !batch.is_from_list {
             dequeue_batches(&mut tx, batch.scan).await?;
             start_over(&mut tx, batch.scan).await?;
             enqueue_batches(&mut tx, batch.scan).await?;
@@ -195,16 +195,4 @@ async fn insert_results(
     }
     update_withheld(db, &column(results, |(pending, result, ..)| (*pending, result.opted_out, result.report.status)))
         .await
-}
-
-/// Says whether they are the scan's first.
-async fn add_witnesses(db: &mut PgConnection, scan: i32, witnesses: &[Target]) -> Result<bool> {
-    if witnesses.is_empty() {
-        return Ok(false);
-    }
-    let query = "
-        UPDATE scans SET witnesses = (scans.witnesses || $2::text[])[1:$3], pauses = 0
-        FROM scans before WHERE scans.id = $1 AND before.id = $1 RETURNING before.witnesses = '{}'";
-    let query = sqlx::query_scalar(query).bind(scan).bind(column(witnesses, Target::as_str));
-    Ok(query.bind(WITNESSES as i32).fetch_one(db).await?)
 }
