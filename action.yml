@@ -1,5 +1,5 @@
 name: skillcensus
-description: Check Agent Skills in a folder, in a built site or on a live site, and show each finding on its line.
+description: Check Agent Skills in a folder, in a built site or on a live site, or audit installed ones, and show each finding on its line.
 
 inputs:
   skills:
@@ -8,11 +8,15 @@ inputs:
     description: The folder of a built site.
   target:
     description: A live site, such as example.org. With `dir`, where that folder will be deployed.
+  audit:
+    description: A project's folder, such as `.`, whose installed skills to hold against its skills-lock.json. Give it alone.
+  webhook:
+    description: With `audit`, an incoming webhook of Slack or a compatible chat, to which a failing audit is posted.
   fail-on:
-    description: The least severity that fails the step, `error` or `warning`.
+    description: The least severity that fails the step, `error` or `warning`. An audit fails on all that is not as locked.
     default: error
   ignore:
-    description: Finding codes to leave out, separated by commas or white space.
+    description: Finding codes to leave out, or with `audit` the names of skills, separated by commas or white space.
   exclude:
     description: With `skills`, what to leave out, one pattern a line, as for `--exclude`.
   include:
@@ -63,6 +67,8 @@ runs:
         SKILLS: ${{ inputs.skills }}
         DIR: ${{ inputs.dir }}
         TARGET: ${{ inputs.target }}
+        AUDIT: ${{ inputs.audit }}
+        WEBHOOK: ${{ inputs.webhook }}
         FAIL_ON: ${{ inputs.fail-on }}
         IGNORE: ${{ inputs.ignore }}
         EXCLUDE: ${{ inputs.exclude }}

@@ -220,6 +220,17 @@ CREATE TABLE lists (
     UNIQUE (name)
 );
 
+-- The hashes that npm `skills` would record for a snapshot's files. Both are null if they cannot be unpacked.
+CREATE TABLE lock_hashes (
+    snapshot bytea NOT NULL,
+    computed_hash bytea,
+    legacy_digest bytea,
+    PRIMARY KEY (snapshot),
+    FOREIGN KEY (snapshot) REFERENCES snapshots(id) ON DELETE CASCADE
+);
+CREATE INDEX lock_hashes_by_computed_hash ON lock_hashes (computed_hash);
+CREATE INDEX lock_hashes_by_legacy_digest ON lock_hashes (legacy_digest);
+
 -- Facts about the database as a whole, such as 'simulated', and work that a migration left to store::upgrade.
 CREATE TABLE marks (
     key text NOT NULL,
@@ -363,6 +374,7 @@ CREATE TABLE served_digests (
     first_scan_id integer NOT NULL,
     PRIMARY KEY (target_id, skill, digest)
 );
+CREATE INDEX served_digests_by_digest ON served_digests (digest);
 
 -- Skill names that stand for different content on different targets.
 CREATE TABLE shared_names (
@@ -592,6 +604,13 @@ CREATE VIEW visible_results (
     cohort_id integer,
     rank integer,
     evidence_id integer
+);
+
+-- The served digests that readers may see.
+CREATE VIEW visible_served_digests (
+    target_id integer,
+    skill text,
+    digest bytea
 );
 
 -- The skills that readers may see.

@@ -22,6 +22,7 @@ pub(crate) struct Cli {
 enum Command {
     Check(commands::check::CheckArgs),
     Build(commands::build::BuildArgs),
+    Audit(commands::audit::AuditArgs),
     Explain(commands::explain::ExplainArgs),
     Pull(commands::pull::PullArgs),
     #[cfg(feature = "census")]
@@ -46,6 +47,7 @@ impl Cli {
         match self.command {
             Command::Check(args) => args.run().await,
             Command::Build(args) => args.run(),
+            Command::Audit(args) => args.run().await,
             Command::Explain(args) => args.run(),
             Command::Pull(args) => args.run().await,
             #[cfg(feature = "census")]

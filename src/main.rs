@@ -8,6 +8,7 @@ mod options;
 #[cfg(all(test, feature = "census"))]
 mod reference;
 mod terminal;
+mod webhook;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;

@@ -81,6 +81,11 @@ pub(crate) struct ScanContext {
     pub(crate) is_second_try: bool,
 }
 
+/// For requests that are no probe of a target. They pass the same guard and limiters, and count as one target's.
+pub fn fetcher<'a>(net: &'a Net, plan: &'a Plan) -> impl Fetcher<Fault = Fault> {
+    Session::new(net, plan)
+}
+
 /// Probes and judges one target. It always ends by itself.
 pub async fn examine(net: &Net, target: &Target, plan: &Plan) -> Result<Examination, Fault> {
     Examination::over(Session::new(net, plan), target, plan, None).await

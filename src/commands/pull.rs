@@ -4,14 +4,20 @@ use std::process::ExitCode;
 use anyhow::Context;
 use skillcensus_crawler::probe;
 use skillcensus_verify::model::{Client, Sha256, Target};
-use skillcensus_verify::rules;
+use skillcensus_verify::rules::{self, PullError, Trust};
 
+use super::check::outcome::Outcome;
 use crate::options::fetch::FetchArgs;
-use crate::terminal::plain;
+use crate::terminal::{paragraphs, plain};
 
 /// Download one skill, verify it, and write the zip that the Claude Skills API takes
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  skillcensus pull example.org release-notes --output release-notes.zip")]
+#[command(
+    after_help = "Exit status: 1 if the skill has changed, is gone or is refused; 3 if we could not tell; 2 for a wrong call.
+
+Example:
+  skillcensus pull example.org release-notes --output release-notes.zip"
+)]
 pub(crate) struct PullArgs {
     /// The site or MCP endpoint that lists the skill
     target: Target,
@@ -20,7 +26,7 @@ pub(crate) struct PullArgs {
     /// The zip to write. It is replaced only once the skill has passed
     #[arg(long, short, value_name = "FILE.zip")]
     output: PathBuf,
-    /// Take only this version: the digest that `pull` printed or the census shows for it, or the one in its index
+    /// Take only this version: its content digest, the `wellKnownDigest` in a lock file, or the digest in its index
     #[arg(long, value_name = "SHA256", value_parser = parse_digest)]
     digest: Option<Sha256>,
     /// Also take a skill that declares no digest, such as a legacy one. A digest that fails is still refused
@@ -34,9 +40,7 @@ pub(crate) struct PullArgs {
 }
 
 fn parse_digest(typed: &str) -> Result<Sha256, &'static str> {
-    let typed = typed.trim().to_lowercase();
-    Sha256::parse(&format!("sha256:{}", typed.trim_start_matches("sha256:")))
-        .ok_or("expected 64 hex digits, with or without `sha256:` before them")
+    Sha256::parse_typed(typed).ok_or("expected 64 hex digits, with or without `sha256:` before them")
 }
 
 impl PullArgs {
@@ -50,19 +54,26 @@ impl PullArgs {
 
         let mut plan = self.fetch.plan();
         plan.obey_robots = !self.ignore_robots;
-        let seen = probe::examine_skill(&self.fetch.net()?, &self.target, &plan, &self.skill).await?;
-        // The user's own digest verifies a skill that declares none.
-        let needs_digest = !self.unverified && self.digest.is_none();
-        let skill = rules::pull(&seen.evidence, &seen.report, &seen.snapshots, &self.skill, needs_digest, &mut file)
-            .and_then(|skill| {
-                self.digest.map_or(Ok(()), |digest| rules::confirm_version(skill, digest)).map(|()| skill)
-            })
-            .with_context(|| format!("cannot pull {} from {}", self.skill, self.target))?;
+        let trust = if self.unverified { Trust::Nothing } else { Trust::DeclaredDigest };
+        let trust = self.digest.map_or(trust, Trust::Reviewed);
+        let fail = |why: String, outcome: Outcome| {
+            eprintln!("error: {}", paragraphs(&format!("cannot pull {} from {}: {why}", self.skill, self.target)));
+            Ok(outcome.into())
+        };
+        let seen = match probe::examine_skill(&self.fetch.net()?, &self.target, &plan, &self.skill).await {
+            Ok(seen) => seen,
+            Err(fault) => return fail(fault.to_string(), Outcome::CouldNotTell),
+        };
+        let skill = match rules::pull(&seen.evidence, &seen.report, &seen.snapshots, &self.skill, trust, &mut file) {
+            Ok(skill) => skill,
+            Err(error @ PullError::Unobserved(_)) => return fail(error.to_string(), Outcome::CouldNotTell),
+            Err(error) => return fail(error.to_string(), Outcome::FellShort),
+        };
         file.persist(&self.output).with_context(cannot_write)?;
 
         eprintln!("Wrote {} (digest: {}).", self.output.display(), skill.digest);
-        if let Some(snapshot) = skill.snapshot.filter(|_| self.digest.is_none()) {
-            eprintln!("To take only this version again, add --digest {snapshot}");
+        if let Some(content) = skill.content.filter(|_| self.digest.is_none()) {
+            eprintln!("To take only this version again, add --digest {content}");
         }
         eprintln!("{}: {}", Client::ClaudeApi.title(), plain(&skill.client_reasons[&Client::ClaudeApi]));
         for exposure in &skill.exposes {

@@ -158,7 +158,7 @@ fn contact(text: &str) -> Result<Url, &'static str> {
     url.ok_or("expected an address such as census@example.org or https://example.org/contact")
 }
 
-fn web_address(text: &str) -> Result<Url, &'static str> {
+pub(crate) fn web_address(text: &str) -> Result<Url, &'static str> {
     let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.query().is_none());
     url.ok_or("expected an address such as https://census.example.org")
 }

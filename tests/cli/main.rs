@@ -1,7 +1,9 @@
 //! The binary, driven as its users drive it: one module for each command, and `routes` for what `serve` answers. They
 //! are one test program because linking is slow.
 
+mod audit;
 mod build;
+mod changes;
 mod check;
 mod db;
 mod delete;

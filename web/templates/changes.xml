@@ -6,6 +6,9 @@
   <author><name>skillcensus</name></author>
   <link rel="self" href="{{ origin }}{{ here }}"/>
   <link rel="alternate" href="{{ origin }}/changes"/>
+  {%- if let Some(next) = next %}
+  <link rel="next" href="{{ origin }}{{ next }}"/>
+  {%- endif %}
   {%- for change in changes %}
   <entry>
     <id>{{ origin }}/changes#{{ change.id }}</id>
@@ -15,7 +18,7 @@
     <category term="{{ change.kind }}"/>
     <summary type="text">{% if let Some(before) = change.before %}Before: {{ before }}
 {% endif %}{% if let Some(after) = change.after %}New: {{ after }}
-{% endif %}Seen in scan {{ change.scan }}, against scan {{ change.previous_scan }}.</summary>
+{% endif %}Seen in scan {{ change.scan }}{% if change.previous_scan != change.scan %}, against scan {{ change.previous_scan }}{% endif %}.</summary>
   </entry>
   {%- endfor %}
 </feed>

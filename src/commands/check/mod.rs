@@ -1,4 +1,4 @@
-mod outcome;
+pub(super) mod outcome;
 mod sarif;
 mod subject;
 pub(super) mod text;

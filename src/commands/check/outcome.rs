@@ -12,7 +12,7 @@ pub(super) enum FailOn {
 
 /// The worst over all targets decides the exit status.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Outcome {
+pub(crate) enum Outcome {
     Passed,
     CouldNotTell,
     FellShort,

@@ -34,7 +34,6 @@ fn what_is_not_verified_is_refused_and_the_old_file_kept() {
         with_entry("stale.test", |entry| entry["digest"] = digest("old").into()).publishing_legacy(&[knots()]),
         Site::new("legacy.test").publishing_legacy(&[knots()]),
         with_entry("loose.test", |entry| entry["digest"] = digest("old").to_uppercase().into()),
-        Site::new("down.test").otherwise(Reply::status(500)),
     ]);
     let folder = tempfile::tempdir().unwrap();
     let output = folder.path().join("knots.zip");
@@ -42,7 +41,6 @@ fn what_is_not_verified_is_refused_and_the_old_file_kept() {
     for (args, reason) in [
         (&["stale.test", "knots", "--unverified"][..], "the bytes served give"),
         (&["loose.test", "knots", "--unverified"], "not that of the file served"),
-        (&["down.test", "knots"], "it answered 500"),
         (&["legacy.test", "knots"], "declares no digest"),
         (&["legacy.test", "bends"], "it has knots"),
     ] {
@@ -94,9 +92,11 @@ fn with_a_digest_only_the_version_that_was_reviewed_is_taken() {
 
     let refusal = pull("old.test", &digest(knots().skill_md())).failed(1);
     assert!(refusal.contains("only part of it") && !output.exists(), "{refusal}");
-    let snapshot = refusal.trim().rsplit(':').next().unwrap();
+    let content = refusal.trim().rsplit(':').next().unwrap();
+    let in_lock = digest([b"SKILL.md\0", &knots().skill_md()[..], b"\0run.sh\0true\0"].concat());
+    let in_index = digest(skill("true").artifact().body);
     let reviewed =
-        [("old.test", snapshot), ("archive.test", snapshot), ("archive.test", &digest(skill("true").artifact().body))];
+        [("old.test", content), ("old.test", &in_lock), ("archive.test", content), ("archive.test", &in_index)];
     for (host, digest) in reviewed {
         pull(host, digest).ok();
     }
@@ -105,4 +105,12 @@ fn with_a_digest_only_the_version_that_was_reviewed_is_taken() {
         assert!(pull(host, digest).failed(1).contains("not the version that was reviewed"));
     }
     pull("old.test", "abc").failed(2);
+
+    let [archive, old] = sites("false");
+    web.put(archive.route(&skill("").path(), Reply::status(500)));
+    web.put(old.route(INDEX, Reply::status(500)));
+    web.put(Site::new("down.test").otherwise(Reply::status(500)));
+    for host in ["archive.test", "old.test", "down.test"] {
+        assert!(pull(host, content).failed(3).contains("it answered 500"));
+    }
 }

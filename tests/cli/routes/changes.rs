@@ -186,3 +186,16 @@ fn a_diff_always_says_what_differs() {
     }
     assert_eq!(site.rows("/skills?text=cafè", &["match/path", "match/text"]), ["latin.txt cafè"]);
 }
+
+#[test]
+fn a_full_feed_links_to_the_rest() {
+    let site = Served::after_a_scan_of([Site::new("noisy.test").publishing(&[Skill::new("tides")])]);
+    let entries = (0..501).map(|n| serde_json::json!({"name": format!("skill-{n}")}));
+    let noisy = Reply::json(&testweb::build::index(entries));
+    site.next_week([Site::new("noisy.test").route(testweb::build::INDEX, noisy)]);
+    let feed = site.page("/changes.atom?kind=skill-added");
+    let next = feed.split("<link rel=\"next\" href=\"").nth(1).unwrap().split('"').next().unwrap();
+    let rest = site.page(&next[next.find("/changes.atom").unwrap()..].replace("&#38;", "&"));
+    assert_eq!([&feed, &rest].map(|feed| feed.matches("<entry>").count()), [500, 1]);
+    assert!(!rest.contains("rel=\"next\""));
+}

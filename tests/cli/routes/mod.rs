@@ -6,6 +6,7 @@ mod browser;
 mod changes;
 mod checks;
 mod clients;
+mod digests;
 mod downloads;
 mod links;
 mod long_tail;

@@ -15,7 +15,7 @@ struct KnownValues {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct KnownExposures(BTreeMap<ExposureKind, KnownValues>);
+pub(crate) struct KnownExposures(BTreeMap<ExposureKind, KnownValues>);
 
 impl KnownExposures {
     pub(super) fn kinds(&self) -> Vec<ExposureKind> {
@@ -23,7 +23,7 @@ impl KnownExposures {
     }
 
     /// What `exposure` has beyond what is known, in words.
-    pub(super) fn gain(&self, exposure: &Exposure) -> Option<String> {
+    pub(crate) fn gain(&self, exposure: &Exposure) -> Option<String> {
         let Some(known) = self.0.get(&exposure.kind) else { return Some(in_words(exposure, |_| true)) };
         let (before, now) = known.count.zip(exposure.count)?;
         if before > known.values.len() {
@@ -40,7 +40,7 @@ impl KnownExposures {
     }
 
     /// Unless all the skill's files were read, what is not in `exposures` may still be there.
-    pub(super) fn update(&mut self, exposures: &[Exposure], is_whole: bool) {
+    pub(crate) fn update(&mut self, exposures: &[Exposure], is_whole: bool) {
         if is_whole {
             self.0.clear();
         }

@@ -8,9 +8,12 @@ mod files;
 mod history;
 mod latest;
 mod listings;
+mod serving;
 mod site;
 
 pub use change::{ChangeKind, DetectedChange, Flaw, NewVersion, Step};
+pub(crate) use exposures::KnownExposures;
 pub use history::{ChannelHistory, SkillSummary};
 pub use latest::with_mcp_from;
+pub use serving::serves;
 pub use site::{publishes, skills_on};

@@ -24,6 +24,12 @@ impl Sha256 {
         Self::from_hex(hex).filter(|_| !hex.bytes().any(|digit| digit.is_ascii_uppercase()))
     }
 
+    /// Reads a digest as people paste it: in either case, with or without `sha256:` and the quotes of JSON.
+    pub fn parse_typed(text: &str) -> Option<Self> {
+        let text = text.trim().trim_matches(['"', ',']).to_ascii_lowercase();
+        Self::from_hex(text.strip_prefix("sha256:").unwrap_or(&text))
+    }
+
     /// Reads 64 hex digits in either case.
     pub(crate) fn from_hex(hex: &str) -> Option<Self> {
         let digits: &[u8; 64] = hex.as_bytes().try_into().ok()?;

@@ -4,6 +4,7 @@ mod digest;
 mod evidence;
 mod fetch;
 mod fields;
+mod files;
 mod finding;
 mod hidden;
 mod plan;
@@ -19,6 +20,10 @@ pub(crate) use evidence::{Call, Conversation, McpEvidence, MismatchClues, Nearby
 pub use fetch::{Failure, FailureKind, Fetch, Response};
 pub(crate) use fetch::{HtmlPage, PageKind};
 pub use fields::{FieldPlace, UndefinedField};
+pub use files::{Files, UNHASHED_FOLDERS};
+pub(crate) use files::{
+    as_skills_cli_writes, computed_hash, git_tree_id, hermes_hash, is_in_unhashed_folder, legacy_digest,
+};
 pub use finding::{Cause, Finding, Severity, Source};
 pub use hidden::{displayable_json, is_hidden, mark_hidden};
 pub use plan::{Channel, Limits, Plan};
@@ -26,8 +31,7 @@ pub use report::{Correction, Endpoint, EndpointStatus, Format, Index, Redirect, 
 pub(crate) use skill::Secret;
 pub use skill::{Acceptance, DigestVerdict, ExposedItem, Exposure, ExposureKind, Skill, SkillFile, Snapshot};
 pub use target::{Target, TargetError};
-pub use text::decode_text;
-pub(crate) use text::is_text;
+pub use text::{decode_text, is_text};
 pub use words::UnknownWord;
 
 pub use crate::clients::Client;

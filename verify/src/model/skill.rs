@@ -96,7 +96,8 @@ pub struct Skill {
     pub declared_digest: Option<String>,
     /// Of the bytes served: the artifact, or SKILL.md where a skill is served file by file.
     pub actual_digest: Option<Sha256>,
-    /// Identifies the skill's files, however they were packed. Null unless all were seen and none failed a digest.
+    /// The digest to pin and to compare. It identifies the skill's files, however they were packed or installed. Null
+    /// unless all were seen and none failed a digest.
     pub content: Option<Sha256>,
     /// Identifies the files as they were served, and which are executable, even if they fail a digest or some are
     /// missing. Absent if any could not be observed. Equal to `content` for a sound skill with no executable file.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use encoding_rs::{Encoding, UTF_8};
 
 /// Whether it is UTF-8, or has too few control characters to be anything but a text.
-pub(crate) fn is_text(bytes: &[u8]) -> bool {
+pub fn is_text(bytes: &[u8]) -> bool {
     let controls =
         || decode_text(bytes).chars().filter(|it| it.is_ascii_control() && !it.is_ascii_whitespace()).count();
     str::from_utf8(bytes).is_ok() || controls() * 25 <= bytes.len()

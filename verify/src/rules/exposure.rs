@@ -15,7 +15,7 @@ use crate::model::{ExposedItem, Exposure, ExposureKind, Fetch};
 const MAX_ITEMS: usize = 200;
 
 /// What a finding says before the exposure's detail.
-pub(super) const fn introduction(kind: ExposureKind) -> &'static str {
+pub(crate) const fn introduction(kind: ExposureKind) -> &'static str {
     match kind {
         ExposureKind::Scripts => "It carries scripts or executables",
         ExposureKind::AllowedTools => "It asks for these tools in advance",

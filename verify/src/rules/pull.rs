@@ -1,44 +1,51 @@
 //! Takes one skill out of the evidence, if its bytes can be trusted to be the declared ones.
 
-use std::collections::HashMap;
 use std::io::{Seek, Write};
 
-use super::ArchiveFormat;
-use super::archive::{SkillBytes, repack};
+use super::archive::repack;
 use super::contents::SKILL_MD;
 use super::frontmatter;
-use super::mcp::reply;
 use super::name::name_problem;
+use super::skill_bytes::{bodies_of, bytes_of};
 use super::wording::{quote, some_of};
-use crate::model::{DigestVerdict, Evidence, Report, Severity, Sha256, Skill, Snapshot};
+use crate::model::{
+    DigestVerdict, Evidence, Files, Report, Severity, Sha256, Skill, Snapshot, Source, as_skills_cli_writes,
+    computed_hash, legacy_digest,
+};
 
 #[derive(Debug, thiserror::Error)]
 pub enum PullError {
     #[error("it lists no skill of that name; it has {0}")]
     NotListed(String),
-    #[error("we could not tell whether it has one. {0}")]
+    #[error("we could not tell. {0}")]
     Unobserved(String),
     #[error("it declares no digest, so its bytes cannot be verified; --unverified takes them as they are")]
     NoDigest,
     #[error("{0}")]
     Refused(String),
-    #[error("it is not the version that was reviewed. The digest of what is served is {0}")]
+    #[error("it is not the version that was reviewed. The content digest of what is served is {0}")]
     OtherVersion(Sha256),
-    #[error(
-        "that digest covers only part of it: SKILL.md alone, or its files but not which are executable. \
-         Once you have reviewed all that is served, pass {0}"
-    )]
+    #[error("that digest covers only part of it. Once you have reviewed all that is served, pass {0}")]
     PartlyCovered(Sha256),
 }
 
-/// Passes if `reviewed` is the skill's `snapshot`, or the digest of an artifact that is the whole skill.
-pub fn confirm_version(skill: &Skill, reviewed: Sha256) -> Result<(), PullError> {
-    let snapshot = skill.snapshot.ok_or_else(|| PullError::Refused("not all of its files could be read".to_owned()))?;
-    let is_artifact = skill.actual_digest == Some(reviewed);
+/// What vouches for a skill's bytes. A digest that the site declares must be met in every case.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trust {
+    DeclaredDigest,
+    /// A digest that the user gave, of all the skill's files.
+    Reviewed(Sha256),
+    Nothing,
+}
+
+fn confirm_version(skill: &Skill, snapshot: &Snapshot, files: Files, reviewed: Sha256) -> Result<(), PullError> {
+    let (is_artifact, files) = (skill.actual_digest == Some(reviewed), as_skills_cli_writes(files));
     match () {
-        () if snapshot == reviewed || is_artifact && skill.supporting_files.is_none() => Ok(()),
-        () if is_artifact || skill.content == Some(reviewed) => Err(PullError::PartlyCovered(snapshot)),
-        () => Err(PullError::OtherVersion(snapshot)),
+        () if [snapshot.content, snapshot.id, legacy_digest(&files)].contains(&reviewed) => Ok(()),
+        () if is_artifact && skill.supporting_files.is_none() => Ok(()),
+        // A lock's `computedHash` skips some folders, and does not say where one file ends and the next begins.
+        () if is_artifact || computed_hash(&files) == reviewed => Err(PullError::PartlyCovered(snapshot.content)),
+        () => Err(PullError::OtherVersion(snapshot.content)),
     }
 }
 
@@ -49,27 +56,33 @@ pub fn pull<'a>(
     report: &'a Report,
     snapshots: &[Snapshot],
     name: &str,
-    needs_digest: bool,
+    trust: Trust,
     output: impl Write + Seek,
 ) -> Result<&'a Skill, PullError> {
     let names = Vec::from_iter(report.skills.iter().map(|skill| &skill.name));
     let listed = || if names.is_empty() { format!("none, and is {}", report.status) } else { some_of(&names) };
-    let skill = report.skills.iter().find(|skill| skill.name == name).ok_or_else(|| {
-        let unobserved = report.findings.iter().find(|f| f.severity == Severity::Unobserved && f.skill.is_none());
-        unobserved.map_or_else(|| PullError::NotListed(listed()), |f| PullError::Unobserved(f.message.clone()))
-    })?;
+    let unseen = report.findings.iter().find(|f| f.severity == Severity::Unobserved && f.skill.is_none());
+    let unseen = unseen.map(|f| PullError::Unobserved(f.message.clone()));
+    let Some(skill) = report.skills.iter().find(|skill| skill.name == name) else {
+        return Err(unseen.unwrap_or_else(|| PullError::NotListed(listed())));
+    };
     let refusal = || {
         let mut findings =
             report.findings.iter().filter(|f| f.source == skill.source && f.skill.as_deref() == Some(name));
         let reason =
             findings.clone().find(|f| f.cause.is_some()).or_else(|| findings.find(|f| f.severity != Severity::Warning));
-        PullError::Refused(reason.map_or("not all of its files could be read".to_owned(), |f| f.message.clone()))
+        match reason {
+            Some(f) if f.severity == Severity::Unobserved => PullError::Unobserved(f.message.clone()),
+            _ => PullError::Refused(
+                reason.map_or("not all of its files could be read".to_owned(), |f| f.message.clone()),
+            ),
+        }
     };
     let snapshot = snapshots.iter().find(|snapshot| Some(snapshot.id) == skill.snapshot);
     let snapshot = snapshot.filter(|_| skill.content.is_some()).ok_or_else(refusal)?;
     match skill.digest {
         DigestVerdict::Verified => {}
-        DigestVerdict::None if !needs_digest => {}
+        DigestVerdict::None if trust != Trust::DeclaredDigest => {}
         DigestVerdict::None => return Err(PullError::NoDigest),
         _ => return Err(refusal()),
     }
@@ -78,20 +91,13 @@ pub fn pull<'a>(
     if let Some(problem) = name_problem(&folder) {
         return Err(PullError::Refused(format!("its name {} {problem}", quote(&folder))));
     }
-    repack(&bytes_of(evidence, skill, snapshot).ok_or_else(refusal)?, &folder, output).map_err(PullError::Refused)?;
-    Ok(skill)
-}
-
-/// Finds the bytes by their digests, so that nothing but what was verified can be written.
-fn bytes_of(evidence: &Evidence, skill: &Skill, snapshot: &Snapshot) -> Option<SkillBytes> {
-    let calls = evidence.mcp.iter().flat_map(|mcp| &mcp.conversations).flat_map(|talk| talk.calls_of("resources/read"));
-    let read_over_mcp = calls.filter_map(|call| reply(&call.fetch).content(call.uri.as_ref()?));
-    let bodies: HashMap<_, _> =
-        evidence.bodies().cloned().chain(read_over_mcp).map(|body| (body.sha256, body)).collect();
-    let artifact = bodies.get(&skill.actual_digest?)?;
-    if ArchiveFormat::of(&artifact.bytes).is_some() {
-        return Some(SkillBytes::Archive(artifact.clone()));
+    let bytes = bytes_of(&bodies_of(evidence), skill, snapshot).ok_or_else(refusal)?;
+    if let Trust::Reviewed(reviewed) = trust {
+        let files = bytes.files(evidence.limits).map_err(PullError::Refused)?;
+        // The old path may lag behind a current index that we could not read.
+        let doubt = unseen.filter(|_| skill.source == Source::Skills && !report.status.is_conclusive());
+        confirm_version(skill, snapshot, files, reviewed).map_err(|error| doubt.unwrap_or(error))?;
     }
-    let files = snapshot.files.iter().map(|file| Some((file.path.clone(), bodies.get(&file.sha256)?.clone())));
-    files.collect::<Option<_>>().map(SkillBytes::Files)
+    repack(&bytes, &folder, output).map_err(PullError::Refused)?;
+    Ok(skill)
 }

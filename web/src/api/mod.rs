@@ -1,6 +1,7 @@
 //! The JSON API. Each route is declared once, and both the router and the OpenAPI document are built from that.
 
 mod checks;
+mod digests;
 mod document;
 mod domains;
 mod downloads;
@@ -59,6 +60,7 @@ fn cached_routes() -> OpenApiRouter<App> {
         .routes(routes!(skills::list_files))
         .routes(routes!(skills::get_file))
         .routes(routes!(skills::list_differences))
+        .routes(routes!(digests::list_sightings))
 }
 
 fn documented(cached: OpenApiRouter<App>) -> OpenApiRouter<App> {

@@ -87,6 +87,8 @@ struct Feed {
     is_simulated: bool,
     updated: String,
     changes: Vec<Change>,
+    /// The entries that did not fit, as RFC 5005 pages a feed.
+    next: Option<Link>,
 }
 
 pub(super) async fn feed(
@@ -94,12 +96,14 @@ pub(super) async fn feed(
     BaseUrl(origin): BaseUrl,
     here: Link,
     Query(params): Query<ChangeParams>,
+    window: Window,
 ) -> Result<Response> {
     let subject = params.target.clone().or(params.list.clone()).unwrap_or_else(|| "the web".to_owned());
     let filter = forgiving_filter(&app, params, None).await?;
-    let changes = fitting_changes(&app, &filter, &Window::first(FEED_ENTRIES)).await?.data;
+    let page = fitting_changes(&app, &filter, &window.with_limit(FEED_ENTRIES)).await?;
+    let (changes, next) = (page.data, page.next.map(|cursor| here.with("cursor", cursor)));
     let updated = changes.iter().map(|change| change.seen_at).max().unwrap_or(DateTime::UNIX_EPOCH).to_rfc3339();
-    let feed = Feed { origin, here, subject, is_simulated: app.is_simulated, updated, changes };
+    let feed = Feed { origin, here, subject, is_simulated: app.is_simulated, updated, changes, next };
     Ok(([(CONTENT_TYPE, "application/atom+xml; charset=utf-8")], text::reveal(&feed.render()?)).into_response())
 }
 
@@ -109,10 +113,11 @@ pub(super) async fn feed_of_domain(
     here: Link,
     Path(target): Path<String>,
     Query(params): Query<ChangeParams>,
+    window: Window,
 ) -> Result<Response> {
     let target = parse_target(&target)?;
     if app.read.newest_visit(&target).await?.is_none() {
         return Err(no_result(&target));
     }
-    feed(app, origin, here, Query(ChangeParams { target: Some(target.to_string()), ..params })).await
+    feed(app, origin, here, Query(ChangeParams { target: Some(target.to_string()), ..params }), window).await
 }

@@ -7,7 +7,7 @@ use chrono::{TimeDelta, Utc};
 use skillcensus_crawler::statistics::{Facet, Stage, Stratum};
 use skillcensus_crawler::store::queue::ScanState;
 use skillcensus_crawler::store::read::{Domain, Observation, ResultRow, SkillFilter, Visit, Window};
-use skillcensus_verify::model::{EndpointStatus, Severity, Status, Target};
+use skillcensus_verify::model::{EndpointStatus, Severity, Sha256, Status, Target};
 use skillcensus_verify::rules;
 
 use super::checks::CheckForm;
@@ -114,6 +114,9 @@ pub(super) async fn search(
     Query(paging): Query<Paging>,
 ) -> Result<Response> {
     let Some(q) = params::search(q.as_deref())? else { return Ok(Redirect::to("/domains").into_response()) };
+    if let Some(digest) = Sha256::parse_typed(&q) {
+        return Ok(super::digests::sightings(&app, &here, digest, &paging.window()?).await?.into_response());
+    }
     let target = Target::parse(&q).ok().filter(|target| q.contains('.') && !target.is_address());
     if let Some(site) = find_site(&app, &q).await? {
         return Ok(Redirect::to(&links::domain(site)).into_response());

@@ -5,6 +5,7 @@ mod badge;
 mod boards;
 mod changes;
 mod checks;
+mod digests;
 mod domains;
 mod over_time;
 mod reference;

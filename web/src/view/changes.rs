@@ -40,6 +40,12 @@ pub fn describe(change: &Change) -> String {
         ChangeKind::ExposureAdded => format!("added {detail} to {skill}{over}"),
         ChangeKind::ServedChanged => format!("changed {skill}{over}, which no longer matches its digest"),
         ChangeKind::DescriptionChanged => format!("changed the description of {skill}{over}"),
+        ChangeKind::OutOfSight if change.previous_scan == change.scan => {
+            format!("could not be seen{statuses}, and we have no earlier view of it")
+        }
+        ChangeKind::BackInSight if change.previous_scan == change.scan => {
+            format!("is in our sight for the first time{statuses}")
+        }
         ChangeKind::OutOfSight if change.skill.is_some() => {
             format!("has had {skill} out of our sight{over} for two scans running")
         }

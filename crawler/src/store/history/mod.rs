@@ -6,6 +6,7 @@ mod absences;
 mod follow;
 mod replay;
 mod save;
+mod unseen;
 
 use skillcensus_verify::model::{Channel, Target};
 use sqlx::PgConnection;
@@ -37,6 +38,7 @@ pub(super) async fn record(db: &mut PgConnection, scan: i32) -> Result<Publisher
     let query = "
         UPDATE scans SET counted_as = (SELECT coalesce(max(counted_as), 0) + 1 FROM scans) WHERE id = $1 RETURNING counted_as";
     let place = sqlx::query_scalar(query).bind(scan).fetch_one(&mut *db).await?;
+    unseen::record(db, scan).await?;
     let mut publishers = PublisherTally::default();
     let absences = Absences::load(db).await?;
     let query = "
@@ -65,6 +67,7 @@ pub(super) async fn record(db: &mut PgConnection, scan: i32) -> Result<Publisher
 
 /// Stops the scans from counting, and replays without them the history of each publisher that they saw.
 pub(super) async fn forget(db: &mut PgConnection, scans: &[i32]) -> Result<()> {
+    unseen::forget(db, scans).await?;
     // A pruned scan also saw targets that began to publish only later, and has no rows to say which.
     let query = "
         WITH uncounted AS (UPDATE scans SET counted_as = NULL WHERE id = ANY ($1))

@@ -58,7 +58,8 @@ pub(super) async fn replace(db: &mut PgConnection, update: HistoryUpdate, place:
 
     let query = "
         SELECT scan_id, kind, skill, CASE WHEN skill IS NOT NULL THEN detail END, id FROM changes
-        WHERE target_id = $1 AND channel = $2 AND scan_id NOT IN (SELECT id FROM scans WHERE counted_as < $3) ORDER BY id";
+        WHERE target_id = $1 AND channel = $2 AND scan_id NOT IN (SELECT id FROM scans WHERE counted_as < $3)
+        AND previous_scan_id <> scan_id ORDER BY id";
     let query = sqlx::query_as(query).bind(update.target_id).bind(update.channel.as_str()).bind(place);
     type Row = (i32, String, Option<String>, Option<String>, i64);
     let rows: Vec<Row> = query.fetch_all(&mut *db).await?;

@@ -36,7 +36,7 @@ pub struct Change {
     /// For `description-changed`, the description as it is; for `exposure-added`, what is new, with file and line.
     pub after: Option<String>,
     pub scan: i32,
-    /// The scan that it was compared with.
+    /// The scan that it was compared with; its own, for a notice about a site that we had never seen.
     pub previous_scan: i32,
     pub seen_at: DateTime<Utc>,
     /// When its scan completed, or when the retraction of another brought it to light.
@@ -90,9 +90,12 @@ pub struct ChangeFilter {
 }
 
 /// A change concerns the list ($2) if one of its scans saw the change, if the publisher is a member, or if its latest
-/// scan ($12) reached the publisher.
+/// scan ($12) reached the publisher. A curated list also gets the notices of its members that we have never seen.
 const CONCERNS_LIST: &str = "
     ($2::text IS NULL OR scan_id IN (SELECT scans.id FROM scans JOIN lists ON lists.id = list_id WHERE name = $2)
+     OR previous_scan_id = scan_id AND target_id IN (
+        SELECT target_id FROM members WHERE edition_id = (
+            SELECT edition_id FROM lists JOIN editions ON editions.id = edition_id WHERE name = $2 AND curated))
      OR target_id IN (
         SELECT target_id FROM visible_publishers publishers
         WHERE EXISTS (SELECT FROM members WHERE edition_id = (SELECT edition_id FROM lists WHERE name = $2)

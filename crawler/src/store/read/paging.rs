@@ -87,6 +87,10 @@ impl Window {
         Self::new(limit, None)
     }
 
+    pub fn with_limit(&self, limit: usize) -> Self {
+        Self::new(limit, self.after.clone())
+    }
+
     /// The scan that the cursor was made for, if it names one.
     pub fn scan(&self) -> Option<i32> {
         self.after.as_ref()?.scan

@@ -16,9 +16,9 @@ const COMPARED_BYTES: usize = 2 << 20;
 pub struct Version {
     /// From 1.
     pub number: i32,
-    /// Identifies its files, however they were packed.
+    /// Identifies its files, however they were packed or installed. `pull --digest` takes it.
     pub content: Sha256,
-    /// As `content`, but it also covers which files are executable. `pull --digest` takes it.
+    /// As `content`, but it also covers which files are executable.
     pub snapshot: Sha256,
     /// Where it was first listed. Null for a version that the first release stored.
     pub source: Option<Source>,

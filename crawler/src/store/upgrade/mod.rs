@@ -9,6 +9,7 @@ use sqlx::PgConnection;
 
 use super::opt_outs::{Exclusion, exclusions};
 use super::summaries::{faults, figures, member_sets};
+use super::write::lock_hashes::hash_stored_snapshots;
 use super::{Lock, Result, Store};
 
 impl Store {
@@ -27,6 +28,9 @@ impl Store {
                     exclusions::add(&mut tx, &excluded.exclusion, None).await?;
                 }
             }
+        }
+        if take_mark(&mut tx, "unhashed").await? {
+            hash_stored_snapshots(&mut tx).await?;
         }
         if take_mark(&mut tx, "miscounted").await? {
             recount::run(&mut tx).await?;

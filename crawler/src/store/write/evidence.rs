@@ -8,6 +8,7 @@ use skillcensus_verify::model::{Evidence, Report, Sha256};
 use skillcensus_verify::rules;
 use sqlx::PgConnection;
 
+use super::lock_hashes::store_lock_hashes;
 use super::snapshots::store_snapshots;
 use crate::probe::Examination;
 use crate::store::opt_outs::coverage::content_sources;
@@ -28,6 +29,7 @@ pub(crate) async fn store_evidence(
     let all = || publishers.iter().map(|(_, seen)| *seen);
     let bodies = all().flat_map(|seen| seen.evidence.bodies()).map(|body| (body.sha256, &body.bytes)).collect();
     store_snapshots(db, Vec::from_iter(all().flat_map(|seen| &seen.snapshots)), bodies).await?;
+    store_lock_hashes(db, &Vec::from_iter(all())).await?;
     for (target, Examination { evidence, report, peers, .. }) in publishers {
         let json = serde_json::to_string(evidence)?;
         let served =

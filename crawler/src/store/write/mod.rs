@@ -2,6 +2,7 @@
 
 pub(crate) mod deferrals;
 pub(crate) mod evidence;
+pub(crate) mod lock_hashes;
 pub(crate) mod rejudged;
 pub(crate) mod reports;
 pub(crate) mod results;

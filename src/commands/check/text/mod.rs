@@ -2,7 +2,7 @@
 
 mod findings;
 mod skills;
-mod style;
+pub(crate) mod style;
 
 use std::io::{self, Write};
 use std::path::Path;

@@ -3,14 +3,16 @@
 mod links;
 mod members;
 mod repack;
+mod unpack;
 
 use std::collections::BTreeMap;
 use std::io::Read;
 
 use bytes::Bytes;
 use members::{ArchiveMember, MAX_PATH_BYTES, MemberKind, WalkError, over};
-pub(super) use repack::{SkillBytes, repack};
+pub(super) use repack::repack;
 use sha2::Digest;
+pub(crate) use unpack::unpack;
 
 use super::archive_format::ArchiveFormat;
 use super::budget::Budget;
@@ -88,7 +90,7 @@ fn safe_path(raw: &str) -> Result<String, &'static str> {
 
 /// Whether it is one of the files that Finder and macOS's archivers add. The name alone proves nothing, so the file must
 /// start as those do, with a NUL. `tar` gives a resource fork the mode of its owner, so a real one may be executable.
-fn is_macos_by_product(path: &str, is_executable: bool, start: &[u8]) -> bool {
+pub(super) fn is_macos_by_product(path: &str, is_executable: bool, start: &[u8]) -> bool {
     const APPLE_DOUBLE: &[u8] = b"\0\x05\x16\x07";
     let is_named_so = path.split('/').any(|part| part.starts_with("._") || matches!(part, "__MACOSX" | ".DS_Store"));
     let has_signature = start.starts_with(APPLE_DOUBLE) || start.starts_with(b"\0\0\0\x01Bud1");

@@ -8,14 +8,8 @@ use zip::write::SimpleFileOptions;
 
 use super::members::{self, MemberKind, WalkError};
 use super::{is_macos_by_product, safe_path};
-use crate::model::Body;
 use crate::rules::ArchiveFormat;
-
-/// A skill's verified bytes.
-pub(crate) enum SkillBytes {
-    Archive(Body),
-    Files(Vec<(String, Body)>),
-}
+use crate::rules::skill_bytes::SkillBytes;
 
 /// `skill` must have passed the rules, which bound its size. The error says what could not be written.
 pub(crate) fn repack(skill: &SkillBytes, folder: &str, output: impl Write + Seek) -> Result<(), String> {
