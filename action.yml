@@ -42,7 +42,7 @@ runs:
         hash=$(find Cargo.* src verify crawler -type f | LC_ALL=C sort | git hash-object --stdin-paths | git hash-object --stdin)
         echo "hash=$hash" >>"$GITHUB_OUTPUT"
     - id: cache
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/skillcensus
         key: skillcensus-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
@@ -54,7 +54,7 @@ runs:
         cargo +1.95 install --locked --no-default-features --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/skillcensus"
     # Saved now, because `actions/cache` by itself saves only after a job that passes.
     - if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/skillcensus
         key: ${{ steps.cache.outputs.cache-primary-key }}

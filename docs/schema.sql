@@ -148,6 +148,8 @@ CREATE TABLE exclusions (
     range cidr,
     reason text,
     added_at timestamp with time zone NOT NULL DEFAULT now(),
+    -- A restore purges it again.
+    is_purged boolean NOT NULL DEFAULT false,
     PRIMARY KEY (id),
     CHECK ((domain IS NULL) <> (range IS NULL)),
     UNIQUE (domain),
@@ -215,6 +217,10 @@ CREATE TABLE lists (
     scheduled_since timestamp with time zone,
     -- The last tick of the schedule that a scan was started for.
     last_tick timestamp with time zone,
+    -- A server that faces the public starts only if every list is.
+    is_public boolean NOT NULL DEFAULT false,
+    -- Why the last scheduled download was not used. An import clears it.
+    refresh_failure text,
     PRIMARY KEY (id),
     FOREIGN KEY (edition_id) REFERENCES editions(id),
     UNIQUE (name)
@@ -358,6 +364,8 @@ CREATE TABLE scans (
     busiest_address_requests bigint DEFAULT 0,
     -- While it is unfinished, the requests so far to each of its busiest addresses.
     busiest_addresses jsonb,
+    -- The newest scan that had begun when this one ended. With the ids, it orders scans without a clock.
+    last_concurrent_scan integer,
     PRIMARY KEY (id),
     CHECK (state = ANY (ARRAY['queued'::text, 'running'::text, 'paused'::text, 'held'::text, 'complete'::text, 'retracted'::text, 'cancelled'::text])),
     FOREIGN KEY (edition_id) REFERENCES editions(id),

@@ -54,7 +54,7 @@ impl Rig {
         let mut file = BufWriter::new(File::create(&path)?);
         numbers.into_iter().try_for_each(|number| writeln!(file, "{number},{}", web::host(number)))?;
         file.flush()?;
-        process::run(self.command(&["import", "--list", LIST]).arg(path))
+        process::run(self.command(&["import", "--public", "--list", LIST]).arg(path))
     }
 
     pub(crate) async fn execute(&self, sql: &str) -> Result<()> {

@@ -89,7 +89,7 @@ async fn simulate(week: u32, web: &TestWeb, store: &Store, worker: &Worker) -> a
         (RANKED, population::ranked_list(week), vec![]),
     ] {
         let mut options = lists::ListOptions::default();
-        (options.curated, options.keep_paths) = (name == CURATED, true);
+        (options.curated, options.keep_paths) = (Some(name == CURATED), true);
         lists::import(store, name, ListSource::Bytes(members.into()), &options).await?;
         let scan = store.start_simulated_scan(name, &ScanSpec::new(Plan::default(), subdomains), at).await?;
         let ended = worker.finish(scan.id, CancellationToken::new()).await?;

@@ -7,10 +7,12 @@ use crate::census::options::database::DatabaseArgs;
 
 /// Complete a held scan as it is, so that it counts in figures and changes
 #[derive(clap::Args)]
-#[command(after_help = "A scan is held when it loses sight of much that the scan before it could judge.
+#[command(
+    after_help = "A scan is held when it loses sight of much that recent scans could judge, or is a first scan that judged little.
 
 Example:
-  skillcensus accept 12")]
+  skillcensus accept 12"
+)]
 pub(crate) struct Args {
     /// The scan's id, as `skillcensus scans` shows it
     #[arg(value_name = "ID")]

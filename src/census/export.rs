@@ -26,7 +26,7 @@ pub(crate) struct Args {
     /// The scan's id, or latest for the newest complete one
     #[arg(long, value_name = "ID|latest", default_value = "latest")]
     scan: ScanChoice,
-    /// Take the latest scan of this list
+    /// Take the latest scan of this list; with --all, only its scans
     #[arg(long, value_name = "NAME")]
     list: Option<String>,
     /// What a row is
@@ -44,7 +44,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "manifest"])]
     dir: Option<PathBuf>,
     /// Write every complete scan as Parquet tables, with a manifest, a dictionary and queries, into --dir [default: study]
-    #[arg(long, conflicts_with_all = ["scan", "list", "table", "manifest"])]
+    #[arg(long, conflicts_with_all = ["scan", "table", "manifest"])]
     all: bool,
     /// Write the manifest: list hash, ruleset, counts, checksums and licence
     #[arg(long)]
@@ -67,7 +67,7 @@ impl Args {
         if self.all {
             let folder = self.dir.as_deref().or(self.output.as_deref()).unwrap_or(Path::new("study"));
             ensure!(folder != "-", "--all writes a folder: give --dir DIR");
-            write_study(&store, self.licence.licence(), folder).await?;
+            write_study(&store, self.list.as_deref(), self.licence.licence(), folder).await?;
             return Ok(ExitCode::SUCCESS);
         }
         let scan = self.scan.id(&store, self.list.as_deref()).await?;
@@ -101,11 +101,12 @@ impl Args {
 }
 
 /// The files take their places only once all are whole, so that a failure leaves an older study as it was.
-async fn write_study(store: &Store, licence: Option<&str>, folder: &Path) -> anyhow::Result<()> {
+async fn write_study(store: &Store, list: Option<&str>, licence: Option<&str>, folder: &Path) -> anyhow::Result<()> {
     store.newest_complete_scan(None).await?.ok_or(export::ExportError::NoCompleteScan)?;
+    ScanChoice::Latest.id(store, list).await?;
     let draft = fs::create_dir_all(folder).and_then(|()| tempfile::Builder::new().prefix(".export").tempdir_in(folder));
     let draft = draft.with_context(|| format!("cannot write in {}", folder.display()))?;
-    for name in export::write_study(store, licence, draft.path().to_owned()).await? {
+    for name in export::write_study(store, list, licence, draft.path().to_owned()).await? {
         let path = folder.join(&name);
         fs::rename(draft.path().join(name), &path).with_context(|| format!("cannot write {}", path.display()))?;
     }

@@ -22,9 +22,18 @@ pub(crate) struct Args {
     /// The name to store it under
     #[arg(long, value_name = "NAME", required_unless_present = "dry_run", value_parser = list_name)]
     list: Option<String>,
-    /// Mark it as no sample of anything, so that it gets counts and never a rate
+    /// Mark it as no sample of anything, so that it gets counts and never a rate. Later imports keep the mark
     #[arg(long)]
     curated: bool,
+    /// Undo --curated
+    #[arg(long, conflicts_with = "curated")]
+    sample: bool,
+    /// Declare that anyone may see it, as a new list from a URL is. Later imports keep this
+    #[arg(long)]
+    public: bool,
+    /// Undo --public, or keep a list from a URL private
+    #[arg(long, conflicts_with = "public")]
+    private: bool,
     /// Keep only ranks up to N; of a list with no ranks, the first N targets
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     top: Option<u32>,
@@ -62,8 +71,8 @@ impl Args {
 
     async fn store(&self, name: &str) -> anyhow::Result<()> {
         let origin = self.origin()?;
-        let imported =
-            lists::import(&self.database.create().await?.store().await?, name, origin, &self.options()).await?;
+        let store = self.database.create().await?.store().await?;
+        let imported = lists::import(&store, name, origin, &self.options()).await?;
         let counts = &imported.counts;
         for rejection in &counts.first_rejections {
             eprintln!("rejected {}", terminal::plain(&rejection.to_string()));
@@ -72,9 +81,18 @@ impl Args {
             eprintln!("rejected {more} more; --dry-run shows them all");
         }
         let has = if imported.changed { "now has" } else { "is unchanged, with" };
+        let list =
+            store.stored_lists().await?.into_iter().find(|list| list.name == name).context("the list was deleted")?;
         let kind =
-            if self.curated { "It is curated: counts, but no rate" } else { "It counts as a sample: it gets a rate" };
-        writeln!(std::io::stdout(), "{}\nList {name:?} {has} {} targets. {kind}.", summary(counts), counts.kept)?;
+            if list.curated { "It is curated: counts, but no rate" } else { "It counts as a sample: it gets a rate" };
+        let readers =
+            if list.public { "It is public" } else { "It is private: no public server will run on this census" };
+        writeln!(
+            std::io::stdout(),
+            "{}\nList {name:?} {has} {} targets. {kind}. {readers}.",
+            summary(counts),
+            counts.kept
+        )?;
         Ok(())
     }
 
@@ -106,7 +124,8 @@ impl Args {
 
     fn options(&self) -> ListOptions {
         ListOptions {
-            curated: self.curated,
+            curated: (self.curated || self.sample).then_some(self.curated),
+            public: (self.public || self.private).then_some(self.public),
             keep_paths: self.keep_paths,
             top: self.top,
             column: self.column.clone(),
@@ -119,5 +138,11 @@ fn summary(counts: &ImportCounts) -> String {
     let ImportCounts { read, kept, duplicates, rejected, beyond_top, .. } = counts;
     let beyond = if *beyond_top > 0 { format!(", {beyond_top} beyond --top") } else { String::new() };
     let layout = terminal::plain(&counts.layout);
-    format!("Layout: {layout}.\nRows: {read} read, {kept} kept, {duplicates} duplicate, {rejected} rejected{beyond}.")
+    let paths = match counts.paths_dropped {
+        0 => String::new(),
+        rows => format!("\nPaths dropped: {rows}. Only the host is kept, unless you add --keep-paths."),
+    };
+    format!(
+        "Layout: {layout}.\nRows: {read} read, {kept} kept, {duplicates} duplicate, {rejected} rejected{beyond}.{paths}"
+    )
 }

@@ -7,7 +7,7 @@ use crate::census::options::database::DatabaseArgs;
 use crate::census::options::format::Format;
 use crate::terminal;
 
-/// Show the stored lists, or delete one
+/// Show the stored lists, declare one public, or delete one
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  skillcensus lists --format json\n  skillcensus lists --delete suppliers --with-scans"
@@ -16,6 +16,9 @@ pub(crate) struct Args {
     /// How to print them
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+    /// Declare that anyone may see this list and its scans
+    #[arg(long, value_name = "NAME", conflicts_with = "delete")]
+    public: Option<String>,
     /// Delete this list
     #[arg(long, value_name = "NAME")]
     delete: Option<String>,
@@ -29,6 +32,11 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
         let store = self.database.store().await?;
+        if let Some(name) = &self.public {
+            store.publish_list(name).await?;
+            eprintln!("The list {} is public.", terminal::plain(name));
+            return Ok(ExitCode::SUCCESS);
+        }
         if let Some(name) = &self.delete {
             let scans = store.delete_list(name, self.with_scans).await?;
             eprintln!("Deleted the list {}. Scans deleted with it: {scans}.", terminal::plain(name));
@@ -47,19 +55,23 @@ impl Args {
 
 fn write_table(out: &mut impl Write, lists: &[StoredList]) -> std::io::Result<()> {
     let width = lists.iter().map(|list| list.name.chars().count()).fold("NAME".len(), usize::max);
-    writeln!(out, "{:width$}    TARGETS  KIND     SCHEDULED  IMPORTED    HASH          SOURCE", "NAME")?;
+    writeln!(out, "{:width$}    TARGETS  KIND     PUBLIC  SCHEDULED  IMPORTED    HASH          SOURCE", "NAME")?;
     for list in lists {
         writeln!(
             out,
-            "{:width$}  {:>9}  {:7}  {:9}  {}  {:.12}  {}",
+            "{:width$}  {:>9}  {:7}  {:6}  {:9}  {}  {:.12}  {}",
             terminal::plain(&list.name),
             list.targets,
             if list.curated { "curated" } else { "sample" },
+            if list.public { "yes" } else { "no" },
             if list.scheduled { "yes" } else { "no" },
             list.imported_at.date_naive(),
             list.hash.hex(),
             terminal::plain(list.source_url.as_deref().unwrap_or("-")),
         )?;
+        if let Some(problem) = &list.refresh_failure {
+            writeln!(out, "  Not refreshed: {}", terminal::plain(problem))?;
+        }
     }
     Ok(())
 }

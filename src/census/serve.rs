@@ -108,6 +108,9 @@ impl Args {
             listener.with_context(|| format!("cannot listen on {}; --listen names another address", self.listen))?;
         let metrics_listener = self.metrics.listener().await?;
         let store = self.database.create().await?.store().await?;
+        if self.faces_the_public() {
+            store.face_the_public().await?;
+        }
         let stop = stop_on_signal();
         eprintln!("The dashboard is at http://{}", listener.local_addr()?);
         if self.fetch.contact.is_none() {

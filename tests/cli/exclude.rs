@@ -1,7 +1,6 @@
 //! `exclude`: an opt-out reaches every name that led to the site, and a purge leaves nothing behind.
 
 use std::net::Ipv4Addr;
-use std::process::Command;
 use std::time::Duration;
 
 use serde_json::json;
@@ -94,7 +93,7 @@ fn census() -> Served {
 
 /// Whether any table holds the secret, as a text or among bytes.
 fn is_stored(site: &Served) -> bool {
-    let dump = run(Command::new("pg_dump").arg(&site.survey.census.url)).ok();
+    let dump = run(&mut site.survey.census.pg_dump()).ok();
     dump.contains(SECRET) || dump.contains(&String::from_iter(SECRET.bytes().map(|byte| format!("{byte:02x}"))))
 }
 

@@ -138,3 +138,28 @@ fn a_download_is_tried_again_after_failures_that_may_pass() {
     assert!(import("gone.txt").failed(1).contains("404") && import("busy.txt").failed(1).contains("429"));
     assert_eq!(web.request_count(), 5);
 }
+
+#[test]
+fn a_list_stays_curated_and_public_until_that_is_undone() {
+    let census = Census::new();
+    for (flags, curated, public) in [
+        (&[][..], false, false),
+        (&["--curated", "--public"], true, true),
+        (&[], true, true),
+        (&["--sample", "--private"], false, false),
+    ] {
+        assert_eq!(import(&census, "north.test\n", flags).ok().contains("is curated"), curated);
+        assert_eq!([&stored(&census)[0]["curated"], &stored(&census)[0]["public"]], [curated, public], "{flags:?}");
+    }
+}
+
+#[test]
+fn dropped_paths_are_counted() {
+    let (census, text) = (Census::new(), "https://north.test/docs\nhttps://north.test/\nsouth.test/a/b\n");
+    assert!(
+        import(&census, text, &[])
+            .ok()
+            .contains("Paths dropped: 2. Only the host is kept, unless you add --keep-paths")
+    );
+    assert!(!import(&census, text, &["--keep-paths"]).ok().contains("dropped"));
+}

@@ -2,11 +2,13 @@
 //! are one test program because linking is slow.
 
 mod audit;
+mod backup;
 mod build;
 mod changes;
 mod check;
 mod db;
 mod delete;
+mod deploy;
 mod exclude;
 mod export;
 mod import;

@@ -8,7 +8,7 @@ use testweb::{Reply, Site};
 use tokio::runtime::Runtime;
 use tokio_util::sync::CancellationToken;
 
-use crate::support::{Survey, net, publisher, run, wait_for};
+use crate::support::{Served, Survey, net, publisher, run, wait_for};
 
 impl Survey {
     /// Three servers' schedules, which run until the runtime is dropped. They tick once a year.
@@ -82,7 +82,9 @@ fn a_list_from_a_url_is_fetched_again_and_survives_a_failure() {
     run(&mut survey.command(&["import", "https://ranks.test/top.txt", "--list", "all"])).ok();
     survey.census.run(["schedule", "on", "all"]).ok();
     let _schedules = survey.schedules();
-    for reply in [Reply::text("a.test\nb.test\n"), Reply::status(404)] {
+    for reply in
+        [Reply::text("a.test\nb.test\n"), Reply::status(404), Reply::text("a.test\n"), Reply::text("c.test\nd.test\n")]
+    {
         survey.web.put(ranking(reply));
         survey.web.clear_log();
         survey.miss_ticks("all");
@@ -94,6 +96,9 @@ fn a_list_from_a_url_is_fetched_again_and_survives_a_failure() {
         assert_eq!((size, downloads), ("2", 1));
         survey.census.run(["cancel", scan]).ok();
     }
+    assert!(survey.census.run(["lists"]).ok().contains("Not refreshed: the download lacks 2 of the list's 2 members"));
+    run(&mut survey.command(&["import", "https://ranks.test/top.txt", "--list", "all"])).ok();
+    assert!(!survey.census.run(["lists"]).ok().contains("Not refreshed"));
 }
 
 #[test]
@@ -113,4 +118,23 @@ fn a_check_goes_ahead_of_a_running_scan() {
         (report.status.as_str(), survey.states(), survey.count("results")),
         ("valid", vec!["running".to_owned()], 0)
     );
+}
+
+#[test]
+fn a_scan_under_a_clock_that_ran_ahead_stops_neither_history_nor_schedule_nor_alerts() {
+    let site = Served::after_a_scan_of([Site::new("alpha.test")]);
+    let survey = &site.survey;
+    survey.census.run(["schedule", "on", "all"]).ok();
+    survey.sql(
+        "UPDATE scans SET started_at = started_at + interval '1 year', finished_at = finished_at + interval '1 year';
+         UPDATE results SET checked_at = checked_at + interval '1 year';
+         UPDATE lists SET last_tick = now() + interval '1 year'",
+    );
+    wait_for("the gauge", || site.page("/metrics").contains("last_success_timestamp_seconds{list=\"all\"} 0\n"));
+    site.next_week([publisher("alpha.test")]);
+    assert_eq!(site.column("/changes", "kind"), ["adopted"]);
+    assert_eq!(site.api("/domains/alpha.test")["scan"], 2);
+
+    let _schedules = survey.schedules();
+    wait_for("the schedule to go back", || survey.count("lists WHERE last_tick > now()") == 0);
 }

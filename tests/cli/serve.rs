@@ -100,3 +100,21 @@ fn a_proxy_that_names_no_reader_is_reported_once() {
     (0..3).for_each(|_| drop(site.page("/bot")));
     assert_eq!(warnings(), 1);
 }
+
+#[test]
+fn a_public_server_and_a_private_list_never_share_a_census() {
+    let survey = small();
+    survey.import("customers", "secret-deal.test", &[]);
+    for flag in ["--public-url=https://census.test", "--trusted-proxy=127.0.0.1"] {
+        let refusal = run(&mut survey.command(&["serve", "--listen=127.0.0.1:0", "--schedule=off", flag])).failed(1);
+        assert!(refusal.contains("public: customers.") && refusal.contains("lists --public NAME"), "{refusal}");
+    }
+    survey.import("customers", "known.test", &[]);
+    survey.census.run(["lists", "--public", "customers"]).ok();
+    let site = Served::start(survey, &["--public-url", "https://census.test"]);
+    assert_eq!(site.column("/domains", "target"), ["known.test", "plain.test"]);
+
+    std::fs::write(site.survey.census.path("more.txt"), "secret-deal.test").unwrap();
+    assert!(site.survey.census.run(["import", "more.txt", "--list", "more"]).failed(1).contains("--public"));
+    assert_eq!(site.column("/domains", "target").len(), 2);
+}

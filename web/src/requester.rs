@@ -1,6 +1,6 @@
 //! Works out who sent a request, so that rate limits can be counted for each sender.
 
-use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use axum::http::HeaderMap;
 use ipnet::IpNet;
@@ -31,7 +31,7 @@ impl Requester {
     pub(crate) fn is_proxy(self, proxies: &[IpNet], has_public_url: bool, headers: &HeaderMap) -> bool {
         let is_trusted = proxies.iter().any(|proxy| proxy.contains(&self.0));
         // An IPv6 address has been cut to its /64, which leaves nothing of `::1`.
-        let is_loopback = self.0.is_loopback() || self.0.is_unspecified();
+        let is_loopback = self.0 == Ipv4Addr::LOCALHOST || self.0.is_unspecified();
         let is_private = matches!(self.0, IpAddr::V4(address) if address.is_private());
         let is_forwarded = headers.contains_key("x-forwarded-for");
         match proxies {

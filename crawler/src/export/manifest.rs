@@ -105,7 +105,7 @@ pub async fn manifest(store: &Store, scan: i32, licence: Option<&str>) -> Result
 /// measurements if they have been stored under that key.
 async fn kept_files(store: &Store, scan: i32) -> Result<(i64, String, Option<Vec<ManifestFile>>)> {
     let (withheld, which) = store.scan_fingerprint(scan).await?;
-    let valid_for = format!("{GENERATOR} {which}");
+    let valid_for = format!("{} {which}", *super::LAYOUT);
     let files = store.export_files(scan, &valid_for).await?.and_then(|files| serde_json::from_value(files).ok());
     Ok((withheld, valid_for, files))
 }

@@ -12,8 +12,12 @@ mod parquet;
 mod spreadsheet;
 mod study;
 
+use std::sync::LazyLock;
+
 use bytes::Bytes;
 use futures_util::{Stream, TryStreamExt, stream};
+use skillcensus_verify::model::Sha256;
+use skillcensus_verify::rules::RULESET;
 
 use self::encoder::{Encoder, LazyResult};
 use self::error::{Result, encoding};
@@ -28,6 +32,14 @@ pub use self::manifest::{Manifest, ManifestFile, ManifestList, manifest};
 pub use self::spreadsheet::spreadsheet_safe;
 pub use self::study::{STUDY_DICTIONARY, STUDY_QUERIES, study_archive, write_study};
 
+/// A digest of what this build writes. Two builds with one version number may still differ in their columns.
+static LAYOUT: LazyLock<Sha256> = LazyLock::new(|| {
+    let headings = Table::ALL.iter().map(|&table| columns::headings(table)).chain(study::headings());
+    let columns =
+        Vec::from_iter(headings.map(|table| Vec::from_iter(table.into_iter().map(|(name, kind)| (name, kind as u8)))));
+    Sha256::of(format!("{GENERATOR} {RULESET} {columns:?} {STUDY_DICTIONARY} {STUDY_QUERIES}"))
+});
+
 pub fn file_name(scan: i32, table: Table, format: Format) -> String {
     format!("scan-{scan}-{table}.{format}")
 }
@@ -41,14 +53,14 @@ pub fn file_name_for(scan: &Scan, table: Table, format: Format) -> String {
 }
 
 /// Text that stays the same for as long as the bytes of a complete scan's files do.
-pub async fn revision(store: &Store, scan: i32) -> Result<String> {
+pub async fn scan_fingerprint(store: &Store, scan: i32) -> Result<String> {
     complete_scan(store, scan).await?;
-    Ok(format!("{GENERATOR} {}", store.scan_fingerprint(scan).await?.1))
+    Ok(format!("{} {}", *LAYOUT, store.scan_fingerprint(scan).await?.1))
 }
 
 /// Text that stays the same for as long as the bytes of the study's files do.
 pub async fn study_fingerprint(store: &Store, licence: Option<&str>) -> Result<String> {
-    Ok(format!("{GENERATOR} {} {licence:?}", store.study_fingerprint().await?))
+    Ok(format!("{} {} {licence:?}", *LAYOUT, store.study_fingerprint().await?))
 }
 
 /// One table of a complete scan. In the text formats every piece ends with a whole row.

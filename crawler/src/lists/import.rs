@@ -28,6 +28,16 @@ pub fn check_name(name: &str) -> Result<()> {
 
 /// Makes the list's members those of `source`, for scans that start later. On failure the list stays as it was.
 pub async fn import(store: &Store, name: &str, source: ListSource, options: &ListOptions) -> Result<Imported> {
+    import_as(store, name, source, options, false).await
+}
+
+async fn import_as(
+    store: &Store,
+    name: &str,
+    source: ListSource,
+    options: &ListOptions,
+    is_refresh: bool,
+) -> Result<Imported> {
     check_name(name)?;
     let url = match &source {
         ListSource::Url(_, url) => Some((url.to_string(), serde_json::to_value(options).map_err(StoreError::from)?)),
@@ -41,7 +51,16 @@ pub async fn import(store: &Store, name: &str, source: ListSource, options: &Lis
         staging.add(&chunk).await?;
     }
     let (counts, hash) = reading.await.map_err(io::Error::other)??;
-    let changed = staging.commit(&NewEdition { list: name, hash, curated: options.curated, source: url }).await?;
+    let changed = staging
+        .commit(&NewEdition {
+            list: name,
+            hash,
+            curated: options.curated,
+            public: options.public,
+            is_refresh,
+            source: url,
+        })
+        .await?;
     Ok(Imported { counts, hash, changed })
 }
 
@@ -58,10 +77,11 @@ fn send_members(mut reader: ListReader, sender: &mpsc::Sender<MemberChunk>) -> R
     Ok((reader.counts().clone(), reader.hash()))
 }
 
-/// Fetches a list again from its URL, with the options of its last import. None if it came from no URL.
+/// Fetches a list again from its URL, with the options of its last import. None if it came from no URL. A download
+/// that differs too much from the list is refused.
 pub async fn refresh(store: &Store, net: &Net, name: &str) -> Result<Option<Imported>> {
     let Some((url, options)) = store.list_source(name).await? else { return Ok(None) };
     let url = url.parse().map_err(|error| StoreError::Unreadable(format!("the list's URL: {error}")))?;
     let options = serde_json::from_value(options).map_err(StoreError::from)?;
-    import(store, name, ListSource::Url(net.clone(), url), &options).await.map(Some)
+    import_as(store, name, ListSource::Url(net.clone(), url), &options, true).await.map(Some)
 }

@@ -27,8 +27,12 @@ use crate::store::StoreError;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ListOptions {
-    /// Someone chose the members, so the list is not a sample and gets no rates.
-    pub curated: bool,
+    /// Someone chose the members, so the list is not a sample and gets no rates. `None` leaves the list as it is.
+    #[serde(skip)]
+    pub curated: Option<bool>,
+    /// Anyone may see it. `None` leaves the list as it is, and makes a new one public only if it comes from a URL.
+    #[serde(skip)]
+    pub public: Option<bool>,
     pub keep_paths: bool,
     /// Keeps only the ranks up to this one. In a list with no ranks, it keeps the first this many targets.
     pub top: Option<u32>,

@@ -63,6 +63,8 @@ pub struct ImportCounts {
     pub duplicates: u64,
     pub rejected: u64,
     pub beyond_top: u64,
+    /// Rows that were cut to their host, since the options do not keep paths.
+    pub paths_dropped: u64,
     pub first_rejections: Vec<RejectedRow>,
 }
 
@@ -110,14 +112,21 @@ impl ListReader {
         let is_ranked = matches!(&self.source, RowSource::Table(_, layout) if layout.ranks.is_some());
         while let Some(row) = self.next_candidate()? {
             self.counts.read += 1;
-            let member = match row.inspect_err(|rejected| self.count_rejection(rejected)) {
+            let mut member = match row.inspect_err(|rejected| self.count_rejection(rejected)) {
                 Ok(member) => member,
                 rejected => return Ok(Some(rejected)),
             };
             let place = if is_ranked { member.rank.map(|rank| rank as u64) } else { Some(self.counts.kept + 1) };
             if self.options.top.is_some_and(|top| place.is_none_or(|place| place > top.into())) {
                 self.counts.beyond_top += 1;
-            } else if self.is_new(&member.target) {
+                continue;
+            }
+            if !self.options.keep_paths {
+                let host = member.target.without_path();
+                self.counts.paths_dropped += u64::from(host != member.target);
+                member.target = host;
+            }
+            if self.is_new(&member.target) {
                 self.counts.kept += 1;
                 self.hash.update(format!("{member}\n"));
                 return Ok(Some(Ok(member)));
@@ -204,5 +213,5 @@ fn member(record: &TableRow, layout: &ListLayout, options: &ListOptions) -> List
         cell if cells::is_missing(cell) => None,
         cell => Some(cells::rank(cell).ok_or_else(|| reject(cell, "the rank is not a whole number"))?),
     };
-    Ok(ListMember { rank, target: if options.keep_paths { target } else { target.without_path() } })
+    Ok(ListMember { rank, target })
 }

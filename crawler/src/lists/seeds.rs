@@ -13,5 +13,11 @@ pub(super) const TEXT: &str = concat!(
 );
 
 pub async fn import_seeds(store: &Store) -> Result<Imported> {
-    import(store, SEEDS, ListSource::Bytes(TEXT.into()), &ListOptions { curated: true, ..ListOptions::default() }).await
+    import(
+        store,
+        SEEDS,
+        ListSource::Bytes(TEXT.into()),
+        &ListOptions { curated: Some(true), public: Some(true), ..ListOptions::default() },
+    )
+    .await
 }

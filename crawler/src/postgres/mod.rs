@@ -4,6 +4,7 @@
 //! only on a Unix socket in a folder that no other user can enter.
 
 mod account;
+mod backup;
 mod blocking;
 mod cluster;
 mod download;
@@ -13,6 +14,7 @@ mod programs;
 mod scratch;
 mod socket;
 
+pub use backup::ClientTools;
 pub use cluster::{Cluster, ClusterState, default_data_dir};
 pub use error::LaunchError;
 pub use scratch::{ScratchServer, scratch_database};

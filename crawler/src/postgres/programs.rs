@@ -77,6 +77,22 @@ impl Programs {
     }
 }
 
+/// The folder of the oldest `pg_dump` that can read a server of this version. A newer one may write what it cannot load.
+pub(super) fn client_folder(chosen: Option<&Path>, downloads: &Path, server_major: u32) -> Result<PathBuf> {
+    let folders = chosen.map(Path::to_owned).into_iter().chain(installed()).chain([download::bin_dir(downloads)]);
+    let versioned = folders.filter_map(|folder| {
+        let output = Command::new(folder.join("pg_dump")).arg("--version").output().ok()?;
+        // Debian's wrapper in /usr/bin picks a version by itself, so a real folder wins a tie.
+        Some((major_in(&String::from_utf8_lossy(&output.stdout))?, folder.join("pg_dump").is_symlink(), folder))
+    });
+    let best =
+        versioned.filter(|(major, ..)| *major >= server_major).min_by_key(|(major, is_link, _)| (*major, *is_link));
+    best.map(|(.., folder)| folder).ok_or_else(|| {
+        let install = install_command(Some(server_major));
+        LaunchError::Unsuitable(format!("this needs pg_dump {server_major} or later: install it with `{install}`"))
+    })
+}
+
 pub(super) fn run(command: &mut Command) -> Result<()> {
     let program = PathBuf::from(command.get_program());
     let output = command.output().map_err(at(&program))?;

@@ -103,6 +103,9 @@ impl Scheduler {
         let Self { store, net, schedule, spec, .. } = self;
         let Some(_turn) = store.take_schedule_turn().await? else { return Ok(()) };
         seed(store, spec).await?;
+        if store.rewind_future_ticks().await? {
+            tracing::warn!("the database's clock has gone back; the schedule goes on from its present time");
+        }
         for list in store.scheduled_lists().await?.iter().filter(|list| schedule.is_due(list)) {
             net.set_exclusions(store.exclusions().await?);
             if let Err(problem) = self.refresh(&list.name).await {
@@ -112,6 +115,7 @@ impl Scheduler {
                     "could not fetch a list again, so its old members are scanned"
                 );
                 metrics::counter!("skillcensus_list_refresh_failures_total").increment(1);
+                store.note_refresh_failure(&list.name, &problem).await?;
             }
             if let Some(started) = store.start_scheduled_scan(list, spec).await? {
                 tracing::info!(list = list.name, scan = started.id, "queued a scheduled scan");
@@ -120,7 +124,7 @@ impl Scheduler {
         Ok(())
     }
 
-    /// A long download is work too, so the pulse goes on beating.
+    /// A long download is work too, so it counts as a sign of life.
     async fn refresh(&self, list: &str) -> Result<(), String> {
         let mut refreshing = pin!(lists::refresh(&self.store, &self.net, list));
         for _ in 0..LONGEST_REFRESH.as_secs() / POLL.as_secs() {

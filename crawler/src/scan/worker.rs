@@ -59,7 +59,7 @@ impl Worker {
     pub async fn finish(&self, scan: i32, stop: CancellationToken) -> Result<ScanProgress> {
         let store = &self.0.store;
         store.scan_progress(scan).await?;
-        if let Some(&(scan, ruleset)) = store.scans_of_other_rulesets().await?.iter().find(|(id, _)| *id == scan) {
+        if let Some(&(scan, ruleset)) = store.scans_of_later_rulesets().await?.iter().find(|(id, _)| *id == scan) {
             return Err(StoreError::OtherRuleset { scan, ruleset });
         }
         let done = stop.child_token();
@@ -117,6 +117,7 @@ impl Worker {
             failed = heartbeat => failed,
             failed = self.take_batches(lease, only) => failed,
             failed = self.advance_scans(only) => failed,
+            failed = self.restart_outdated_scans(), if only.is_none() => failed,
             failed = self.watch_idle_scans(), if only.is_none() => failed,
             failed = checks::take_checks(&self.0, lease), if only.is_none() => failed,
         }
@@ -189,12 +190,19 @@ impl Worker {
         }
     }
 
-    /// Tries paused scans again when they are due, and says once why it leaves a scan of another ruleset alone.
+    async fn restart_outdated_scans(&self) -> Result<Infallible> {
+        loop {
+            self.0.store.restart_outdated_scans().await?;
+            sleep(Duration::from_secs(60)).await;
+        }
+    }
+
+    /// Tries paused scans again when they are due, and says once why it leaves a scan of a later ruleset alone.
     async fn watch_idle_scans(&self) -> Result<Infallible> {
         let WorkerState { store, net, .. } = &*self.0;
         let mut refused = Vec::new();
         loop {
-            let foreign = store.scans_of_other_rulesets().await?;
+            let foreign = store.scans_of_later_rulesets().await?;
             for &(scan, ruleset) in foreign.iter().filter(|scan| !refused.contains(*scan)) {
                 tracing::warn!("refusing a scan: {}", StoreError::OtherRuleset { scan, ruleset });
             }

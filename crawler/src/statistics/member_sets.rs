@@ -90,6 +90,8 @@ pub struct PanelPoint {
     pub publishing: u32,
     /// Null if the list was curated in any scan of the range, or if the panel is empty.
     pub adoption: Option<Rate>,
+    /// The members that refused this scan, of all that it listed.
+    pub refused: Option<Rate>,
 }
 
 /// The members that were conclusive in every one of these scans.
@@ -105,7 +107,7 @@ pub(crate) fn panel_over(scans: &[(ScanInfo, MemberSets)]) -> Vec<PanelPoint> {
     let point = |(scan, sets): &(ScanInfo, MemberSets)| {
         let publishing = panel.count_shared(&sets.publishing);
         let adoption = Rate::new(publishing, size).filter(|_| !is_curated);
-        PanelPoint { scan: scan.id, started_at: scan.started_at, size, publishing, adoption }
+        PanelPoint { scan: scan.id, started_at: scan.started_at, size, publishing, adoption, refused: None }
     };
     scans.iter().map(point).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use skillcensus_verify::model::{Channel, EndpointStatus, Plan};
+use skillcensus_verify::model::{Channel, EndpointStatus, FailureKind, Plan};
 
 use super::cohorts::Cohort;
 use super::facets::{Band, Facet, Stage, Stratum};
@@ -32,7 +32,7 @@ impl ScanTally {
                 continue;
             }
             if let Some(band) = Band::ALL.iter().find(|band| cohort.has(Facet::Band, band)) {
-                cohort.count_into(bands.entry(*band).or_default(), cohort.targets);
+                bands.entry(*band).or_insert_with(Vec::new).push((cohort, cohort.targets));
             }
             if cohort.has(Facet::Mcp, "conclusive") {
                 mcp.conclusive += cohort.targets;
@@ -41,12 +41,15 @@ impl ScanTally {
         }
         mcp.adoption = self.rate(mcp.serving, mcp.conclusive);
         let funnel = strata.remove(&Stratum::List).unwrap_or_default();
+        let members = Vec::from_iter(self.cohorts.keys().filter_map(|id| self.members(*id)).map(|it| (it, it.targets)));
+        mcp.refused = self.refused(&members, Channel::Mcp);
         Totals {
             funnel,
             adoption: self.adoption(funnel),
             generated: publishers.generated,
             adoption_without_platforms: self.rate(funnel.publishing - publishers.generated, funnel.conclusive),
             distinct_indexes: publishers.indexes.len() as u32,
+            refused: self.refused(&members, Channel::WellKnown),
             bands: self.slices(bands),
             strata,
             panel,
@@ -57,13 +60,13 @@ impl ScanTally {
 
     /// Takes rows of a top-level domain, a cohort's id, and how many targets are in both.
     pub(crate) fn by_tld(&self, rows: Vec<(String, i32, i32)>) -> BTreeMap<String, Slice> {
-        let mut funnels = BTreeMap::new();
+        let mut parts = BTreeMap::new();
         for (tld, cohort, targets) in rows {
             if let Some(cohort) = self.members(cohort) {
-                cohort.count_into(funnels.entry(tld).or_default(), targets as u32);
+                parts.entry(tld).or_insert_with(Vec::new).push((cohort, targets as u32));
             }
         }
-        self.slices(funnels)
+        self.slices(parts)
     }
 
     pub(crate) fn panel(&self, previous: &Self, rows: &[CohortPair]) -> Panel {
@@ -120,7 +123,26 @@ impl ScanTally {
         self.rate(funnel.publishing, funnel.conclusive)
     }
 
-    fn slices<Key: Ord>(&self, funnels: BTreeMap<Key, Funnel>) -> BTreeMap<Key, Slice> {
-        funnels.into_iter().map(|(key, funnel)| (key, Slice { funnel, adoption: self.adoption(funnel) })).collect()
+    /// Takes cohorts, each with how many of its targets count. `None` if the scan did not probe the channel.
+    fn refused(&self, part: &[(&Cohort, u32)], channel: Channel) -> Option<Rate> {
+        let has_refused = |cohort: &Cohort| match channel {
+            Channel::WellKnown => cohort.has(Facet::Status, "blocked"),
+            Channel::Mcp => {
+                let mut failures = Facet::Code.values_in(&cohort.facets).flat_map(str::parse);
+                !cohort.has(Facet::Mcp, "conclusive") && failures.any(FailureKind::is_refusal)
+            }
+        };
+        let refused = part.iter().filter(|(cohort, _)| has_refused(cohort)).map(|(_, targets)| targets).sum();
+        self.rate(refused, part.iter().map(|(_, targets)| targets).sum())
+            .filter(|_| self.plan.channels.contains(&channel))
+    }
+
+    fn slices<Key: Ord>(&self, parts: BTreeMap<Key, Vec<(&Cohort, u32)>>) -> BTreeMap<Key, Slice> {
+        let slice = |part: &[(&Cohort, u32)]| {
+            let mut funnel = Funnel::default();
+            part.iter().for_each(|(cohort, targets)| cohort.count_into(&mut funnel, *targets));
+            Slice { funnel, adoption: self.adoption(funnel), refused: self.refused(part, Channel::WellKnown) }
+        };
+        parts.into_iter().map(|(key, part)| (key, slice(&part))).collect()
     }
 }

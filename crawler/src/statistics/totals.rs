@@ -25,6 +25,8 @@ pub struct Totals {
     pub adoption_without_platforms: Option<Rate>,
     /// Publishers, with `www.` twins and redirects to one index counted once.
     pub distinct_indexes: u32,
+    /// The members that refused us, of all that are listed. They are in no rate of adoption.
+    pub refused: Option<Rate>,
     pub bands: BTreeMap<Band, Slice>,
     /// Targets reached by guessing a subdomain or following a link.
     pub strata: BTreeMap<Stratum, Funnel>,
@@ -78,6 +80,8 @@ impl Funnel {
 pub struct Slice {
     pub funnel: Funnel,
     pub adoption: Option<Rate>,
+    /// Its members that refused us, of all that are listed. Null for a scan from before 0.2.0.
+    pub refused: Option<Rate>,
 }
 
 /// A share, from 0 to 1, with its 95% Wilson score interval.
@@ -122,6 +126,8 @@ pub struct McpTotals {
     pub conclusive: u32,
     pub serving: u32,
     pub adoption: Option<Rate>,
+    /// The members that kept us from telling, of all that are listed. Null for a scan from before 0.2.0.
+    pub refused: Option<Rate>,
 }
 
 /// Counts of skills, where everything else counts targets. A name counts once for each target and channel.

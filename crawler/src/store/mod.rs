@@ -6,6 +6,7 @@
 //! names the scan, or else it would search every partition. It also orders the rows that it limits, since PostgreSQL
 //! before 17 plans any other read of a partition as if all of it were wanted.
 
+mod backups;
 pub mod delete;
 mod history;
 pub mod lists;
@@ -84,8 +85,22 @@ pub enum StoreError {
     #[error("that list has scans ({0}), which would be deleted with it; add --with-scans if that is meant")]
     ListHasScans(usize),
     #[error(
+        "this server faces the public, but these lists were not declared public: {}. For each, run \
+         `skillcensus lists --public NAME` if anyone may see it, or else `skillcensus lists --delete NAME --with-scans`",
+        .0.join(", ")
+    )]
+    PrivateLists(Vec<String>),
+    #[error(
+        "this census has faced the public, so anyone could read that list. Add --public if they may, or keep it in another census"
+    )]
+    CensusIsPublic,
+    #[error(
+        "the download lacks {removed} of the list's {before} members, and has {after}. If that is right, import it by hand"
+    )]
+    ImplausibleRefresh { before: i32, after: i32, removed: i32 },
+    #[error(
         "scan {scan} was begun under ruleset {ruleset}, but this version of skillcensus judges by ruleset {RULESET}, \
-         and one scan must not mix them. Finish it with the version that began it, or run `skillcensus cancel {scan}`"
+         and one scan must not mix them. Upgrade this program, or run `skillcensus cancel {scan}`"
     )]
     OtherRuleset { scan: i32, ruleset: i32 },
 }

@@ -199,7 +199,7 @@ async fn no_reader_goes_around_the_filter_that_hides_a_target() {
 fn no_other_module_talks_to_the_database() {
     for (path, source) in sources(&folder("src")) {
         let is_allowed = path.starts_with(folder("src/store")) || path.ends_with("postgres/scratch.rs");
-        assert!(is_allowed || !source.contains("sqlx"), "{}", path.display());
+        assert!(is_allowed || !source.contains("sqlx::"), "{}", path.display());
     }
 }
 

@@ -39,7 +39,7 @@ fn write_totals(out: &mut impl Write, totals: &Totals) -> Result<()> {
     )?;
     writeln!(out, "Distinct indexes: {}. Skills: {}.", totals.distinct_indexes, totals.skills.listed)?;
     if let Some(rate) = &totals.adoption {
-        writeln!(out, "Adoption: {}.", describe(rate))?;
+        writeln!(out, "Adoption: {}{}.", describe(rate), refusals(totals.refused))?;
     }
     if totals.saw_indexes() && totals.is_mostly_unjudged(funnel.conclusive) {
         writeln!(out, "Caution: we could judge less than half of the list, so these figures may not hold for it.")?;
@@ -53,7 +53,12 @@ fn write_totals(out: &mut impl Write, totals: &Totals) -> Result<()> {
     }
     if let Some(mcp) = &totals.mcp {
         let counts = || format!("{} of {} conclusive", mcp.serving, mcp.conclusive);
-        writeln!(out, "Skills over MCP: {}.", mcp.adoption.as_ref().map_or_else(counts, describe))?;
+        writeln!(
+            out,
+            "Skills over MCP: {}{}.",
+            mcp.adoption.as_ref().map_or_else(counts, describe),
+            refusals(mcp.refused)
+        )?;
     }
     for (stratum, funnel) in &totals.strata {
         writeln!(out, "Outside the list, by {stratum}: {} tried, {} publishing.", funnel.listed, funnel.publishing)?;
@@ -64,4 +69,8 @@ fn write_totals(out: &mut impl Write, totals: &Totals) -> Result<()> {
 fn describe(rate: &Rate) -> String {
     let [share, low, high] = [rate.share, rate.low, rate.high].map(|share| share * 100.0);
     format!("{} of {} conclusive, {share:.2}% (95% interval {low:.2}% to {high:.2}%)", rate.count, rate.denominator)
+}
+
+fn refusals(refused: Option<Rate>) -> String {
+    refused.map(|rate| format!("; {:.1}% of the list refused us", rate.share * 100.0)).unwrap_or_default()
 }

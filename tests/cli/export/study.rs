@@ -7,8 +7,9 @@ use std::path::Path;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use serde_json::Value;
 use skillcensus_verify::model::Sha256;
+use testweb::Site;
 
-use crate::support::{Census, four_weeks};
+use crate::support::{Census, Survey, four_weeks, publisher, run, tides};
 
 /// Each row's columns that have a value, as text.
 fn rows(path: &Path) -> Vec<BTreeMap<String, String>> {
@@ -73,4 +74,22 @@ fn a_wrong_call_names_its_cause_and_leaves_nothing() {
     assert!(census.run(["export", "--all", "--format", "csv"]).failed(2).contains("only Parquet"));
     assert!(census.run(["export", "--all", "--scan", "1"]).failed(2).contains("--scan"));
     assert!(!census.path("study").exists());
+}
+
+#[test]
+fn the_study_of_one_list_holds_nothing_of_another() {
+    let survey = Survey::of([publisher("open.test")]);
+    survey.web.put(Site::new("secret.test").publishing(&[tides("A secret text.")]));
+    survey.import("customers", "secret.test", &[]);
+    run(&mut survey.command(&["scan", "--list", "customers"])).ok();
+    survey.scan(&[]);
+    for (flags, is_whole) in [(&["--list", "all"][..], false), (&[], true)] {
+        survey.census.run([&["export", "--all"], flags].concat()).ok();
+        let files = fs::read_dir(survey.census.path("study")).unwrap().map(|file| file.unwrap().path());
+        let tables = files.filter(|path| path.extension().unwrap() == "parquet");
+        let text = String::from_iter(tables.map(|path| format!("{:?}", rows(&path))));
+        assert_eq!(["open.test", "secret", "customers"].map(|word| text.contains(word)), [true, is_whole, is_whole]);
+        assert_eq!(rows(&survey.census.path("study/texts.parquet")).len(), 1 + usize::from(is_whole));
+    }
+    assert!(survey.census.run(["export", "--all", "--list", "al"]).failed(1).contains("\"al\""));
 }

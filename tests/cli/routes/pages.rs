@@ -146,11 +146,15 @@ fn what_a_scan_could_not_see_is_neither_a_drop_nor_a_count() {
     site.survey.scan(&[]);
     assert_eq!(site.api("/scans/1")["totals"]["skills"]["listed"], 1);
     site.survey.scan(&["--channels", "mcp"]);
-    let page = site.page("/");
+    assert!(site.words_of("/", "h1").contains("1 of the 1 domains") && site.page("/mcp").contains("scan 2,"));
+    let page = site.page("/?scan=2");
     assert!(page.contains("not measured in this scan") && !page.contains("1 since"), "{page}");
-    assert!(site.page("/cite?scan=1").contains("1 of the 1 domains") && !site.page("/cite").contains("0 of the 0"));
+    assert!(site.words_of("/adoption?scan=2", "#platforms").contains("Not measured"));
+    assert!(
+        site.page("/cite?scan=1").contains("1 of the 1 domains") && !site.page("/cite?scan=2").contains("0 of the 0")
+    );
     for figure in ["formats", "code-cors-missing", "code-legacy-format", "panel"] {
-        let csv = site.get(&format!("/figures/{figure}.csv"));
+        let csv = site.get(&format!("/figures/{figure}.csv?scan=2"));
         assert!(
             !csv.text().lines().any(|row| row.starts_with("2,") && !row.contains("MCP")),
             "{figure}: {}",

@@ -79,3 +79,25 @@ fn a_scan_that_runs_is_never_said_to_wait() {
         );
     }
 }
+
+#[test]
+fn every_rate_stands_beside_the_share_that_refused_us() {
+    let survey = Survey::of(sites(10));
+    assert!(survey.try_scan(&["--channels", "well-known,mcp"]).ok().contains("25.0% of the list refused us"));
+    survey.scan(&[]);
+    let site = Served::start(survey, &["--no-worker"]);
+    let (totals, tlds, panel) =
+        (site.api("/scans/1")["totals"].take(), site.api("/scans/2/tlds"), site.api("/lists/all/panel"));
+    for figures in [&totals, &totals["mcp"], &tlds["data"][0], &panel["data"][0]] {
+        assert_eq!(figures["refused"]["share"], 0.25, "{figures}");
+    }
+    for (path, place) in
+        [("/", ".lead"), ("/", "#formats"), ("/adoption", ".tiles"), ("/mcp", ".tiles"), ("/cite", "pre")]
+    {
+        assert!(site.words_of(path, place).contains("% of the list refused us"), "{path} {place}");
+    }
+    assert!(site.words_of("/", ".tiles").contains("as last measured on"));
+
+    site.survey.sql("UPDATE scans SET totals = totals - 'refused'");
+    assert_eq!(site.api("/scans/1")["totals"]["refused"], totals["refused"]);
+}

@@ -3,7 +3,7 @@
 use serde_json::json;
 use testweb::{Reply, Site};
 
-use crate::support::{Survey, publisher, slow_sites};
+use crate::support::{Survey, publisher, slow_sites, words};
 
 fn shut_out(survey: &Survey, sites: std::ops::Range<usize>) {
     sites.for_each(|n| survey.web.put(Site::new(&format!("site-{n}.test")).otherwise(Reply::status(403))));
@@ -51,4 +51,44 @@ fn sites_that_opt_out_are_not_lost_from_sight() {
     survey.scan(&[]);
     survey.census.run(["exclude", "leaves.test"]).ok();
     assert_eq!(survey.scan(&[])["state"], "complete");
+}
+
+#[test]
+fn small_losses_add_up_until_a_scan_is_accepted() {
+    let survey = Survey::of((0..100).map(|n| Site::new(&format!("site-{n}.test"))));
+    for refusing in [0, 8, 16] {
+        shut_out(&survey, 0..refusing);
+        survey.scan(&[]);
+    }
+    shut_out(&survey, 0..24);
+    assert!(survey.try_scan(&[]).failed(1).contains("24 of the 100 members that scan 1 could judge"));
+    survey.census.run(["accept", "4"]).ok();
+    shut_out(&survey, 0..32);
+    assert_eq!(survey.scan(&[])["counts"]["blocked"], 32);
+}
+
+#[test]
+fn a_first_scan_that_judged_little_is_held() {
+    let survey = Survey::of(slow_sites(100));
+    shut_out(&survey, 1..100);
+    assert!(
+        survey.try_scan(&[]).failed(1).contains("could not judge 99 of its 100 members, most often for access-denied")
+    );
+    survey.census.run(["export"]).failed(1);
+}
+
+#[test]
+fn a_scan_that_is_accepted_late_takes_its_place_between_the_panels() {
+    let survey = Survey::of((0..30).map(|n| Site::new(&format!("site-{n}.test"))));
+    survey.scan(&[]);
+    shut_out(&survey, 0..25);
+    survey.web.put(publisher("site-29.test"));
+    survey.try_scan(&[]).failed(1);
+    (0..25).for_each(|n| survey.web.put(Site::new(&format!("site-{n}.test"))));
+    survey.scan(&[]);
+    survey.census.run(["accept", "2"]).ok();
+    let scans: serde_json::Value = survey.census.run(["scans", "--format", "json"]).ok().parse().unwrap();
+    let panel =
+        |at: usize| words(&scans[at]["totals"]["panel"], &["previous_scan", "publishing_before", "publishing_now"]);
+    assert_eq!([panel(1), panel(0)], ["1 0 1", "2 1 1"]);
 }

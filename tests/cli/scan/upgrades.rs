@@ -11,13 +11,13 @@ use testweb::TestWeb;
 use crate::support::{Census, Running, Survey, open_folder, publisher, run, slow_sites, wait_for};
 
 #[test]
-fn a_scan_of_another_ruleset_is_refused_until_it_is_cancelled() {
+fn a_scan_of_a_later_ruleset_is_refused_until_it_is_cancelled() {
     let survey = Survey::of([publisher("alpha.test")]);
     survey.web.put(publisher("beta.test"));
     survey.import("other", "beta.test", &[]);
     survey.try_scan(&["--detach"]).ok();
-    survey.sql("UPDATE scans SET ruleset = 1");
-    assert!(survey.try_scan(&[]).failed(1).contains("begun under ruleset 1"));
+    survey.sql("UPDATE scans SET ruleset = 99");
+    assert!(survey.try_scan(&[]).failed(1).contains("begun under ruleset 99"));
 
     let mut worker = Running(survey.command(&["worker"]).stderr(Stdio::piped()).spawn().unwrap());
     let mut log = BufReader::new(worker.0.stderr.take().unwrap()).lines().map_while(Result::ok);
@@ -77,4 +77,21 @@ fn an_ordinary_role_scans_through_pgbouncer_in_session_mode() {
     }
     assert_eq!(survey.reports().len(), 30);
     assert_eq!(survey.census.run(["prune", "--results-older-than", "0"]).ok(), "Dropped 27 results of scan 1.\n");
+}
+
+#[test]
+fn a_scan_that_can_never_end_starts_afresh() {
+    let survey = Survey::of([publisher("alpha.test")]);
+    let stall = |change: &str| {
+        survey.try_scan(&["--detach", "--vantage", "harbour"]).ok();
+        survey.sql(&format!("UPDATE scans SET {change} WHERE state = 'queued'"));
+    };
+    stall("ruleset = 1");
+    assert_eq!(survey.scan(&[])["id"], 2);
+    for (change, scans) in [("ruleset = 1", 4), ("state = 'paused', resume_at = now() + interval '1 year'", 6)] {
+        stall(change);
+        let _worker = survey.spawn(&["worker", "--lease", "2"]);
+        wait_for("a new scan", || survey.states() == ["cancelled", "complete"].repeat(scans / 2));
+    }
+    assert_eq!(survey.count("scans WHERE vantage = 'harbour' AND state = 'complete'"), 2);
 }

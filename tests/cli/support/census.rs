@@ -6,7 +6,8 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::Command;
 
-use skillcensus_crawler::postgres::scratch_database;
+use skillcensus_crawler::postgres::{ClientTools, Cluster, default_data_dir, scratch_database};
+use skillcensus_crawler::store::Store;
 use tempfile::TempDir;
 
 use super::binary::{Ran, run, skillcensus};
@@ -42,6 +43,15 @@ impl Census {
 
     pub(crate) fn run(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Ran {
         run(&mut self.command(args))
+    }
+
+    /// `pg_dump` for this database. It is not on PATH if PostgreSQL was downloaded.
+    pub(crate) fn pg_dump(&self) -> Command {
+        let runtime = tokio::runtime::Runtime::new().unwrap();
+        let major = runtime.block_on(async { Store::connect(&self.url).await?.server_major_version().await }).unwrap();
+        let bin_dir = std::env::var_os("SKILLCENSUS_POSTGRES_BIN").map(PathBuf::from);
+        let cluster = Cluster::new(&default_data_dir().unwrap(), bin_dir.as_deref()).unwrap();
+        ClientTools::find(&cluster, &self.url, major).unwrap().command("pg_dump")
     }
 
     /// Where commands find the file `name`.

@@ -27,7 +27,7 @@ impl Survey {
         let sites = Vec::from_iter(sites);
         let hosts = Vec::from_iter(sites.iter().map(|site| site.host.as_str())).join("\n");
         let survey = Self { census, web: TestWeb::with(sites) };
-        survey.import("all", &hosts, &[]);
+        survey.import("all", &hosts, &["--public"]);
         survey
     }
 

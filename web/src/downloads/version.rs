@@ -60,7 +60,7 @@ impl FileVersion {
 impl Exporter {
     pub(super) async fn current_version(&self, download: Download) -> Result<FileVersion> {
         let fingerprint = match download {
-            Download::Table { scan, .. } => export::revision(&self.store, scan).await?,
+            Download::Table { scan, .. } => export::scan_fingerprint(&self.store, scan).await?,
             Download::Study => export::study_fingerprint(&self.store, self.licence.as_deref()).await?,
         };
         Ok(FileVersion { download, is_gzipped: false, fingerprint })

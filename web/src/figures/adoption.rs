@@ -121,26 +121,27 @@ pub(super) fn panel(scope: &Scope) -> Option<FigureDraft> {
         let [before, after] = [panel.previous_scan, scan.id].map(|scan| links::publishers_in(&members, scan));
         let row = row.count("Panel", panel.size, members).count("Before", panel.publishing_before, before);
         let row = row.count("After", panel.publishing_now, after).change(panel.publishing_before, panel.publishing_now);
-        Some(row.rate("Share after", panel.adoption_now))
+        Some(row.rate("Share after", panel.adoption_now).rate("Refused us", scan.totals.as_ref()?.refused))
     });
     let about = "Publishers among the domains that were listed and conclusive in both a scan and the one before it. \
                  Churn in the list and outages cannot move this.";
     Some(table("A fixed panel", about, "Date", rows))
 }
 
-fn slice(name: &str, funnel: &Funnel, adoption: Option<Rate>, domains: &Link) -> FigureRow {
+fn slice(name: &str, funnel: &Funnel, [adoption, refused]: [Option<Rate>; 2], domains: &Link) -> FigureRow {
     let at = |stage: Stage| domains.with("stage", stage);
     FigureRow::new(name)
         .count("Conclusive", funnel.conclusive, at(Stage::Conclusive))
         .count("Publishing", funnel.publishing, at(Stage::Publishing))
         .rate("Adoption", adoption)
         .whisker(adoption)
+        .rate("Refused us", refused)
 }
 
 pub(super) fn bands(scope: &Scope) -> Option<FigureDraft> {
     let rows = scope.totals.bands.iter().map(|(band, part): (&Band, _)| {
         let name = band.as_str().replace("over-", "Over ").replace('-', " to ").replace('m', "M");
-        slice(&name, &part.funnel, part.adoption, &scope.domains(Facet::Band, band))
+        slice(&name, &part.funnel, [part.adoption, part.refused], &scope.domains(Facet::Band, band))
     });
     let about = if scope.has_rates() { "Publishing, of conclusive, with its 95% interval." } else { "Counts only." };
     (!scope.totals.bands.is_empty()).then(|| table("By rank", about, "Rank", rows))
@@ -149,7 +150,7 @@ pub(super) fn bands(scope: &Scope) -> Option<FigureDraft> {
 pub(super) fn tlds(scope: &Scope, tlds: &[TldRow]) -> FigureDraft {
     let rows = tlds.iter().filter(|row| !row.tld.is_empty()).map(|row| {
         let domains = links::domains_of(scope.scan.id).with("tld", &row.tld);
-        slice(&format!(".{}", row.tld), &row.funnel, row.adoption, &domains)
+        slice(&format!(".{}", row.tld), &row.funnel, [row.adoption, row.refused], &domains)
     });
     let about = if scope.has_rates() {
         "The largest in the list; the CSV has them all. Publishing, of conclusive, with its 95% interval."

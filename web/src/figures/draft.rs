@@ -2,6 +2,7 @@
 
 use skillcensus_crawler::statistics::{Facet, Rate, Stratum, Totals};
 use skillcensus_crawler::store::read::{Count, Scan, Window};
+use skillcensus_verify::model::Channel;
 
 use super::scope::Scope;
 use crate::app::App;
@@ -15,6 +16,8 @@ pub(super) const MAX_ROWS: usize = 2000;
 pub(super) enum FigureBody {
     Chart(Chart),
     Table(FigureTable),
+    /// The scan did not probe for it, so an empty table would be wrong.
+    NotMeasured,
 }
 
 /// A figure before it is given its name and source.
@@ -54,7 +57,17 @@ pub(super) fn count_of_indexes(scan: &Scan, count: impl Fn(&Totals) -> u32) -> O
 }
 
 pub(super) fn chart(scope: &Scope, title: &'static str, about: &'static str, lines: Vec<Series>) -> FigureDraft {
-    FigureDraft { title, about, body: FigureBody::Chart(Chart::new(title, scope.moments(), lines)) }
+    chart_of(Channel::WellKnown, scope, title, about, lines)
+}
+
+pub(super) fn chart_of(
+    channel: Channel,
+    scope: &Scope,
+    title: &'static str,
+    about: &'static str,
+    lines: Vec<Series>,
+) -> FigureDraft {
+    FigureDraft { title, about, body: FigureBody::Chart(Chart::new(title, scope.moments(channel), lines)) }
 }
 
 /// `heading` is that of the first column, which names the rows.

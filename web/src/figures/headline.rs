@@ -37,7 +37,9 @@ impl<'a> Headline<'a> {
     /// The sum of the changes in the panels that lie within the charts' period, if there are several, and its first day.
     fn change_over_the_period(&self) -> Option<(i64, String)> {
         let first = self.scope.history.iter().find(|scan| scan.totals.as_ref().is_some_and(|it| it.saw_indexes()))?;
-        let panels = self.scope.history.iter().filter_map(|scan| scan.totals.as_ref()?.panel);
+        // Each panel leads back to the next, so that no stretch of time counts twice.
+        let panel_of = |id| self.scope.history.iter().find(|scan| scan.id == id)?.totals.as_ref()?.panel;
+        let panels = std::iter::successors(panel_of(self.scope.scan.id), |panel| panel_of(panel.previous_scan));
         let panels = panels.filter(|panel| panel.size > 0 && panel.previous_scan >= first.id);
         let changes = Vec::from_iter(panels.map(|panel| panel.publishing_now.wide() - panel.publishing_before.wide()));
         (changes.len() > 1).then(|| (changes.iter().sum(), first.started_at.as_day()))

@@ -17,6 +17,7 @@ use draft::{FigureBody, FigureDraft, MAX_ROWS};
 use skillcensus_crawler::export::spreadsheet_safe;
 use skillcensus_crawler::statistics::Facet;
 use skillcensus_crawler::store::read::Window;
+use skillcensus_verify::model::Channel;
 
 use crate::app::App;
 use crate::http::Path;
@@ -29,6 +30,9 @@ pub(crate) use draft::counts;
 pub(crate) use failures::{is_fault, places};
 pub(crate) use headline::Headline;
 pub(crate) use scope::{Choice, ChoiceOfScan, Scope};
+
+/// The tables that only the well-known channel fills.
+const TABLES_OF_INDEXES: [&str; 7] = ["fallback", "schemas", "types", "bands", "tlds", "strata", "platforms"];
 
 #[derive(Template)]
 #[template(path = "parts/figure.html")]
@@ -91,6 +95,9 @@ impl Figure {
             if let (FigureBody::Table(table), false) = (&mut body, scope.has_rates()) {
                 table.drop_rates();
             }
+            if TABLES_OF_INDEXES.contains(&name) && !scope.scan.plan.channels.contains(&Channel::WellKnown) {
+                body = FigureBody::NotMeasured;
+            }
             let csv = scope.link.at(&format!("/figures/{name}.csv")).without("list").with("scan", scope.scan.id);
             let source = format!("{}, scan {}, {}", scope.scan.list, scope.scan.id, scope.scan.started_at.as_day());
             Self { name: name.to_owned(), title, about, body, csv, source, more: None }
@@ -120,6 +127,7 @@ pub(crate) async fn csv(app: App, Path(file): Path<String>, choice: Choice) -> R
     let mut records = match Figure::named(name, &app, &scope).await?.ok_or_else(missing)?.body {
         FigureBody::Chart(chart) => chart.records(),
         FigureBody::Table(table) => table.records(scope.scan.id),
+        FigureBody::NotMeasured => return Err(missing()),
     };
     // A row that is copied out of the file still says where it came from.
     let origin = [spreadsheet_safe(&scope.scan.list).into_owned(), app.is_simulated.to_string()];

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use skillcensus_crawler::statistics::{Facet, Panel, Totals};
 use skillcensus_crawler::store::queue::ScanState;
 use skillcensus_crawler::store::read::{List, Scan, Window};
+use skillcensus_verify::model::Channel;
 
 use crate::app::App;
 use crate::http::Query;
@@ -45,7 +46,7 @@ pub(crate) struct Choice {
 impl askama::filters::HtmlSafe for Choice {}
 
 pub(crate) struct Scope {
-    /// The scan that was asked for. By default it is the list's newest complete scan or, failing that, its running one.
+    /// The scan that was asked for. By default it is the list's newest complete scan of the page's channel.
     pub(crate) scan: Scan,
     /// All zero while the scan is not complete.
     pub(crate) totals: Totals,
@@ -87,7 +88,17 @@ impl FromRequestParts<App> for ChoiceOfScan {
         };
         let dates = app.read.scan_dates(&list.name, HISTORY_SHOWN).await?;
         let scans = dates.into_iter().map(|(id, started_at)| (id, started_at.as_day())).collect();
-        let scan = match (asked, list.latest_scan.or(list.unfinished_scan)) {
+        // By default a page shows the last scan that measured what the page is about.
+        let is_about_mcp = ["/mcp", "/failures/mcp-", "/figures/mcp", "/figures/endpoints"]
+            .iter()
+            .any(|start| here.path.starts_with(start));
+        let channel = if is_about_mcp || here.get("channel") == "mcp" || !here.get("mcp").is_empty() {
+            Channel::Mcp
+        } else {
+            Channel::WellKnown
+        };
+        let measuring = if asked.is_none() { app.read.last_scan_of(&list.name, channel).await? } else { None };
+        let scan = match (asked, measuring.or(list.latest_scan).or(list.unfinished_scan)) {
             (None, Some(id)) => app.read.scan(id).await?,
             (asked, _) => asked,
         };
@@ -197,11 +208,15 @@ impl Scope {
         Some((panel, before.map_or_else(|| format!("scan {}", panel.previous_scan), |scan| scan.started_at.as_day())))
     }
 
-    pub(super) fn moments(&self) -> Vec<Moment> {
+    pub(super) fn moments(&self, channel: Channel) -> Vec<Moment> {
         let earlier = std::iter::once(None).chain(self.history.iter().map(Some));
         let moment = |(before, scan): (Option<&Scan>, &Scan)| {
             let event = before.map(|before| changes_of_method(before, scan)).filter(|event| !event.is_empty());
-            Moment { scan: scan.id, time: scan.started_at, event }
+            let refused = scan.totals.as_ref().and_then(|totals| match channel {
+                Channel::WellKnown => totals.refused,
+                Channel::Mcp => totals.mcp?.refused,
+            });
+            Moment { scan: scan.id, time: scan.started_at, event, refused }
         };
         earlier.zip(&self.history).map(moment).collect()
     }

@@ -2,10 +2,10 @@
 
 use skillcensus_crawler::statistics::{Facet, Funnel, Stage};
 use skillcensus_crawler::store::read::{Count, Scan};
-use skillcensus_verify::model::{EndpointStatus, ExposureKind};
+use skillcensus_verify::model::{Channel, EndpointStatus, ExposureKind};
 use skillcensus_verify::rules;
 
-use super::draft::{FigureDraft, chart, count_of, count_of_indexes, line, rate_or_count, table};
+use super::draft::{FigureDraft, chart, chart_of, count_of, count_of_indexes, line, rate_or_count, table};
 use super::scope::Scope;
 use crate::view::table::FigureRow;
 use crate::view::text::capitalised;
@@ -59,7 +59,8 @@ pub(super) fn mcp(scope: &Scope) -> FigureDraft {
     });
     let about = "Domains that serve skills over MCP, of those where we could tell. A rate has its 95% interval shaded; \
                  a curated list has only counts.";
-    chart(
+    chart_of(
+        Channel::Mcp,
         scope,
         "Adoption over MCP",
         about,

@@ -25,7 +25,8 @@ pub(super) async fn long_panel(app: &App, scope: &Scope) -> Result<Option<Figure
         let publishers = links::publishers_in(&members, point.scan);
         let row =
             FigureRow::of_scan(point.scan, point.started_at).linked(from_here).count("Panel", point.size, members);
-        row.count("Publishing", point.publishing, publishers).rate("Share", point.adoption).whisker(point.adoption)
+        let row = row.count("Publishing", point.publishing, publishers).rate("Share", point.adoption);
+        row.whisker(point.adoption).rate("Refused us", point.refused)
     };
     let about = "Publishers among the domains that were listed and conclusive in every one of these scans. Choose a \
                  date to start the panel there; it ends with the scan chosen above. A longer range has fewer domains.";

@@ -2,12 +2,13 @@
 
 use askama::Template;
 use skillcensus_crawler::statistics::{Facet, Rate, Stage};
+use skillcensus_verify::model::Channel;
 use skillcensus_verify::model::EndpointStatus::ServesSkills;
 
 use super::Scope;
 use crate::view::links::Link;
 use crate::view::text;
-use crate::view::text::Number;
+use crate::view::text::{Number, Time};
 
 #[derive(Template)]
 #[template(path = "parts/tile.html")]
@@ -41,11 +42,22 @@ impl Tile {
     }
 
     fn rate(scope: &Scope, label: &'static str, rate: Option<Rate>, href: Link) -> Option<Self> {
+        Self::rate_beside(scope, label, rate, scope.totals.refused, href)
+    }
+
+    fn rate_beside(
+        scope: &Scope,
+        label: &'static str,
+        rate: Option<Rate>,
+        refused: Option<Rate>,
+        href: Link,
+    ) -> Option<Self> {
         let note = |rate: &Rate| {
+            let refusals = refused.map(|refused| format!("\n{}", text::refusals(&refused))).unwrap_or_default();
             let caveat =
                 scope.caveat(rate.denominator).map(|caveat| format!("\nCaution: {caveat}")).unwrap_or_default();
             let (count, denominator) = (rate.count.grouped(), rate.denominator.grouped());
-            format!("{count} of {denominator} conclusive\n95% interval {}{caveat}", text::interval(rate))
+            format!("{count} of {denominator} conclusive\n95% interval {}{refusals}{caveat}", text::interval(rate))
         };
         rate.map(|rate| Self { label, value: text::percent(rate.share), note: note(&rate), href: Some(href) })
     }
@@ -84,8 +96,14 @@ fn skills(scope: &Scope) -> Tile {
 }
 
 fn serving_mcp(scope: &Scope) -> Option<Tile> {
-    let (note, href) = ("domains, with or without an index", scope.domains(Facet::Mcp, ServesSkills));
-    scope.totals.mcp.map(|mcp| Tile::count("Serving over MCP", mcp.serving, note, href))
+    let scan = scope.history.iter().rfind(|scan| scan.plan.channels.contains(&Channel::Mcp))?;
+    let when = if scan.id == scope.scan.id {
+        String::new()
+    } else {
+        format!(",\nas last measured on {}", scan.started_at.as_day())
+    };
+    let (note, href) = (format!("domains, with or without an index{when}"), scope.domains(Facet::Mcp, ServesSkills));
+    Some(Tile::count("Serving over MCP", scan.totals.as_ref()?.mcp?.serving, note, href.with("scan", scan.id)))
 }
 
 pub(crate) fn overview(scope: &Scope) -> Vec<Tile> {
@@ -133,7 +151,7 @@ pub(crate) fn mcp(scope: &Scope) -> Vec<Tile> {
     let Some(mcp) = scope.totals.mcp else { return Vec::new() };
     let over_mcp = scope.skills().with("channel", "mcp");
     let tiles = [
-        Tile::rate(scope, "Adoption", mcp.adoption, scope.domains(Facet::Mcp, ServesSkills)),
+        Tile::rate_beside(scope, "Adoption", mcp.adoption, mcp.refused, scope.domains(Facet::Mcp, ServesSkills)),
         serving_mcp(scope),
         Some(Tile::count("Conclusive", mcp.conclusive, "we could tell", scope.domains(Facet::Mcp, "conclusive"))),
         Some(Tile::count("Skills over MCP", scope.totals.skills.over_mcp, "listed by these endpoints", over_mcp)),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use chrono::{DateTime, Utc};
 use metrics_exporter_prometheus::PrometheusBuilder;
 use skillcensus_crawler::scan::liveness::Liveness;
 use skillcensus_crawler::store::queue::ScanState;
@@ -27,6 +28,7 @@ pub(crate) struct Monitor {
 struct CensusStatus {
     is_database_up: bool,
     is_work_stranded: bool,
+    last_backup: Option<DateTime<Utc>>,
     lists: Vec<ListHealth>,
 }
 
@@ -48,7 +50,12 @@ impl Monitor {
         let query = async {
             let is_work_stranded = self.read.is_work_stranded(WORKERS_START_WITHIN).await.ok()?;
             let lists = self.read.schedule_health().await.ok()?;
-            Some(CensusStatus { is_database_up: true, is_work_stranded, lists })
+            Some(CensusStatus {
+                is_database_up: true,
+                is_work_stranded,
+                last_backup: self.read.last_backup().await.ok()?,
+                lists,
+            })
         };
         match timeout(QUERY_TIMEOUT, query).await.ok().flatten() {
             Some(status) => drop(self.status.send_replace(status)),
@@ -72,6 +79,8 @@ impl Monitor {
         metrics::with_local_recorder(&recorder, || {
             metrics::gauge!("skillcensus_database_up").set(u8::from(status.is_database_up));
             metrics::gauge!("skillcensus_work_stranded").set(u8::from(status.is_work_stranded));
+            metrics::gauge!("skillcensus_last_backup_timestamp_seconds")
+                .set(status.last_backup.map_or(0, |time| time.timestamp()) as f64);
             status.lists.iter().for_each(record_list);
         });
         recorder.handle().render()
@@ -83,6 +92,7 @@ fn record_list(list: &ListHealth) {
     gauge("skillcensus_list_last_success_timestamp_seconds")
         .set(list.last_success.map_or(0, |time| time.timestamp()) as f64);
     gauge("skillcensus_list_scheduled_since_timestamp_seconds").set(list.scheduled_since.timestamp() as f64);
+    gauge("skillcensus_list_refresh_failing").set(u8::from(list.is_refresh_failing));
     for &state in ScanState::ALL {
         metrics::gauge!("skillcensus_list_scan_state", "list" => list.name.clone(), "state" => state.as_str())
             .set(u8::from(list.state == Some(state)));

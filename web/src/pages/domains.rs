@@ -160,8 +160,7 @@ impl DomainPage<'_> {
         let is_probed = |status| status != Status::NotProbed;
         let comparable =
             self.history.iter().filter(|visit| is_probed(visit.status) || !is_probed(self.seen.report.status));
-        let newest = comparable.max_by_key(|visit| visit.checked_at);
-        newest.filter(|visit| self.is_permalink && visit.checked_at > self.seen.checked_at)
+        comparable.max_by_key(|visit| visit.scan).filter(|visit| self.is_permalink && visit.scan > self.seen.scan)
     }
 
     fn is_outdated(&self) -> bool {

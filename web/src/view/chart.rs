@@ -21,6 +21,8 @@ pub(crate) struct Moment {
     pub(crate) time: DateTime<Utc>,
     /// What changed in our list, rules or settings since the scan before.
     pub(crate) event: Option<String>,
+    /// The share of the list that refused this scan.
+    pub(crate) refused: Option<Rate>,
 }
 
 #[derive(Clone, Copy)]
@@ -90,7 +92,8 @@ impl Chart {
     fn x(&self, at: usize) -> f64 {
         let since_first = |moment: &Moment| (moment.time - self.moments[0].time).as_seconds_f64();
         let span = self.moments.last().map_or(0.0, since_first).max(0.001);
-        hundredths(100.0 * since_first(&self.moments[at]) / span)
+        // A scan under a wrong clock stays within the plot.
+        hundredths(100.0 * since_first(&self.moments[at]) / span).clamp(0.0, 100.0)
     }
 
     fn y(&self, value: f64) -> f64 {
@@ -188,7 +191,8 @@ impl Chart {
 
     /// A heading, then one record for each reading.
     pub(crate) fn records(&self) -> Vec<Vec<String>> {
-        let heading = ["scan", "started_at", "series", "domains", "denominator", "share", "low", "high", "event"];
+        let heading =
+            ["scan", "started_at", "series", "domains", "denominator", "share", "low", "high", "event", "refused"];
         let mut records = vec![heading.map(str::to_owned).to_vec()];
         for (at, moment) in self.moments.iter().enumerate() {
             for series in &self.series {
@@ -200,8 +204,9 @@ impl Chart {
                         record.extend([count.into(), denominator.into(), share, low, high].map(|one| one.to_string()));
                     }
                 }
-                record.resize(heading.len() - 1, String::new());
+                record.resize(heading.len() - 2, String::new());
                 record.push(moment.event.clone().unwrap_or_default());
+                record.push(moment.refused.map(|refused| refused.share.to_string()).unwrap_or_default());
                 records.push(record);
             }
         }
@@ -257,7 +262,8 @@ mod tests {
     use super::*;
 
     fn weekly(values: &[(i64, u32)]) -> Chart {
-        let moment = |week| Moment { time: DateTime::UNIX_EPOCH + TimeDelta::weeks(week), scan: 1, event: None };
+        let moment =
+            |week| Moment { time: DateTime::UNIX_EPOCH + TimeDelta::weeks(week), scan: 1, event: None, refused: None };
         let readings = values.iter().map(|(_, value)| Some(DataPoint::Count(*value))).collect();
         let series = vec![Series { label: "Valid", tone: "valid", readings, rows: None }];
         Chart::new("Sites", values.iter().map(|(week, _)| moment(*week)).collect(), series)

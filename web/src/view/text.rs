@@ -69,6 +69,11 @@ pub(crate) fn fraction(part: u32, whole: u32) -> f64 {
     if whole > 0 { f64::from(part) / f64::from(whole) } else { 0.0 }
 }
 
+/// What stands beside every rate of adoption.
+pub(crate) fn refusals(refused: &Rate) -> String {
+    format!("{} of the list refused us", percent(refused.share))
+}
+
 pub(crate) fn interval(rate: &Rate) -> String {
     format!("{}–{}", percent(rate.low).trim_end_matches('%'), percent(rate.high))
 }

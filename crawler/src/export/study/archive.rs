@@ -39,7 +39,7 @@ fn write(store: &Store, licence: Option<String>, chunks: Chunks) -> Result<()> {
     let options = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Stored).large_file(true);
     let (first, mut waiting) = (StudyTable::Results.file_name(), BTreeMap::new());
     zip.start_file(format!("{FOLDER}/{first}"), options).map_err(encoding)?;
-    walk::write(store, licence, &mut |name, bytes| match waiting.entry(name.to_owned()) {
+    walk::write(store, None, licence, &mut |name, bytes| match waiting.entry(name.to_owned()) {
         _ if sender.is_closed() => Err(io::ErrorKind::BrokenPipe.into()),
         _ if name == first => zip.write_all(bytes),
         Entry::Occupied(file) => std::fs::File::write_all(file.into_mut(), bytes),

@@ -18,9 +18,9 @@ use crate::store::read::study::{StudiedScan, StudyReader};
 use crate::store::summaries::faults::ListFaults;
 
 /// It blocks, so it needs one of the runtime's blocking threads. Gives the names of the files.
-pub(super) fn write(store: &Store, licence: Option<String>, append: Append) -> Result<Vec<String>> {
+pub(super) fn write(store: &Store, list: Option<&str>, licence: Option<String>, append: Append) -> Result<Vec<String>> {
     let mut db = wait(store.read_study())?;
-    let (scans, publishers) = (wait(db.scans())?, wait(db.publishers())?);
+    let (scans, publishers) = (wait(db.scans(list))?, wait(db.publishers())?);
     if scans.is_empty() {
         return Err(ExportError::NoCompleteScan);
     }
@@ -41,10 +41,10 @@ pub(super) fn write(store: &Store, licence: Option<String>, append: Append) -> R
             }
         }
     }
-    for file in each(db.files()) {
+    for file in each(db.files(list)) {
         files.write(StudyTable::Files, StudyTable::Files.cells_from(&file?))?;
     }
-    for stored in each(db.texts()) {
+    for stored in each(db.texts(list)) {
         let (sha256, bytes) = stored?;
         let exact = str::from_utf8(&bytes).ok();
         let text = exact.map_or_else(|| decode_text(&bytes), Into::into);

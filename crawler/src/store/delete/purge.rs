@@ -56,7 +56,8 @@ impl Store {
     }
 }
 
-async fn purge(db: &mut PgConnection, exclusion: &Exclusion) -> Result<Purged> {
+pub(crate) async fn purge(db: &mut PgConnection, exclusion: &Exclusion) -> Result<Purged> {
+    exclusions::note_purged(db, exclusion).await?;
     let (excluded, mut purged) = (combine([exclusion.clone()]), Purged::default());
     purged.deleted.checks = delete_checks(db, &excluded).await?;
     let covered = covered_targets(db, exclusion).await?;

@@ -100,7 +100,8 @@ async fn load(db: &mut PgConnection, absences: &Absences, targets: &[i32]) -> Re
     let query = "
         SELECT target_id, (SELECT to_json(name) FROM targets WHERE id = page.target_id) AS target,
                (SELECT coalesce(json_agg(counted ORDER BY counted_as), '[]') FROM (
-                    SELECT scans.id AS scan, counted_as, ruleset, checked_at, report_id, evidence_id, status, mcp_conclusive
+                    SELECT scans.id AS scan, counted_as, ruleset, checked_at, report_id, evidence_id, status, mcp_conclusive,
+                           coalesce(last_concurrent_scan, (SELECT max(id) FROM scans)) AS last_concurrent_scan
                     FROM scans CROSS JOIN LATERAL (
                         SELECT report_id, evidence_id, checked_at FROM results
                         WHERE scan_id = scans.id AND target_id = page.target_id LIMIT 1) other

@@ -14,6 +14,8 @@ pub(crate) struct CountedResult {
     /// The scan's place in the order in which scans entered the history.
     pub(crate) counted_as: i32,
     pub(crate) ruleset: i32,
+    /// The newest scan that had begun when this one ended.
+    last_concurrent_scan: i32,
     pub(crate) checked_at: DateTime<Utc>,
     /// `None` if the result was pruned.
     pub(crate) report_id: Option<i32>,
@@ -26,7 +28,17 @@ impl CountedResult {
     /// It tells nothing about either channel.
     pub(crate) fn pruned(scan: i32, counted_as: i32, ruleset: i32, checked_at: DateTime<Utc>) -> Self {
         let (report_id, evidence_id, status) = (None, None, Status::NotProbed);
-        Self { scan, counted_as, ruleset, checked_at, report_id, evidence_id, status, mcp_conclusive: false }
+        Self {
+            scan,
+            counted_as,
+            ruleset,
+            last_concurrent_scan: scan,
+            checked_at,
+            report_id,
+            evidence_id,
+            status,
+            mcp_conclusive: false,
+        }
     }
 
     pub(crate) fn finding_nothing(self, has_no_index: bool, has_no_mcp: bool) -> Self {
@@ -41,6 +53,12 @@ impl CountedResult {
         report
     }
 
+    /// A clock can jump, so it decides only between scans that ran at the same time.
+    fn is_later_than(&self, other: &Self) -> bool {
+        let are_concurrent = self.scan <= other.last_concurrent_scan && other.scan <= self.last_concurrent_scan;
+        if are_concurrent { self.checked_at >= other.checked_at } else { self.scan > other.scan }
+    }
+
     pub(crate) fn is_conclusive(&self, channel: Channel) -> bool {
         if channel == Channel::Mcp { self.mcp_conclusive } else { self.status.is_conclusive() }
     }
@@ -51,7 +69,7 @@ impl CountedResult {
 pub(crate) fn followed(results: &[CountedResult], channel: Channel) -> Vec<(CountedResult, Option<CountedResult>)> {
     let (mut steps, mut last) = (Vec::new(), None::<CountedResult>);
     for result in results {
-        if last.is_none_or(|last| last.checked_at <= result.checked_at) {
+        if last.is_none_or(|last| result.is_later_than(&last)) {
             steps.push((*result, last));
             last = result.is_conclusive(channel).then_some(*result).or(last);
         }
@@ -80,6 +98,7 @@ mod tests {
             scan,
             counted_as: scan,
             ruleset: 1,
+            last_concurrent_scan: scan.max(4),
             checked_at: DateTime::UNIX_EPOCH + chrono::TimeDelta::hours(hour),
             report_id: None,
             evidence_id: None,
@@ -87,9 +106,11 @@ mod tests {
             mcp_conclusive: false,
         };
         let results = [(1, 5, Status::Valid), (2, 4, Status::Absent), (3, 7, Status::Blocked), (4, 6, Status::Valid)];
-        let steps = followed(&results.map(result), Channel::WellKnown);
+        // Scan 5 began after the others had ended, whatever its clock says.
+        let steps =
+            followed(&[&results.map(result)[..], &[result((5, 1, Status::Valid))]].concat(), Channel::WellKnown);
         let scans = Vec::from_iter(steps.iter().map(|(now, last)| (now.scan, last.map(|last| last.scan))));
-        assert_eq!(scans, [(1, None), (3, Some(1)), (4, Some(1))]);
+        assert_eq!(scans, [(1, None), (3, Some(1)), (4, Some(1)), (5, Some(4))]);
     }
 
     #[test]

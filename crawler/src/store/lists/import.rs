@@ -6,6 +6,7 @@ use serde_json::Value;
 use skillcensus_verify::model::{Sha256, Target};
 use sqlx::{Postgres, Transaction};
 
+use super::{refresh, visibility};
 use crate::net::Exclusions;
 use crate::store::queue::shard;
 use crate::store::{Lock, Result, Store, StoreError};
@@ -24,12 +25,20 @@ pub struct StoredList {
     pub imported_at: DateTime<Utc>,
     pub scheduled: bool,
     pub source_url: Option<String>,
+    pub public: bool,
+    /// Why its last scheduled download was not used.
+    pub refresh_failure: Option<String>,
 }
 
 pub(crate) struct NewEdition<'a> {
     pub(crate) list: &'a str,
     pub(crate) hash: Sha256,
-    pub(crate) curated: bool,
+    /// `None` leaves the list as it is. A new one is then a sample.
+    pub(crate) curated: Option<bool>,
+    /// `None` leaves the list as it is. A new one is then public only if it has a URL.
+    pub(crate) public: Option<bool>,
+    /// Whether the schedule fetched it, so that nobody has looked at it.
+    pub(crate) is_refresh: bool,
     /// The URL and the options to fetch it again with.
     pub(crate) source: Option<(String, Value)>,
 }
@@ -44,7 +53,8 @@ pub(crate) struct Staging {
 impl Store {
     pub async fn stored_lists(&self) -> Result<Vec<StoredList>> {
         let query = "
-            SELECT name, size AS targets, curated, hash, imported_at, scheduled_since IS NOT NULL AS scheduled, source_url
+            SELECT name, size AS targets, curated, hash, imported_at, scheduled_since IS NOT NULL AS scheduled, source_url,
+                   is_public AS public, refresh_failure
             FROM lists JOIN editions ON editions.id = lists.edition_id ORDER BY name";
         Ok(sqlx::query_as(query).fetch_all(&self.pool).await?)
     }
@@ -100,12 +110,25 @@ impl Staging {
     /// Makes these the list's members, creating the list if need be. False if they were already.
     pub(crate) async fn commit(mut self, edition: &NewEdition<'_>) -> Result<bool> {
         Lock::Import.take(&mut self.transaction).await?;
-        let same = "
-            SELECT EXISTS (SELECT FROM lists JOIN editions ON editions.id = lists.edition_id
-                           WHERE name = $1 AND hash = $2 AND curated = $3)";
-        let same = sqlx::query_scalar(same).bind(edition.list).bind(edition.hash.as_bytes()).bind(edition.curated);
-        let is_same: bool = same.fetch_one(&mut *self.transaction).await?;
-        let new_edition = if is_same { None } else { Some(self.add_edition(edition).await?) };
+        let old = "SELECT hash = $2, curated, is_public FROM lists JOIN editions ON editions.id = lists.edition_id WHERE name = $1";
+        let old = sqlx::query_as(old).bind(edition.list).bind(edition.hash.as_bytes());
+        let old: Option<(bool, bool, bool)> = old.fetch_optional(&mut *self.transaction).await?;
+        let (has_same_members, was_curated, was_public) = old.unwrap_or((false, false, edition.source.is_some()));
+        let (curated, is_public) = (edition.curated.unwrap_or(was_curated), edition.public.unwrap_or(was_public));
+        if !is_public && visibility::has_faced_the_public(&mut self.transaction).await? {
+            return Err(StoreError::CensusIsPublic);
+        }
+        let is_same = has_same_members && curated == was_curated;
+        let new_edition = if is_same { None } else { Some(self.add_edition(edition, curated).await?) };
+        if let Some(new) = new_edition.filter(|_| edition.is_refresh) {
+            refresh::refuse_if_implausible(&mut self.transaction, edition.list, new, self.size).await?;
+        }
+        if let Some(new) = new_edition.filter(|_| old.is_some() && !was_public) {
+            visibility::delete_former_members(&mut self.transaction, edition.list, new).await?;
+        }
+        let query =
+            sqlx::query("UPDATE lists SET is_public = $2, refresh_failure = NULL WHERE name = $1").bind(edition.list);
+        query.bind(is_public).execute(&mut *self.transaction).await?;
 
         // This locks the list's row, which a scan that is starting also takes, so it comes last and is held briefly.
         let swap = "
@@ -126,7 +149,7 @@ impl Staging {
         Ok(!is_same)
     }
 
-    async fn add_edition(&mut self, edition: &NewEdition<'_>) -> Result<i32> {
+    async fn add_edition(&mut self, edition: &NewEdition<'_>, curated: bool) -> Result<i32> {
         let connection = &mut *self.transaction;
         // Known names are left out before the insert, where each conflict would use up an id, week after week.
         let targets = "
@@ -141,7 +164,7 @@ impl Staging {
         sqlx::query(list).bind(edition.list).execute(&mut *connection).await?;
         let insert = "INSERT INTO editions (list_id, hash, size, curated) SELECT id, $2, $3, $4 FROM lists WHERE name = $1 RETURNING id";
         let insert = sqlx::query_scalar(insert).bind(edition.list).bind(edition.hash.as_bytes());
-        let id = insert.bind(self.size).bind(edition.curated).fetch_one(&mut *connection).await?;
+        let id = insert.bind(self.size).bind(curated).fetch_one(&mut *connection).await?;
         // In key order, so that the index only grows at its end and a batch's members lie together.
         let members = "
             INSERT INTO members (edition_id, shard, target_id, rank)

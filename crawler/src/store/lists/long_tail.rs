@@ -26,13 +26,24 @@ impl Store {
             let query = "
                 INSERT INTO lists (name, scheduled_since) SELECT $1, now() WHERE NOT EXISTS (SELECT FROM lists WHERE name = $1)";
             sqlx::query(query).bind(LONG_TAIL).execute(&mut *staging.transaction).await?;
+            // A private list that the operator stored under this name stays private.
+            let public = list.members.is_empty().then_some(true);
             list.members.push((target.clone(), None));
             staging.add(&list.members).await?;
             let line = |(member, rank): &(Target, Option<i32>)| {
                 format!("{},{member}\n", rank.map(|rank| rank.to_string()).unwrap_or_default())
             };
             let hash = Sha256::of(String::from_iter(list.members.iter().map(line)));
-            staging.commit(&NewEdition { list: LONG_TAIL, hash, curated: true, source: None }).await?;
+            staging
+                .commit(&NewEdition {
+                    list: LONG_TAIL,
+                    hash,
+                    curated: Some(true),
+                    public,
+                    is_refresh: false,
+                    source: None,
+                })
+                .await?;
         }
         Ok(admission)
     }

@@ -37,6 +37,21 @@ impl Store {
         Ok(sqlx::query_as(query).fetch_all(&self.pool).await?)
     }
 
+    /// A tick that was noted under a clock that ran ahead would stop the schedule until then. Says whether there was one.
+    pub(crate) async fn rewind_future_ticks(&self) -> Result<bool> {
+        let is_any =
+            "SELECT EXISTS (SELECT FROM lists WHERE greatest(scheduled_since, last_tick) > now() + interval '1 hour')";
+        // Even an update of no row would empty the response cache.
+        if !sqlx::query_scalar::<_, bool>(is_any).fetch_one(&self.pool).await? {
+            return Ok(false);
+        }
+        let query = "
+            UPDATE lists SET scheduled_since = CASE WHEN scheduled_since > now() THEN now() ELSE scheduled_since END,
+                             last_tick = CASE WHEN last_tick > now() THEN now() ELSE last_tick END";
+        sqlx::query(query).execute(&self.pool).await?;
+        Ok(true)
+    }
+
     /// The sole right to start scheduled scans. It passes on when the transaction is dropped or its process dies.
     pub(crate) async fn take_schedule_turn(&self) -> Result<Option<PgTransaction<'static>>> {
         let mut tx = self.pool.begin().await?;

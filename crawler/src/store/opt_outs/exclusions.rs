@@ -74,6 +74,14 @@ pub(crate) async fn add(db: &mut PgConnection, exclusion: &Exclusion, reason: Op
     set_withheld(db, &ids, true).await
 }
 
+/// So that a restore purges it again.
+pub(crate) async fn note_purged(db: &mut PgConnection, exclusion: &Exclusion) -> Result<()> {
+    let (domain, range) = columns(exclusion);
+    let query = sqlx::query("UPDATE exclusions SET is_purged = true WHERE domain = $1 OR range = $2");
+    query.bind(domain).bind(range).execute(db).await?;
+    Ok(())
+}
+
 /// Gives how many of these targets are shown again.
 pub(crate) async fn show_unless_covered(db: &mut PgConnection, mut ids: Vec<i32>) -> Result<usize> {
     let exclusions = in_force(&mut *db).await?;

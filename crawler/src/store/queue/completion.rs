@@ -11,7 +11,7 @@ use crate::store::{Lock, Result, Store, history, summaries};
 /// For a scan in which every target has its result. Take `Lock::History` first.
 pub(crate) async fn conclude(db: &mut PgConnection, scan: i32) -> Result<()> {
     let figures = ScanFigures::load(db, scan).await?;
-    let Some(reason) = figures.lost_coverage().as_ref().and_then(reason_to_hold) else {
+    let Some(reason) = reason_to_hold(&figures.tally.quality(Vec::new()), &figures.lost_coverage(db).await?) else {
         return complete(db, &figures).await;
     };
     sqlx::query("UPDATE scans SET hold_reason = $2 WHERE id = $1").bind(scan).bind(&reason).execute(&mut *db).await?;

@@ -49,12 +49,14 @@ impl Store {
         Ok(WorkerLease { id, duration, batches, checks })
     }
 
-    /// Renews the lease, hands on the jobs of workers whose leases ran out, and counts the live ones.
+    /// Renews the lease, hands on the jobs of workers whose leases ran out, and counts the live ones. No lease is
+    /// longer than a day, so one that ends later was written under a clock that ran ahead.
     pub(crate) async fn heartbeat(&self, lease: &WorkerLease) -> Result<usize> {
         let mut tx = self.begin_brief().await?;
         lease.renew(&mut tx).await?;
         let query = "
-            DELETE FROM workers WHERE id IN (SELECT id FROM workers WHERE expires_at < now() FOR UPDATE SKIP LOCKED)
+            DELETE FROM workers WHERE id IN (
+                SELECT id FROM workers WHERE expires_at NOT BETWEEN now() AND now() + interval '2 days' FOR UPDATE SKIP LOCKED)
             RETURNING id";
         let dead: Vec<String> = sqlx::query_scalar(query).fetch_all(&mut *tx).await?;
         let jobs = recover_dead_worker_jobs(&mut *tx, SCHEMA, &dead, Duration::ZERO).await?;

@@ -10,6 +10,7 @@ pub(crate) mod holds;
 pub(crate) mod jobs;
 pub(crate) mod pauses;
 pub(crate) mod requeue;
+mod restart;
 pub(crate) mod scans;
 pub(crate) mod slowdowns;
 pub(crate) mod witnesses;

@@ -11,6 +11,7 @@ use sqlx::types::Json;
 use super::batches::plan_batches;
 use super::jobs::{dequeue_batches, enqueue_batches};
 use super::pauses::retry_delay;
+use super::restart::cancel_if_outdated;
 use crate::store::summaries::counts;
 use crate::store::{Result, Store, StoreError};
 
@@ -20,7 +21,7 @@ words! {
         Running = "running",
         /// Stopped by a fault on our side. Workers try it again later.
         Paused = "paused",
-        /// It ended, but saw much less than the scan before. It counts nowhere unless the operator accepts it.
+        /// It ended, but saw too little of its list. It counts nowhere unless the operator accepts it.
         Held = "held",
         Complete = "complete",
         /// The operator took it out of every figure.
@@ -106,9 +107,9 @@ impl Store {
         Ok(sqlx::query_scalar(query).bind(RULESET).fetch_all(&self.pool).await?)
     }
 
-    /// The unfinished scans that this version must leave alone, each with its ruleset.
-    pub(crate) async fn scans_of_other_rulesets(&self) -> Result<Vec<(i32, i32)>> {
-        let query = "SELECT id, ruleset FROM scans WHERE state IN ('queued', 'running', 'paused') AND ruleset <> $1";
+    /// The unfinished scans that a later version began, each with its ruleset.
+    pub(crate) async fn scans_of_later_rulesets(&self) -> Result<Vec<(i32, i32)>> {
+        let query = "SELECT id, ruleset FROM scans WHERE state IN ('queued', 'running', 'paused') AND ruleset > $1";
         Ok(sqlx::query_as(query).bind(RULESET).fetch_all(&self.pool).await?)
     }
 
@@ -132,11 +133,13 @@ pub(crate) async fn start(
 
     let query = "SELECT id, ruleset FROM scans WHERE list_id = $1 AND state IN ('queued', 'running', 'paused') FOR NO KEY UPDATE";
     if let Some((id, ruleset)) = sqlx::query_as(query).bind(list_id).fetch_optional(&mut *db).await? {
-        if ruleset != RULESET {
+        if ruleset > RULESET {
             return Err(StoreError::OtherRuleset { scan: id, ruleset });
         }
-        resume(db, id).await?;
-        return Ok(Started { id, resumed: true });
+        if !cancel_if_outdated(db, id).await? {
+            resume(db, id).await?;
+            return Ok(Started { id, resumed: true });
+        }
     }
     let id = sqlx::query_scalar(
         "INSERT INTO scans (list_id, edition_id, plan, subdomains, ruleset, started_at, backdated, vantage)
@@ -197,6 +200,7 @@ pub(crate) async fn end(db: &mut PgConnection, scan: i32, state: ScanState) -> R
                      SELECT scans.edition_id FROM scans JOIN lists ON lists.id = scans.list_id
                      WHERE scans.id = $1 AND lists.edition_id <> scans.edition_id))
         UPDATE scans SET state = $2, finished_at = coalesce(finished_at, clock_timestamp() - backdated),
+                         last_concurrent_scan = coalesce(last_concurrent_scan, (SELECT max(id) FROM scans)),
                          pause_reason = NULL, resume_at = NULL, busiest_addresses = NULL
         WHERE id = $1";
     sqlx::query(query).bind(scan).bind(state.as_str()).execute(&mut *db).await?;

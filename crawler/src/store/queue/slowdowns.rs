@@ -11,10 +11,12 @@ impl Store {
     /// machines' clocks need not agree. Any rate has recovered within a quarter of an hour.
     pub(crate) async fn exchange_slowdowns(&self, new: &[Slowdown]) -> Result<Vec<Slowdown>> {
         let mut db = self.pool.acquire().await?;
+        // A time that lies days ahead was noted under a wrong clock.
         if !new.is_empty() {
             let query = "
                 DELETE FROM slowdowns WHERE address IN (
-                    SELECT address FROM slowdowns WHERE resumes_at < now() - interval '15 minutes' FOR UPDATE SKIP LOCKED)";
+                    SELECT address FROM slowdowns
+                    WHERE resumes_at NOT BETWEEN now() - interval '15 minutes' AND now() + interval '2 days' FOR UPDATE SKIP LOCKED)";
             sqlx::query(query).execute(&mut *db).await?;
             let query = "
                 INSERT INTO slowdowns (address, rate, resumes_at)
@@ -27,7 +29,7 @@ impl Store {
         }
         let query = "
             SELECT address, rate, extract(epoch FROM resumes_at - clock_timestamp())::float8 FROM slowdowns
-            WHERE resumes_at > now() - interval '15 minutes'";
+            WHERE resumes_at BETWEEN now() - interval '15 minutes' AND now() + interval '2 days'";
         let rows: Vec<(IpAddr, f64, f64)> = sqlx::query_as(query).fetch_all(&mut *db).await?;
         let slowdown = |(address, rate, seconds)| Some(Slowdown { address, rate, resumes: in_seconds(seconds)? });
         Ok(rows.into_iter().filter_map(slowdown).collect())

@@ -23,6 +23,8 @@ pub struct TldRow {
     pub tld: String,
     pub funnel: Funnel,
     pub adoption: Option<Rate>,
+    /// Its members that refused us, of all that are listed. Null for a scan from before 0.2.0.
+    pub refused: Option<Rate>,
 }
 
 /// One complete scan's counts of one facet.
@@ -62,7 +64,7 @@ impl Reader {
     /// The largest first. Empty until the scan is complete.
     pub async fn tlds(&self, scan: i32, window: &Window) -> Result<Page<TldRow>> {
         let sql = "
-            SELECT tld, slice->'funnel' AS funnel, slice->'adoption' AS adoption FROM tld_totals
+            SELECT tld, slice->'funnel' AS funnel, slice->'adoption' AS adoption, slice->'refused' AS refused FROM tld_totals
             WHERE scan_id = $1 AND (-listed, tld) > (-$2::bigint, $3) ORDER BY listed DESC, tld LIMIT $4";
         let rows =
             self.all(select(sql).bind(scan).bind(window.below()).bind(window.text()).bind(window.rows())).await?;

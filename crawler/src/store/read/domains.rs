@@ -82,23 +82,23 @@ const RESULTS_OF_TARGET: &str = "
         SELECT report_id, cohort_id, rank, checked_at FROM results
         WHERE scan_id = scans.id AND target_id = target.id LIMIT 1) result";
 
-/// For `target`, its last result on each channel, as `well_known` and `mcp`. Scans may overlap, so their ids give no order.
-/// It goes back to the first scan that has the target, and then compares only the scans that ended after that result.
+/// For `target`, its last result on each channel, as `well_known` and `mcp`. It finds the newest scan that has the target.
+/// A clock can jump, so times decide only among that scan and those that had not ended when it began.
 const LAST_ON_EACH_CHANNEL: &str = "
     LATERAL (
         WITH counted AS MATERIALIZED (
-            SELECT id AS scan, finished_at, plan -> 'channels' AS channels FROM scans WHERE state = 'complete'
-            ORDER BY finished_at DESC)
+            SELECT id AS scan, last_concurrent_scan, plan -> 'channels' AS channels FROM scans WHERE state = 'complete'
+            ORDER BY id DESC)
         SELECT coalesce(max(scan) FILTER (WHERE channel = 'well-known'), max(scan)) AS well_known,
                max(scan) FILTER (WHERE channel = 'mcp') AS mcp
         FROM (VALUES ('well-known'), ('mcp')) AS wanted (channel), LATERAL (
-            SELECT least(checked_at, finished_at) AS since FROM counted, LATERAL (
+            SELECT scan AS since FROM counted, LATERAL (
                 SELECT checked_at FROM results WHERE scan_id = scan AND target_id = target.id LIMIT 1) result
             WHERE channels ? channel LIMIT 1
         ) found, LATERAL (
             SELECT scan FROM counted, LATERAL (
                 SELECT checked_at FROM results WHERE scan_id = scan AND target_id = target.id LIMIT 1) result
-            WHERE channels ? channel AND finished_at >= since ORDER BY checked_at DESC, scan DESC LIMIT 1) newest) last";
+            WHERE channels ? channel AND coalesce(last_concurrent_scan, scan) >= since ORDER BY checked_at DESC, scan DESC LIMIT 1) newest) last";
 
 const DOMAIN_COLUMNS: &str = "
     target.name AS target, last.well_known AS scan,

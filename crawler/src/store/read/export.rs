@@ -90,7 +90,7 @@ impl Store {
                  FROM scans WHERE state = 'complete'),
                 (SELECT json_agg(id ORDER BY id) FROM withheld_targets),
                 (SELECT json_agg(id ORDER BY id) FROM exclusions),
-                (SELECT json_agg(extract(epoch FROM made_at) ORDER BY key) FROM marks))::text, 'UTF8')), 'hex')";
+                (SELECT json_agg(extract(epoch FROM made_at) ORDER BY key) FROM marks WHERE key IN ('purged', 'simulated')))::text, 'UTF8')), 'hex')";
         Ok(sqlx::query_scalar(query).fetch_one(&self.pool).await?)
     }
 }

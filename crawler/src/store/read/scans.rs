@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
-use skillcensus_verify::model::{Plan, Sha256, Status};
+use skillcensus_verify::model::{Channel, Plan, Sha256, Status};
 use utoipa::ToSchema;
 
 use super::{Cursor, Page, Reader, Window, data_version, select, select_prepared};
+use crate::statistics::Rate;
 use crate::statistics::{Quality, Totals};
 use crate::store::Result;
 use crate::store::queue::ScanState;
@@ -69,6 +70,14 @@ pub struct Scan {
 }
 
 impl Scan {
+    /// Totals that were stored before 0.2.0 lack it.
+    fn add_refused_share(&mut self) {
+        let refused = Rate::new(self.count(Status::Blocked), self.checked);
+        if let Some(totals) = self.totals.as_mut().filter(|totals| totals.adoption.is_some()) {
+            totals.refused = totals.refused.or(refused);
+        }
+    }
+
     pub fn count(&self, status: Status) -> u32 {
         self.counts.get(&status).copied().unwrap_or(0)
     }
@@ -79,7 +88,8 @@ impl Scan {
 pub struct ListHealth {
     pub name: String,
     pub scheduled_since: DateTime<Utc>,
-    /// When its newest complete scan ended.
+    pub is_refresh_failing: bool,
+    /// When its newest complete scan ended. A time that is yet to come would keep any alert from firing, and is left out.
     pub last_success: Option<DateTime<Utc>>,
     /// Of its newest scan.
     pub state: Option<ScanState>,
@@ -94,15 +104,17 @@ pub struct ScanFilter {
 }
 
 impl Reader {
-    /// The lists that have members or scans. The largest scanned list that is not curated comes first.
+    /// The lists that have members or scans. First comes the largest that is not curated, of those scanned for indexes.
     pub async fn lists(&self) -> Result<Vec<List>> {
         let sql = "
             SELECT name, size, curated, scheduled_since IS NOT NULL AS scheduled, latest_scan, unfinished_scan
             FROM lists JOIN editions ON editions.id = lists.edition_id, LATERAL (
                 SELECT max(id) FILTER (WHERE state = 'complete') AS latest_scan,
-                       max(id) FILTER (WHERE state IN ('queued', 'running', 'paused')) AS unfinished_scan
+                       max(id) FILTER (WHERE state IN ('queued', 'running', 'paused')) AS unfinished_scan,
+                       count(*) FILTER (WHERE state = 'complete' AND plan -> 'channels' ? 'well-known') AS scans_for_indexes
                 FROM scans WHERE list_id = lists.id) newest
-            ORDER BY latest_scan IS NULL, coalesce(latest_scan, unfinished_scan) IS NULL, curated, size DESC, lists.id";
+            ORDER BY scans_for_indexes = 0, latest_scan IS NULL, coalesce(latest_scan, unfinished_scan) IS NULL,
+                     curated, size DESC, lists.id";
         self.all(select_prepared(sql)).await
     }
 
@@ -125,7 +137,8 @@ impl Reader {
             ORDER BY scans.id DESC";
         let query = select_prepared(sql).bind(&filter.list).bind(filter.state.map(ScanState::as_str));
         let query = query.bind(filter.up_to.unwrap_or(i32::MAX)).bind(window.below()).bind(window.rows());
-        let page = window.page(self.all(query).await?, |scan: &Scan| Cursor::at(scan.id));
+        let mut page = window.page(self.all(query).await?, |scan: &Scan| Cursor::at(scan.id));
+        page.data.iter_mut().for_each(Scan::add_refused_share);
         page.data.iter().for_each(|scan| data_version::note_if_unfinished(scan.state));
         Ok(page)
     }
@@ -136,6 +149,14 @@ impl Reader {
             SELECT scans.id, started_at FROM scans JOIN lists ON lists.id = list_id
             WHERE name = $1 AND state = 'complete' ORDER BY scans.id DESC LIMIT $2";
         Ok(sqlx::query_as(sql).bind(list).bind(most as i64).fetch_all(&self.pool).await?)
+    }
+
+    /// A list's newest complete scan that probed a channel.
+    pub async fn last_scan_of(&self, list: &str, channel: Channel) -> Result<Option<i32>> {
+        let sql = "
+            SELECT max(scans.id) FROM scans JOIN lists ON lists.id = list_id
+            WHERE name = $1 AND state = 'complete' AND plan -> 'channels' ? $2";
+        Ok(sqlx::query_scalar(sql).bind(list).bind(channel.as_str()).fetch_one(&self.pool).await?)
     }
 
     pub async fn scan(&self, id: i32) -> Result<Option<Scan>> {
@@ -168,10 +189,17 @@ impl Reader {
     pub async fn schedule_health(&self) -> Result<Vec<ListHealth>> {
         let sql = "
             SELECT name, scheduled_since,
-                   (SELECT max(finished_at) FROM scans WHERE list_id = lists.id AND state = 'complete') AS last_success,
+                   refresh_failure IS NOT NULL AS is_refresh_failing,
+                   (SELECT finished_at FROM scans WHERE list_id = lists.id AND state = 'complete' AND finished_at <= now()
+                    ORDER BY id DESC LIMIT 1) AS last_success,
                    (SELECT state FROM scans WHERE list_id = lists.id ORDER BY id DESC LIMIT 1) AS state
             FROM lists WHERE scheduled_since IS NOT NULL ORDER BY name";
         self.all(select(sql)).await
+    }
+
+    pub async fn last_backup(&self) -> Result<Option<DateTime<Utc>>> {
+        let query = sqlx::query_scalar("SELECT made_at FROM marks WHERE key = 'backed-up' AND made_at <= now()");
+        Ok(query.fetch_optional(&self.pool).await?)
     }
 
     /// Whether a job has been due for this long while no worker is alive to take it.

@@ -17,10 +17,13 @@ use crate::store::summaries::figures;
 use crate::store::summaries::member_sets::{absent_members, well_known_sets};
 use crate::store::{Result, Store, StoreError};
 
-/// The files of the versions that targets which have not opted out have served.
+/// The files of the versions that targets which have not opted out have served, among those that the list $1 scanned.
 const SHOWN_FILES: &str = "
     snapshot_files WHERE snapshot IN (
-        SELECT unnest(ARRAY[skill_versions.snapshot, replaces]) FROM skill_versions JOIN visible_skills ON id = skill_id)";
+        SELECT unnest(ARRAY[skill_versions.snapshot, replaces]) FROM skill_versions JOIN visible_skills ON id = skill_id
+        WHERE $1::text IS NULL OR (SELECT true FROM scans JOIN lists ON lists.id = list_id, LATERAL (
+            SELECT FROM results WHERE scan_id = scans.id AND target_id = visible_skills.target_id LIMIT 1) result
+            WHERE lists.name = $1 AND state = 'complete' LIMIT 1))";
 
 /// One view of the database, which later writes do not change.
 pub(crate) struct StudyReader(PgTransaction<'static>, Redactor);
@@ -66,7 +69,7 @@ impl Store {
 
 impl StudyReader {
     /// The complete scans, list by list, and each list's oldest first.
-    pub(crate) async fn scans(&mut self) -> Result<Vec<StudiedScan>> {
+    pub(crate) async fn scans(&mut self, list: Option<&str>) -> Result<Vec<StudiedScan>> {
         let query = "
             SELECT scans.id, name AS list, ruleset, vantage, started_at, curated, coalesce(totals, '{}') AS totals,
                    jsonb_build_object(
@@ -76,8 +79,8 @@ impl StudyReader {
                        'hold_reason', hold_reason, 'pruned_at', pruned_at, 'requests', requests, 'bytes', bytes,
                        'simulated', EXISTS (SELECT FROM marks WHERE key = 'simulated')) AS details
             FROM scans JOIN lists ON lists.id = scans.list_id JOIN editions ON editions.id = scans.edition_id
-            WHERE state = 'complete' ORDER BY lists.id, scans.id";
-        Ok(sqlx::query_as(query).fetch_all(&mut *self.0).await?)
+            WHERE state = 'complete' AND name = coalesce($1, name) ORDER BY lists.id, scans.id";
+        Ok(sqlx::query_as(query).bind(list).fetch_all(&mut *self.0).await?)
     }
 
     pub(crate) async fn tally(&mut self, scan: i32) -> Result<ScanTally> {
@@ -160,7 +163,7 @@ impl StudyReader {
     }
 
     /// Each is an object that has the columns of the `files` table.
-    pub(crate) fn files(&mut self) -> impl Stream<Item = Result<Value>> + Unpin {
+    pub(crate) fn files<'a>(&'a mut self, list: Option<&'a str>) -> impl Stream<Item = Result<Value>> + Unpin {
         let query = format!(
             "SELECT json_build_object(
                 'snapshot', 'sha256:' || encode(snapshot, 'hex'), 'path', path, 'sha256', 'sha256:' || encode(sha256, 'hex'),
@@ -168,16 +171,19 @@ impl StudyReader {
                 'size', size, 'executable', executable, 'has_text', has_text)
             FROM {SHOWN_FILES} ORDER BY snapshot, position"
         );
-        sqlx::query_scalar(sqlx::AssertSqlSafe(query)).fetch(&mut *self.0).map_err(StoreError::from)
+        sqlx::query_scalar(sqlx::AssertSqlSafe(query)).bind(list).fetch(&mut *self.0).map_err(StoreError::from)
     }
 
     /// The bytes of each text among [`Self::files`], once.
-    pub(crate) fn texts(&mut self) -> impl Stream<Item = Result<(Sha256, Vec<u8>)>> + Unpin {
+    pub(crate) fn texts<'a>(
+        &'a mut self,
+        list: Option<&'a str>,
+    ) -> impl Stream<Item = Result<(Sha256, Vec<u8>)>> + Unpin {
         let query = format!(
             "SELECT key, bytes FROM (SELECT DISTINCT sha256 AS key FROM {SHOWN_FILES} AND has_text ORDER BY key) shown,
             LATERAL (SELECT bytes FROM bodies WHERE sha256 = key OFFSET 0) body"
         );
-        let rows = sqlx::query_as::<_, ([u8; 32], _)>(sqlx::AssertSqlSafe(query)).fetch(&mut *self.0);
+        let rows = sqlx::query_as::<_, ([u8; 32], _)>(sqlx::AssertSqlSafe(query)).bind(list).fetch(&mut *self.0);
         rows.map_ok(|(key, bytes)| (key.into(), bytes)).map_err(StoreError::from)
     }
 }

@@ -7,6 +7,9 @@ use super::member_sets::absent_members;
 use crate::statistics::{CohortPair, LostCoverage, Panel, ScanTally, main_channel};
 use crate::store::Result;
 
+/// How many earlier scans a scan is compared with, so that a loss of sight in small steps adds up.
+const BASELINE_SCANS: i64 = 4;
+
 /// A scan's counts, beside those of its list's last complete scan of the same channel.
 pub(crate) struct ScanFigures {
     pub(crate) tally: ScanTally,
@@ -16,8 +19,19 @@ pub(crate) struct ScanFigures {
 impl ScanFigures {
     pub(crate) async fn load(db: &mut PgConnection, scan: i32) -> Result<Self> {
         let now = tally(db, scan).await?;
-        let Some(previous) = previous_scan(db, &now).await? else { return Ok(Self { tally: now, previous: None }) };
-        let previous = tally(db, previous).await?;
+        let previous = match previous_scan(db, &now).await? {
+            Some(previous) => Some(Self::paired_with(db, &now, previous).await?),
+            None => None,
+        };
+        Ok(Self { tally: now, previous })
+    }
+
+    async fn paired_with(
+        db: &mut PgConnection,
+        now: &ScanTally,
+        previous: i32,
+    ) -> Result<(ScanTally, Vec<CohortPair>)> {
+        let (scan, previous) = (now.scan, tally(db, previous).await?);
         let query = "
             SELECT coalesce((SELECT cohort_id FROM results WHERE scan_id = $2 AND target_id = latest.target_id),
                             CASE WHEN target_id >= length($5::bytea) * 8 THEN NULL WHEN get_bit($5, target_id) = 1 THEN $6::int END
@@ -28,20 +42,34 @@ impl ScanFigures {
             GROUP BY earlier_cohort_id, cohort_id";
         let mut query = sqlx::query_as(query).bind(scan).bind(previous.scan).persistent(false);
         // Where pruning has dropped a member's row, the scan's member sets tell all that these figures need.
-        for side in [&now, &previous] {
+        for side in [now, &previous] {
             let channel = main_channel(&now.plan);
             query = query.bind(absent_members(db, side.scan, channel).await?.0).bind(side.any_absent_cohort(channel));
         }
         let pairs = query.fetch_all(db).await?;
-        Ok(Self { tally: now, previous: Some((previous, pairs)) })
+        Ok((previous, pairs))
     }
 
     pub(crate) fn panel(&self) -> Option<Panel> {
         self.previous.as_ref().map(|(previous, pairs)| self.tally.panel(previous, pairs))
     }
 
-    pub(crate) fn lost_coverage(&self) -> Option<LostCoverage> {
-        self.previous.as_ref().map(|(previous, pairs)| self.tally.lost_coverage(previous, pairs))
+    /// Against each of the list's last complete scans, newest first. None is older than the last that was accepted.
+    pub(crate) async fn lost_coverage(&self, db: &mut PgConnection) -> Result<Vec<LostCoverage>> {
+        let Some((previous, pairs)) = &self.previous else { return Ok(Vec::new()) };
+        let mut losses = vec![self.tally.lost_coverage(previous, pairs)];
+        let query = "
+            WITH earlier AS (
+                SELECT id, hold_reason FROM scans WHERE list_id = (SELECT list_id FROM scans WHERE id = $1) AND id < $1
+                AND state = 'complete' AND plan -> 'channels' ? $2)
+            SELECT id FROM earlier WHERE id >= ALL (SELECT id FROM earlier WHERE hold_reason IS NOT NULL)
+            ORDER BY id DESC LIMIT $3 OFFSET 1";
+        let query = sqlx::query_scalar(query).bind(self.tally.scan).bind(main_channel(&self.tally.plan).as_str());
+        for scan in query.bind(BASELINE_SCANS - 1).fetch_all(&mut *db).await? {
+            let (earlier, pairs) = Self::paired_with(db, &self.tally, scan).await?;
+            losses.push(self.tally.lost_coverage(&earlier, &pairs));
+        }
+        Ok(losses)
     }
 }
 
@@ -76,10 +104,12 @@ pub(super) async fn write_tlds(db: &mut PgConnection, tally: &ScanTally) -> Resu
     Ok(())
 }
 
-/// Compares the scans whose panels rest on `retracted` with the scan before that one.
-pub(super) async fn renew_panels(db: &mut PgConnection, retracted: i32) -> Result<()> {
-    let query = "SELECT id FROM scans WHERE state = 'complete' AND (totals #>> '{panel,previous_scan}')::int = $1";
-    for scan in sqlx::query_scalar(query).bind(retracted).fetch_all(&mut *db).await? {
+/// After `changed` has begun or ceased to count, gives each later scan of its list the right scan to be compared with.
+pub(super) async fn renew_panels(db: &mut PgConnection, changed: i32) -> Result<()> {
+    let query = "
+        SELECT id FROM scans WHERE state = 'complete' AND list_id = (SELECT list_id FROM scans WHERE id = $1) AND id > $1
+        AND coalesce((totals #>> '{panel,previous_scan}')::int, 0) <= $1";
+    for scan in sqlx::query_scalar(query).bind(changed).fetch_all(&mut *db).await? {
         let panel = ScanFigures::load(db, scan).await?.panel();
         let query = "UPDATE scans SET totals = jsonb_set(totals, '{panel}', $2) WHERE id = $1";
         sqlx::query(query).bind(scan).bind(Json(panel)).execute(&mut *db).await?;

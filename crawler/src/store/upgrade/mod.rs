@@ -36,6 +36,7 @@ impl Store {
             recount::run(&mut tx).await?;
         }
         write_missing_summaries(&mut tx).await?;
+        super::backups::apply_carried_opt_outs(&mut tx).await?;
         Ok(tx.commit().await?)
     }
 }

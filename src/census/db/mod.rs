@@ -1,4 +1,7 @@
+mod backup;
+
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use skillcensus_crawler::postgres::ClusterState;
@@ -6,7 +9,7 @@ use skillcensus_crawler::postgres::ClusterState;
 use crate::census::options::database::DatabaseArgs;
 use crate::terminal;
 
-/// Manage the private PostgreSQL, which commands start by themselves and leave running
+/// Back up or restore the census, and manage the private PostgreSQL, which commands start and leave running
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  skillcensus db status\n  psql \"$(skillcensus db url)\"")]
 pub(crate) struct Args {
@@ -28,13 +31,30 @@ enum Action {
     #[command(after_help = "Example:\n  skillcensus db stop")]
     Stop,
     /// Print the URL that commands connect to, starting the private server if they would
-    #[command(after_help = "Example:\n  pg_dump --format=custom \"$(skillcensus db url)\" > census.dump")]
+    #[command(after_help = "Example:\n  psql \"$(skillcensus db url)\"")]
     Url,
+    /// Write the whole census to a file. Scans may run meanwhile
+    #[command(after_help = "Example:\n  skillcensus db backup census.dump")]
+    Backup {
+        /// It is replaced only by a whole backup; - is standard output
+        file: PathBuf,
+    },
+    /// Put a backup in the place of all that the database holds. Present opt-outs stay in force
+    #[command(after_help = "Example:\n  skillcensus db restore census.dump --replace")]
+    Restore {
+        /// A file that `db backup` or `pg_dump --format custom` wrote; - is standard input
+        file: PathBuf,
+        /// Do so even if the census has lists. This cannot be undone
+        #[arg(long)]
+        replace: bool,
+    },
 }
 
 impl Args {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
-        let answer = match self.action {
+        let answer = match &self.action {
+            Action::Backup { file } => return backup::back_up(&self.database, file).await,
+            Action::Restore { file, replace } => return backup::restore(&self.database, file, *replace).await,
             Action::Create => self.database.create().await?.store().await.map(|_| "The census is ready.".to_owned())?,
             Action::Status => self.status()?,
             Action::Stop if self.database.cluster()?.stop()? => "The private database has stopped.".to_owned(),
