@@ -221,6 +221,12 @@ CREATE TABLE lists (
     is_public boolean NOT NULL DEFAULT false,
     -- Why the last scheduled download was not used. An import clears it.
     refresh_failure text,
+    -- A lists::Provenance, which each scan copies.
+    provenance jsonb,
+    -- Its members are some release's seeds, and so the next release may renew them.
+    is_bundled boolean,
+    -- A ScheduledPlan.
+    scheduled_plan jsonb,
     PRIMARY KEY (id),
     FOREIGN KEY (edition_id) REFERENCES editions(id),
     UNIQUE (name)
@@ -253,6 +259,8 @@ CREATE TABLE member_sets (
     publishing bytea NOT NULL,
     -- A statistics::Symptoms for each publisher that has any, by the target's id.
     symptoms text NOT NULL,
+    -- A statistics::MemberPlaces.
+    places jsonb,
     PRIMARY KEY (scan_id, channel),
     FOREIGN KEY (scan_id) REFERENCES scans(id) ON DELETE CASCADE
 );
@@ -652,3 +660,15 @@ CREATE VIEW withheld_targets (
     id integer,
     tld text
 );
+
+-- The targets that belonged to a member in one scan, beside its root. The root has a row only if its index is another's.
+CREATE TABLE places (
+    -- Such as docs., /docs or link.
+    label text NOT NULL,
+    -- Whether its index counts for the member. It does not if another place or member has that same index.
+    is_counted boolean NOT NULL,
+);
+
+-- Each result with its member, whether it counts for that member, and whether that member is an adopter.
+CREATE VIEW attributed_results AS
+ SELECT;

@@ -44,6 +44,8 @@ impl Rig {
 
     pub(crate) fn scan(&self, web_flags: Vec<String>, channels: &str) -> Command {
         let mut command = self.command(&["scan", "--list", LIST, "--channels", channels]);
+        // The yardstick asks only the root. A flag among `scan_flags` overrides these.
+        command.env("SKILLCENSUS_SUBDOMAINS", "none").env("SKILLCENSUS_PATHS", "none");
         command.args(web_flags).args(&self.scan_flags);
         command
     }

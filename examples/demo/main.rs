@@ -30,6 +30,8 @@ use tokio_util::sync::CancellationToken;
 const WEEKS: u32 = 13;
 /// The week in which no scan runs, to show what a gap in a chart looks like.
 const MISSED_WEEK: u32 = 4;
+/// The scans before this week ask only the root, to show that looking further is no growth.
+const FIRST_WIDE_WEEK: u32 = 2;
 const RANKED: &str = "simulated-top-sites";
 const CURATED: &str = "simulated-dev-tools";
 
@@ -84,14 +86,15 @@ async fn simulate(week: u32, web: &TestWeb, store: &Store, worker: &Worker) -> a
     population::sites(week).into_iter().for_each(|site| web.put(site));
     web.clear_log();
     let at = Utc::now() - TimeDelta::weeks((WEEKS - 1 - week).into()) - TimeDelta::hours(1);
-    for (name, members, subdomains) in [
-        (CURATED, population::curated_list(), vec!["docs".to_owned()]),
-        (RANKED, population::ranked_list(week), vec![]),
-    ] {
+    let mut plan = Plan::default();
+    if week >= FIRST_WIDE_WEEK {
+        (plan.subdomains, plan.paths) = (["docs", "developers"].map(String::from).to_vec(), vec!["/docs".to_owned()]);
+    }
+    for (name, members) in [(CURATED, population::curated_list()), (RANKED, population::ranked_list(week))] {
         let mut options = lists::ListOptions::default();
         (options.curated, options.keep_paths) = (Some(name == CURATED), true);
         lists::import(store, name, ListSource::Bytes(members.into()), &options).await?;
-        let scan = store.start_simulated_scan(name, &ScanSpec::new(Plan::default(), subdomains), at).await?;
+        let scan = store.start_simulated_scan(name, &ScanSpec::new(plan.clone(), None), at).await?;
         let ended = worker.finish(scan.id, CancellationToken::new()).await?;
         ensure!(ended.state == ScanState::Complete, "the scan paused: {}", ended.pause_reason.unwrap_or_default());
     }

@@ -55,7 +55,7 @@ pub(crate) fn curated_list() -> String {
 }
 
 pub(crate) fn sites(week: u32) -> Vec<Site> {
-    let mut sites: Vec<_> = (0..SITES + CHURN).map(|number| site(number, week)).collect();
+    let mut sites: Vec<_> = (0..SITES + CHURN).flat_map(|number| organisation(number, week)).collect();
     let home = format!("https://{}", host(0));
     let twin = Site::new(&format!("www.{}", host(0)));
     sites.push(twin.handle_otherwise(move |request| Reply::redirect(&format!("{home}{}", request.path))));
@@ -63,22 +63,46 @@ pub(crate) fn sites(week: u32) -> Vec<Site> {
     let skills = skills::of("halfway", week);
     sites.push(publishers::half_migrated(Site::new(HALF_MIGRATED).publishing(&skills), &skills));
     sites.push(publishers::code_host(week));
-    for number in (1..24).step_by(4) {
-        sites.push(publishers::generated(Site::new(&format!("docs.{}", host(number))), &brand(number), week));
-    }
+    sites.push(publishers::generated(Site::new(&format!("docs.{}", host(1))), &brand(1), week));
     sites
+}
+
+/// Two in five of the publishers keep their skills on a host for documentation, where a platform often generates them.
+fn organisation(number: usize, week: u32) -> Vec<Site> {
+    let (brand, root) = (brand(number), site(number, week));
+    let label = match roll(&brand, "place", 20) {
+        _ if number < 2 => return vec![root],
+        0..=5 => "docs",
+        6..=7 => "developers",
+        _ => return vec![root],
+    };
+    let docs = Site::new(&format!("{label}.{}", host(number)));
+    match (publishes(number, week), roll(&brand, "platform", 2)) {
+        (false, _) => vec![root, docs],
+        (true, 0) => vec![bystander(Site::new(&host(number)), number), publishers::generated(docs, &brand, week)],
+        (true, _) => vec![bystander(Site::new(&host(number)), number), publisher(docs, number, week)],
+    }
+}
+
+/// A third of the top sites take up skills sooner or later, and one in eight of the last.
+fn is_keen(number: usize) -> bool {
+    number == 0 || roll(&brand(number), "keen", 100) < 44 - (number * 32 / SITES) as u32
+}
+
+fn publishes(number: usize, week: u32) -> bool {
+    let has_begun = week + 7 >= roll(&brand(number), "start", 20);
+    let has_left = roll(&brand(number), "leaves", 24) == 0 && week >= 10;
+    number == 0 || is_keen(number) && has_begun && !has_left
 }
 
 fn site(number: usize, week: u32) -> Site {
     let (brand, site) = (brand(number), Site::new(&host(number)));
-    // A third of the top sites take up skills sooner or later, and one in eight of the last.
-    let is_keen = number == 0 || roll(&brand, "keen", 100) < 44 - (number * 32 / SITES) as u32;
-    let has_begun = number == 0 || week + 7 >= roll(&brand, "start", 20);
-    let has_left = roll(&brand, "leaves", 24) == 0 && week >= 10 && number != 0;
-    if !is_keen && roll(&brand, "closed", 100) < 17 || roll(&brand, &format!("outage {week}"), 90) == 0 && number != 0 {
+    if !is_keen(number) && roll(&brand, "closed", 100) < 17
+        || roll(&brand, &format!("outage {week}"), 90) == 0 && number != 0
+    {
         return inconclusive(site, roll(&brand, "how", 6));
     }
-    let site = if is_keen && has_begun && !has_left { publisher(site, number, week) } else { bystander(site, number) };
+    let site = if publishes(number, week) { publisher(site, number, week) } else { bystander(site, number) };
     if week + 2 >= roll(&brand, "mcp start", 14) { with_mcp(site, &brand, week) } else { site }
 }
 

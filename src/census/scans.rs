@@ -61,7 +61,9 @@ fn write_table(out: &mut impl Write, scans: &[ScanProgress]) -> std::io::Result<
     let width = scans.iter().map(|scan| scan.list.chars().count()).fold("LIST".len(), usize::max);
     writeln!(out, "   ID  {:width$}  STATE      STARTED (UTC)          DONE    TARGETS  PUBLISHING", "LIST")?;
     for scan in scans {
-        let publishing: u32 = scan.counts.iter().filter(|(status, _)| status.is_publishing()).map(|(_, n)| n).sum();
+        // Members' other places are counted only once the scan is complete.
+        let at_root = || scan.counts.iter().filter(|(status, _)| status.is_publishing()).map(|(_, n)| n).sum();
+        let publishing = scan.totals.as_ref().map_or_else(at_root, |totals| totals.funnel.publishing);
         writeln!(
             out,
             "{:>5}  {:width$}  {:9}  {}  {:>9}  {:>9}  {publishing:>10}",

@@ -1,7 +1,11 @@
 use std::io::Write;
 use std::process::ExitCode;
 
+use skillcensus_crawler::store::lists::ScheduledPlan;
+use skillcensus_verify::model::Channel;
+
 use crate::census::options::database::DatabaseArgs;
+use crate::options::places;
 use crate::terminal;
 
 /// Show the lists that `serve` scans on its schedule, or put one on or off it
@@ -21,10 +25,23 @@ pub(crate) struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Scan a list at every tick from now on, fetching it again first if it came from a URL
-    #[command(after_help = "Example:\n  skillcensus schedule on tranco")]
+    #[command(after_help = "Each flag defaults to what the list's last scan probed, or else to the server's own flag.
+
+Examples:
+  skillcensus schedule on tranco
+  skillcensus schedule on tranco --subdomains docs --paths none")]
     On {
         /// The list's name
         list: String,
+        /// What its scans probe: well-known, mcp or both
+        #[arg(long, value_name = "LIST", value_delimiter = ',')]
+        channels: Option<Vec<Channel>>,
+        /// The hosts at which they also look for an index, or none
+        #[arg(long, value_name = "LABELS", value_delimiter = ',', value_parser = places::label)]
+        subdomains: Option<Vec<String>>,
+        /// The paths under which they also look, or none
+        #[arg(long, value_name = "PATHS", value_delimiter = ',', value_parser = places::path)]
+        paths: Option<Vec<String>>,
     },
     /// Start no more scheduled scans of a list
     #[command(after_help = "Example:\n  skillcensus schedule off seeds")]
@@ -37,10 +54,25 @@ enum Action {
 impl Args {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
         let store = self.database.store().await?;
-        if let Some(action @ (Action::On { list } | Action::Off { list })) = &self.action {
-            let is_on = matches!(action, Action::On { .. });
-            let when = if store.set_scheduled(list, is_on).await? { "now" } else { "already" };
-            eprintln!("{} is {when} {} the schedule.", terminal::plain(list), if is_on { "on" } else { "off" });
+        if let Some(action) = self.action {
+            let (list, plan) = match action {
+                Action::On { list, channels, subdomains, paths } => {
+                    let channels =
+                        channels.map(|given| Channel::ALL.iter().copied().filter(|it| given.contains(it)).collect());
+                    let [subdomains, paths] = [subdomains, paths].map(|given| given.as_deref().map(places::distinct));
+                    (list, Some(ScheduledPlan { channels, subdomains, paths }))
+                }
+                Action::Off { list } => (list, None),
+            };
+            let when = if store.set_scheduled(&list, plan.as_ref()).await? { "now" } else { "already" };
+            eprintln!(
+                "{} is {when} {} the schedule.",
+                terminal::plain(&list),
+                if plan.is_some() { "on" } else { "off" }
+            );
+            for scheduled in store.scheduled_lists().await?.iter().filter(|scheduled| scheduled.name == list) {
+                eprintln!("Its scans probe {}.", describe(&scheduled.plan));
+            }
             return Ok(ExitCode::SUCCESS);
         }
         let lists = store.scheduled_lists().await?;
@@ -49,8 +81,20 @@ impl Args {
         }
         for list in lists {
             let since = list.settled_until.format("%F %R UTC");
-            writeln!(std::io::stdout(), "{}\tdue at the first tick after {since}", terminal::plain(&list.name))?;
+            let (name, plan) = (terminal::plain(&list.name), describe(&list.plan));
+            writeln!(std::io::stdout(), "{name}\tdue at the first tick after {since}\t{plan}")?;
         }
         Ok(ExitCode::SUCCESS)
     }
+}
+
+fn describe(plan: &ScheduledPlan) -> String {
+    let channels = plan.channels.as_ref().map(|channels| Vec::from_iter(channels.iter().map(Channel::to_string)));
+    let parts = [("channels", &channels), ("subdomains", &plan.subdomains), ("paths", &plan.paths)];
+    let in_words = parts.map(|(name, values)| match values {
+        Some(values) if values.is_empty() => format!("no {name}"),
+        Some(values) => format!("{name} {}", values.join(",")),
+        None => format!("the server's {name}"),
+    });
+    in_words.join("; ")
 }

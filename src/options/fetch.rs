@@ -11,6 +11,8 @@ use skillcensus_crawler::net::{Net, NetOptions};
 use skillcensus_verify::model::{Channel, Limits, Plan};
 use url::Url;
 
+use super::places;
+
 #[derive(Clone, clap::Args)]
 pub(crate) struct FetchArgs {
     /// DNS server [default: the system's]
@@ -57,6 +59,20 @@ pub(crate) struct FetchArgs {
     #[arg(long, env = "SKILLCENSUS_CHANNELS", value_name = "LIST", value_delimiter = ',', help_heading = "Network")]
     #[arg(default_value = "well-known,mcp")]
     channels: Vec<Channel>,
+    /// The hosts of a registrable domain at which `scan` and `check` also look for an index, or none
+    #[arg(
+        long,
+        env = "SKILLCENSUS_SUBDOMAINS",
+        value_name = "LABELS",
+        value_delimiter = ',',
+        help_heading = "Network"
+    )]
+    #[arg(default_value = places::DEFAULT_SUBDOMAINS, value_parser = places::label)]
+    subdomains: Vec<String>,
+    /// The paths of a registrable domain under which they also look, or none
+    #[arg(long, env = "SKILLCENSUS_PATHS", value_name = "PATHS", value_delimiter = ',', help_heading = "Network")]
+    #[arg(default_value = places::DEFAULT_PATHS, value_parser = places::path)]
+    paths: Vec<String>,
     #[command(flatten)]
     limits: LimitArgs,
 }
@@ -116,6 +132,7 @@ impl FetchArgs {
     pub(crate) fn plan(&self) -> Plan {
         let mut plan = Plan::default();
         plan.channels.retain(|channel| self.channels.contains(channel));
+        (plan.subdomains, plan.paths) = (places::distinct(&self.subdomains), places::distinct(&self.paths));
         plan.limits.index_bytes = self.limits.max_index_size;
         plan.limits.skill_bytes = self.limits.max_skill_size;
         plan.limits.archive_bytes = self.limits.max_archive_size;
@@ -184,7 +201,8 @@ mod tests {
 
     #[test]
     fn the_flags_default_to_the_librarys_plan() {
-        assert_eq!(FetchCommand::parse_from(["skillcensus"]).fetch.plan(), Plan::default());
+        let root_only = FetchCommand::parse_from(["skillcensus", "--subdomains", "none", "--paths", "none"]);
+        assert_eq!(root_only.fetch.plan(), Plan::default());
     }
 
     #[test]

@@ -1,3 +1,4 @@
 //! Groups of flags that several commands share.
 
 pub(crate) mod fetch;
+pub(crate) mod places;

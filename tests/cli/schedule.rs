@@ -1,5 +1,6 @@
 //! The schedule, and on-demand checks. No worker runs beside a schedule here, so the bundled list is never fetched.
 
+use serde_json::json;
 use skillcensus_crawler::scan::schedule::Scheduler;
 use skillcensus_crawler::store::Store;
 use skillcensus_crawler::store::queue::ScanSpec;
@@ -137,4 +138,50 @@ fn a_scan_under_a_clock_that_ran_ahead_stops_neither_history_nor_schedule_nor_al
 
     let _schedules = survey.schedules();
     wait_for("the schedule to go back", || survey.count("lists WHERE last_tick > now()") == 0);
+}
+
+#[test]
+fn a_scheduled_scan_probes_what_the_lists_last_scan_did_unless_told_otherwise() {
+    let survey = Survey::of([Site::new("alpha.test")]);
+    survey.scan(&["--subdomains", "help", "--paths", "/guide"]);
+    let _schedules = survey.schedules();
+    for (flags, expected) in [
+        (&[][..], json!([["well-known"], ["help"], ["/guide"]])),
+        (&["--paths", "none"], json!([["well-known"], ["help"], []])),
+    ] {
+        survey.census.run([&["schedule", "on", "all"], flags].concat()).ok();
+        let before = survey.scans_of("all");
+        survey.miss_ticks("all");
+        wait_for("the scheduled scan", || survey.scans_of("all") > before);
+        let scan = survey.scan(&[]);
+        assert_eq!(json!([scan["plan"]["channels"], scan["subdomains"], scan["paths"]]), expected);
+    }
+}
+
+#[test]
+fn the_seeds_of_an_earlier_release_are_renewed_but_an_operators_own_are_kept() {
+    for is_bundled in [true, false] {
+        let survey = Survey::of([Site::new("alpha.test")]);
+        survey.import("seeds", "alpha.test", &["--curated"]);
+        survey.sql(&format!("UPDATE lists SET is_bundled = {is_bundled} WHERE name = 'seeds'"));
+        let _schedules = survey.schedules();
+        survey.let_schedules_look();
+        assert_eq!(survey.count("members JOIN targets ON id = target_id WHERE name LIKE '%/docs'") > 0, is_bundled);
+    }
+}
+
+#[test]
+fn a_manifest_and_a_citation_say_where_the_list_came_from() {
+    let survey = Survey::of([Site::new("a.test"), Site::new("ranks.test").route("/top.txt", Reply::text("a.test\n"))]);
+    run(&mut survey.command(&["import", "https://ranks.test/top.txt?key=hunter2", "--list", "ranked"])).ok();
+    run(&mut survey.command(&["scan", "--list", "ranked", "--paths", "/docs"])).ok();
+    let site = Served::start(survey, &["--no-worker"]);
+    let manifest = site.api("/scans/1/manifest");
+    assert_eq!(
+        json!([manifest["list"]["url"], manifest["paths"], manifest["version"]]),
+        json!(["https://ranks.test/top.txt", ["/docs"], env!("CARGO_PKG_VERSION")])
+    );
+    let citation = site.words_of("/cite", "pre");
+    assert!(citation.contains("the root, /docs; list from https://ranks.test/top.txt, fetched 20"), "{citation}");
+    assert!(!citation.contains("hunter2"));
 }

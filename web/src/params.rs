@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, de};
-use skillcensus_crawler::statistics::{Band, Facet, Stage, Stratum};
+use skillcensus_crawler::statistics::{Band, Facet, MemberNote, Stage, Stratum};
 use skillcensus_crawler::store::queue::ScanState;
 use skillcensus_crawler::store::read::{ChangeFilter, Cursor, ResultFilter, ScanFilter, Since, SkillFilter, Window};
 use skillcensus_verify::changes::ChangeKind;
@@ -61,7 +61,8 @@ pub(crate) struct ResultParams {
     pub(crate) stage: Option<Stage>,
     /// If false, only the targets of which we could not tell whether they publish.
     pub(crate) conclusive: Option<bool>,
-    /// How the target came to be scanned. The default is `list`, which is what every figure counts.
+    /// How the target came to be scanned. The default is `list`, which is what every figure counts. A member
+    /// then fits a filter if any of its places does, but `status` is its root's.
     pub(crate) stratum: Option<Stratum>,
     /// A range of ranks.
     pub(crate) band: Option<Band>,
@@ -93,7 +94,16 @@ pub(crate) struct ResultParams {
     pub(crate) fault: Option<String>,
     /// The platform that generated its index.
     pub(crate) platform: Option<String>,
-    /// Whether any platform generated its index.
+    /// The platform that hosts any of its indexes.
+    pub(crate) hosted_on: Option<String>,
+    /// A place at which it publishes: `root`, a guess such as `docs.` or `/docs`, or `link`.
+    #[param(example = "docs.")]
+    pub(crate) place: Option<String>,
+    /// The best status among the places at which it publishes.
+    pub(crate) best: Option<Status>,
+    /// What sets it apart, once all its places are considered.
+    pub(crate) member: Option<MemberNote>,
+    /// Whether a platform generated every one of its indexes.
     pub(crate) generated: Option<bool>,
     /// The status of one of its MCP endpoints; `conclusive`, if we could tell whether it serves skills over MCP; or
     /// `only`, if it serves them and has no index.
@@ -118,6 +128,10 @@ impl ResultParams {
             (Facet::Rejection, self.rejection.as_deref()),
             (Facet::Fault, self.fault.as_deref()),
             (Facet::Platform, self.platform.as_deref()),
+            (Facet::HostedOn, self.hosted_on.as_deref()),
+            (Facet::Place, self.place.as_deref()),
+            (Facet::Best, self.best.map(Status::as_str)),
+            (Facet::Member, self.member.map(MemberNote::as_str)),
             (Facet::Mcp, self.mcp.as_deref()),
         ];
         given.into_iter().filter_map(|(facet, value)| Some((facet, value?))).collect()

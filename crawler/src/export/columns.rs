@@ -86,6 +86,8 @@ const DOMAINS: &[Column<Report>] = &[
     Integer("errors", |report| count(&report.findings, |finding| finding.severity == Severity::Error)),
     Integer("warnings", |report| count(&report.findings, |finding| finding.severity == Severity::Warning)),
     Written("codes", |report| spaced(report.findings.iter().map(|finding| &*finding.code))),
+    Written("elsewhere", |report| spaced(report.elsewhere.iter().map(|place| place.target.as_str()))),
+    Text("hosted_on", |report| report.hosted_on.as_deref()),
 ];
 
 const SKILLS: &[Column<Skill>] = &[

@@ -14,6 +14,7 @@ use super::encoder::Encoder;
 use super::error::{Result, encoding};
 use super::kinds::{ExportFormat, ExportTable};
 use super::{complete_scan, encode, file_name_for};
+use crate::lists::Provenance;
 use crate::statistics::Totals;
 use crate::store::read::Scan;
 use crate::store::{Store, StoreError};
@@ -33,6 +34,9 @@ pub struct Manifest {
     pub ruleset: i32,
     pub plan: Plan,
     pub subdomains: Vec<String>,
+    pub paths: Vec<String>,
+    /// The version of skillcensus that began the scan; null before 0.2.0.
+    pub version: Option<String>,
     pub started_at: DateTime<Utc>,
     pub finished_at: Option<DateTime<Utc>>,
     /// As at the scan's end, so they still count the withheld targets.
@@ -56,6 +60,8 @@ pub struct ManifestList {
     pub targets: u32,
     /// A curated list is no sample, and supports no rate.
     pub curated: bool,
+    #[serde(flatten)]
+    pub source: Provenance,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -86,10 +92,13 @@ pub async fn manifest(store: &Store, scan: i32, licence: Option<&str>) -> Result
             hash: found.list_hash,
             targets: found.list_size,
             curated: found.curated,
+            source: found.list_source,
         },
         ruleset: found.ruleset,
         plan: found.plan,
         subdomains: found.subdomains,
+        paths: found.paths,
+        version: found.version,
         started_at: found.started_at,
         finished_at: found.finished_at,
         totals: found.totals.unwrap_or_default(),

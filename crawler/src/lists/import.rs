@@ -5,7 +5,7 @@ use std::io;
 use skillcensus_verify::model::{Sha256, Target};
 use tokio::sync::mpsc;
 
-use super::{ImportCounts, ListError, ListOptions, ListReader, ListSource, Result};
+use super::{ImportCounts, ListError, ListOptions, ListReader, ListSource, Provenance, Result};
 use crate::net::Net;
 use crate::store::lists::import::NewEdition;
 use crate::store::{Store, StoreError};
@@ -43,6 +43,7 @@ async fn import_as(
         ListSource::Url(_, url) => Some((url.to_string(), serde_json::to_value(options).map_err(StoreError::from)?)),
         _ => None,
     };
+    let (provenance, is_bundled) = (Provenance::of(&source), matches!(source, ListSource::Seeds));
     let reader = ListReader::open(source, options).await?;
     let mut staging = store.stage_members().await?;
     let (sender, mut chunks) = mpsc::channel(2);
@@ -58,7 +59,7 @@ async fn import_as(
             curated: options.curated,
             public: options.public,
             is_refresh,
-            source: url,
+            source: url, provenance, is_bundled,
         })
         .await?;
     Ok(Imported { counts, hash, changed })

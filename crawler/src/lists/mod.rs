@@ -3,6 +3,7 @@
 mod cells;
 mod import;
 mod layout;
+mod provenance;
 mod reader;
 mod records;
 mod registry;
@@ -16,8 +17,9 @@ mod unpack;
 use std::io;
 
 pub use import::{Imported, check_name, import, refresh};
+pub use provenance::Provenance;
 pub use reader::{ImportCounts, ListMember, ListReader, ListRow, RejectedRow};
-pub use seeds::{SEEDS, import_seeds};
+pub use seeds::{SEEDS, import_seeds, update_seeds};
 use serde::{Deserialize, Serialize};
 pub use source::ListSource;
 

@@ -13,11 +13,14 @@ pub(super) const TEXT: &str = concat!(
 );
 
 pub async fn import_seeds(store: &Store) -> Result<Imported> {
-    import(
-        store,
-        SEEDS,
-        ListSource::Bytes(TEXT.into()),
-        &ListOptions { curated: Some(true), public: Some(true), ..ListOptions::default() },
-    )
-    .await
+    let options = ListOptions { curated: Some(true), public: Some(true), keep_paths: true, ..ListOptions::default() };
+    import(store, SEEDS, ListSource::Seeds, &options).await
+}
+
+/// Gives a stored list of seeds the members of this release, unless the operator has replaced or deleted it.
+pub async fn update_seeds(store: &Store) -> Result<()> {
+    if store.is_bundled(SEEDS).await? && import_seeds(store).await?.changed {
+        tracing::info!(list = SEEDS, "updated the bundled list");
+    }
+    Ok(())
 }

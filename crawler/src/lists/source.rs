@@ -10,7 +10,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use url::Url;
 
 use super::unpack::{MAX_BYTES, too_large};
-use super::{ListError, Result, registry, unusable};
+use super::{ListError, Result, registry, seeds, unusable};
 use crate::net::{DownloadError, Net};
 
 const MAX_PAGES: usize = 10_000;
@@ -23,6 +23,8 @@ pub enum ListSource {
     File(PathBuf),
     Stdin,
     Bytes(Vec<u8>),
+    /// The list that is built into the program.
+    Seeds,
     /// Fetched through the guarded client. An MCP Registry listing is followed to its last page.
     Url(Net, Url),
 }
@@ -37,6 +39,7 @@ impl ListSource {
             }
             Self::Stdin => spool(tokio::io::stdin()).await,
             Self::Bytes(bytes) => spool(&bytes[..]).await,
+            Self::Seeds => spool(seeds::TEXT.as_bytes()).await,
             Self::Url(net, url) => download_pages(&net, &url).await,
         }
     }

@@ -199,9 +199,9 @@ fn a_registry_listing_gives_its_remote_endpoints() {
 
 #[test]
 fn every_seed_is_a_target() {
-    let (_, counts) = read_with(seeds::TEXT, ListOptions::default()).unwrap();
+    let (_, counts) = read_with(seeds::TEXT, ListOptions { keep_paths: true, ..ListOptions::default() }).unwrap();
     assert_eq!(counts.first_rejections, []);
-    assert!(counts.kept > 400);
+    assert!(counts.kept > 700);
 }
 
 proptest! {

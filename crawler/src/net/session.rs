@@ -117,6 +117,10 @@ impl Fetcher for Session<'_> {
         std::mem::take(&mut self.robots_fetches)
     }
 
+    fn cnames(&self, host: &str) -> &[String] {
+        self.transport.known_cnames(host)
+    }
+
     async fn compute<T: Send + 'static>(bytes: usize, work: impl FnOnce() -> T + Send + 'static) -> T {
         off_io_threads(bytes, work).await
     }
@@ -151,8 +155,19 @@ impl<'a> Session<'a> {
         Self { scan: Some((scan, target.host().to_owned())), ..self }
     }
 
+    /// Whether a robots.txt that we have read keeps our crawler, by its name, from the root's index.
+    pub(crate) fn is_shut_out_by_name(&self) -> bool {
+        let own = self.origins.values().filter(|origin| origin.is_own);
+        let mut files = own.filter_map(|origin| origin.robots.as_ref()?.as_ref().ok());
+        files.any(|robots| robots.forbidding("/.well-known/agent-skills/index.json", true).is_some())
+    }
+
+    /// From now on the session waits for a busy address, since setting the target aside would waste what it has fetched.
+    pub(crate) fn stop_giving_way(&mut self) {
+        self.set_aside = None;
+    }
+
     /// Asks only DNS. Later requests to `host` use the same answer. The addresses are sorted, so that two hosts' compare.
-    #[expect(dead_code, reason = "no scan calls it yet")]
     pub(crate) async fn look_up(&mut self, host: &str) -> Result<Result<HostRecords, Failure>, Fault> {
         let mut found = separate(self.transport.resolve(host).await.cloned())?;
         found.iter_mut().for_each(|records| records.addresses.sort_unstable());

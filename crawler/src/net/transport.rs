@@ -114,6 +114,10 @@ impl Transport {
         self.records.get(url.domain()?)?.as_ref().ok()?.addresses.first().copied()
     }
 
+    pub(super) fn known_cnames(&self, host: &str) -> &[String] {
+        self.records.get(host).and_then(|records| records.as_ref().ok()).map_or(&[], |records| &records.cnames)
+    }
+
     /// Asks DNS once for each host, and not at all for one that has opted out.
     pub(super) async fn resolve(&mut self, host: &str) -> Result<&HostRecords, RequestError> {
         if self.net.exclusions().covers_host(host) {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde::Serialize;
-use skillcensus_verify::model::Channel;
+use skillcensus_verify::model::{Channel, Plan};
 use skillcensus_verify::words;
 
 use crate::net::NetOptions;
@@ -14,6 +14,8 @@ use crate::store::{Result, Store};
 
 /// Assumed for a list that was never scanned: an error page with its head, as it is sent.
 const BYTES_A_REQUEST: u64 = 8 << 10;
+/// Also assumed: one in this many guessed names exists and is asked. A wildcard counts as one.
+const GUESSES_A_HOST: u64 = 12;
 const SECONDS_A_REQUEST: f64 = 0.2;
 /// A result with its index entries.
 const STORED_A_TARGET: u64 = 150;
@@ -60,7 +62,7 @@ words! {
 /// What a scan would take.
 #[derive(Clone, Debug, Serialize)]
 pub struct Estimate {
-    /// The list's members, and the subdomains that would be tried.
+    /// The list's members. A guess that finds nothing costs requests, but no row.
     pub targets: u64,
     pub requests: u64,
     /// To download.
@@ -77,21 +79,14 @@ impl Estimate {
     /// What a new scan of `list` would take, with `concurrency` targets in flight. It starts none.
     pub async fn of(store: &Store, list: &str, spec: &ScanSpec, net: &NetOptions, concurrency: usize) -> Result<Self> {
         let (members, previous) = store.size_and_previous_scan(list, spec).await?;
-        Ok(Self::new(members, spec.subdomains.len(), &spec.plan.channels, previous, net, concurrency))
+        Ok(Self::new(members, &spec.plan, previous, net, concurrency))
     }
 
-    fn new(
-        members: u32,
-        subdomains: usize,
-        channels: &[Channel],
-        previous: Option<PreviousScan>,
-        net: &NetOptions,
-        concurrency: usize,
-    ) -> Self {
-        let targets = u64::from(members) * (1 + subdomains as u64);
+    fn new(members: u32, plan: &Plan, previous: Option<PreviousScan>, net: &NetOptions, concurrency: usize) -> Self {
+        let targets = u64::from(members);
         let Traffic { requests, bytes, busiest_address_requests } = match &previous {
             Some(last) => last.traffic.scaled(f64::from(members) / f64::from(last.members.max(1))),
-            None => Traffic::assumed(targets, channels),
+            None => Traffic::assumed(targets, plan),
         };
         let seconds_a_request = seconds_for(1.0, net.host_rate).max(SECONDS_A_REQUEST);
         let bounds = [
@@ -121,11 +116,13 @@ impl Traffic {
     }
 
     /// Of sites that publish nothing, each on an address of its own.
-    fn assumed(targets: u64, channels: &[Channel]) -> Self {
-        let paths = channels.iter().map(|channel| if *channel == Channel::Mcp { 5 } else { 2 });
+    fn assumed(targets: u64, plan: &Plan) -> Self {
+        let paths = plan.channels.iter().map(|channel| if *channel == Channel::Mcp { 5 } else { 2 });
         let robots_txt = 1;
-        let each = robots_txt + paths.sum::<u64>();
-        Self { requests: targets * each, bytes: targets * each * BYTES_A_REQUEST, busiest_address_requests: each }
+        let (hosts, bases) = if plan.looks_further() { (plan.subdomains.len(), plan.paths.len()) } else { (0, 0) };
+        let each = robots_txt + paths.sum::<u64>() + 2 * bases as u64;
+        let requests = targets * each + targets * hosts as u64 / GUESSES_A_HOST * (robots_txt + 2);
+        Self { requests, bytes: requests * BYTES_A_REQUEST, busiest_address_requests: each }
     }
 }
 
@@ -152,7 +149,7 @@ mod tests {
         let estimate = |members, busiest: Option<u64>, concurrency| {
             let traffic = |busiest_address_requests| Traffic { requests: 7_000, bytes: 1, busiest_address_requests };
             let previous = busiest.map(|busiest| PreviousScan { scan: 1, members: 1_000, traffic: traffic(busiest) });
-            let estimate = Estimate::new(members, 0, Channel::ALL, previous, &NetOptions::default(), concurrency);
+            let estimate = Estimate::new(members, &Plan::default(), previous, &NetOptions::default(), concurrency);
             (estimate.requests, estimate.duration_seconds, estimate.limited_by)
         };
         assert_eq!(estimate(1_000, None, 512), (8_000, 16, Bottleneck::Rate));

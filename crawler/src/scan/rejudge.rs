@@ -46,6 +46,7 @@ pub async fn rejudge(store: &Store, scan: i32) -> Result<RejudgeSummary> {
         };
         let (mut judgement, evidence) = crate::probe::judge(evidence, Vec::new()).await;
         recognise_earlier_versions(store, &evidence, &mut judgement.report, scan).await?;
+        judgement.report.keep_places_of(&past.report);
         conceal_opt_outs(&mut judgement.report);
         store.store_rejudged(scan, &past, &judgement).await?;
         let report = judgement.report;

@@ -88,6 +88,9 @@ impl Scheduler {
     /// Works until `stop`. In a new database it first imports the bundled list, schedules it and queues a scan of it.
     pub async fn run(&self, stop: CancellationToken) {
         let keep = async {
+            if let Err(error) = lists::update_seeds(&self.store).await {
+                tracing::warn!(%error, "could not update the bundled list");
+            }
             loop {
                 match self.start_due_scans().await {
                     Ok(()) => self.liveness.beat(),
@@ -117,7 +120,7 @@ impl Scheduler {
                 metrics::counter!("skillcensus_list_refresh_failures_total").increment(1);
                 store.note_refresh_failure(&list.name, &problem).await?;
             }
-            if let Some(started) = store.start_scheduled_scan(list, spec).await? {
+            if let Some(started) = store.start_scheduled_scan(list, &list.plan.applied_to(spec)).await? {
                 tracing::info!(list = list.name, scan = started.id, "queued a scheduled scan");
             }
         }

@@ -14,7 +14,8 @@ pub(super) async fn recognise_earlier_versions(
 ) -> Result<()> {
     let earlier = store.served_before(report, scan).await?;
     if !earlier.is_empty() {
-        *report = probe::judge(evidence.clone(), earlier).await.0.report;
+        let first = std::mem::replace(report, probe::judge(evidence.clone(), earlier).await.0.report);
+        report.keep_places_of(&first);
     }
     Ok(())
 }

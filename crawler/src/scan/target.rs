@@ -108,7 +108,8 @@ impl Examiner {
         // One that was set aside has waited for its turn, and a suspect must keep its batch to itself.
         let gives_way = pending.address.is_none() && pending.internal_errors == 0;
         let (scan, meter) = (self.batch.scan, self.meter.clone());
-        let context = ScanContext { scan, meter, gives_way, is_second_try: pending.tried };
+        let places = (pending.stratum == Stratum::List).then_some(&pending.places);
+        let context = ScanContext { scan, meter, gives_way, is_second_try: pending.tried, places };
         probe::examine_in_scan(&self.worker.net, &pending.target, &self.batch.plan, context).await
     }
 
@@ -153,9 +154,10 @@ impl Examiner {
         if is_member && !is_judged && !pending.has_first_try && deferral.is_none() {
             results.found.refusals.extend(first_address.and_then(|address| refusing_network(&seen.report, address)));
         }
-        let peers = seen.peers.clone();
+        let (peers, places) = (seen.peers.clone(), std::mem::take(&mut seen.places));
         let evidence = if is_publisher { ResultEvidence::Fetched(seen) } else { ResultEvidence::Stored(None) };
-        let result = (is_judged || deferral.is_none()).then_some(TargetResult { report, evidence, peers, opted_out });
+        let result =
+            (is_judged || deferral.is_none()).then_some(TargetResult { report, evidence, peers, places, opted_out });
         results.found.outcomes.push(TargetOutcome { pending, result, deferral });
         Ok(is_publisher || is_large)
     }
@@ -174,8 +176,13 @@ impl Examiner {
         tracing::error!(scan = self.batch.scan, target = %pending.target, "gave up on a target");
         metrics::counter!("skillcensus_targets_given_up_total").increment(1);
         let report = self.make_storable(&not_examined(&pending.target, &self.batch.plan))?;
-        let result =
-            TargetResult { report, evidence: ResultEvidence::Stored(None), peers: Vec::new(), opted_out: false };
+        let result = TargetResult {
+            report,
+            evidence: ResultEvidence::Stored(None),
+            peers: Vec::new(),
+            places: Vec::new(),
+            opted_out: false,
+        };
         Ok(TargetOutcome { pending, result: Some(result), deferral: None })
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use skillcensus_verify::model::{Report, Severity, Status};
+use skillcensus_verify::model::{ROOT, Report, Severity, Status};
 use skillcensus_verify::words;
 
 use super::verdicts::{channel_of, verdicts_by_skill, verdicts_on_site};
@@ -36,7 +36,16 @@ words! {
         Exposure = "exposure",
         /// `CLIENT:VERDICT`, with the best verdict of that client on any of its skills.
         Client = "client",
+        /// The platform that generated its index, or every one of a member's indexes.
         Platform = "platform",
+        /// The platform that hosts any of its indexes.
+        HostedOn = "hosted_on",
+        /// The label of each place at which it publishes: `root`, a guess such as `docs.` or `/docs`, or `link`.
+        Place = "place",
+        /// The best `Status` among the places at which it publishes.
+        Best = "best",
+        /// Each `MemberNote` that applies.
+        Member = "member",
         /// Each endpoint's `EndpointStatus`, `conclusive` if we could tell whether it serves skills over MCP, and `only`
         /// if it serves them and has no index.
         Mcp = "mcp",
@@ -123,6 +132,13 @@ pub(crate) fn facets_of(report: &Report) -> Vec<String> {
     for field in &report.undefined_fields {
         facets.insert(Facet::Field.of(format!("{}:{}", field.place, field.name.replace('\0', "\u{fffd}"))));
     }
+    if report.status.is_publishing() {
+        facets.extend([Facet::Place.of(ROOT), Facet::Best.of(report.status)]);
+        facets.extend(report.hosted_on.iter().map(|platform| Facet::HostedOn.of(platform)));
+    }
+    if report.status.is_conclusive() && !report.unseen_places.is_empty() {
+        facets.insert(Facet::Member.of(MemberNote::UnseenPlace));
+    }
     facets.extend(report.platform.iter().map(|platform| Facet::Platform.of(platform)));
     facets.extend(report.mcp.iter().map(|endpoint| Facet::Mcp.of(endpoint.status)));
     facets.extend((report.mcp_conclusive == Some(true)).then(|| Facet::Mcp.of("conclusive")));
@@ -193,11 +209,29 @@ impl Band {
 words! {
     /// How a target came to be in a scan. The set may grow.
     pub enum Stratum {
-        /// A member of the list. Only these are in the list's figures.
+        /// A member of the list.
         List = "list",
-        /// Guessed, by `--subdomains`.
+        /// A member's place, guessed by `--subdomains`.
         Subdomain = "subdomain",
-        /// Named by a `rel="agent-skills"` link.
+        /// Named by a link. On the domain of a member that links to it, it is one of that member's places.
         Link = "link",
+        /// A member's place, guessed by `--paths`.
+        Path = "path",
+    }
+}
+
+words! {
+    /// What sets a member apart, once all its places are considered. The set may grow.
+    pub enum MemberNote {
+        /// Its root's index lies on another member's domain.
+        Forwarded = "forwarded",
+        /// That is its only index, so it is no adopter.
+        Alias = "alias",
+        /// Its root could be judged, but some other place could not.
+        UnseenPlace = "unseen-place",
+        /// A place that published when we last saw it could not be seen.
+        OutOfSight = "out-of-sight",
+        /// It publishes at another place, but its root could not be judged, so it is in no rate.
+        UnjudgedRoot = "unjudged-root",
     }
 }

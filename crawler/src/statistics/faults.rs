@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use skillcensus_verify::words;
 
-use super::member_sets::{IdSet, MemberSets, ScanInfo};
+use super::member_sets::{IdSet, MemberPlaces, MemberSets, ScanInfo};
 use super::symptoms::Symptoms;
 
 words! {
@@ -67,6 +67,8 @@ impl FaultGroup {
 #[derive(Default)]
 pub(crate) struct FaultTracker {
     ruleset: i32,
+    /// Where the last scan looked, and where each member published when it was last conclusive.
+    places: MemberPlaces,
     /// The targets that have been conclusive under `ruleset`.
     judged: IdSet,
     /// Each target's symptoms when it was last conclusive, if it had any.
@@ -78,10 +80,19 @@ pub(crate) struct FaultTracker {
 
 impl FaultTracker {
     /// Takes the list's scans, oldest first.
-    pub(crate) fn observe(&mut self, scan: ScanInfo, sets: MemberSets) {
+    pub(crate) fn observe(&mut self, scan: ScanInfo, mut sets: MemberSets) {
         if std::mem::replace(&mut self.ruleset, scan.ruleset) != scan.ruleset {
             self.judged = IdSet::default();
         }
+        if sets.conclusive.len() == 0 {
+            return;
+        }
+        // A fault may lie at a place that this scan did not look at, or have lain at one that the last did not.
+        for member in Vec::from_iter(self.places.beyond(&sets.places.looked_at)) {
+            sets.conclusive.remove(member);
+            sets.symptoms.remove(&member);
+        }
+        sets.places.beyond(&self.places.looked_at).for_each(|member| self.judged.remove(member));
         self.end_those_gone(scan, &sets);
         for (&target, now) in &sets.symptoms {
             for (code, &depth) in &now.faults {
@@ -96,6 +107,9 @@ impl FaultTracker {
         self.symptoms.retain(|target, _| !sets.conclusive.contains(*target));
         self.symptoms.extend(sets.symptoms);
         self.judged.unite(&sets.conclusive);
+        self.places.by_member.retain(|member, _| !sets.conclusive.contains(*member));
+        self.places.by_member.extend(sets.places.by_member.into_iter().filter(|(it, _)| sets.conclusive.contains(*it)));
+        self.places.looked_at = sets.places.looked_at;
     }
 
     fn end_those_gone(&mut self, scan: ScanInfo, sets: &MemberSets) {

@@ -1,9 +1,10 @@
 //! Who was seen in a scan, in a form small enough to compare a year of scans at once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use skillcensus_verify::model::ROOT;
 use utoipa::ToSchema;
 
 use super::symptoms::Symptoms;
@@ -69,6 +70,39 @@ pub(crate) struct MemberSets {
     pub(crate) publishing: IdSet,
     /// Of the publishers that have any, by id.
     pub(crate) symptoms: BTreeMap<i32, Symptoms>,
+    pub(crate) places: MemberPlaces,
+}
+
+/// Where a scan looked, and who publishes there. With it, two scans are compared on what both looked for.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct MemberPlaces {
+    /// The labels of the places that it looked at, beside the root.
+    pub(crate) looked_at: BTreeSet<String>,
+    /// For each member that publishes at any of those, the labels of all its places that do.
+    pub(crate) by_member: BTreeMap<i32, BTreeSet<String>>,
+}
+
+impl MemberPlaces {
+    /// The members that publish at a place which is not among `labels`.
+    pub(super) fn beyond<'a>(&'a self, labels: &'a BTreeSet<String>) -> impl Iterator<Item = i32> {
+        let is_beyond = |label: &String| label != ROOT && !labels.contains(label);
+        self.by_member.iter().filter(move |(_, own)| own.iter().any(is_beyond)).map(|(member, _)| *member)
+    }
+}
+
+impl MemberSets {
+    /// The members that publish at the root, or at a place with one of these labels.
+    pub(crate) fn publishing_at(&self, labels: &BTreeSet<String>) -> IdSet {
+        let mut publishing = self.publishing.clone();
+        let is_beyond = |own: &BTreeSet<String>| !own.contains(ROOT) && own.is_disjoint(labels);
+        self.places
+            .by_member
+            .iter()
+            .filter(|(_, own)| is_beyond(own))
+            .for_each(|(member, _)| publishing.remove(*member));
+        publishing
+    }
 }
 
 /// What the figures over many scans need to know of each.
@@ -101,11 +135,17 @@ pub(crate) fn panel_of(scans: &[(ScanInfo, MemberSets)]) -> IdSet {
     panel
 }
 
+/// The labels of the places that every one of these scans looked at.
+pub(crate) fn shared_places(scans: &[(ScanInfo, MemberSets)]) -> BTreeSet<String> {
+    let labels = scans.iter().map(|(_, sets)| sets.places.looked_at.clone());
+    labels.reduce(|shared, own| &shared & &own).unwrap_or_default()
+}
+
 pub(crate) fn panel_over(scans: &[(ScanInfo, MemberSets)]) -> Vec<PanelPoint> {
-    let panel = panel_of(scans);
+    let (panel, places) = (panel_of(scans), shared_places(scans));
     let (size, is_curated) = (panel.len(), scans.iter().any(|(scan, _)| scan.curated));
     let point = |(scan, sets): &(ScanInfo, MemberSets)| {
-        let publishing = panel.count_shared(&sets.publishing);
+        let publishing = panel.count_shared(&sets.publishing_at(&places));
         let adoption = Rate::new(publishing, size).filter(|_| !is_curated);
         PanelPoint { scan: scan.id, started_at: scan.started_at, size, publishing, adoption, refused: None }
     };
@@ -140,6 +180,19 @@ mod tests {
         assert_eq!(counts(&weeks), [(0, 2), (0, 2), (1, 2)]);
         assert!(panel_over(&weeks[..2])[0].adoption.is_some() && panel_over(&weeks)[0].adoption.is_none());
         assert!(panel_over(&[]).is_empty());
+    }
+
+    #[test]
+    fn a_panel_counts_only_the_places_that_all_its_scans_looked_at() {
+        let labels = |labels: &str| BTreeSet::from_iter(labels.split(' ').map(str::to_owned));
+        let mut wide = week(false, &[1, 2, 3], &[1, 2, 3]);
+        let by_member = [(1, labels("root docs.")), (2, labels("docs.")), (3, labels("/docs"))].into();
+        wide.1.places = MemberPlaces { looked_at: labels("docs. /docs"), by_member };
+        let mut hosts_only = week(false, &[1, 2, 3], &[1]);
+        hosts_only.1.places.looked_at = labels("docs.");
+        for (before, expected) in [(week(false, &[1, 2, 3], &[1]), 1), (hosts_only, 2), (wide.clone(), 3)] {
+            assert_eq!(panel_over(&[before, wide.clone()])[1].publishing, expected);
+        }
     }
 
     #[test]

@@ -22,7 +22,8 @@ pub(crate) struct CountedSkill {
 #[derive(Default)]
 pub(crate) struct PublisherTally {
     pub(super) indexes: HashSet<String>,
-    pub(super) generated: u32,
+    /// For each adopter, by its id, whether a platform generated every one of its indexes.
+    generated: HashMap<i32, bool>,
     skills: SkillTotals,
     /// For each name, how many skills have each content.
     contents: HashMap<String, HashMap<Sha256, u32>>,
@@ -31,10 +32,13 @@ pub(crate) struct PublisherTally {
 }
 
 impl PublisherTally {
-    pub(crate) fn add(&mut self, report: &Report) {
+    /// Takes a place that counts, and its member's id if that is an adopter.
+    pub(crate) fn add(&mut self, report: &Report, adopter: Option<i32>) {
         if report.status.is_publishing() {
             self.indexes.extend(report.deciding_index().map(|index| index.url.replacen("://www.", "://", 1)));
-            self.generated += u32::from(report.platform.is_some());
+            if let Some(member) = adopter {
+                *self.generated.entry(member).or_insert(true) &= report.platform.is_some();
+            }
         }
         let (target, verdicts) = (Arc::<str>::from(report.target.as_str()), verdicts_by_skill(report));
         let mut named = HashSet::new();
@@ -73,6 +77,10 @@ impl PublisherTally {
             facets.extend(rejection.iter().map(|reason| SkillFacet::Rejection.of(format!("{client}:{reason}"))));
         }
         facets
+    }
+
+    pub(super) fn generated(&self) -> u32 {
+        self.generated.values().filter(|is_generated| **is_generated).count() as u32
     }
 
     /// The names that stand for different content on different targets.

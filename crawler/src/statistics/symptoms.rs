@@ -64,6 +64,19 @@ impl Symptoms {
         (symptoms != Self::default()).then_some(symptoms)
     }
 
+    /// For a member of which a whole place went unseen.
+    pub(crate) fn out_of_sight() -> Self {
+        Self { unseen_from: Some(LISTING), ..Self::default() }
+    }
+
+    /// Adds those of another place of the same member.
+    pub(crate) fn merge(&mut self, other: Self) {
+        for (code, depth) in other.faults {
+            self.faults.entry(code).and_modify(|own| *own = depth.max(*own)).or_insert(depth);
+        }
+        self.unseen_from = self.unseen_from.into_iter().chain(other.unseen_from).min();
+    }
+
     /// Whether a fault at `depth`, which `showing` has, could be here too although we do not see it.
     pub(super) fn may_hide(&self, depth: Depth, showing: &Self) -> bool {
         let mut others = self.faults.keys().filter(|code| !showing.faults.contains_key(*code));

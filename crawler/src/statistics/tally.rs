@@ -1,11 +1,12 @@
 //! From a scan's cohorts to its funnels and rates.
 
 use std::collections::{BTreeMap, HashMap};
+use std::fmt::Display;
 
-use skillcensus_verify::model::{Channel, EndpointStatus, FailureKind, Plan};
+use skillcensus_verify::model::{Channel, EndpointStatus, FailureKind, Plan, Status};
 
 use super::cohorts::Cohort;
-use super::facets::{Band, Facet, Stage, Stratum};
+use super::facets::{Band, Facet, MemberNote, Stage, Stratum};
 use super::publishers::PublisherTally;
 use super::totals::{Funnel, McpTotals, Panel, Rate, Slice, Totals};
 
@@ -43,11 +44,21 @@ impl ScanTally {
         let funnel = strata.remove(&Stratum::List).unwrap_or_default();
         let members = Vec::from_iter(self.cohorts.keys().filter_map(|id| self.members(*id)).map(|it| (it, it.targets)));
         mcp.refused = self.refused(&members, Channel::Mcp);
+        let publishing_statuses = Status::ALL.iter().filter(|status| status.is_publishing());
+        let publishing_at_root = publishing_statuses.clone().map(|status| self.count(Facet::Status, status)).sum();
+        let best = publishing_statuses.map(|status| (*status, self.count(Facet::Best, status)));
+        let with_note = |note| self.count(Facet::Member, note);
         Totals {
             funnel,
             adoption: self.adoption(funnel),
-            generated: publishers.generated,
-            adoption_without_platforms: self.rate(funnel.publishing - publishers.generated, funnel.conclusive),
+            publishing_at_root,
+            adoption_at_root: self.rate(publishing_at_root, funnel.conclusive),
+            aliases: with_note(MemberNote::Alias),
+            with_unseen_place: with_note(MemberNote::UnseenPlace),
+            publishing_with_unjudged_root: with_note(MemberNote::UnjudgedRoot),
+            best_statuses: best.filter(|(_, members)| *members > 0).collect(),
+            generated: publishers.generated(),
+            adoption_without_platforms: self.rate(funnel.publishing - publishers.generated(), funnel.conclusive),
             distinct_indexes: publishers.indexes.len() as u32,
             refused: self.refused(&members, Channel::WellKnown),
             bands: self.slices(bands),
@@ -67,26 +78,6 @@ impl ScanTally {
             }
         }
         self.slices(parts)
-    }
-
-    pub(crate) fn panel(&self, previous: &Self, rows: &[CohortPair]) -> Panel {
-        let (mut before, mut now) = (Funnel::default(), Funnel::default());
-        for &(old, new, targets) in rows {
-            if let (Some(old), Some(new)) = (old.and_then(|old| previous.members(old)), self.members(new))
-                && [old, new].iter().all(|cohort| cohort.has(Facet::Stage, Stage::Conclusive))
-            {
-                old.count_into(&mut before, targets as u32);
-                new.count_into(&mut now, targets as u32);
-            }
-        }
-        Panel {
-            previous_scan: previous.scan,
-            size: now.conclusive,
-            publishing_before: before.publishing,
-            publishing_now: now.publishing,
-            adoption_before: self.adoption(before),
-            adoption_now: self.adoption(now),
-        }
     }
 
     /// The ids of the members' cohorts that were conclusive on a channel, and of those that publish there, both sorted.
@@ -111,8 +102,13 @@ impl ScanTally {
     }
 
     /// The cohort with this id, if it consists of the list's own members.
-    pub(super) fn members(&self, id: i32) -> Option<&Cohort> {
+    pub(crate) fn members(&self, id: i32) -> Option<&Cohort> {
         self.cohorts.get(&id).filter(|cohort| cohort.stratum == Stratum::List)
+    }
+
+    fn count(&self, facet: Facet, value: impl Display) -> u32 {
+        let members = self.cohorts.values().filter(|cohort| cohort.stratum == Stratum::List);
+        members.filter(|cohort| cohort.has(facet, &value)).map(|cohort| cohort.targets).sum()
     }
 
     fn rate(&self, count: u32, denominator: u32) -> Option<Rate> {

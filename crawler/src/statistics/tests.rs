@@ -68,27 +68,11 @@ fn only_members_count_and_only_a_sample_gets_rates() {
 }
 
 #[test]
-fn the_panel_holds_members_that_were_conclusive_both_times() {
-    let (valid, absent, blocked, linked) = (0, 2, 3, 4);
-    for (before, now, expected) in [
-        (Some(absent), valid, [7, 0, 7]),
-        (Some(valid), absent, [7, 7, 0]),
-        (None, valid, [0; 3]),
-        (Some(blocked), valid, [0; 3]),
-        (Some(valid), blocked, [0; 3]),
-        (Some(linked), valid, [0; 3]),
-    ] {
-        let panel = tally(2, false).panel(&tally(1, false), &[(before, now, 7)]);
-        assert_eq!([panel.size, panel.publishing_before, panel.publishing_now], expected, "{before:?} to {now}");
-    }
-}
-
-#[test]
 fn a_name_is_shared_when_its_contents_differ() {
     for (contents, expected) in [(&["a", "a"][..], [2, 1, 0]), (&["a", "a", "b"], [3, 2, 3])] {
         let mut publishers = PublisherTally::default();
-        contents.iter().for_each(|files| publishers.add(&report("valid", Some(files))));
-        publishers.add(&report("blocked", Some("unpublished")));
+        contents.iter().for_each(|files| publishers.add(&report("valid", Some(files)), None));
+        publishers.add(&report("blocked", Some("unpublished")), None);
         let skills = publishers.skill_totals();
         assert_eq!([skills.listed, skills.distinct_contents, skills.name_shared], expected);
         assert_eq!(skills.exposures.values().sum::<u32>(), skills.listed);

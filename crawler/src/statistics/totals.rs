@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use skillcensus_verify::model::{Acceptance, Client, DigestVerdict, ExposureKind};
+use skillcensus_verify::model::{Acceptance, Client, DigestVerdict, ExposureKind, Status};
 use utoipa::ToSchema;
 
 use super::facets::{Band, Stage, Stratum};
@@ -11,15 +11,27 @@ use super::facets::{Band, Stage, Stratum};
 /// How many standard deviations a 95% interval reaches to each side.
 pub(super) const Z: f64 = 1.959_963_984_540_054;
 
-/// Written once, so that they stay as they were cited. All but `strata` speak of the list's own members.
+/// Written once, so that they stay as they were cited. All but `strata` count each member once, by all its places.
 /// Every rate is null for a curated list, and where its denominator is zero.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
 pub struct Totals {
     pub funnel: Funnel,
-    /// Publishing, of conclusive.
+    /// The members that publish at any place, of those whose root could be judged. An alias is no publisher.
     pub adoption: Option<Rate>,
-    /// Publishers whose index a platform generated.
+    /// The members whose root gives an index, aliases included.
+    pub publishing_at_root: u32,
+    /// Those, of the same denominator. It compares with surveys that ask only the root.
+    pub adoption_at_root: Option<Rate>,
+    /// Members whose only index lies on another member's domain.
+    pub aliases: u32,
+    /// Members whose root could be judged, and that have a place which we could not see.
+    pub with_unseen_place: u32,
+    /// Members that publish at another place, and are in no rate because their root could not be judged.
+    pub publishing_with_unjudged_root: u32,
+    /// The publishers by the best status among their places. Empty for a scan of ruleset 1 or 2.
+    pub best_statuses: BTreeMap<Status, u32>,
+    /// Publishers whose every index a platform generated.
     pub generated: u32,
     /// The other publishers, of conclusive.
     pub adoption_without_platforms: Option<Rate>,
@@ -28,7 +40,7 @@ pub struct Totals {
     /// The members that refused us, of all that are listed. They are in no rate of adoption.
     pub refused: Option<Rate>,
     pub bands: BTreeMap<Band, Slice>,
-    /// Targets reached by guessing a subdomain or following a link.
+    /// The places that are no members, each counted by itself.
     pub strata: BTreeMap<Stratum, Funnel>,
     /// Against the list's previous complete scan, if it has one.
     pub panel: Option<Panel>,
@@ -109,7 +121,8 @@ impl Rate {
     }
 }
 
-/// The targets that were members, and conclusive, in both of two scans. Churn in the list cannot move it.
+/// The targets that were members, and conclusive, in both of two scans. Neither churn in the list nor looking at more
+/// places can move it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Panel {
     pub previous_scan: i32,

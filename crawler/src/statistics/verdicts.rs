@@ -64,7 +64,7 @@ pub(super) fn channel_of(source: Source) -> Channel {
     if source == Source::Mcp { Channel::Mcp } else { Channel::WellKnown }
 }
 
-fn preference(acceptance: Acceptance) -> u8 {
+pub(super) fn preference(acceptance: Acceptance) -> u8 {
     match acceptance {
         Acceptance::Accepts => 0,
         Acceptance::Rejects => 2,

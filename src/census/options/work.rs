@@ -6,7 +6,6 @@ use skillcensus_crawler::net::Net;
 use skillcensus_crawler::scan::worker::Worker;
 use skillcensus_crawler::store::Store;
 use skillcensus_crawler::store::queue::ScanSpec;
-use skillcensus_verify::model::Target;
 
 use crate::options::fetch::FetchArgs;
 
@@ -16,9 +15,6 @@ pub(crate) struct WorkArgs {
     /// How long after a worker dies its work is handed on
     #[arg(long, env = "SKILLCENSUS_LEASE", value_name = "SECONDS", default_value = "60", value_parser = lease)]
     lease: Duration,
-    /// In new scans, also probe these hosts under each member, such as docs,developers; they are counted apart
-    #[arg(long, env = "SKILLCENSUS_SUBDOMAINS", value_name = "LABELS", value_delimiter = ',', value_parser = label)]
-    subdomains: Vec<String>,
     /// A label for where new scans run from, such as eu-west; their rows in the study carry it
     #[arg(long, env = "SKILLCENSUS_VANTAGE", value_name = "LABEL")]
     vantage: Option<String>,
@@ -26,10 +22,8 @@ pub(crate) struct WorkArgs {
 
 impl WorkArgs {
     pub(crate) fn spec(&self, fetch: &FetchArgs) -> ScanSpec {
-        let subdomains = self.subdomains.iter().filter(|label| !label.is_empty()).cloned().collect();
-        let mut spec = ScanSpec::new(fetch.plan(), subdomains);
-        spec.vantage = self.vantage.as_deref().map(str::trim).filter(|label| !label.is_empty()).map(str::to_owned);
-        spec
+        let vantage = self.vantage.as_deref().map(str::trim).filter(|label| !label.is_empty());
+        ScanSpec::new(fetch.plan(), vantage.map(str::to_owned))
     }
 
     pub(crate) fn worker(&self, store: &Store, net: &Net, fetch: &FetchArgs) -> Worker {
@@ -40,15 +34,4 @@ impl WorkArgs {
 fn lease(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.trim().parse().ok().filter(|seconds| (1.0..=86_400.0).contains(seconds));
     seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds from 1 to 86400")
-}
-
-/// An empty label, as after a trailing comma, stands for none.
-fn label(text: &str) -> Result<String, &'static str> {
-    let text = text.trim().trim_end_matches('.');
-    if text.is_empty() {
-        return Ok(String::new());
-    }
-    let host = Target::parse(&format!("{text}.example.org")).ok().filter(|target| target.as_str() == target.host());
-    let label = host.as_ref().and_then(|host| host.as_str().strip_suffix(".example.org"));
-    label.map(str::to_owned).ok_or("expected labels of a host name, such as docs,developers")
 }

@@ -6,6 +6,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::bail;
+use skillcensus_crawler::lists;
 use skillcensus_crawler::scan::estimate::Estimate;
 use skillcensus_crawler::store::queue::ScanState;
 
@@ -20,7 +21,7 @@ use crate::options::fetch::FetchArgs;
 #[command(after_help = "Examples:
   skillcensus scan --list seeds
   skillcensus scan --list tranco --estimate
-  skillcensus scan --list tranco --subdomains docs,developers --detach
+  skillcensus scan --list tranco --subdomains none --paths none --detach
 
 Exits 0 when the scan is complete, 1 if it is paused, held or cancelled, and 130 if it was interrupted.")]
 pub(crate) struct Args {
@@ -53,6 +54,9 @@ impl Args {
         let store = self.database.store().await?;
         let stop = stop_on_signal();
         let spec = self.work.spec(&self.fetch);
+        if self.list == lists::SEEDS {
+            lists::update_seeds(&store).await?;
+        }
         let started = store.start_scan(&self.list, &spec).await?;
         let mut scan = store.scan_progress(started.id).await?;
         let (id, list, size) = (scan.id, &self.list, scan.size);
@@ -63,7 +67,7 @@ impl Args {
         }
         if scan.spec != spec {
             eprintln!(
-                "It keeps the channels, subdomains, limits and vantage that it began with. To change them, cancel it."
+                "It keeps the channels, subdomains, paths, limits and vantage that it began with. To change them, cancel it."
             );
         }
         if !self.detach {

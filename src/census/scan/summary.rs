@@ -41,13 +41,25 @@ fn write_totals(out: &mut impl Write, totals: &Totals) -> Result<()> {
     if let Some(rate) = &totals.adoption {
         writeln!(out, "Adoption: {}{}.", describe(rate), refusals(totals.refused))?;
     }
+    if let Some(rate) = &totals.adoption_at_root {
+        writeln!(out, "At the root alone: {}.", describe(rate))?;
+    }
+    for (count, what) in [
+        (totals.aliases, "Aliases of another member, which are no adopters"),
+        (totals.with_unseen_place, "Members with a place that we could not see"),
+        (totals.publishing_with_unjudged_root, "Members that publish, but whose root could not be judged"),
+    ] {
+        if count > 0 {
+            writeln!(out, "{what}: {count}.")?;
+        }
+    }
     if totals.saw_indexes() && totals.is_mostly_unjudged(funnel.conclusive) {
         writeln!(out, "Caution: we could judge less than half of the list, so these figures may not hold for it.")?;
     }
     if let Some(panel) = &totals.panel {
         writeln!(
             out,
-            "Of the {} that were also conclusive in scan {}, {} published then and {} now.",
+            "Of the {} that were also conclusive in scan {}, {} published then and {} now, at the places that both looked at.",
             panel.size, panel.previous_scan, panel.publishing_before, panel.publishing_now
         )?;
     }
@@ -61,7 +73,7 @@ fn write_totals(out: &mut impl Write, totals: &Totals) -> Result<()> {
         )?;
     }
     for (stratum, funnel) in &totals.strata {
-        writeln!(out, "Outside the list, by {stratum}: {} tried, {} publishing.", funnel.listed, funnel.publishing)?;
+        writeln!(out, "Other places, by {stratum}: {} examined, {} publishing.", funnel.listed, funnel.publishing)?;
     }
     Ok(())
 }

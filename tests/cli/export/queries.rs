@@ -8,14 +8,15 @@ use testweb::Site;
 use testweb::build::Skill;
 use testweb::mcp::Server;
 
-use crate::support::{Served, four_weeks, run, tides, two_weeks};
+use crate::support::{EVERYWHERE, Served, four_weeks, organisations, run, tides, two_weeks};
 
 /// Each column of `headlines`, and where the API has it in a scan's totals.
 const HEADLINES: &str = "listed=funnel/listed conclusive=funnel/conclusive publishing=funnel/publishing \
     well_formed=funnel/well_formed verified=funnel/verified installable=funnel/installable generated=generated \
     distinct_indexes=distinct_indexes mcp_conclusive=mcp/conclusive serving_mcp=mcp/serving skills=skills/listed \
     skills_over_mcp=skills/over_mcp distinct_contents=skills/distinct_contents shared_names=skills/name_shared \
-    adoption=adoption adoption_without_platforms=adoption_without_platforms mcp_adoption=mcp/adoption";
+    aliases=aliases with_unseen_place=with_unseen_place publishing_with_unjudged_root=publishing_with_unjudged_root \
+    adoption_at_root=adoption_at_root adoption=adoption adoption_without_platforms=adoption_without_platforms mcp_adoption=mcp/adoption";
 
 fn ask<const N: usize>(site: &Served, queries: [String; N]) -> [Vec<Value>; N] {
     let mut python = Command::new("python3");
@@ -80,7 +81,7 @@ fn assert_scan_is_reproduced(site: &Served, scan: u32) {
     assert_same_rows(&tlds, &rows("tlds"));
     let by_band = |(band, slice): (&String, &Value)| json!({"value": band, "funnel": slice["funnel"], "adoption": slice["adoption"]});
     assert_same_rows(&bands, &totals["bands"].as_object().unwrap().iter().map(by_band).collect());
-    let figures = ["code", "cause", "platform", "exposure", "field", "fault", "client"];
+    let figures = ["code", "cause", "platform", "hosted_on", "exposure", "field", "fault", "client"];
     let mut by_figure = BTreeMap::from(figures.map(|it| (it, Vec::new())));
     for row in counts {
         let count = json!({"value": row["value"], "domains": row["domains"]});
@@ -128,4 +129,28 @@ fn every_figure_survives_pruning() {
     site.survey.census.run(["prune", "--results-older-than", "0"]).ok();
     site.survey.census.run(["export", "--all"]).ok();
     (1..=4).for_each(|scan| assert_scan_is_reproduced(&site, scan));
+}
+
+#[test]
+#[ignore = "needs a python3 with tests/study/requirements.txt on PATH"]
+fn the_rows_count_each_member_once_by_all_its_places() {
+    let site = Served::start(organisations(), &["--no-worker"]);
+    let both = ["--channels", "well-known,mcp"];
+    site.survey.scan(&both);
+    site.survey.scan(&[&EVERYWHERE[..], &both].concat());
+    site.survey.web.put(Site::new("docs.manual.test").publishing(&[tides("One.")]));
+    site.survey.scan(&[&EVERYWHERE[..], &both].concat());
+    let steps: [&[&str]; 4] = [
+        &["scans"],
+        &["exclude", "docs.twice.test"],
+        &["exclude", "wild.test", "--purge"],
+        &["prune", "--results-older-than", "0"],
+    ];
+    for step in steps {
+        site.survey.census.run(step).ok();
+        site.survey.census.run(["export", "--all"]).ok();
+        (1..=3).for_each(|scan| assert_scan_is_reproduced(&site, scan));
+    }
+    let body = "SELECT text FROM 'indexes.parquet' JOIN 'index_bodies.parquet' USING (sha256) WHERE scan = 3 AND target = 'root.test'";
+    assert!(ask(&site, [body.to_owned()])[0][0]["text"].as_str().unwrap().contains("skills"));
 }

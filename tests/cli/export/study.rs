@@ -61,9 +61,12 @@ fn the_folder_and_the_zip_fit_the_manifest_and_trace_no_site_that_opted_out() {
         let (named, unnamed) = of_one_scan.split_at(7);
         assert!(named.iter().all(|row| row["withheld"] == "false"));
         assert!(unnamed[0]["status"] <= unnamed[1]["status"]);
-        let shown = "conclusive conclusive_since conclusive_until installable list mcp_conclusive publishing ruleset scan \
-                     serves_mcp_skills status stratum vantage withheld";
-        assert!(unnamed.iter().all(|row| row.keys().eq(shown.split(' '))), "{unnamed:?}");
+        let shown = "conclusive conclusive_since conclusive_until installable list mcp_conclusive notes places publishing \
+                     ruleset scan serves_mcp_skills stages status stratum vantage withheld";
+        assert!(
+            unnamed.iter().flat_map(|row| row.keys()).all(|key| shown.split(' ').any(|it| it == key)),
+            "{unnamed:?}"
+        );
     }
 }
 

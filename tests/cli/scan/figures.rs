@@ -32,16 +32,17 @@ fn every_figure_has_the_right_denominator() {
     survey.import("all", ranks, &[]);
     let totals = &survey.scan(&[])["totals"];
 
-    assert_eq!(totals["funnel"], funnel([7, 6, 5, 4, 3, 3]));
-    assert_eq!(share(&totals["adoption"]), [5, 6]);
+    // www.alpha.test and alias.test are aliases of alpha.test.
+    assert_eq!(totals["funnel"], funnel([7, 6, 3, 2, 1, 2]));
+    assert_eq!([share(&totals["adoption"]), share(&totals["adoption_at_root"])], [[3, 6], [5, 6]]);
     assert_eq!(totals["distinct_indexes"], 3);
-    for (band, expected) in [("1-1k", [2, 3]), ("1k-10k", [2, 2]), ("10k-100k", [1, 1])] {
+    for (band, expected) in [("1-1k", [1, 3]), ("1k-10k", [1, 2]), ("10k-100k", [1, 1])] {
         assert_eq!(share(&totals["bands"][band]["adoption"]), expected, "{band}");
     }
     let tlds = "SELECT concat_ws(' ', tld, listed, slice #> '{adoption,count}', slice #> '{adoption,denominator}') FROM tld_totals ORDER BY 1";
-    assert_eq!(survey.sql(tlds), ["example 3 1 2", "test 4 4 4"]);
+    assert_eq!(survey.sql(tlds), ["example 3 1 2", "test 4 2 4"]);
     let skills = &totals["skills"];
-    assert_eq!([&skills["listed"], &skills["distinct_contents"], &skills["name_shared"]], [5, 2, 4]);
+    assert_eq!([&skills["listed"], &skills["distinct_contents"], &skills["name_shared"]], [3, 2, 2]);
     assert_eq!(survey.sql("SELECT targets FROM facet_counts WHERE facet = 'code:digest-mismatch'"), ["1"]);
     assert_eq!((&totals["panel"], &totals["mcp"]), (&Value::Null, &Value::Null));
 }

@@ -7,6 +7,7 @@ mod history;
 mod holding;
 mod partitions;
 mod pauses;
+mod places;
 mod recovery;
 mod redirects;
 mod retries;

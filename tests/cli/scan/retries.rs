@@ -63,7 +63,7 @@ fn tenants_of_a_busy_address_are_set_aside() {
 }
 
 #[test]
-fn subdomains_and_links_are_counted_outside_the_list() {
+fn a_link_to_another_domain_is_counted_outside_the_list() {
     let linking = |host: &str, to: &str| {
         let link = format!("<https://{to}/.well-known/agent-skills/index.json>; rel=\"agent-skills\"");
         Site::new(host).otherwise(Reply::not_found().header("Link", &link))
@@ -80,9 +80,9 @@ fn subdomains_and_links_are_counted_outside_the_list() {
     let scan = survey.scan(&["--subdomains", "Docs,"]);
     assert_eq!(scan["counts"], json!({"valid": 1, "absent": 2}));
     let totals = &scan["totals"];
-    assert_eq!((&totals["adoption"]["count"], &totals["adoption"]["denominator"]), (&json!(1), &json!(3)));
-    // docs.beta.test is a member, so the guesses are docs.alpha.test and docs.docs.beta.test.
-    for (stratum, listed) in [("subdomain", 2), ("link", 1)] {
+    assert_eq!((&totals["adoption"]["count"], &totals["adoption"]["denominator"]), (&json!(2), &json!(3)));
+    // docs.beta.test is a member of its own, so the only place that was guessed is docs.alpha.test.
+    for (stratum, listed) in [("subdomain", 1), ("link", 1)] {
         let funnel = &totals["strata"][stratum];
         assert_eq!((&funnel["listed"], &funnel["publishing"]), (&json!(listed), &json!(1)), "{stratum}");
     }

@@ -18,6 +18,8 @@ pub(crate) fn skillcensus() -> Command {
     }
     // A command that was given no database must fail, not open the user's own.
     command.env("SKILLCENSUS_DATA_DIR", "/dev/null/no-database");
+    // Most tests count requests or rows of the root alone. Those in `places` take the defaults.
+    command.env("SKILLCENSUS_SUBDOMAINS", "none").env("SKILLCENSUS_PATHS", "none");
     command
 }
 

@@ -4,6 +4,7 @@ mod binary;
 mod census;
 mod gate;
 mod json;
+mod organisations;
 #[path = "../../../examples/demo/population.rs"]
 pub(crate) mod population;
 mod process;
@@ -21,6 +22,7 @@ pub(crate) use binary::{Ran, net, run, skillcensus};
 pub(crate) use census::{Census, DataDir, open_folder};
 pub(crate) use gate::Gate;
 pub(crate) use json::{codes, words};
+pub(crate) use organisations::{EVERYWHERE, forwarding, organisations, publishing_under};
 pub(crate) use process::{Running, http_get, wait_for};
 pub(crate) use project::{Project, tides_with_files};
 pub(crate) use server::{Answer, Served};

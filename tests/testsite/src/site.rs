@@ -142,12 +142,14 @@ pub struct Site {
     pub address: Option<Ipv4Addr>,
     /// Further addresses that its name has.
     pub other_addresses: Vec<Ipv4Addr>,
+    /// The name of which its own is an alias in DNS.
+    pub cname: Option<String>,
     routes: HashMap<String, Handler>,
     otherwise: Handler,
 }
 
 impl Site {
-    /// A site that answers 404 to everything.
+    /// A site that answers 404 to everything. The host `*.a.test` is a wildcard.
     pub fn new(host: &str) -> Self {
         let otherwise = Arc::new(|_: &Request| Reply::not_found());
         Self {
@@ -155,6 +157,7 @@ impl Site {
             network: Network::Up,
             address: None,
             other_addresses: Vec::new(),
+            cname: None,
             routes: HashMap::new(),
             otherwise,
         }

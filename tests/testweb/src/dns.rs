@@ -8,6 +8,7 @@ use crate::{CANARY, CLOSED, Network, State};
 const HEADER_BYTES: usize = 12;
 const TYPE_A: [u8; 2] = [0, 1];
 const TYPE_AAAA: [u8; 2] = [0, 28];
+const TYPE_CNAME: u8 = 5;
 const SERVER_FAILURE: u8 = 2;
 const NO_SUCH_NAME: u8 = 3;
 
@@ -67,11 +68,21 @@ fn answer(query: &[u8], state: &State) -> Option<Vec<u8>> {
     }
     let others = found.iter().filter(|_| address.is_some() && kind == TYPE_A).flat_map(|site| &site.other_addresses);
     let addresses = Vec::from_iter(address.iter().cloned().chain(others.map(|other| other.octets().to_vec())));
-    let mut answer = vec![query[0], query[1], 0x81, 0x80 | code, 0, 1, 0, addresses.len() as u8, 0, 0, 0, 0];
+    let cname = found.as_ref().and_then(|site| site.cname.as_ref()).filter(|_| !addresses.is_empty());
+    let records = addresses.len() as u8 + u8::from(cname.is_some());
+    let mut answer = vec![query[0], query[1], 0x81, 0x80 | code, 0, 1, 0, records, 0, 0, 0, 0];
     answer.extend(question);
+    let mut owner = HEADER_BYTES as u8;
+    if let Some(cname) = cname {
+        answer.extend([0xc0, owner, 0, TYPE_CNAME, 0, 1, 0, 0, 0, 0, 0, cname.len() as u8 + 2]);
+        owner = answer.len() as u8;
+        answer.extend(
+            cname.split('.').chain([""]).flat_map(|label| [label.len() as u8].into_iter().chain(label.bytes())),
+        );
+    }
     for address in addresses {
-        // The question's name and type, IN, and no time to live: a test may change the site at any moment.
-        answer.extend([0xc0, 12, kind[0], kind[1], 0, 1, 0, 0, 0, 0, 0, address.len() as u8]);
+        // The owner's name, the question's type, IN, and no time to live: a test may change the site at any moment.
+        answer.extend([0xc0, owner, kind[0], kind[1], 0, 1, 0, 0, 0, 0, 0, address.len() as u8]);
         answer.extend(address);
     }
     Some(answer)

@@ -46,7 +46,9 @@ struct State {
 
 impl State {
     fn site(&self, host: &str) -> Option<Arc<Site>> {
-        self.sites.read().unwrap().get(host).cloned().or_else(|| self.generator.get()?(host).map(Arc::new))
+        let sites = self.sites.read().unwrap();
+        let wildcard = || sites.get(&format!("*.{}", host.split_once('.')?.1));
+        sites.get(host).or_else(wildcard).cloned().or_else(|| self.generator.get()?(host).map(Arc::new))
     }
 }
 

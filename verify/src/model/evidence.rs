@@ -17,6 +17,9 @@ pub struct Evidence {
     pub(crate) mcp: Option<McpEvidence>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) nearby: Option<NearbySearch>,
+    /// A documentation platform's name, of which the index's host is an alias.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) cname: Option<String>,
 }
 
 /// What was seen in looking for an index that is not where it should be.
@@ -113,6 +116,11 @@ pub(crate) struct Call {
 }
 
 impl Evidence {
+    /// Whether the `www.` host was asked for the indexes, because the bare domain could not serve.
+    pub fn is_from_www(&self) -> bool {
+        self.well_known.as_ref().is_some_and(|seen| !seen.www.bare_domain.is_empty())
+    }
+
     /// Every request, with its JSON-RPC method if it has one.
     pub(crate) fn fetches(&self) -> impl Iterator<Item = (&Fetch, Option<&str>)> {
         let well_known = self.well_known.iter().flat_map(|seen| {

@@ -7,6 +7,7 @@ mod fields;
 mod files;
 mod finding;
 mod hidden;
+mod places;
 mod plan;
 mod report;
 mod skill;
@@ -26,6 +27,7 @@ pub(crate) use files::{
 };
 pub use finding::{Cause, Finding, Severity, Source};
 pub use hidden::{displayable_json, is_hidden, mark_hidden};
+pub use places::{Guess, LINKED, OtherPlace, ROOT};
 pub use plan::{Channel, Limits, Plan};
 pub use report::{Correction, Endpoint, EndpointStatus, Format, Index, Redirect, Report, Request, Status};
 pub(crate) use skill::Secret;

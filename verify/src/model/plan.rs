@@ -19,6 +19,12 @@ words! {
 #[serde(default)]
 pub struct Plan {
     pub channels: Vec<Channel>,
+    /// The labels tried in front of an organisation's domain, such as `docs`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub subdomains: Vec<String>,
+    /// The base paths tried at its root, such as `/docs`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub paths: Vec<String>,
     pub limits: Limits,
     pub obey_robots: bool,
     /// Whether to look near the well-known paths when they have no index. It costs a dozen requests, so no scan does.
@@ -28,7 +34,14 @@ pub struct Plan {
 
 impl Default for Plan {
     fn default() -> Self {
-        Self { channels: Channel::ALL.to_vec(), limits: Limits::default(), obey_robots: true, looks_nearby: false }
+        Self {
+            channels: Channel::ALL.to_vec(),
+            subdomains: Vec::new(),
+            paths: Vec::new(),
+            limits: Limits::default(),
+            obey_robots: true,
+            looks_nearby: false,
+        }
     }
 }
 

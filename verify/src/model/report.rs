@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Acceptance, Client, Finding, Severity, Sha256, Skill, Source, Target, UndefinedField, words};
+use super::{Acceptance, Client, Finding, OtherPlace, Severity, Sha256, Skill, Source, Target, UndefinedField, words};
 
 words! {
     /// The verdict on the well-known channel. The set may grow.
@@ -84,8 +84,17 @@ pub struct Report {
     pub mcp_conclusive: Option<bool>,
     /// The platform that generated the index, where it left a reliable mark.
     pub platform: Option<String>,
-    /// Other targets that the site's `rel="agent-skills"` links point at.
+    /// The documentation platform that serves the index, by its CNAME. The site's owner may have written the index.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hosted_on: Option<String>,
+    /// Other targets whose indexes the site links to.
     pub links: Vec<Target>,
+    /// The organisation's other places that have an index. A scan adds these when it ends.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub elsewhere: Vec<OtherPlace>,
+    /// The guessed places of which we could not tell whether they have an index.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unseen_places: Vec<Target>,
     /// The fields of its indexes and frontmatter that no specification defines, by place and name.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub undefined_fields: Vec<UndefinedField>,
@@ -112,6 +121,11 @@ impl Report {
     /// Whether it offers skills on any channel. Only such targets' evidence is worth keeping.
     pub fn is_publisher(&self) -> bool {
         !self.indexes.is_empty() || self.serves_mcp_skills()
+    }
+
+    /// Takes over what `earlier` says of other places, which no evidence of this one can tell.
+    pub fn keep_places_of(&mut self, earlier: &Self) {
+        (self.elsewhere, self.unseen_places) = (earlier.elsewhere.clone(), earlier.unseen_places.clone());
     }
 
     pub fn has(&self, severity: Severity) -> bool {

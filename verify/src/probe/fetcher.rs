@@ -27,6 +27,11 @@ pub trait Fetcher: Send {
         Vec::new()
     }
 
+    /// The names of which a host that has been asked for something is an alias in DNS.
+    fn cnames(&self, _host: &str) -> &[String] {
+        &[]
+    }
+
     /// Runs work that may block, on about this many bytes. A fetcher with a runtime can move it to another thread.
     fn compute<T: Send + 'static>(
         _bytes: usize,

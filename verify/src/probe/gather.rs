@@ -3,6 +3,7 @@
 use super::context::{ProbeContext, home_of};
 use super::{Fetcher, mcp, nearby, well_known};
 use crate::model::{Channel, Evidence, Plan, Target};
+use crate::rules::well_known::hosting_platform;
 
 /// Fetches all that the rules need to judge `target`. With `only_skill` it fetches the files of no other skill, and a
 /// report on the evidence then holds only for that one.
@@ -32,7 +33,11 @@ pub async fn gather<F: Fetcher>(
         Some(seen) => Box::pin(nearby::probe(&mut context, seen)).await?,
         None => None,
     };
+    let index = well_known.as_ref().and_then(well_known::found_at).and_then(|url| Target::parse(url).ok());
+    let cname =
+        index.and_then(|at| fetcher.cnames(at.host()).iter().find(|it| hosting_platform(it).is_some()).cloned());
     Ok(Evidence {
+        cname,
         target: target.clone(),
         limits: plan.limits,
         robots: fetcher.take_robots_fetches(),

@@ -156,7 +156,7 @@ fn stable_headers(all: &HeaderMap) -> BTreeMap<String, String> {
             kept.entry(name.to_string()).or_default();
         } else if KEPT.contains(&name.as_str()) {
             let value = String::from_utf8_lossy(value.as_bytes());
-            if name != "link" || value.contains("agent-skills") {
+            if name != "link" || value.contains("agent-skills") || value.contains("/skills/index.json") {
                 let joined = kept.entry(name.to_string()).or_default();
                 joined.push_str(if joined.is_empty() { "" } else { ", " });
                 joined.push_str(&value);

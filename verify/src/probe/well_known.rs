@@ -55,7 +55,7 @@ pub(super) async fn probe<F: Fetcher>(context: &mut ProbeContext<'_, F>) -> Resu
 }
 
 /// Where an index was found. Only an index keeps its body.
-fn found_at(seen: &WellKnown) -> Option<&str> {
+pub(super) fn found_at(seen: &WellKnown) -> Option<&str> {
     [&seen.current, &seen.old].into_iter().find(|fetch| fetch.body().is_some()).map(Fetch::final_url)
 }
 

@@ -26,7 +26,10 @@ pub(crate) fn blank_report(target: &Target) -> Report {
         mcp: Vec::new(),
         mcp_conclusive: None,
         platform: None,
+        hosted_on: None,
         links: Vec::new(),
+        elsewhere: Vec::new(),
+        unseen_places: Vec::new(),
         undefined_fields: Vec::new(),
         correction: None,
         requests: Vec::new(),
@@ -79,6 +82,7 @@ pub fn judge(evidence: &Evidence, earlier: &[ServedDigest]) -> Judgement {
         report.findings.extend(findings);
         snapshots.extend(snapshot);
     }
+    report.hosted_on = evidence.cname.as_deref().and_then(well_known::hosting_platform).map(str::to_owned);
     report.undefined_fields = undefined.finish();
     snapshots.sort_by_key(|snapshot| snapshot.id);
     snapshots.dedup_by_key(|snapshot| snapshot.id);

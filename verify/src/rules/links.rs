@@ -2,13 +2,13 @@
 
 use url::Url;
 
-use super::page::is_skills_relation;
+use super::page::is_link_to_an_index;
 use crate::model::{Evidence, Target};
 
 /// Bounds the further targets that one site can have us scan.
 const MAX_LINKS: usize = 4;
 
-/// Where `rel="agent-skills"` links and AI catalogs point, unless that is an index that was asked for anyway.
+/// Where links to an index and AI catalogs point, unless that is an index that was asked for anyway.
 pub(super) fn links(evidence: &Evidence) -> Vec<Target> {
     let Some(seen) = &evidence.well_known else { return Vec::new() };
     let mut urls = Vec::new();
@@ -18,6 +18,7 @@ pub(super) fn links(evidence: &Evidence) -> Vec<Target> {
         let references = header_links(response.header("link").unwrap_or_default()).chain(in_page);
         urls.extend(references.filter_map(|to| Some(String::from(Url::parse(fetch.final_url()).ok()?.join(to).ok()?))));
     }
+    urls.extend(evidence.nearby.iter().flat_map(|nearby| nearby.links.iter().cloned()));
     urls.extend(evidence.mcp.iter().flat_map(|mcp| mcp.named_indexes.iter().cloned()));
 
     let asked = [&seen.current, &seen.old].into_iter().flat_map(|index| [&*index.url, index.final_url()]);
@@ -42,8 +43,8 @@ pub(super) fn header_links(header: &str) -> impl Iterator<Item = &str> {
     header.split('<').filter_map(|link| {
         let (reference, parameters) = link.split_once('>')?;
         let mut parameters = parameters.split(';').filter_map(|parameter| parameter.split_once('='));
-        let (_, relations) = parameters.find(|(name, _)| name.trim().eq_ignore_ascii_case("rel"))?;
-        is_skills_relation(relations.trim_matches([' ', '"', ','])).then_some(reference)
+        let relations = parameters.find(|(name, _)| name.trim().eq_ignore_ascii_case("rel")).unwrap_or_default().1;
+        is_link_to_an_index(reference, relations.trim_matches([' ', '"', ','])).then_some(reference)
     })
 }
 
@@ -52,9 +53,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_links_with_our_relation_are_taken() {
-        let header =
-            r#"</llms.txt>; rel="llms-txt", </a,b>; type="x"; REL="help agent-skills", </c>;rel=agent-skills-index"#;
-        assert_eq!(Vec::from_iter(header_links(header)), ["/a,b", "/c"]);
+    fn a_link_is_taken_for_our_relation_or_for_where_it_points() {
+        let header = r#"</llms.txt>; rel="llms-txt", </a,b>; type="x"; REL="help agent-skills", </c>;rel=agent-skills-index, </d/.well-known/skills/index.json?v=1>; rel=describedby"#;
+        assert_eq!(Vec::from_iter(header_links(header)), ["/a,b", "/c", "/d/.well-known/skills/index.json?v=1"]);
     }
 }

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use scraper::{Html, Selector};
 
+use super::nearby::is_in_a_well_known_place;
 use crate::model::{HtmlPage, PageKind, Response};
 
 /// How much of a web page is read. The signs are near the top, and parsing deeply nested HTML takes quadratic time.
@@ -65,7 +66,7 @@ const MAINTENANCE_PHRASES: [&str; 16] = [
 ];
 
 static SIGNS: LazyLock<Selector> = LazyLock::new(|| {
-    Selector::parse("title, h1, script[src], iframe[src], link[rel][href], input[type]").expect("valid CSS")
+    Selector::parse("title, h1, script[src], iframe[src], link[href], input[type]").expect("valid CSS")
 });
 
 /// `None` unless the body is HTML. A header alone does not make it so: Markdown is often labelled `text/html`.
@@ -83,7 +84,9 @@ pub(crate) fn read_page(body: &[u8], response: &Response) -> Option<HtmlPage> {
         match element.value().name() {
             "script" if attribute("src").contains("/.within.website/") => wall = Some("Anubis"),
             "script" | "iframe" => loads_imperva |= attribute("src").contains("/_Incapsula_Resource"),
-            "link" if is_skills_relation(attribute("rel")) => links.push(attribute("href").to_owned()),
+            "link" if is_link_to_an_index(attribute("href"), attribute("rel")) => {
+                links.push(attribute("href").to_owned())
+            }
             "input" => has_password |= attribute("type").eq_ignore_ascii_case("password"),
             name @ ("title" | "h1") => {
                 let words = element.text().collect::<String>().trim().to_lowercase();
@@ -130,8 +133,10 @@ fn opens_with(body: &[u8], tag: &str) -> bool {
     body.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag.as_bytes()))
 }
 
-pub(super) fn is_skills_relation(relations: &str) -> bool {
+/// Most sites that link to their index give the link some other relation.
+pub(super) fn is_link_to_an_index(reference: &str, relations: &str) -> bool {
+    let path = reference.split(['?', '#']).next().unwrap_or_default();
     let is_ours =
         |word: &str| word.eq_ignore_ascii_case("agent-skills") || word.eq_ignore_ascii_case("agent-skills-index");
-    relations.split_whitespace().any(is_ours)
+    is_in_a_well_known_place(path) || relations.split_whitespace().any(is_ours)
 }

@@ -1,7 +1,7 @@
 //! The OpenAPI document: what the routes declare, and what the middleware adds to every one of them.
 
 use serde_json::{Value, json};
-use skillcensus_crawler::statistics::{Band, Facet, Stage};
+use skillcensus_crawler::statistics::{Band, Facet, MemberNote, Stage};
 use utoipa::OpenApi;
 
 use crate::params::fixed_values;
@@ -22,7 +22,7 @@ use crate::problem::Problem;
             a site is untrusted. Sites that have opted out are left out of every row, and stay in the totals."
     ),
     tags((name = "Scans"), (name = "Downloads"), (name = "Domains"), (name = "Skills"), (name = "Rules"), (name = "Checks")),
-    components(schemas(Problem, Band, Facet, Stage))
+    components(schemas(Problem, Band, Facet, MemberNote, Stage))
 )]
 pub(super) struct ApiDoc;
 

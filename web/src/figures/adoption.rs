@@ -43,7 +43,7 @@ pub(super) fn statuses(scope: &Scope) -> FigureDraft {
         row.count("Domains", *count, scope.domains(Facet::Status, status)).share("Of listed", *count, scan.checked)
     });
     let about = "Blocked and unreachable domains are unknown. They count neither as adoption nor as its absence.";
-    table("Every domain's status", about, "Status", rows)
+    table("Every domain's status at its root", about, "Status", rows)
 }
 
 fn of_conclusive(scope: &Scope, scan: &Scan, count: impl Fn(&Totals) -> u32) -> Option<DataPoint> {
@@ -64,23 +64,32 @@ fn about_rates(scope: &Scope, with_rates: &'static str, with_counts: &'static st
     if scope.was_ever_curated() { with_counts } else { with_rates }
 }
 
+/// The publishers whose best place has this status. Before places were counted, the root was the only one.
+fn with_best(scan: &Scan, status: Status) -> u32 {
+    match scan.totals.as_ref().filter(|totals| !totals.best_statuses.is_empty()) {
+        Some(totals) => totals.best_statuses.get(&status).copied().unwrap_or(0),
+        None => scan.count(status),
+    }
+}
+
 pub(super) fn formats(scope: &Scope) -> FigureDraft {
+    let best = if scope.totals.best_statuses.is_empty() { Facet::Status } else { Facet::Best };
     let with = |label, tone, statuses: &'static [Status]| {
         line(scope, label, tone, |scan| {
-            of_conclusive(scope, scan, |_| statuses.iter().map(|one| scan.count(*one)).sum())
+            of_conclusive(scope, scan, |_| statuses.iter().map(|one| with_best(scan, *one)).sum())
         })
     };
     let lines = vec![
         all_publishers(scope),
         with("v0.2.0", "valid", &[Status::Valid, Status::Unverified]),
-        with("Broken", "broken", &[Status::Broken]).opening(scope.domains(Facet::Status, Status::Broken)),
-        with("Legacy", "legacy", &[Status::Legacy]).opening(scope.domains(Facet::Status, Status::Legacy)),
+        with("Broken", "broken", &[Status::Broken]).opening(scope.domains(best, Status::Broken)),
+        with("Legacy", "legacy", &[Status::Legacy]).opening(scope.domains(best, Status::Legacy)),
     ];
     let about = about_rates(
         scope,
         "Domains that publish an index, as a share of those that gave a conclusive answer, with 95% intervals shaded. \
-         The lower lines divide them, apart from the empty indexes. v0.2.0 and legacy ones have skills and no error.",
-        "Domains of this curated list that publish an index. The lower lines divide them, apart from the empty \
+         The lower lines divide them by their best place, apart from the empty indexes. v0.2.0 and legacy ones have skills and no error.",
+        "Domains of this curated list that publish an index. The lower lines divide them by their best place, apart from the empty \
          indexes. v0.2.0 and legacy ones have skills and no error.",
     );
     chart(scope, "Adoption over time", about, lines)
@@ -90,6 +99,8 @@ pub(super) fn with_and_without_platforms(scope: &Scope) -> FigureDraft {
     let own = |totals: &Totals| totals.funnel.publishing - totals.generated;
     let lines = vec![
         all_publishers(scope),
+        line(scope, "At the root", "legacy", |scan| of_conclusive(scope, scan, |totals| totals.publishing_at_root))
+            .opening(scope.publishers_at_root()),
         line(scope, "Without platforms", "valid", |scan| of_conclusive(scope, scan, own))
             .opening(publishers(scope).with("generated", false)),
     ];
@@ -124,7 +135,7 @@ pub(super) fn panel(scope: &Scope) -> Option<FigureDraft> {
         Some(row.rate("Share after", panel.adoption_now).rate("Refused us", scan.totals.as_ref()?.refused))
     });
     let about = "Publishers among the domains that were listed and conclusive in both a scan and the one before it. \
-                 Churn in the list and outages cannot move this.";
+                 Churn in the list, outages and looking at more places cannot move this.";
     Some(table("A fixed panel", about, "Date", rows))
 }
 
@@ -163,23 +174,47 @@ pub(super) fn tlds(scope: &Scope, tlds: &[TldRow]) -> FigureDraft {
 pub(super) fn strata(scope: &Scope) -> Option<FigureDraft> {
     let rows = scope.totals.strata.iter().map(|(stratum, funnel)| {
         let at = |stage| scope.domains(Facet::Stage, stage).with("stratum", stratum);
-        FigureRow::new(if *stratum == Stratum::Link { "Linked to" } else { "Guessed subdomain" })
-            .count("Tried", funnel.listed, at(Stage::Listed))
+        let name = match stratum {
+            Stratum::Link => "Linked to",
+            Stratum::Path => "Guessed path",
+            Stratum::Subdomain | Stratum::List => "Guessed subdomain",
+        };
+        FigureRow::new(name)
+            .count("Examined", funnel.listed, at(Stage::Listed))
             .count("Publishing", funnel.publishing, at(Stage::Publishing))
             .count("Verified", funnel.verified, at(Stage::Verified))
     });
-    let about = "A stratum says how a host came to be scanned. These were reached by guessing a subdomain, or by \
-                 following a `rel=\"agent-skills\"` link. They are no sample, and are in none of the list's figures.";
-    (!scope.totals.strata.is_empty()).then(|| table("Beyond the list", about, "Stratum", rows))
+    let about =
+        "A guess is examined only if it has, or once had, an index. A link to another domain is in no other figure.";
+    (!scope.totals.strata.is_empty()).then(|| table("The places themselves", about, "Found by", rows))
 }
 
 pub(super) fn platforms(scope: &Scope, counts: &[Count]) -> FigureDraft {
-    let publishing = scope.totals.funnel.publishing;
-    let rows = counts.iter().map(|Count { value, domains, .. }| {
-        let row = FigureRow::new(value).bar(*domains, publishing, "unverified");
-        let row = row.count("Domains", *domains, scope.domains(Facet::Platform, value));
-        row.share("Of publishing", *domains, publishing)
-    });
-    let about = "Only platforms that leave a reliable mark are recognised, so these are lower bounds.";
-    table("Who generated the index", about, "Platform", rows)
+    let about = "Domains with no index but a generated one. Only platforms that leave a mark are recognised, so these are lower bounds.";
+    table("Who generated the index", about, "Platform", shares(scope, Facet::Platform, counts))
+}
+
+pub(super) fn hosts(scope: &Scope, counts: &[Count]) -> Option<FigureDraft> {
+    let about = "Recognised by a CNAME. A hosted index may still be its owner's own work.";
+    (!counts.is_empty())
+        .then(|| table("Who hosts the index", about, "Platform", shares(scope, Facet::HostedOn, counts)))
+}
+
+pub(super) fn places(scope: &Scope, counts: &[Count]) -> Option<FigureDraft> {
+    let about = "A domain may publish at several places. The root also counts domains that only redirect to another.";
+    scope
+        .scan
+        .plan
+        .looks_further()
+        .then(|| table("Where domains publish", about, "Place", shares(scope, Facet::Place, counts)))
+}
+
+fn shares<'a>(scope: &'a Scope, facet: Facet, counts: &'a [Count]) -> impl Iterator<Item = FigureRow> {
+    // With aliases, more roots may give an index than domains publish.
+    let whole = counts.iter().map(|count| count.domains).fold(scope.totals.funnel.publishing, u32::max);
+    counts.iter().map(move |Count { value, domains }| {
+        let row = FigureRow::new(value).bar(*domains, whole, "unverified");
+        let row = row.count("Domains", *domains, scope.domains(facet, value));
+        if facet == Facet::Place { row } else { row.share("Of publishing", *domains, whole) }
+    })
 }

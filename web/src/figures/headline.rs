@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use askama::Template;
-use skillcensus_crawler::statistics::{Facet, Panel, Stage};
+use skillcensus_crawler::statistics::{Facet, MemberNote, Panel, Stage};
 
 use super::draft::{count_of, counts};
 use super::scope::Scope;

@@ -78,6 +78,8 @@ impl Figure {
             "tlds" => Some(adoption::tlds(scope, &app.read.tlds(scope.scan.id, &Window::first(MAX_ROWS)).await?.data)),
             "strata" => adoption::strata(scope),
             "platforms" => Some(adoption::platforms(scope, &counts(Facet::Platform).await?)),
+            "hosts" => adoption::hosts(scope, &counts(Facet::HostedOn).await?),
+            "places" => adoption::places(scope, &counts(Facet::Place).await?),
             "client-skills" => Some(clients::verdicts_on_skills(scope)),
             "client-domains" => Some(clients::verdicts_on_domains(scope, &counts(Facet::Client).await?)),
             "rejections" => Some(clients::rejections(app, scope).await?),

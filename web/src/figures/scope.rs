@@ -5,10 +5,10 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use chrono::TimeDelta;
 use serde::Deserialize;
-use skillcensus_crawler::statistics::{Facet, Panel, Totals};
+use skillcensus_crawler::statistics::{Facet, Panel, Stage, Totals};
 use skillcensus_crawler::store::queue::ScanState;
 use skillcensus_crawler::store::read::{List, Scan, Window};
-use skillcensus_verify::model::Channel;
+use skillcensus_verify::model::{Channel, ROOT};
 
 use crate::app::App;
 use crate::http::Query;
@@ -196,6 +196,14 @@ impl Scope {
         links::domains_of(self.scan.id).with(facet.as_str(), value)
     }
 
+    /// The page that lists the domains whose root gives an index. Before places were counted, those were all.
+    pub(crate) fn publishers_at_root(&self) -> Link {
+        match self.totals.best_statuses.is_empty() {
+            true => self.domains(Facet::Stage, Stage::Publishing),
+            false => self.domains(Facet::Place, ROOT),
+        }
+    }
+
     /// The page that lists the skills that this scan counted, as they were then.
     pub(super) fn skills(&self) -> Link {
         Link::to("/skills").with("scan", self.scan.id)
@@ -224,10 +232,12 @@ impl Scope {
 
 /// Names what changed on our side between two scans. Each such change can move a figure although no site changed.
 fn changes_of_method(before: &Scan, scan: &Scan) -> String {
+    let has_moved = before.plan.place_labels() != scan.plan.place_labels();
     let changes = [
         (before.list_hash != scan.list_hash, "the list changed"),
         (before.ruleset != scan.ruleset, "the rules changed"),
-        (before.plan != scan.plan, "what we probe for changed"),
+        (has_moved, "we looked at other places"),
+        (before.plan != scan.plan && !has_moved, "what we probe for changed"),
     ];
     changes.iter().filter(|change| change.0).map(|change| change.1).collect::<Vec<_>>().join(", ")
 }

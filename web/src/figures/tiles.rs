@@ -119,6 +119,7 @@ pub(crate) fn adoption(scope: &Scope) -> Vec<Tile> {
     let shared = "domains that share one count once";
     let tiles = [
         Tile::rate(scope, "Adoption", totals.adoption, publishers.clone()),
+        Tile::rate(scope, "At the root", totals.adoption_at_root, scope.publishers_at_root()),
         Tile::rate(scope, "Without platforms", totals.adoption_without_platforms, generated(false)),
         Some(publishing(scope)),
         Some(Tile::count("Distinct indexes", totals.distinct_indexes, shared, None).if_indexes_seen(scope)),

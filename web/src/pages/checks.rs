@@ -88,9 +88,15 @@ struct CheckPage<'a> {
 }
 
 impl CheckPage<'_> {
+    /// No scan need have seen another place, so its link leads to the form.
+    fn page_of(&self, place: &Target) -> Link {
+        Link::to("/check").with("target", place)
+    }
+
     /// The root of the site, if a page's address or a `www.` name was typed, and we found no index for it anywhere.
     fn root(&self) -> Option<Target> {
-        let report = self.check.report.as_ref().filter(|report| !report.is_publisher())?;
+        let report =
+            self.check.report.as_ref().filter(|report| !report.is_publisher() && report.elsewhere.is_empty())?;
         let is_explained = report.findings.iter().any(|finding| finding.code == "index-elsewhere");
         Some(report.target.root()).filter(|root| *root != report.target && !is_explained)
     }

@@ -49,6 +49,11 @@ fn faults(row: &ResultRow) -> Vec<&'static rules::Rule> {
     faults
 }
 
+/// For a member whose root has no index, the best status among its other places.
+fn status_elsewhere(row: &ResultRow) -> Option<&str> {
+    row.values(Facet::Best).next().filter(|_| !row.status.is_publishing())
+}
+
 fn serves_mcp(row: &ResultRow) -> bool {
     row.values(Facet::Mcp).any(|status| status == EndpointStatus::ServesSkills.as_str())
 }
@@ -140,6 +145,10 @@ struct DomainPage<'a> {
     is_rejudged: bool,
     is_permalink: bool,
     state: Option<ScanState>,
+    /// The member that it is a place of.
+    member: Option<Target>,
+    /// For a target with no index: the hosts of its domain that have one, and that its report does not name.
+    relatives: Vec<Domain>,
 }
 
 /// The style and the word for a result. A site that serves skills only over MCP is not called absent.
@@ -152,6 +161,10 @@ fn headline(status: &Status, serves_mcp_skills: &bool) -> (&'static str, &'stati
 }
 
 impl DomainPage<'_> {
+    fn page_of(&self, place: &Target) -> String {
+        if self.is_permalink { links::result(place, self.seen.scan) } else { links::domain(place) }
+    }
+
     fn visit(&self) -> Option<&Visit> {
         self.history.iter().find(|visit| visit.scan == self.seen.scan)
     }
@@ -209,7 +222,13 @@ async fn show(
     let (json_href, correction_href) = (format!("/api/v1{permalink}{query}"), format!("{permalink}/index.json{query}"));
     let json_href = if seen.mcp_scan.is_some() { format!("/api/v1{}", links::domain(target)) } else { json_href };
     let past_scan = is_permalink.then_some(seen.scan);
+    let member = app.read.member_of(target, seen.scan).await?;
+    let is_bare = !is_permalink && !seen.report.status.is_publishing() && target.is_organisation();
+    let mut relatives = if is_bare { app.read.publishing_relatives(target).await? } else { Vec::new() };
+    relatives.retain(|relative| seen.report.elsewhere.iter().all(|place| place.target != relative.target));
     let page = DomainPage {
+        member,
+        relatives,
         seen,
         view: ReportView { report: &seen.report, known, past_scan, json_href, correction_href },
         history: app.read.history(target, &Window::first(HISTORY_SHOWN)).await?.data,

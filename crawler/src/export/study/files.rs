@@ -1,6 +1,6 @@
 //! The study's files while they are written, and the manifest that describes them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
 use serde_json::{Value, json};
@@ -27,6 +27,8 @@ pub(super) type Append<'a> = &'a mut dyn FnMut(&str, &[u8]) -> io::Result<()>;
 pub(super) struct StudyFiles<'a> {
     tables: BTreeMap<StudyTable, TableFile>,
     append: Append<'a>,
+    /// The digests in the rows of `indexes` so far.
+    pub(super) indexes: BTreeSet<Sha256>,
 }
 
 struct TableFile {
@@ -54,7 +56,7 @@ impl<'a> StudyFiles<'a> {
             let writer = ParquetWriter::new(&table.headings()).map_err(encoding)?;
             Ok((table, TableFile { writer, rows: 0, bytes: 0, hash: sha2::Sha256::new() }))
         };
-        Ok(Self { tables: StudyTable::ALL.iter().map(start).collect::<Result<_>>()?, append })
+        Ok(Self { tables: StudyTable::ALL.iter().map(start).collect::<Result<_>>()?, append, indexes: BTreeSet::new() })
     }
 
     pub(super) fn write<'c>(&mut self, table: StudyTable, row: impl IntoIterator<Item = Cell<'c>>) -> Result<()> {
@@ -106,6 +108,7 @@ impl<'a> StudyFiles<'a> {
             "rights": RIGHTS,
             "scans": Value::from_iter(scans.iter().map(|scan| scan.id)),
             "pruned_scans": Value::from_iter(scans.iter().filter(|scan| scan.is_pruned()).map(|scan| scan.id)),
+            "sources": Value::from_iter(scans.iter().map(source)),
             "files": files,
         });
         (self.append)(MANIFEST, format!("{manifest:#}\n").as_bytes()).map_err(encoding)?;
@@ -120,4 +123,12 @@ fn type_name(kind: Kind) -> &'static str {
         Kind::Boolean => "boolean",
         Kind::Time => "timestamp",
     }
+}
+
+/// Where a scan's list came from, and what the scan probed.
+fn source(scan: &StudiedScan) -> Value {
+    let columns =
+        ["list_hash", "list_url", "list_fetched_at", "tranco_id", "channels", "subdomains", "paths", "version"];
+    let own = [("scan", scan.id.into()), ("list", scan.list.as_str().into())];
+    Value::from_iter(own.into_iter().chain(columns.map(|name| (name, scan.details[name].clone()))))
 }

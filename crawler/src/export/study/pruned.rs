@@ -1,4 +1,4 @@
-//! The results that pruning has dropped, as far as a scan's cohorts and rolls still tell of them.
+//! The results that pruning has dropped, as far as a scan's cohorts and member sets still tell of them.
 
 use std::collections::HashMap;
 use std::iter::repeat_n;
@@ -34,9 +34,9 @@ impl<'a> PrunedRows<'a> {
             repeat_n(cohort, cohort.targets.saturating_sub(self.kept.get(id).copied().unwrap_or(0)) as usize)
         };
         self.tally.cohorts.iter().flat_map(dropped).map(move |cohort| {
-            let is_on_the_roll = cohort.stratum == Stratum::List && cohort.has(Facet::Stage, Stage::Conclusive);
+            let is_in_the_set = cohort.stratum == Stratum::List && cohort.has(Facet::Stage, Stage::Conclusive);
             let ids = if cohort.has(Facet::Mcp, "conclusive") { &mut seen_over_mcp } else { &mut others };
-            (cohort, ids.pop_if(|_| is_on_the_roll))
+            (cohort, ids.pop_if(|_| is_in_the_set))
         })
     }
 }

@@ -8,7 +8,7 @@ use skillcensus_verify::model::{Channel, Report, Skill};
 
 use super::files::StudyFiles;
 use super::tables::{StudyTable, cells_by_name};
-use super::withheld::{Remainders, UnnamedResult};
+use super::withheld::{Remainders, UnnamedResult, member_columns};
 use crate::export::columns::{Cell, domain_cells, finding_cells, skill_cells};
 use crate::export::error::Result;
 use crate::statistics::{Band, Cohort, Facet, Funnel, IdSet, ScanTally, Stratum, conclusive_run};
@@ -40,7 +40,7 @@ impl<'a> ScanRows<'a> {
             *self.unnamed.entry((Some(true), UnnamedResult::of(cohort, run))).or_default() += 1;
             return Ok(());
         };
-        self.remainders.count_named(report, cohort.stratum, result.rank);
+        self.remainders.count_named(result, report, cohort);
         let particular: [Cell; 7] = [
             false.into(),
             result.rank.into(),
@@ -50,7 +50,10 @@ impl<'a> ScanRows<'a> {
             run.map(|(_, until)| until).into(),
             (report.mcp_conclusive == Some(true)).into(),
         ];
-        write_named(files, self.scan, cohort.stratum, report, particular)
+        let [stages, places, notes] = member_columns(cohort);
+        let member = result.member.as_ref().map(|(_, name)| name.as_str());
+        let of_member = [member.into(), result.is_counted.into(), stages.into(), places.into(), notes.into()];
+        write_named(files, self.scan, cohort.stratum, report, (particular, of_member))
     }
 
     /// Takes the member's id if it was conclusive.
@@ -94,12 +97,12 @@ fn write_named<'r>(
     scan: &'r StudiedScan,
     stratum: Stratum,
     report: &'r Report,
-    particular: [Cell<'r>; 7],
+    (particular, of_member): ([Cell<'r>; 7], [Cell<'r>; 5]),
 ) -> Result<()> {
     let mut write = |table, rest: &mut dyn Iterator<Item = Cell<'r>>| {
         files.write_for(scan, table, [report.target.as_str().into(), stratum.as_str().into()].into_iter().chain(rest))
     };
-    write(StudyTable::Results, &mut particular.into_iter().chain(domain_cells(report)))?;
+    write(StudyTable::Results, &mut particular.into_iter().chain(domain_cells(report)).chain(of_member))?;
     for finding in &report.findings {
         write(StudyTable::Findings, &mut finding_cells(finding))?;
     }
@@ -117,8 +120,18 @@ fn write_named<'r>(
             [endpoint, status, server.protocol.as_deref(), server.dialect.as_deref(), server.found_in.as_deref()];
         write(StudyTable::Endpoints, &mut texts.into_iter().map(Cell::from))?;
     }
+    for index in &report.indexes {
+        let cells: [Cell; 4] = [
+            index.source.as_str().into(),
+            index.url.as_str().into(),
+            index.sha256.to_string().into(),
+            index.decides_status.into(),
+        ];
+        write(StudyTable::Indexes, &mut cells.into_iter())?;
+    }
     for field in &report.undefined_fields {
         write(StudyTable::Fields, &mut [field.place.as_str(), &field.name].into_iter().map(Cell::from))?;
     }
+    files.indexes.extend(report.indexes.iter().map(|index| index.sha256));
     Ok(())
 }

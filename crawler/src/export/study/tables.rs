@@ -21,6 +21,8 @@ words! {
         Files = "files",
         Texts = "texts",
         Withheld = "withheld",
+        Indexes = "indexes",
+        IndexBodies = "index_bodies",
     }
 }
 
@@ -30,6 +32,10 @@ type Headings = &'static [(&'static str, Kind)];
 const OF_THE_SCAN: Headings = &[("scan", Integer), ("list", Text), ("ruleset", Integer), ("vantage", Text)];
 const OF_THE_TARGET: Headings = &[("target", Text), ("stratum", Text)];
 
+/// What a row of `results` ends with.
+const OF_THE_MEMBER: Headings =
+    &[("member", Text), ("counted", Boolean), ("stages", Text), ("places", Text), ("notes", Text)];
+
 impl StudyTable {
     pub(super) fn file_name(self) -> String {
         format!("{self}.parquet")
@@ -37,12 +43,14 @@ impl StudyTable {
 
     pub(super) fn headings(self) -> Vec<(&'static str, Kind)> {
         let (leading, shared): (&[Headings], _) = match self {
-            Self::Files | Self::Texts => (&[], Vec::new()),
+            Self::Files | Self::Texts | Self::IndexBodies => (&[], Vec::new()),
             Self::Scans | Self::Faults | Self::Changes | Self::Versions | Self::Withheld => {
                 (&[OF_THE_SCAN], Vec::new())
             }
-            Self::Endpoints | Self::Fields => (&[OF_THE_SCAN, OF_THE_TARGET], Vec::new()),
-            Self::Results => (&[OF_THE_SCAN, OF_THE_TARGET], own_headings(ExportTable::Domains)),
+            Self::Endpoints | Self::Fields | Self::Indexes => (&[OF_THE_SCAN, OF_THE_TARGET], Vec::new()),
+            Self::Results => {
+                (&[OF_THE_SCAN, OF_THE_TARGET], [&own_headings(ExportTable::Domains), OF_THE_MEMBER].concat())
+            }
             Self::Findings => (&[OF_THE_SCAN, OF_THE_TARGET], own_headings(ExportTable::Findings)),
             Self::Skills => (&[OF_THE_SCAN, OF_THE_TARGET], own_headings(ExportTable::Skills)),
         };
@@ -56,7 +64,8 @@ impl StudyTable {
             Self::Scans => &[
                 ("started_at", Time), ("finished_at", Time), ("curated", Boolean), ("list_size", Integer),
                 ("list_hash", Text), ("channels", Text), ("subdomains", Text), ("hold_reason", Text), ("simulated", Boolean),
-                ("pruned_at", Time), ("requests", Integer), ("bytes", Integer),
+                ("pruned_at", Time), ("requests", Integer), ("bytes", Integer), ("paths", Text), ("places", Text),
+                ("list_url", Text), ("list_fetched_at", Time), ("tranco_id", Text), ("version", Text),
             ],
             Self::Results => &[
                 ("withheld", Boolean), ("rank", Integer), ("band", Text), ("checked_at", Time),
@@ -85,7 +94,8 @@ impl StudyTable {
                 ("snapshot", Text), ("content", Text), ("path", Text), ("sha256", Text), ("size", Integer),
                 ("executable", Boolean), ("has_text", Boolean),
             ],
-            Self::Texts => &[("sha256", Text), ("text", Text), ("recoded", Boolean)],
+            Self::Indexes => &[("source", Text), ("url", Text), ("sha256", Text), ("decides_status", Boolean)],
+            Self::Texts | Self::IndexBodies => &[("sha256", Text), ("text", Text), ("recoded", Boolean)],
             Self::Withheld => &[("stratum", Text), ("figure", Text), ("value", Text), ("stage", Text), ("count", Integer)],
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use futures_util::{Stream, StreamExt};
-use skillcensus_verify::model::{Channel, decode_text};
+use skillcensus_verify::model::{Channel, Sha256, decode_text};
 use tokio::runtime::Handle;
 
 use super::files::{Append, StudyFiles};
@@ -44,13 +44,19 @@ pub(super) fn write(store: &Store, list: Option<&str>, licence: Option<String>, 
     for file in each(db.files(list)) {
         files.write(StudyTable::Files, StudyTable::Files.cells_from(&file?))?;
     }
-    for stored in each(db.texts(list)) {
-        let (sha256, bytes) = stored?;
-        let exact = str::from_utf8(&bytes).ok();
-        let text = exact.map_or_else(|| decode_text(&bytes), Into::into);
-        files.write(StudyTable::Texts, [sha256.to_string().into(), Cell::Text(text), exact.is_none().into()])?;
+    for text in each(db.texts(list)) {
+        write_text(&mut files, StudyTable::Texts, text?)?;
+    }
+    let indexes = std::mem::take(&mut files.indexes).into_iter().map(|digest| *digest.as_bytes()).collect();
+    for body in each(db.index_bodies(indexes)) {
+        write_text(&mut files, StudyTable::IndexBodies, body?)?;
     }
     files.finish(&scans, licence)
+}
+
+fn write_text(files: &mut StudyFiles, table: StudyTable, (sha256, bytes): (Sha256, Vec<u8>)) -> Result<()> {
+    let is_recoded = str::from_utf8(&bytes).is_err();
+    files.write(table, [sha256.to_string().into(), Cell::Text(decode_text(&bytes)), is_recoded.into()])
 }
 
 fn wait<T>(work: impl Future<Output = T>) -> T {

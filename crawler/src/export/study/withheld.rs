@@ -8,15 +8,18 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use skillcensus_verify::model::{EndpointStatus, Report};
+use skillcensus_verify::model::{EndpointStatus, ROOT, Report, Status};
 
-use crate::statistics::{Band, Cohort, Facet, Funnel, PublisherTally, ScanTally, Stage, Stratum, Totals, facets_of};
+use crate::statistics::{
+    Band, Cohort, Facet, Funnel, MemberNote, PublisherTally, ScanTally, Stage, Stratum, Totals, facets_of, roll_up,
+};
+use crate::store::read::study::StudiedResult;
 
 /// The columns that a withheld result has. It is made from the cohort, which outlasts a purge.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub(super) struct UnnamedResult {
     stratum: Stratum,
-    status: Option<String>,
+    status: Option<Status>,
     conclusive: bool,
     publishing: Option<bool>,
     installable: Option<bool>,
@@ -24,6 +27,25 @@ pub(super) struct UnnamedResult {
     serves_mcp_skills: Option<bool>,
     conclusive_since: Option<i32>,
     conclusive_until: Option<i32>,
+    stages: Option<String>,
+    places: Option<String>,
+    notes: Option<String>,
+}
+
+/// What a member's places add up to: the stages that it reached, the labels at which it publishes, and its notes.
+pub(super) fn member_columns(cohort: &Cohort) -> [Option<String>; 3] {
+    [Facet::Stage, Facet::Place, Facet::Member].map(|facet| {
+        let mut values = Vec::from_iter(facet.values_in(&cohort.facets));
+        // A scan of ruleset 1 or 2 knew only the root, and does not name it.
+        values.extend(
+            (facet == Facet::Place && values.is_empty() && cohort.has(Facet::Stage, Stage::Publishing)).then_some(ROOT),
+        );
+        if facet == Facet::Member {
+            values.extend(cohort.has(Facet::Mcp, EndpointStatus::ServesSkills).then_some("serves-mcp"));
+            values.extend(cohort.has(Facet::Mcp, "only").then_some("only-mcp"));
+        }
+        Some(values.join(" ")).filter(|words| cohort.stratum == Stratum::List && !words.is_empty())
+    })
 }
 
 impl UnnamedResult {
@@ -31,11 +53,16 @@ impl UnnamedResult {
         let (conclusive, mcp_conclusive) =
             (cohort.has(Facet::Stage, Stage::Conclusive), cohort.has(Facet::Mcp, "conclusive"));
         let serves = cohort.has(Facet::Mcp, EndpointStatus::ServesSkills);
+        let status = Facet::Status.values_in(&cohort.facets).next().and_then(|status| status.parse().ok());
+        let [stages, places, notes] = member_columns(cohort);
         Self {
             stratum: cohort.stratum,
-            status: Facet::Status.values_in(&cohort.facets).next().map(str::to_owned),
+            status,
+            stages,
+            places,
+            notes,
             conclusive,
-            publishing: conclusive.then(|| cohort.has(Facet::Stage, Stage::Publishing)),
+            publishing: conclusive.then(|| status.is_some_and(Status::is_publishing)),
             installable: conclusive.then(|| cohort.has(Facet::Stage, Stage::Installable)),
             mcp_conclusive,
             serves_mcp_skills: (serves || mcp_conclusive).then_some(serves),
@@ -44,6 +71,9 @@ impl UnnamedResult {
         }
     }
 }
+
+const LEFT_OUT: [Facet; 7] =
+    [Facet::Status, Facet::Stage, Facet::Place, Facet::Member, Facet::Best, Facet::Band, Facet::Has];
 
 /// Names one published count.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -64,8 +94,7 @@ impl Counts {
 
     /// Leaves out the facets that the withheld rows have themselves, and those that no figure counts alone.
     fn add_facets(&mut self, stratum: Stratum, facets: &[String], count: i64) {
-        let is_left_out =
-            |kind| [Facet::Status, Facet::Stage, Facet::Band, Facet::Has].iter().any(|it| it.as_str() == kind);
+        let is_left_out = |kind| LEFT_OUT.iter().any(|it| it.as_str() == kind);
         for facet in facets.iter().filter_map(|facet| facet.split_once(':')).filter(|(kind, _)| !is_left_out(*kind)) {
             self.add(stratum, facet, None, count);
         }
@@ -98,18 +127,40 @@ impl Counts {
 pub(super) struct Remainders {
     named: Counts,
     publishers: PublisherTally,
+    /// By the member's id, for those that have other places: the facets of its root, and of each of those.
+    organisations: BTreeMap<i32, NamedMember>,
+}
+
+#[derive(Default)]
+struct NamedMember {
+    root: Vec<String>,
+    notes: Vec<MemberNote>,
+    places: Vec<Vec<String>>,
 }
 
 impl Remainders {
-    pub(super) fn count_named(&mut self, report: &Report, stratum: Stratum, rank: Option<i32>) {
-        let facets = facets_of(report);
-        self.named.add_facets(stratum, &facets, 1);
+    pub(super) fn count_named(&mut self, result: &StudiedResult, report: &Report, cohort: &Cohort) {
+        let (facets, stratum, rank) = (facets_of(report), cohort.stratum, result.rank);
+        let member = result.member.as_ref().map(|(id, _)| *id);
+        if result.is_counted {
+            self.publishers.add(report, member.filter(|_| result.is_adopter));
+        }
         if stratum != Stratum::List {
+            self.named.add_facets(stratum, &facets, 1);
+            if let Some(member) = member.filter(|_| result.is_counted) {
+                self.organisations.entry(member).or_default().places.push(facets);
+            }
             return;
         }
-        self.publishers.add(report);
+        if result.is_counted && report.elsewhere.is_empty() {
+            self.named.add_facets(stratum, &facets, 1);
+        } else {
+            let member = self.organisations.entry(result.target_id).or_default();
+            (member.root, member.notes) =
+                (facets, Vec::from_iter((!result.is_counted).then_some(MemberNote::Forwarded)));
+        }
         let band = rank.map(|rank| ("band", Band::of(rank).as_str()));
-        for stage in Facet::Stage.values_in(&facets).filter_map(|stage| stage.parse().ok()) {
+        for stage in Facet::Stage.values_in(&cohort.facets).filter_map(|stage| stage.parse().ok()) {
             for part in band.into_iter().chain([("tld", report.target.top_level_domain())]) {
                 self.named.add(stratum, part, Some(stage), 1);
             }
@@ -123,6 +174,10 @@ impl Remainders {
         totals: &Totals,
         tlds: Vec<(String, Funnel)>,
     ) -> Vec<(CountKey, i64)> {
+        for NamedMember { root, notes, places } in self.organisations.values() {
+            let places = Vec::from_iter(places.iter().map(|facets| ("", &facets[..])));
+            self.named.add_facets(Stratum::List, &roll_up(root, &places, notes), 1);
+        }
         self.named.add_totals(&tally.totals(&self.publishers, None));
         let mut published = Counts::default();
         published.add_totals(totals);

@@ -183,14 +183,19 @@ async fn rewrite_results(
 
 /// Takes the site's own words, such as its `$schema`, out of the counts of each scan in which it had this report,
 /// unless they are among those `kept`.
-async fn uncount_quotations(db: &mut PgConnection, target_id: i32, report: i32, kept: &[String]) -> Result<()> {
+async fn uncount_quotations(db: &mut PgConnection, target: i32, report: i32, kept: &[String]) -> Result<()> {
+    // A member is counted by its places' facets too.
     let query = "
-        SELECT results.scan_id, rank, stratum, facets FROM results JOIN cohorts ON cohorts.id = cohort_id
-        WHERE results.scan_id = ANY (ARRAY(SELECT id FROM scans)) AND target_id = $1 AND report_id = $2";
-    let rows: Vec<(i32, _, String, Vec<String>)> =
-        sqlx::query_as(query).bind(target_id).bind(report).fetch_all(&mut *db).await?;
-    for (scan, rank, stratum, mut facets) in rows {
-        let is_quoted = |facet: &mut String| Facet::kind_of(facet).is_some_and(Facet::is_written_by_sites);
+        SELECT own.scan_id, counted.target_id, counted.rank, its.stratum, its.facets, cohorts.facets
+        FROM attributed_results own JOIN cohorts ON cohorts.id = own.cohort_id, LATERAL (
+            SELECT * FROM results WHERE scan_id = own.scan_id AND target_id IN (own.target_id, own.member_id) OFFSET 0) counted
+        JOIN cohorts its ON its.id = counted.cohort_id
+        WHERE own.scan_id = ANY (ARRAY(SELECT id FROM scans)) AND own.target_id = $1 AND own.report_id = $2";
+    type Row = (i32, i32, Option<i32>, String, Vec<String>, Vec<String>);
+    let rows: Vec<Row> = sqlx::query_as(query).bind(target).bind(report).fetch_all(&mut *db).await?;
+    for (scan, target_id, rank, stratum, mut facets, own) in rows {
+        let is_quoted =
+            |facet: &String| Facet::kind_of(facet).is_some_and(Facet::is_written_by_sites) && own.contains(facet);
         if facets.extract_if(.., |facet| is_quoted(facet) && !kept.contains(facet)).count() > 0 {
             facets.retain(|facet| Facet::kind_of(facet) != Some(Facet::Band));
             recount(db, scan, &[Recounted { target_id, stratum: stratum.parse()?, rank, facets }]).await?;

@@ -80,7 +80,7 @@ async fn delete_results(db: &mut PgConnection, scans: &[i32], reports: &[i32]) -
 }
 
 async fn delete_list_and_targets(db: &mut PgConnection, list: i32, scans: &[i32], may_be_any: bool) -> Result<()> {
-    // A target goes too if nothing else knows it. A running scan may hold the ids of hosts that it has only guessed.
+    // A target goes too if nothing else knows it.
     let query = "
         WITH own AS (SELECT id FROM editions WHERE list_id = $1),
         lone AS MATERIALIZED (
@@ -90,8 +90,7 @@ async fn delete_list_and_targets(db: &mut PgConnection, list: i32, scans: &[i32]
                 UNION SELECT id FROM targets WHERE $3
                 EXCEPT SELECT target_id FROM members WHERE edition_id NOT IN (TABLE own)
                 EXCEPT SELECT target_id FROM waiting) unused
-            WHERE NOT EXISTS (SELECT FROM scans WHERE state IN ('queued', 'running') AND subdomains <> '{}')
-            AND NOT EXISTS (
+            WHERE NOT EXISTS (
                 SELECT FROM scans, LATERAL (
                     SELECT FROM results WHERE scan_id = scans.id AND target_id = unused.target_id LIMIT 1) result
                 OFFSET 0)),

@@ -12,7 +12,7 @@ use skillcensus_verify::model::{Channel, Target};
 use sqlx::PgConnection;
 use sqlx::types::Json;
 
-use self::absences::Absences;
+use self::absences::{Absences, add_last_look};
 use self::follow::{Publisher, follow};
 use self::replay::CountedResult;
 use super::write::reports::load_report;
@@ -42,16 +42,21 @@ pub(super) async fn record(db: &mut PgConnection, scan: i32) -> Result<Publisher
     let mut publishers = PublisherTally::default();
     let absences = Absences::load(db).await?;
     let query = "
-        SELECT target_id, report_id, (SELECT stratum = 'list' FROM cohorts WHERE id = cohort_id) FROM publishers, LATERAL (
-            SELECT report_id, cohort_id FROM results WHERE scan_id = $1 AND target_id = publishers.target_id LIMIT 1) result
+        SELECT target_id, report_id, is_counted, CASE WHEN is_adopter THEN member_id END FROM publishers, LATERAL (
+            SELECT report_id, is_counted, member_id, is_adopter FROM attributed_results
+            WHERE scan_id = $1 AND target_id = publishers.target_id LIMIT 1) result
         ORDER BY target_id";
-    let results: Vec<(i32, i32, bool)> = sqlx::query_as(query).bind(scan).persistent(false).fetch_all(&mut *db).await?;
+    let results: Vec<(i32, i32, bool, Option<i32>)> =
+        sqlx::query_as(query).bind(scan).persistent(false).fetch_all(&mut *db).await?;
     for page in results.chunks(PAGE) {
-        let known = load(db, &absences, &column(page, |(target, ..)| *target)).await?;
-        for (result, &(_, report_id, is_member)) in known.iter().zip(page) {
+        let mut known = load(db, &absences, &column(page, |(target, ..)| *target)).await?;
+        for (result, &(_, report_id, is_counted, adopter)) in known.iter_mut().zip(page) {
+            if result.histories.is_empty() {
+                add_last_look(db, result.target_id, &result.target, &mut result.counted).await?;
+            }
             let report = load_report(db, result.target.as_str(), report_id).await?;
-            if is_member {
-                publishers.add(&report);
+            if is_counted {
+                publishers.add(&report, adopter);
             }
             let mut publisher = Publisher::new(result.target_id, &result.target, Some((report_id, report)));
             for &channel in Channel::ALL {
@@ -68,12 +73,13 @@ pub(super) async fn record(db: &mut PgConnection, scan: i32) -> Result<Publisher
 /// Stops the scans from counting, and replays without them the history of each publisher that they saw.
 pub(super) async fn forget(db: &mut PgConnection, scans: &[i32]) -> Result<()> {
     unseen::forget(db, scans).await?;
-    // A pruned scan also saw targets that began to publish only later, and has no rows to say which.
+    // A scan that was pruned, or that guessed a place in vain, has no row for a target that an adoption was compared with.
     let query = "
         WITH uncounted AS (UPDATE scans SET counted_as = NULL WHERE id = ANY ($1))
         SELECT min(counted_as), ARRAY(
-            SELECT target_id FROM publishers WHERE EXISTS (SELECT FROM scans WHERE id = ANY ($1) AND pruned_at IS NOT NULL)
-            OR EXISTS (SELECT FROM results WHERE scan_id = ANY ($1) AND target_id = publishers.target_id OFFSET 0))
+            SELECT target_id FROM publishers
+            WHERE EXISTS (SELECT FROM results WHERE scan_id = ANY ($1) AND target_id = publishers.target_id OFFSET 0)
+            UNION SELECT target_id FROM changes WHERE previous_scan_id = ANY ($1))
         FROM scans WHERE id = ANY ($1)";
     let (place, targets): (_, Vec<i32>) =
         sqlx::query_as(query).bind(scans).persistent(false).fetch_one(&mut *db).await?;
@@ -85,7 +91,8 @@ pub(super) async fn forget(db: &mut PgConnection, scans: &[i32]) -> Result<()> {
 pub(super) async fn replay(db: &mut PgConnection, targets: &[i32], place: i32) -> Result<()> {
     let absences = Absences::load(db).await?;
     for targets in targets.chunks(PAGE) {
-        for known in load(db, &absences, targets).await? {
+        for mut known in load(db, &absences, targets).await? {
+            add_last_look(db, known.target_id, &known.target, &mut known.counted).await?;
             let mut publisher = Publisher::new(known.target_id, &known.target, None);
             for &channel in Channel::ALL {
                 let update = follow(db, &mut publisher, channel, &known.counted, None, place).await?;

@@ -17,7 +17,7 @@ pub(crate) struct CountedResult {
     /// The newest scan that had begun when this one ended.
     last_concurrent_scan: i32,
     pub(crate) checked_at: DateTime<Utc>,
-    /// `None` if the result was pruned.
+    /// `None` if the result has no row.
     pub(crate) report_id: Option<i32>,
     pub(crate) evidence_id: Option<i32>,
     status: Status,
@@ -26,7 +26,7 @@ pub(crate) struct CountedResult {
 
 impl CountedResult {
     /// It tells nothing about either channel.
-    pub(crate) fn pruned(scan: i32, counted_as: i32, ruleset: i32, checked_at: DateTime<Utc>) -> Self {
+    pub(crate) fn without_row(scan: i32, counted_as: i32, ruleset: i32, checked_at: DateTime<Utc>) -> Self {
         let (report_id, evidence_id, status) = (None, None, Status::NotProbed);
         Self {
             scan,
@@ -45,7 +45,7 @@ impl CountedResult {
         Self { status: if has_no_index { Status::Absent } else { self.status }, mcp_conclusive: has_no_mcp, ..self }
     }
 
-    /// Stands in for the report of a pruned result.
+    /// Stands in for the report of a result that has no row.
     pub(crate) fn bare_report(&self, target: &Target) -> Report {
         let mut report = rules::not_examined(target, &Plan::default());
         report.findings.clear();

@@ -4,9 +4,11 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use serde_json::Value;
 use skillcensus_verify::model::{Sha256, Target};
+use sqlx::types::Json;
 use sqlx::{Postgres, Transaction};
 
 use super::{refresh, visibility};
+use crate::lists::Provenance;
 use crate::net::Exclusions;
 use crate::store::queue::shard;
 use crate::store::{Lock, Result, Store, StoreError};
@@ -41,6 +43,8 @@ pub(crate) struct NewEdition<'a> {
     pub(crate) is_refresh: bool,
     /// The URL and the options to fetch it again with.
     pub(crate) source: Option<(String, Value)>,
+    pub(crate) provenance: Provenance,
+    pub(crate) is_bundled: bool,
 }
 
 /// The members of an import that is under way. If it is dropped before `commit`, nothing is stored.
@@ -64,6 +68,12 @@ impl Store {
         let found: Option<(Option<String>, Option<Value>)> = query.fetch_optional(&self.pool).await?;
         let (url, options) = found.ok_or_else(|| StoreError::NoSuchList(name.to_owned()))?;
         Ok(url.zip(options))
+    }
+
+    /// Whether the list's members are those that some release bundled.
+    pub(crate) async fn is_bundled(&self, name: &str) -> Result<bool> {
+        let query = sqlx::query_scalar("SELECT EXISTS (SELECT FROM lists WHERE name = $1 AND is_bundled)");
+        Ok(query.bind(name).fetch_one(&self.pool).await?)
     }
 
     pub(crate) async fn stage_members(&self) -> Result<Staging> {
@@ -132,10 +142,12 @@ impl Staging {
 
         // This locks the list's row, which a scan that is starting also takes, so it comes last and is held briefly.
         let swap = "
-            UPDATE lists SET edition_id = coalesce($2, edition_id), source_url = $3, import_options = $4 WHERE name = $1";
+            UPDATE lists SET edition_id = coalesce($2, edition_id), source_url = $3, import_options = $4,
+                             provenance = $5, is_bundled = $6
+            WHERE name = $1";
         let (url, options) = edition.source.clone().unzip();
         let swap = sqlx::query(swap).bind(edition.list).bind(new_edition).bind(url).bind(options);
-        swap.execute(&mut *self.transaction).await?;
+        swap.bind(Json(&edition.provenance)).bind(edition.is_bundled).execute(&mut *self.transaction).await?;
         let retire = "
             DELETE FROM members WHERE edition_id = ANY (ARRAY(
                 SELECT editions.id FROM editions JOIN lists ON lists.id = editions.list_id

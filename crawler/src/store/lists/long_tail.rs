@@ -41,7 +41,7 @@ impl Store {
                     curated: Some(true),
                     public,
                     is_refresh: false,
-                    source: None,
+                    source: None, provenance: Default::default(), is_bundled: false,
                 })
                 .await?;
         }

@@ -9,4 +9,4 @@ mod visibility;
 
 pub use admission::{Admission, LONG_TAIL};
 pub use import::StoredList;
-pub use schedule::ScheduledList;
+pub use schedule::{ScheduledList, ScheduledPlan};

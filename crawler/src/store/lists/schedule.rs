@@ -1,11 +1,33 @@
 //! Which lists are on the schedule, and starting each one's scan once.
 
 use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use skillcensus_verify::model::Channel;
 use sqlx::PgTransaction;
+use sqlx::types::Json;
 
 use crate::store::queue::scans::start;
 use crate::store::queue::{ScanSpec, Started};
 use crate::store::{Lock, Result, Store, StoreError};
+
+/// What a list's scheduled scans probe. Where it says nothing, the server's own flags decide.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ScheduledPlan {
+    pub channels: Option<Vec<Channel>>,
+    pub subdomains: Option<Vec<String>>,
+    pub paths: Option<Vec<String>>,
+}
+
+impl ScheduledPlan {
+    pub(crate) fn applied_to(&self, spec: &ScanSpec) -> ScanSpec {
+        let (Self { channels, subdomains, paths }, mut spec) = (self.clone(), spec.clone());
+        spec.plan.channels = channels.unwrap_or(spec.plan.channels);
+        spec.plan.subdomains = subdomains.unwrap_or(spec.plan.subdomains);
+        spec.plan.paths = paths.unwrap_or(spec.plan.paths);
+        spec
+    }
+}
 
 #[derive(Clone, Debug, sqlx::FromRow)]
 pub struct ScheduledList {
@@ -15,23 +37,36 @@ pub struct ScheduledList {
     /// Whether a scan of it is unfinished.
     pub is_busy: bool,
     pub source_url: Option<String>,
+    #[sqlx(json)]
+    pub plan: ScheduledPlan,
     /// The database's clock, which all servers share.
     pub(crate) now: DateTime<Utc>,
 }
 
 impl Store {
-    /// Puts a list on the schedule or takes it off. False if that is how it was.
-    pub async fn set_scheduled(&self, list: &str, is_on: bool) -> Result<bool> {
+    /// Puts a list on the schedule with a plan, or with none takes it off. False if it was on, or off, already.
+    ///
+    /// What the plan leaves open is taken from the list's last scan. A scan from before 0.2.0 could not choose paths, and
+    /// had no subdomains unless it asked for some, so its silence on those is no choice.
+    pub async fn set_scheduled(&self, list: &str, plan: Option<&ScheduledPlan>) -> Result<bool> {
         let query = "
-            UPDATE lists SET scheduled_since = CASE WHEN $2 THEN coalesce(lists.scheduled_since, now()) END
+            UPDATE lists SET scheduled_since = CASE WHEN $2::jsonb IS NOT NULL THEN coalesce(lists.scheduled_since, now()) END,
+                scheduled_plan = coalesce(coalesce((
+                    SELECT jsonb_build_object(
+                        'channels', plan -> 'channels',
+                        'subdomains', CASE WHEN version IS NOT NULL OR subdomains <> '{}' THEN subdomains END,
+                        'paths', CASE WHEN version IS NOT NULL THEN coalesce(plan -> 'paths', '[]') END)
+                    FROM scans WHERE list_id = lists.id AND state NOT IN ('cancelled', 'retracted') ORDER BY id DESC LIMIT 1
+                ), '{}') || jsonb_strip_nulls($2), '{}')
             FROM lists old WHERE lists.name = $1 AND old.id = lists.id RETURNING old.scheduled_since IS NOT NULL";
-        let was_on: Option<bool> = sqlx::query_scalar(query).bind(list).bind(is_on).fetch_optional(&self.pool).await?;
-        Ok(was_on.ok_or_else(|| StoreError::NoSuchList(list.to_owned()))? != is_on)
+        let query = sqlx::query_scalar(query).bind(list).bind(plan.map(Json));
+        let was_on: Option<bool> = query.fetch_optional(&self.pool).await?;
+        Ok(was_on.ok_or_else(|| StoreError::NoSuchList(list.to_owned()))? != plan.is_some())
     }
 
     pub async fn scheduled_lists(&self) -> Result<Vec<ScheduledList>> {
         let query = "
-            SELECT name, greatest(scheduled_since, last_tick) AS settled_until, source_url, now() AS now,
+            SELECT name, greatest(scheduled_since, last_tick) AS settled_until, source_url, scheduled_plan AS plan, now() AS now,
                    EXISTS (SELECT FROM scans WHERE list_id = lists.id AND state IN ('queued', 'running', 'paused')) AS is_busy
             FROM lists WHERE scheduled_since IS NOT NULL ORDER BY name";
         Ok(sqlx::query_as(query).fetch_all(&self.pool).await?)

@@ -42,6 +42,8 @@ impl Redactor {
             return Ok(serde_json::to_string(&report)?);
         }
         remove_answers(&mut report, &|host| self.0.covers_host(host));
+        report.elsewhere.retain(|place| !self.0.covers(&place.target));
+        report.unseen_places.retain(|place| !self.0.covers(place));
         report.links.retain(|link| !self.0.covers(link));
         report.correction.take_if(|correction| self.is_named_in(&correction.index_json));
         Ok(self.hide_names(&serde_json::to_string(&report)?))
@@ -86,7 +88,8 @@ fn links_of(report: &Report) -> impl Iterator<Item = &str> {
         skill.url.as_deref().into_iter().chain(skill.exposes.iter().flat_map(|it| &it.items).map(|item| &*item.value))
     });
     (report.requests.iter().flat_map(hops).chain(of_skills))
-        .chain(report.links.iter().map(|link| link.as_str()))
+        .chain(report.links.iter().chain(&report.unseen_places).map(|link| link.as_str()))
+        .chain(report.elsewhere.iter().map(|place| place.target.as_str()))
         .chain(report.mcp.iter().map(|server| &*server.endpoint))
         .chain(report.findings.iter().filter_map(|finding| finding.url.as_deref()))
 }

@@ -1,6 +1,6 @@
 //! Planning a list's batches, taking one from the queue, and finding its targets.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
@@ -14,6 +14,7 @@ use sqlx::types::Json;
 use super::batching::batch_count;
 use super::jobs::{WorkerLease, complete, scan_flag};
 use super::shard;
+use crate::probe::KnownPlaces;
 use crate::statistics::Stratum;
 use crate::store::opt_outs::exclusions::in_force;
 use crate::store::{Result, Store, column, summaries};
@@ -35,7 +36,6 @@ pub(crate) struct Batch {
     /// The ids of the exclusions that were in force when it was taken.
     pub(crate) known_exclusions: Vec<i32>,
     edition: i32,
-    subdomains: Vec<String>,
 }
 
 #[derive(sqlx::FromRow)]
@@ -48,7 +48,6 @@ struct ClaimedRow {
     losses: i32,
     starts: i32,
     edition: i32,
-    subdomains: Vec<String>,
     known_exclusions: Vec<i32>,
     is_queued: bool,
     seconds_due: f64,
@@ -78,6 +77,8 @@ pub(crate) struct PendingTarget {
     /// The busy address that it was set aside for.
     #[sqlx(default)]
     pub(crate) address: Option<IpAddr>,
+    #[sqlx(skip)]
+    pub(crate) places: KnownPlaces,
 }
 
 impl Batch {
@@ -101,7 +102,7 @@ impl Store {
                 "UPDATE batches SET starts = starts + 1, losses = losses + (holder IS NOT NULL)::int, holder = $3
                  FROM scans WHERE batches.id = $1 AND batches.job_id = $2 AND scans.id = batches.scan_id
                  RETURNING batches.id, scan_id AS scan, plan, ruleset, shards IS NOT NULL AS is_from_list, losses, starts,
-                           edition_id AS edition, subdomains, state = 'queued' AS is_queued,
+                           edition_id AS edition, state = 'queued' AS is_queued,
                            ARRAY(SELECT id FROM exclusions) AS known_exclusions,
                            greatest(extract(epoch FROM now() - not_before), 0)::float8 AS seconds_due",
             )
@@ -122,7 +123,7 @@ impl Store {
                 continue;
             }
             tx.commit().await?;
-            let ClaimedRow { id, scan, plan: Json(plan), is_from_list, losses, starts, edition, subdomains, .. } = row;
+            let ClaimedRow { id, scan, plan: Json(plan), is_from_list, losses, starts, edition, .. } = row;
             if row.is_queued {
                 let query = "UPDATE scans SET state = 'running' WHERE id = $1 AND state = 'queued'";
                 sqlx::query(query).bind(scan).execute(&self.pool).await?;
@@ -140,7 +141,6 @@ impl Store {
                 starts,
                 known_exclusions: row.known_exclusions,
                 edition,
-                subdomains,
             }));
         }
     }
@@ -193,9 +193,7 @@ impl Store {
             .persistent(false)
             .fetch_all(&mut *db)
             .await?;
-        if batch.is_from_list && !batch.subdomains.is_empty() {
-            targets.extend(subdomains_of(&mut db, batch, &targets).await?);
-        }
+        note_known_places(&mut db, batch, &mut targets).await?;
         Ok(targets)
     }
 }
@@ -203,8 +201,7 @@ impl Store {
 /// Cuts the list into equal ranges of shards. The fullest go first: many hosts of one site tend to share an address.
 pub(crate) async fn plan_batches(db: &mut PgConnection, scan: i32) -> Result<()> {
     let query = "
-        SELECT editions.size::bigint * (1 + cardinality(scans.subdomains))
-        FROM scans JOIN editions ON editions.id = scans.edition_id WHERE scans.id = $1";
+        SELECT editions.size::bigint FROM scans JOIN editions ON editions.id = scans.edition_id WHERE scans.id = $1";
     let targets = sqlx::query_scalar(query).bind(scan).fetch_one(&mut *db).await?;
     let query = "
         INSERT INTO batches (scan_id, shards)
@@ -217,30 +214,43 @@ pub(crate) async fn plan_batches(db: &mut PgConnection, scan: i32) -> Result<()>
     Ok(())
 }
 
-/// The guessed hosts of `members`, less those that are members themselves.
-async fn subdomains_of(db: &mut PgConnection, batch: &Batch, members: &[PendingTarget]) -> Result<Vec<PendingTarget>> {
-    let guesses =
-        members.iter().flat_map(|member| batch.subdomains.iter().flat_map(|label| member.target.with_subdomain(label)));
-    let guesses = Vec::from_iter(guesses.collect::<HashSet<_>>());
-    let ids = target_ids(db, &guesses).await?;
-    Ok(sqlx::query_as(
-        "SELECT target.id, to_json(target.name) AS target, target.withheld, NULL::int AS rank,
-                to_json(text 'subdomain') AS stratum
-         FROM unnest($2::int[], $3::int[]) AS guess (id, shard)
-         CROSS JOIN LATERAL (SELECT id, name, withheld FROM targets WHERE id = guess.id LIMIT 1) target
-         WHERE NOT EXISTS (SELECT FROM members WHERE edition_id = $1 AND shard = guess.shard AND target_id = guess.id OFFSET 0)
-         AND NOT EXISTS (SELECT FROM results WHERE scan_id = $4 AND target_id = guess.id OFFSET 0)
-         AND NOT EXISTS (SELECT FROM waiting WHERE scan_id = $4 AND target_id = guess.id OFFSET 0)",
-    )
-    .bind(batch.edition)
-    .bind(column(&guesses, |guess| ids.get(guess.as_str())))
-    .bind(column(&guesses, shard)).bind(batch.scan)
-    .fetch_all(db)
-    .await?)
+/// Tells each member which of its guesses the list has too, and which have ever had an index.
+async fn note_known_places(db: &mut PgConnection, batch: &Batch, targets: &mut [PendingTarget]) -> Result<()> {
+    let mut asked = Vec::new();
+    for (at, member) in targets.iter().enumerate().filter(|(_, it)| it.stratum == Stratum::List) {
+        let guesses = batch.plan.guesses(&member.target).into_iter().map(|guess| guess.target);
+        let bare = Some(member.target.root()).filter(|bare| *bare != member.target && member.target.is_organisation());
+        asked.extend(guesses.chain(bare).map(|target| (at as i32, target)));
+    }
+    if asked.is_empty() {
+        return Ok(());
+    }
+    let query = "
+        SELECT at, wanted, EXISTS (SELECT FROM publishers WHERE target_id = known.id OFFSET 0), EXISTS (
+                   SELECT FROM members WHERE edition_id = $1 AND shard = given.shard AND target_id = known.id OFFSET 0)
+        FROM unnest($2::int[], $3::text[], $4::int[]) AS given (at, wanted, shard),
+             LATERAL (SELECT id FROM targets WHERE name = wanted LIMIT 1) known";
+    let query = sqlx::query_as(query).bind(batch.edition).bind(column(&asked, |it| it.0));
+    let query = query.bind(column(&asked, |it| it.1.as_str())).bind(column(&asked, |it| shard(&it.1)));
+    let known: Vec<(i32, String, bool, bool)> = query.fetch_all(db).await?;
+    for (at, name, has_published, is_member) in known {
+        let (PendingTarget { target, places, .. }, place) = (&mut targets[at as usize], Target::from_stored(name));
+        match (is_member, place == target.root()) {
+            // The bare domain guesses for its `www.` host too.
+            (true, true) => places.listed.extend(batch.plan.guesses(target).into_iter().map(|guess| guess.target)),
+            (true, false) => places.listed.push(place),
+            (false, false) if has_published => places.published.push(place),
+            (false, _) => {}
+        }
+    }
+    Ok(())
 }
 
 /// The id of each target, by name. Those that are new are stored, though they are in no list.
 pub(crate) async fn target_ids(db: &mut PgConnection, targets: &[Target]) -> Result<HashMap<String, i32>> {
+    if targets.is_empty() {
+        return Ok(HashMap::new());
+    }
     let mut ids = stored_ids(db, column(targets, Target::as_str)).await?;
     // Known names stay out of the insert, where each conflict would use up an id.
     let new = Vec::from_iter(targets.iter().filter(|target| !ids.contains_key(target.as_str())));

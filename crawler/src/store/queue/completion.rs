@@ -10,6 +10,7 @@ use crate::store::{Lock, Result, Store, history, summaries};
 
 /// For a scan in which every target has its result. Take `Lock::History` first.
 pub(crate) async fn conclude(db: &mut PgConnection, scan: i32) -> Result<()> {
+    summaries::organisations::write(db, scan).await?;
     let figures = ScanFigures::load(db, scan).await?;
     let Some(reason) = reason_to_hold(&figures.tally.quality(Vec::new()), &figures.lost_coverage(db).await?) else {
         return complete(db, &figures).await;

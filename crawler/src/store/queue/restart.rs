@@ -1,5 +1,6 @@
 //! Starts afresh the unfinished scans that can never end, and so would block their lists.
 
+use skillcensus_verify::model::Plan;
 use skillcensus_verify::rules::RULESET;
 use sqlx::PgConnection;
 use sqlx::types::Json;
@@ -22,12 +23,12 @@ impl Store {
         );
         let outdated = sqlx::query_as(sqlx::AssertSqlSafe(query)).bind(RULESET).fetch_all(&self.pool).await?;
         for row in outdated {
-            let (id, list, Json(plan), subdomains, vantage): (i32, String, _, _, _) = row;
+            let (id, list, Json(plan), subdomains, vantage): (i32, String, Json<Plan>, _, _) = row;
             let mut tx = self.begin_brief().await?;
             // The list's row is locked before the scan's, as when any scan starts.
             sqlx::query("SELECT FROM lists WHERE name = $1 FOR NO KEY UPDATE").bind(&list).execute(&mut *tx).await?;
             if cancel_if_outdated(&mut tx, id).await? {
-                start(&mut tx, &list, &ScanSpec { plan, subdomains, vantage }, None).await?;
+                start(&mut tx, &list, &ScanSpec { plan: Plan { subdomains, ..plan }, vantage }, None).await?;
             }
             tx.commit().await?;
         }

@@ -40,19 +40,14 @@ impl ScanState {
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct ScanSpec {
     pub plan: Plan,
-    /// Labels to try in front of each member.
-    pub subdomains: Vec<String>,
     /// The operator's label for where the scan runs from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub vantage: Option<String>,
 }
 
 impl ScanSpec {
-    pub fn new(mut plan: Plan, mut subdomains: Vec<String>) -> Self {
-        plan.obey_robots = true;
-        subdomains.sort();
-        subdomains.dedup();
-        Self { plan, subdomains, vantage: None }
+    pub fn new(plan: Plan, vantage: Option<String>) -> Self {
+        Self { plan: Plan { obey_robots: true, ..plan }, vantage }
     }
 }
 
@@ -142,17 +137,19 @@ pub(crate) async fn start(
         }
     }
     let id = sqlx::query_scalar(
-        "INSERT INTO scans (list_id, edition_id, plan, subdomains, ruleset, started_at, backdated, vantage)
-         VALUES ($1, $2, $3, $4, $5, coalesce($6, now()), make_interval(secs => coalesce(extract(epoch FROM now() - $6), 0)), $7)
+        "INSERT INTO scans (list_id, edition_id, plan, subdomains, ruleset, started_at, backdated, vantage, version, provenance)
+         VALUES ($1, $2, $3, $4, $5, coalesce($6, now()), make_interval(secs => coalesce(extract(epoch FROM now() - $6), 0)), $7, $8,
+                 (SELECT provenance FROM lists WHERE id = $1))
          RETURNING id",
     )
     .bind(list_id)
     .bind(edition)
     .bind(Json(&spec.plan))
-    .bind(&spec.subdomains)
+    .bind(&spec.plan.subdomains)
     .bind(RULESET)
     .bind(at)
     .bind(&spec.vantage)
+    .bind(env!("CARGO_PKG_VERSION"))
     .fetch_one(&mut *db)
     .await?;
     plan_batches(db, id).await?;

@@ -89,8 +89,9 @@ pub struct ChangeFilter {
     pub since: Option<Since>,
 }
 
-/// A change concerns the list ($2) if one of its scans saw the change, if the publisher is a member, or if its latest
-/// scan ($12) reached the publisher. A curated list also gets the notices of its members that we have never seen.
+/// A change concerns the list ($2) if one of its scans saw the change, if the publisher is a member or a
+/// member's place, or if the list's latest scan ($12) reached the publisher. A curated list also gets the notices of its
+/// members that we have never seen.
 const CONCERNS_LIST: &str = "
     ($2::text IS NULL OR scan_id IN (SELECT scans.id FROM scans JOIN lists ON lists.id = list_id WHERE name = $2)
      OR previous_scan_id = scan_id AND target_id IN (
@@ -100,7 +101,10 @@ const CONCERNS_LIST: &str = "
         SELECT target_id FROM visible_publishers publishers
         WHERE EXISTS (SELECT FROM members WHERE edition_id = (SELECT edition_id FROM lists WHERE name = $2)
                       AND shard = publishers.shard AND target_id = publishers.target_id OFFSET 0)
-           OR EXISTS (SELECT FROM results WHERE scan_id = $12::int AND target_id = publishers.target_id OFFSET 0)))";
+           OR EXISTS (SELECT FROM results WHERE scan_id = $12::int AND target_id = publishers.target_id OFFSET 0)
+           OR EXISTS (SELECT FROM members WHERE edition_id = (SELECT edition_id FROM lists WHERE name = $2)
+                      AND shard = publishers.shard AND target_id = ANY (ARRAY(
+                          SELECT member_id FROM places WHERE target_id = publishers.target_id)) OFFSET 0)))";
 
 const FITTING_CHANGES: &str = "
     SELECT * FROM visible_changes WHERE id < $6 AND id > $8

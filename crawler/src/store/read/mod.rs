@@ -11,6 +11,7 @@ mod digests;
 mod domains;
 mod examples;
 pub(crate) mod export;
+mod organisations;
 mod over_time;
 mod paging;
 mod panels;

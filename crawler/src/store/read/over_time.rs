@@ -63,9 +63,10 @@ impl Reader {
     ) -> Result<Option<(Page<ResultRow>, RowCount)>> {
         let own = well_known_sets(&mut *self.pool.acquire().await?, &scan.list, scan.id, scan.id).await?.pop();
         let Some((_, own)) = own.filter(|_| scans.contains(&scan.id)) else { return Ok(None) };
-        let mut members = self.fixed_panel(&scan.list, scans).await?.members.clone();
+        let panel = self.fixed_panel(&scan.list, scans).await?;
+        let mut members = panel.members.clone();
         if only_publishers {
-            members.intersect(&own.publishing);
+            members.intersect(&own.publishing_at(&panel.places));
         }
         if scan.pruned_at.is_some() {
             let query = sqlx::query_scalar("SELECT target_id FROM results WHERE scan_id = $1").bind(scan.id);

@@ -1,5 +1,6 @@
 //! Remembers fixed panels, since a year's bitmaps of a million targets are 13 MB to read.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use chrono::{DateTime, Utc};
 use moka::sync::Cache;
 
 use super::Reader;
-use crate::statistics::{IdSet, PanelPoint, panel_of, panel_over};
+use crate::statistics::{IdSet, PanelPoint, panel_of, panel_over, shared_places};
 use crate::store::Result;
 use crate::store::summaries::member_sets::well_known_sets;
 
@@ -16,6 +17,8 @@ const PANELS_KEPT: u64 = 64;
 pub(super) struct FixedPanel {
     pub(super) points: Vec<PanelPoint>,
     pub(super) members: IdSet,
+    /// The labels of the places that all its scans looked at.
+    pub(super) places: BTreeSet<String>,
 }
 
 /// A scan's rolls never change, so a panel is known by the id and start of each of its scans.
@@ -48,7 +51,11 @@ impl Reader {
             return Ok(panel);
         }
         let member_sets = well_known_sets(&mut *self.pool.acquire().await?, list, first, last).await?;
-        let panel = Arc::new(FixedPanel { points: panel_over(&member_sets), members: panel_of(&member_sets) });
+        let panel = Arc::new(FixedPanel {
+            points: panel_over(&member_sets),
+            members: panel_of(&member_sets),
+            places: shared_places(&member_sets),
+        });
         self.panels.0.insert(member_sets.iter().map(|(scan, _)| (scan.id, scan.started_at)).collect(), panel.clone());
         Ok(panel)
     }

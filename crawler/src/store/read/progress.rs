@@ -31,6 +31,8 @@ pub struct ScanProgress {
     pub pruned_at: Option<DateTime<Utc>>,
     #[serde(flatten)]
     pub spec: ScanSpec,
+    pub subdomains: Vec<String>,
+    pub paths: Vec<String>,
     pub traffic: Option<Traffic>,
     pub totals: Option<Totals>,
 }
@@ -56,8 +58,7 @@ impl Store {
 
 fn progress_of(scan: Scan) -> ScanProgress {
     let Scan { id, list, state, curated, counts, started_at, finished_at, pause_reason, totals, .. } = scan;
-    let (size, spec) =
-        (scan.list_size, ScanSpec { plan: scan.plan, subdomains: scan.subdomains, vantage: scan.vantage });
+    let (size, spec) = (scan.list_size, ScanSpec { plan: scan.plan, vantage: scan.vantage });
     let (hold_reason, retraction_reason) = (scan.hold_reason, scan.retraction_reason);
     ScanProgress {
         id,
@@ -73,6 +74,8 @@ fn progress_of(scan: Scan) -> ScanProgress {
         retraction_reason,
         pruned_at: scan.pruned_at,
         spec,
+        subdomains: scan.subdomains,
+        paths: scan.paths,
         traffic: scan.traffic,
         totals,
     }

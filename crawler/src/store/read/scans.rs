@@ -9,6 +9,7 @@ use skillcensus_verify::model::{Channel, Plan, Sha256, Status};
 use utoipa::ToSchema;
 
 use super::{Cursor, Page, Reader, Window, data_version, select, select_prepared};
+use crate::lists::Provenance;
 use crate::statistics::Rate;
 use crate::statistics::{Quality, Totals};
 use crate::store::Result;
@@ -43,11 +44,17 @@ pub struct Scan {
     /// Of the members and their ranks.
     pub list_hash: Sha256,
     pub curated: bool,
+    /// Where its list came from.
+    pub list_source: Provenance,
+    /// The version of skillcensus that began it; null before 0.2.0.
+    pub version: Option<String>,
     /// The version of the rules that judged it.
     pub ruleset: i32,
     pub plan: Plan,
-    /// The labels that were also tried in front of each member.
+    /// The labels that were also tried in front of each organisation's domain.
     pub subdomains: Vec<String>,
+    /// The base paths that were also tried at its root.
+    pub paths: Vec<String>,
     /// The operator's label for where it ran from; null if none was set.
     pub vantage: Option<String>,
     pub started_at: DateTime<Utc>,
@@ -76,6 +83,14 @@ impl Scan {
         if let Some(totals) = self.totals.as_mut().filter(|totals| totals.adoption.is_some()) {
             totals.refused = totals.refused.or(refused);
         }
+    }
+
+    /// The places that it asked for an index, in words.
+    pub fn places_probed(&self) -> String {
+        let others =
+            self.plan.subdomains.iter().map(|label| format!("{label}.")).chain(self.plan.paths.iter().cloned());
+        Vec::from_iter(["the root".to_owned()].into_iter().chain(others.filter(|_| self.plan.looks_further())))
+            .join(", ")
     }
 
     pub fn count(&self, status: Status) -> u32 {
@@ -122,7 +137,9 @@ impl Reader {
     pub async fn scans(&self, filter: &ScanFilter, window: &Window) -> Result<Page<Scan>> {
         let sql = "
             SELECT scans.id, list, state, counts, checked, editions.size AS list_size, editions.curated,
-                   'sha256:' || encode(editions.hash, 'hex') AS list_hash, ruleset, plan, subdomains, started_at,
+                   'sha256:' || encode(editions.hash, 'hex') AS list_hash, ruleset, plan, subdomains,
+                   coalesce(plan -> 'paths', '[]') AS paths,
+                   provenance AS list_source, version, started_at,
                    finished_at, pause_reason, resume_at, hold_reason, retraction_reason, totals, vantage, pruned_at,
                    CASE WHEN requests IS NOT NULL THEN json_build_object(
                        'requests', requests, 'bytes', bytes, 'busiest_address_requests', busiest_address_requests) END AS traffic

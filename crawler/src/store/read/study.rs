@@ -55,6 +55,11 @@ pub(crate) struct StudiedResult {
     pub(crate) checked_at: DateTime<Utc>,
     /// `None` if it has opted out.
     pub(crate) report: Option<Report>,
+    /// The member that it is, or belongs to, unless that has opted out.
+    pub(crate) member: Option<(i32, String)>,
+    /// Whether its findings and skills are in the list's figures.
+    pub(crate) is_counted: bool,
+    pub(crate) is_adopter: bool,
 }
 
 impl Store {
@@ -76,6 +81,11 @@ impl StudyReader {
                        'started_at', started_at, 'finished_at', finished_at, 'curated', curated, 'list_size', size,
                        'list_hash', 'sha256:' || encode(hash, 'hex'), 'subdomains', nullif(array_to_string(subdomains, ' '), ''),
                        'channels', array_to_string(ARRAY(SELECT jsonb_array_elements_text(plan -> 'channels')), ' '),
+                       'paths', nullif(array_to_string(ARRAY(SELECT jsonb_array_elements_text(plan -> 'paths')), ' '), ''),
+                       'places', (SELECT string_agg(label, ' ') FROM member_sets, jsonb_array_elements_text(places -> 'looked_at') AS label
+                                  WHERE scan_id = scans.id AND channel = 'well-known'),
+                       'list_url', scans.provenance -> 'url', 'list_fetched_at', scans.provenance -> 'fetched_at',
+                       'tranco_id', scans.provenance -> 'tranco_id', 'version', version,
                        'hold_reason', hold_reason, 'pruned_at', pruned_at, 'requests', requests, 'bytes', bytes,
                        'simulated', EXISTS (SELECT FROM marks WHERE key = 'simulated')) AS details
             FROM scans JOIN lists ON lists.id = scans.list_id JOIN editions ON editions.id = scans.edition_id
@@ -119,13 +129,19 @@ impl StudyReader {
     pub(crate) fn results(&mut self, scan: i32) -> impl Stream<Item = Result<StudiedResult>> + Unpin {
         let query = "
             SELECT target_id, cohort_id, rank, checked_at, (SELECT name FROM visible_targets WHERE id = target_id),
-                   (SELECT body FROM reports WHERE id = report_id)
-            FROM results WHERE scan_id = $1 ORDER BY target_id";
+                   (SELECT body FROM reports WHERE id = report_id), member_id, is_counted, is_adopter IS TRUE,
+                   CASE WHEN member_id <> target_id THEN (SELECT name FROM visible_targets WHERE id = member_id) END
+            FROM attributed_results WHERE scan_id = $1 ORDER BY target_id";
         let (rows, redactor) = (sqlx::query_as(query).bind(scan).fetch(&mut *self.0), &self.1);
         rows.map(move |row| {
-            let (target_id, cohort_id, rank, checked_at, name, body): (_, _, _, _, Option<String>, String) = row?;
-            let report = name.map(|name| redactor.report(&name, &body)).transpose()?;
-            Ok(StudiedResult { target_id, cohort_id, rank, checked_at, report })
+            type Row =
+                (i32, i32, Option<i32>, DateTime<Utc>, Option<String>, String, Option<i32>, bool, bool, Option<String>);
+            let (target_id, cohort_id, rank, checked_at, name, body, member_id, is_counted, is_adopter, member): Row =
+                row?;
+            let report = name.as_ref().map(|name| redactor.report(name, &body)).transpose()?;
+            let member = member_id.zip(if member_id == Some(target_id) { name } else { member });
+            let is_counted = is_counted && member.is_some();
+            Ok(StudiedResult { target_id, cohort_id, rank, checked_at, report, member, is_counted, is_adopter })
         })
     }
 
@@ -172,6 +188,17 @@ impl StudyReader {
             FROM {SHOWN_FILES} ORDER BY snapshot, position"
         );
         sqlx::query_scalar(sqlx::AssertSqlSafe(query)).bind(list).fetch(&mut *self.0).map_err(StoreError::from)
+    }
+
+    /// The bytes of those of these indexes whose evidence is still kept.
+    pub(crate) fn index_bodies(
+        &mut self,
+        digests: Vec<[u8; 32]>,
+    ) -> impl Stream<Item = Result<(Sha256, Vec<u8>)>> + Unpin {
+        let query = "
+            SELECT key, bytes FROM unnest($1::bytea[]) AS key, LATERAL (SELECT bytes FROM bodies WHERE sha256 = key OFFSET 0) body";
+        let rows = sqlx::query_as::<_, ([u8; 32], _)>(query).bind(digests).fetch(&mut *self.0);
+        rows.map_ok(|(key, bytes)| (key.into(), bytes)).map_err(StoreError::from)
     }
 
     /// The bytes of each text among [`Self::files`], once.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde::{Deserialize, Serialize};
 use skillcensus_verify::model::Channel;
 use sqlx::PgConnection;
+use sqlx::types::Json;
 
 use crate::statistics::{FaultOutcome, FaultSpan, FaultTracker, IdSet, MemberSets, ScanInfo, lifetimes};
 use crate::store::Result;
@@ -78,11 +79,12 @@ impl ListFaults {
     pub(crate) async fn observe(&mut self, db: &mut PgConnection, scan: ScanInfo) -> Result<()> {
         self.was_ever_curated |= scan.curated;
         for &channel in Channel::ALL {
-            let query = "SELECT conclusive, publishing, symptoms FROM member_sets WHERE scan_id = $1 AND channel = $2";
-            let query = sqlx::query_as::<_, (_, _, String)>(query).bind(scan.id).bind(channel.as_str());
-            if let Some((conclusive, publishing, symptoms)) = query.fetch_optional(&mut *db).await? {
+            let query =
+                "SELECT conclusive, publishing, symptoms, places FROM member_sets WHERE scan_id = $1 AND channel = $2";
+            let query = sqlx::query_as::<_, (_, _, String, _)>(query).bind(scan.id).bind(channel.as_str());
+            if let Some((conclusive, publishing, symptoms, Json(places))) = query.fetch_optional(&mut *db).await? {
                 let (conclusive, publishing) = (IdSet(conclusive), IdSet(publishing));
-                let sets = MemberSets { conclusive, publishing, symptoms: serde_json::from_str(&symptoms)? };
+                let sets = MemberSets { conclusive, publishing, symptoms: serde_json::from_str(&symptoms)?, places };
                 self.channels.entry(channel).or_default().observe(scan, sets);
             }
         }

@@ -3,8 +3,8 @@
 use sqlx::PgConnection;
 use sqlx::types::Json;
 
-use super::member_sets::absent_members;
-use crate::statistics::{CohortPair, LostCoverage, Panel, ScanTally, main_channel};
+use super::member_sets::{absent_members, well_known_sets};
+use crate::statistics::{CohortPair, LostCoverage, Panel, ScanTally, main_channel, panel_over};
 use crate::store::Result;
 
 /// How many earlier scans a scan is compared with, so that a loss of sight in small steps adds up.
@@ -50,10 +50,6 @@ impl ScanFigures {
         Ok((previous, pairs))
     }
 
-    pub(crate) fn panel(&self) -> Option<Panel> {
-        self.previous.as_ref().map(|(previous, pairs)| self.tally.panel(previous, pairs))
-    }
-
     /// Against each of the list's last complete scans, newest first. None is older than the last that was accepted.
     pub(crate) async fn lost_coverage(&self, db: &mut PgConnection) -> Result<Vec<LostCoverage>> {
         let Some((previous, pairs)) = &self.previous else { return Ok(Vec::new()) };
@@ -71,6 +67,21 @@ impl ScanFigures {
         }
         Ok(losses)
     }
+}
+
+/// Compares a complete scan with the one before it, by their member sets.
+pub(super) async fn panel(db: &mut PgConnection, now: &ScanTally) -> Result<Option<Panel>> {
+    let Some(previous_scan) = previous_scan(db, now).await? else { return Ok(None) };
+    let query = sqlx::query_scalar("SELECT name FROM lists JOIN scans ON list_id = lists.id WHERE scans.id = $1");
+    let list: String = query.bind(now.scan).fetch_one(&mut *db).await?;
+    let mut panel = Panel { previous_scan, ..Panel::default() };
+    if let [before, after] = &panel_over(&well_known_sets(db, &list, previous_scan, now.scan).await?)[..]
+        && after.scan == now.scan
+    {
+        (panel.size, panel.publishing_before, panel.publishing_now) = (after.size, before.publishing, after.publishing);
+        (panel.adoption_before, panel.adoption_now) = (before.adoption, after.adoption);
+    }
+    Ok(Some(panel))
 }
 
 /// The list's last complete scan before this one that probed this one's main channel.
@@ -110,7 +121,8 @@ pub(super) async fn renew_panels(db: &mut PgConnection, changed: i32) -> Result<
         SELECT id FROM scans WHERE state = 'complete' AND list_id = (SELECT list_id FROM scans WHERE id = $1) AND id > $1
         AND coalesce((totals #>> '{panel,previous_scan}')::int, 0) <= $1";
     for scan in sqlx::query_scalar(query).bind(changed).fetch_all(&mut *db).await? {
-        let panel = ScanFigures::load(db, scan).await?.panel();
+        let tally = tally(db, scan).await?;
+        let panel = panel(db, &tally).await?;
         let query = "UPDATE scans SET totals = jsonb_set(totals, '{panel}', $2) WHERE id = $1";
         sqlx::query(query).bind(scan).bind(Json(panel)).execute(&mut *db).await?;
     }

@@ -5,6 +5,7 @@ mod export_files;
 pub(crate) mod faults;
 pub(crate) mod figures;
 pub(crate) mod member_sets;
+pub(crate) mod organisations;
 pub(crate) mod skills;
 pub(crate) mod traffic;
 
@@ -19,12 +20,12 @@ use crate::statistics::PublisherTally;
 /// Writes all the figures of a scan that has just become complete.
 pub(crate) async fn write(db: &mut PgConnection, figures: &ScanFigures, publishers: &PublisherTally) -> Result<()> {
     let (tally, scan) = (&figures.tally, figures.tally.scan);
-    let totals = Json(tally.totals(publishers, figures.panel()));
+    member_sets::write(db, tally).await?;
+    let totals = Json(tally.totals(publishers, figures::panel(db, tally).await?));
     sqlx::query("UPDATE scans SET totals = $2 WHERE id = $1").bind(scan).bind(totals).execute(&mut *db).await?;
     figures::write_tlds(db, tally).await?;
     skills::write_cohorts(db, scan, publishers).await?;
     skills::write_shared_names(db, scan, publishers).await?;
-    member_sets::write(db, tally).await?;
     renew_dependents(db, scan).await
 }
 
@@ -65,6 +66,7 @@ pub(crate) async fn clear_figures(db: &mut PgConnection, scans: &[i32]) -> Resul
 pub(crate) async fn clear(db: &mut PgConnection, scans: &[i32]) -> Result<()> {
     let query = "
         WITH no_cohorts AS (DELETE FROM cohorts WHERE scan_id = ANY ($1)),
+             no_places AS (DELETE FROM places WHERE scan_id = ANY ($1)),
              no_counts AS (DELETE FROM facet_counts WHERE scan_id = ANY ($1))
         DELETE FROM refusals WHERE scan_id = ANY ($1)";
     sqlx::query(query).bind(scans).execute(&mut *db).await?;

@@ -84,9 +84,14 @@ impl Store {
             SELECT scans.id, size, json_build_object(
                        'requests', requests, 'bytes', bytes, 'busiest_address_requests', busiest_address_requests)
             FROM scans JOIN editions ON editions.id = scans.edition_id
-            WHERE scans.list_id = $1 AND state = 'complete' AND requests > 0 AND plan -> 'channels' = $2 AND subdomains = $3
+            WHERE scans.list_id = $1 AND state = 'complete' AND requests > 0 AND subdomains = $3
+              AND (plan -> 'channels', coalesce(plan -> 'paths', '[]')) = ($2, to_jsonb($4::text[]))
             ORDER BY scans.id DESC LIMIT 1";
-        let query = sqlx::query_as(query).bind(list_id).bind(Json(&spec.plan.channels)).bind(&spec.subdomains);
+        let query = sqlx::query_as(query)
+            .bind(list_id)
+            .bind(Json(&spec.plan.channels))
+            .bind(&spec.plan.subdomains)
+            .bind(&spec.plan.paths);
         let last: Option<(i32, i32, Json<Traffic>)> = query.fetch_optional(&self.pool).await?;
         let previous =
             last.map(|(scan, members, Json(traffic))| PreviousScan { scan, members: members as u32, traffic });

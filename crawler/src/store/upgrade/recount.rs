@@ -24,7 +24,7 @@ pub(super) async fn run(db: &mut PgConnection) -> Result<()> {
         for (target_id, target, rank, report, cohort) in rows {
             let (report, cohort) = (load_report(db, &target, report).await?, &tally.cohorts[&cohort]);
             if cohort.stratum == Stratum::List {
-                publishers.add(&report);
+                publishers.add(&report, Some(target_id));
             }
             // A purged result no longer says what was counted, and so keeps its facets.
             if cohort.has(Facet::Status, report.status) {

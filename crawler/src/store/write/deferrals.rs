@@ -1,11 +1,14 @@
 //! The targets that are set aside for later, and what their first tries found.
 
+use std::collections::HashMap;
 use std::net::IpAddr;
 use std::time::Duration;
 
+use skillcensus_verify::model::Guess;
 use sqlx::PgConnection;
 
 use super::reports::{StorableReport, read_report};
+use crate::statistics::Stratum;
 use crate::store::queue::batches::PendingTarget;
 use crate::store::{Result, column};
 
@@ -62,6 +65,24 @@ pub(super) async fn defer(db: &mut PgConnection, scan: i32, rows: &[DeferredTarg
     .bind(column(rows, |row| row.pending.was_unreached))
     .execute(db)
     .await?;
+    Ok(())
+}
+
+/// Adds members' places to the targets that wait. `ids` has the id of each, by name.
+pub(super) async fn queue_places(
+    db: &mut PgConnection,
+    scan: i32,
+    places: &[&Guess],
+    ids: &HashMap<String, i32>,
+) -> Result<()> {
+    if !places.is_empty() {
+        let query = "
+            INSERT INTO waiting (scan_id, target_id, stratum) SELECT $1, id, stratum FROM unnest($2::int[], $3::text[]) AS given (id, stratum)
+            WHERE NOT EXISTS (SELECT FROM results WHERE scan_id = $1 AND target_id = id OFFSET 0) ON CONFLICT DO NOTHING";
+        let stratum = |place: &&Guess| if place.is_path() { Stratum::Path } else { Stratum::Subdomain }.as_str();
+        let query = sqlx::query(query).bind(scan).bind(column(places, |place| ids.get(place.target.as_str())));
+        query.bind(column(places, stratum)).execute(db).await?;
+    }
     Ok(())
 }
 

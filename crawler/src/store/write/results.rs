@@ -5,15 +5,15 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use ipnet::IpNet;
-use skillcensus_verify::model::Status;
+use skillcensus_verify::model::{Guess, Status};
 use sqlx::PgConnection;
 
-use super::deferrals::{Deferral, DeferredTarget, defer, first_try};
+use super::deferrals::{Deferral, DeferredTarget, defer, first_try, queue_places};
 use super::evidence::store_evidence;
 use super::reports::{StorableReport, report_ids};
 use crate::probe::{Examination, Witness};
 use crate::store::opt_outs::exclusions::{added_since, update_withheld};
-use crate::store::queue::batches::{Batch, PendingTarget, start_over};
+use crate::store::queue::batches::{Batch, PendingTarget, start_over, target_ids};
 use crate::store::queue::jobs::{complete, dequeue_batches, enqueue_batches};
 use crate::store::queue::scans::lock;
 use crate::store::queue::witnesses;
@@ -27,6 +27,8 @@ pub(crate) struct TargetResult {
     pub(crate) evidence: ResultEvidence,
     /// The hosts that answered, with their addresses.
     pub(crate) peers: Vec<(String, IpAddr)>,
+    /// The member's other places that have, or once had, an index. They are queued with its result.
+    pub(crate) places: Vec<Guess>,
     /// The target itself has opted out.
     pub(crate) opted_out: bool,
 }
@@ -84,6 +86,8 @@ impl Store {
         reconsider(&mut tx, batch, &mut found.outcomes).await?;
         // Bodies can take long to write, so they go in before the scan's row is locked.
         let ids = store_content(&mut tx, batch.scan, &found.outcomes).await?;
+        let places = Vec::from_iter(found.outcomes.iter().flat_map(|it| &it.result).flat_map(|result| &result.places));
+        let place_ids = target_ids(&mut tx, &column(&places, |place| place.target.clone())).await?;
         lock(&mut tx, batch.scan).await?;
         if !pass_fence(&mut tx, batch, found.is_last).await? {
             return Ok(false);
@@ -96,6 +100,7 @@ impl Store {
             }
         }
         defer(&mut tx, batch.scan, &deferred).await?;
+        queue_places(&mut tx, batch.scan, &places, &place_ids).await?;
         insert_results(&mut tx, batch, &results).await?;
         traffic::add(&mut tx, batch.scan, &found.requests, found.bytes).await?;
         counts::add_refusals(&mut tx, batch.scan, &found.refusals).await?;

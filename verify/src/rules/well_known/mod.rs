@@ -21,6 +21,7 @@ pub(crate) use fetched::FetchedIndex;
 pub(crate) use hosting::{KEEP_DOT_FOLDERS, gained_a_slash};
 pub(crate) use index::JudgedIndex;
 pub(crate) use listing::{ListedFile, Role, files_of};
+pub(crate) use platform::hosting_platform;
 pub(crate) use recognition::SCHEMA;
 
 use super::answer::wall;

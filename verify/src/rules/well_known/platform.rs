@@ -1,7 +1,16 @@
-//! Recognises indexes that a documentation platform generated, which are no decision of the site's owner.
+//! Recognises documentation platforms. Hosting an index is one thing, and generating it without the site's owner another.
 
 use super::index::JudgedIndex;
 
+/// The domains of which a platform's customers make their hosts an alias.
+const HOSTING_DOMAINS: [(&str, &str); 3] =
+    [(".mintlify.builders", "mintlify"), (".mintlify-dns.com", "mintlify"), (".readmessl.com", "readme")];
+
+pub(crate) fn hosting_platform(cname: &str) -> Option<&'static str> {
+    HOSTING_DOMAINS.iter().find(|(domain, _)| cname.ends_with(domain)).map(|(_, platform)| *platform)
+}
+
+/// The platform that generated the index.
 pub(super) fn of(judged: &JudgedIndex) -> Option<&'static str> {
     let skills = || judged.entries.iter().map(|entry| &entry.examined);
     let mut metadata = skills().filter_map(|skill| skill.usable_frontmatter()?.fields.get("metadata"));

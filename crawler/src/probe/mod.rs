@@ -2,17 +2,21 @@
 
 #![cfg_attr(not(feature = "census"), allow(dead_code, reason = "scans use the rest"))]
 
+mod judgement;
+mod places;
+
 use std::net::IpAddr;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use skillcensus_verify::model::{Channel, Evidence, FailureKind, Plan, Report, Severity, Snapshot, Target};
+use skillcensus_verify::model::{Channel, Evidence, FailureKind, Guess, Plan, Report, Severity, Snapshot, Target};
 use skillcensus_verify::probe::{Fetcher, Folder, gather};
-use skillcensus_verify::rules;
-use skillcensus_verify::rules::{Judgement, ServedDigest};
+use skillcensus_verify::rules::Judgement;
 use tokio::sync::oneshot;
 
+pub(crate) use self::judgement::judge;
+pub(crate) use self::places::KnownPlaces;
 use crate::net::{Fault, MemoryPermits, Meter, Net, Session};
 
 pub use skillcensus_verify::probe::local_file;
@@ -35,6 +39,8 @@ pub struct Examination {
     pub(crate) peers: Vec<(String, IpAddr)>,
     /// Set if part of it went unseen for a reason that may pass: how long to wait before a second try.
     pub(crate) retry_after: Option<Duration>,
+    /// In a scan, the member's other places that are worth examining.
+    pub(crate) places: Vec<Guess>,
     _memory: MemoryPermits,
 }
 
@@ -73,12 +79,14 @@ pub(crate) enum Attempt {
 }
 
 /// What a scan adds to the examination of one of its targets.
-pub(crate) struct ScanContext {
+pub(crate) struct ScanContext<'a> {
     pub(crate) scan: i32,
     pub(crate) meter: Arc<Meter>,
     /// The examination ends early where it would wait for a busy address.
     pub(crate) gives_way: bool,
     pub(crate) is_second_try: bool,
+    /// Set for a member of the list. Nothing else gets guesses.
+    pub(crate) places: Option<&'a KnownPlaces>,
 }
 
 /// For requests that are no probe of a target. They pass the same guard and limiters, and count as one target's.
@@ -86,14 +94,19 @@ pub fn fetcher<'a>(net: &'a Net, plan: &'a Plan) -> impl Fetcher<Fault = Fault> 
     Session::new(net, plan)
 }
 
-/// Probes and judges one target. It always ends by itself.
+/// Probes and judges one target, and the other places that `plan` names. It always ends by itself.
 pub async fn examine(net: &Net, target: &Target, plan: &Plan) -> Result<Examination, Fault> {
-    Examination::over(Session::new(net, plan), target, plan, None).await
+    let mut session = Session::new(net, plan);
+    let mut seen = Examination::of(gather(&mut session, target, plan, None).await?, &mut session).await;
+    places::examine_all(&mut session, plan, &mut seen).await?;
+    Ok(seen.ending(session))
 }
 
 /// Like [`examine`], but fetches only the files of the skill `name`, so the report holds only for that skill.
 pub async fn examine_skill(net: &Net, target: &Target, plan: &Plan, name: &str) -> Result<Examination, Fault> {
-    Examination::over(Session::new(net, plan), target, plan, Some(name)).await
+    let mut session = Session::new(net, plan);
+    let evidence = gather(&mut session, target, plan, Some(name)).await?;
+    Ok(Examination::of(evidence, &mut session).await.ending(session))
 }
 
 /// Like [`examine`], for a target of a scan.
@@ -101,7 +114,7 @@ pub(crate) async fn examine_in_scan(
     net: &Net,
     target: &Target,
     plan: &Plan,
-    ScanContext { scan, meter, gives_way, is_second_try }: ScanContext,
+    ScanContext { scan, meter, gives_way, is_second_try, places }: ScanContext<'_>,
 ) -> Result<Attempt, Fault> {
     let (set_aside, busy_address) = oneshot::channel();
     let mut session = Session::new(net, plan).in_scan(scan, target, meter);
@@ -110,7 +123,16 @@ pub(crate) async fn examine_in_scan(
         if gives_way {
             session.give_way(target, set_aside).await?;
         }
-        Examination::over(session, target, plan, None).await
+        let mut seen = Examination::of(gather(&mut session, target, plan, None).await?, &mut session).await;
+        match places {
+            // Guessing waits for the root's last try, so that no place is asked twice.
+            Some(_) if seen.retry_after.is_some() && !is_second_try => {
+                seen.report.unseen_places = plan.guesses(target).into_iter().map(|guess| guess.target).collect();
+            }
+            Some(known) => seen.places = places::find(&mut session, plan, &mut seen, known).await?,
+            None => {}
+        }
+        Ok::<_, Fault>(seen.ending(session))
     };
     tokio::select! {
         Ok(address) = busy_address => Ok(Attempt::Busy(address)),
@@ -131,19 +153,14 @@ pub async fn examine_folder(
     let mut folder = Folder::new(folder, target, plan.limits, &mut session);
     let target = folder.target().clone();
     let evidence = gather(&mut folder, &target, &plan, None).await?;
-    Ok(Examination::of(evidence, session).await)
+    Ok(Examination::of(evidence, &mut session).await.ending(session))
 }
 
 impl Examination {
-    async fn over(mut session: Session<'_>, target: &Target, plan: &Plan, only: Option<&str>) -> Result<Self, Fault> {
-        let evidence = gather(&mut session, target, plan, only).await?;
-        Ok(Self::of(evidence, session).await)
-    }
-
-    async fn of(evidence: Evidence, mut session: Session<'_>) -> Self {
+    /// Takes what the session has seen so far, before any other place is asked.
+    async fn of(evidence: Evidence, session: &mut Session<'_>) -> Self {
         let (first_answered, first_address, asked_to_wait) =
             (session.first_answered.take(), session.first_address, session.asked_to_wait);
-        let (peers, memory) = session.finish();
         let (Judgement { report, snapshots, .. }, evidence) = judge(evidence, Vec::new()).await;
         let retry_after =
             (may_improve(&report) && asked_to_wait <= LONGEST_WAIT_FOR_A_SECOND_TRY).then_some(asked_to_wait);
@@ -153,15 +170,14 @@ impl Examination {
         let may_dial = asked_to_wait.is_zero() && !has_refused(&report);
         let witness = witness.map(|target| Witness { target, may_dial });
         let answered = first_answered.is_some();
-        Self { evidence, report, snapshots, answered, witness, first_address, peers, retry_after, _memory: memory }
+        let (peers, places, _memory) = Default::default();
+        Self { evidence, report, snapshots, answered, witness, first_address, peers, retry_after, places, _memory }
     }
-}
 
-/// [`rules::judge`], where it cannot hold up other targets' requests. It hands the evidence back.
-pub(crate) async fn judge(evidence: Evidence, earlier: Vec<ServedDigest>) -> (Judgement, Evidence) {
-    // A small body can be an archive or YAML that takes long to judge.
-    let work = if evidence.bodies().next().is_some() { usize::MAX } else { 0 };
-    Session::compute(work, move || (rules::judge(&evidence, &earlier), evidence)).await
+    fn ending(mut self, session: Session<'_>) -> Self {
+        (self.peers, self._memory) = session.finish();
+        self
+    }
 }
 
 fn has_refused(report: &Report) -> bool {
