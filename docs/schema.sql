@@ -222,11 +222,11 @@ CREATE TABLE lists (
     -- Why the last scheduled download was not used. An import clears it.
     refresh_failure text,
     -- A lists::Provenance, which each scan copies.
-    provenance jsonb,
+    provenance jsonb NOT NULL DEFAULT '{}'::jsonb,
     -- Its members are some release's seeds, and so the next release may renew them.
-    is_bundled boolean,
+    is_bundled boolean NOT NULL DEFAULT false,
     -- A ScheduledPlan.
-    scheduled_plan jsonb,
+    scheduled_plan jsonb NOT NULL DEFAULT '{}'::jsonb,
     PRIMARY KEY (id),
     FOREIGN KEY (edition_id) REFERENCES editions(id),
     UNIQUE (name)
@@ -260,7 +260,7 @@ CREATE TABLE member_sets (
     -- A statistics::Symptoms for each publisher that has any, by the target's id.
     symptoms text NOT NULL,
     -- A statistics::MemberPlaces.
-    places jsonb,
+    places jsonb NOT NULL DEFAULT '{}'::jsonb,
     PRIMARY KEY (scan_id, channel),
     FOREIGN KEY (scan_id) REFERENCES scans(id) ON DELETE CASCADE
 );
@@ -275,6 +275,20 @@ CREATE TABLE members (
     PRIMARY KEY (edition_id, shard, target_id)
 );
 
+-- The targets that belonged to a member in one scan, beside its root. The root has a row only if its index is another's.
+CREATE TABLE places (
+    scan_id integer NOT NULL,
+    target_id integer NOT NULL,
+    member_id integer NOT NULL,
+    -- Such as docs., /docs or link.
+    label text NOT NULL,
+    -- Whether its index counts for the member. It does not if another place or member has that same index.
+    is_counted boolean NOT NULL,
+    PRIMARY KEY (target_id, scan_id),
+    FOREIGN KEY (scan_id) REFERENCES scans(id)
+);
+CREATE INDEX places_by_scan ON places (scan_id);
+
 -- The targets that have ever published. Only they can have changes, and they are few enough to search by substring.
 CREATE TABLE publishers (
     target_id integer NOT NULL,
@@ -284,6 +298,7 @@ CREATE TABLE publishers (
     FOREIGN KEY (target_id) REFERENCES targets(id)
 );
 CREATE INDEX publishers_by_name ON publishers (name) INCLUDE (target_id);
+CREATE INDEX publishers_by_shard ON publishers (shard);
 
 -- For each network, the members there that refused us or never answered. A finished scan keeps only the largest.
 CREATE TABLE refusals (
@@ -374,6 +389,10 @@ CREATE TABLE scans (
     busiest_addresses jsonb,
     -- The newest scan that had begun when this one ended. With the ids, it orders scans without a clock.
     last_concurrent_scan integer,
+    -- Its list's, when it began.
+    provenance jsonb NOT NULL DEFAULT '{}'::jsonb,
+    -- Of skillcensus. Null before 0.2.0.
+    version text,
     PRIMARY KEY (id),
     CHECK (state = ANY (ARRAY['queued'::text, 'running'::text, 'paused'::text, 'held'::text, 'complete'::text, 'retracted'::text, 'cancelled'::text])),
     FOREIGN KEY (edition_id) REFERENCES editions(id),
@@ -580,6 +599,20 @@ CREATE TABLE workers (
     CHECK (ruleset IS NOT NULL) NOT VALID
 );
 
+-- Each result with its member, whether it counts for that member, and whether that member is an adopter.
+CREATE VIEW attributed_results (
+    checked_at timestamp with time zone,
+    scan_id integer,
+    target_id integer,
+    report_id integer,
+    cohort_id integer,
+    rank integer,
+    evidence_id integer,
+    member_id integer,
+    is_counted boolean,
+    is_adopter boolean
+);
+
 -- Each partition of `results`, with the scans that it was made for.
 CREATE VIEW partitions (
     name text,
@@ -660,15 +693,3 @@ CREATE VIEW withheld_targets (
     id integer,
     tld text
 );
-
--- The targets that belonged to a member in one scan, beside its root. The root has a row only if its index is another's.
-CREATE TABLE places (
-    -- Such as docs., /docs or link.
-    label text NOT NULL,
-    -- Whether its index counts for the member. It does not if another place or member has that same index.
-    is_counted boolean NOT NULL,
-);
-
--- Each result with its member, whether it counts for that member, and whether that member is an adopter.
-CREATE VIEW attributed_results AS
- SELECT;

@@ -59,7 +59,9 @@ async fn import_as(
             curated: options.curated,
             public: options.public,
             is_refresh,
-            source: url, provenance, is_bundled,
+            source: url,
+            provenance,
+            is_bundled,
         })
         .await?;
     Ok(Imported { counts, hash, changed })

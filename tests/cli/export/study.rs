@@ -7,6 +7,7 @@ use std::path::Path;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use serde_json::Value;
 use skillcensus_verify::model::Sha256;
+use skillcensus_verify::model::Status;
 use testweb::Site;
 
 use crate::support::{Census, Survey, four_weeks, publisher, run, tides};
@@ -60,7 +61,7 @@ fn the_folder_and_the_zip_fit_the_manifest_and_trace_no_site_that_opted_out() {
     for of_one_scan in results.chunks(9) {
         let (named, unnamed) = of_one_scan.split_at(7);
         assert!(named.iter().all(|row| row["withheld"] == "false"));
-        assert!(unnamed[0]["status"] <= unnamed[1]["status"]);
+        assert!(unnamed.is_sorted_by_key(|row| row["status"].parse::<Status>().unwrap()));
         let shown = "conclusive conclusive_since conclusive_until installable list mcp_conclusive notes places publishing \
                      ruleset scan serves_mcp_skills stages status stratum vantage withheld";
         assert!(

@@ -16,6 +16,8 @@ const PROMISES: &[(&str, &[&str])] = &[
     ("You are probably here", &["a_site_without_skills_gets_three_requests_that_say_who_we_are"]),
     ("It is a research crawler", &["a_scan_asks_for_what_the_page_lists"]),
     ("In each scan, usually", &["a_scan_asks_for_what_the_page_lists", "missed_ticks_are_made_up_once"]),
+    ("For a domain, robots.txt", &["each_member_counts_once_by_all_its_places"]),
+    ("Shutting us out by name", &["each_member_counts_once_by_all_its_places"]),
     ("If your site does not answer", &["a_scan_asks_for_what_the_page_lists"]),
     ("Only if you publish skills", &["a_scan_asks_for_what_the_page_lists"]),
     (

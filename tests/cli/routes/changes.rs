@@ -167,8 +167,13 @@ fn a_diff_always_says_what_differs() {
     let (before, after) = (large(b'1'), large(b'2'));
     let files = [
         ("large.txt", Member::File(&before), Member::File(&after), "too large to keep"),
-        ("latin.txt", Member::File(b"caf\xe9\n"), Member::File(b"caf\xe8\n"), "<ins>cafè"),
-        ("recoded.txt", Member::File(b"th\xe9\n"), Member::File("thé\n".as_bytes()), "in another encoding"),
+        ("latin.txt", Member::File(b"caf\xe9\n"), Member::File(b"caf\xe8\n"), "bytes that are not valid text"),
+        (
+            "recoded.txt",
+            Member::File("\u{feff}thé\n".as_bytes()),
+            Member::File(b"\xff\xfet\0h\0\xe9\0\n\0"),
+            "in another encoding",
+        ),
         ("newline.txt", Member::File(b"end\n"), Member::File(b"end"), "newline at its end was removed"),
         ("run.sh", Member::File(b"true"), Member::Executable(b"true"), "has become executable"),
         (
@@ -184,7 +189,7 @@ fn a_diff_always_says_what_differs() {
     for (path, .., says) in files {
         assert!(page.contains(says), "{path}");
     }
-    assert_eq!(site.rows("/skills?text=cafè", &["match/path", "match/text"]), ["latin.txt cafè"]);
+    assert_eq!(site.rows("/skills?text=thé", &["match/path", "match/text"]), ["recoded.txt \u{feff}thé"]);
 }
 
 #[test]

@@ -35,7 +35,7 @@ pub(super) struct VersionPath {
 pub(super) struct FileWithText {
     #[serde(flatten)]
     file: File,
-    /// It belongs to its publisher, and is untrusted. Null unless `has_text`. Bytes that are not UTF-8 are read as Latin-1.
+    /// It belongs to its publisher, and is untrusted. Null unless `has_text`. Bytes that are not valid text become U+FFFD.
     text: Option<String>,
 }
 

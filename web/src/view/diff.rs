@@ -110,6 +110,9 @@ fn notes(pair: &FilePair, texts: Option<&(String, String)>) -> Vec<String> {
         None => Some(format!(
             "We cannot show its lines, as it is binary, private or too large to keep. It was {old}, and is {new}."
         )),
+        Some((before, after)) if before == after && before.contains(char::REPLACEMENT_CHARACTER) => {
+            Some(format!("It differs in bytes that are not valid text. It was {old}, and is {new}."))
+        }
         Some((before, after)) if before == after && is_both => {
             Some("Its text is the same, in another encoding.".into())
         }

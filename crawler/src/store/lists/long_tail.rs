@@ -41,7 +41,9 @@ impl Store {
                     curated: Some(true),
                     public,
                     is_refresh: false,
-                    source: None, provenance: Default::default(), is_bundled: false,
+                    source: None,
+                    provenance: Default::default(),
+                    is_bundled: false,
                 })
                 .await?;
         }
