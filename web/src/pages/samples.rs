@@ -1,6 +1,7 @@
 //! A working example of each route of the API, made of things that this census has.
 
 use skillcensus_crawler::store::read::Examples;
+use skillcensus_verify::model::Sha256;
 
 use crate::app::App;
 use crate::problem::Result;
@@ -9,12 +10,15 @@ use crate::view::links;
 pub(super) struct Samples {
     list: Option<String>,
     stored: Examples,
+    digest: Option<Sha256>,
 }
 
 impl Samples {
     pub(super) async fn of(app: &App) -> Result<Self> {
         let list = app.read.lists().await?.into_iter().find(|list| list.latest_scan.is_some()).map(|list| list.name);
-        Ok(Self { list, stored: app.read.examples().await? })
+        let stored = app.read.examples().await?;
+        let skill = if let Some(file) = &stored.file { app.read.skill(file.0).await? } else { None };
+        Ok(Self { list, stored, digest: skill.and_then(|skill| skill.content) })
     }
 
     /// `route` with its placeholders filled in. `None` if the census has nothing to fill one with.
@@ -30,6 +34,7 @@ impl Samples {
             "{ruleset}" => Some(rejudged.as_ref()?.1.to_string()),
             "{number}" => Some(file.as_ref()?.1.to_string()),
             "{position}" => Some(file.as_ref()?.2.to_string()),
+            "{digest}" => Some(self.digest?.hex()),
             "{facet}" => Some("status".to_owned()),
             "{code}" => Some("digest-mismatch".to_owned()),
             "{file}" => Some("domains.csv".to_owned()),
