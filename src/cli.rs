@@ -48,11 +48,11 @@ impl Cli {
             Command::Check(args) => args.run().await,
             Command::Build(args) => args.run(),
             Command::Audit(args) => args.run().await,
-            Command::Explain(args) => args.run(),
+            Command::Explain(args) => args.run().map(|()| ExitCode::SUCCESS),
             Command::Pull(args) => args.run().await,
             #[cfg(feature = "census")]
             Command::Census(command) => command.run().await,
-            Command::Completions(args) => args.run(Self::command()),
+            Command::Completions(args) => args.run(Self::command()).map(|()| ExitCode::SUCCESS),
         }
     }
 }

@@ -23,7 +23,10 @@ fn main() -> ExitCode {
     match cli::Cli::parse().run() {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => PIPE_CLOSED.into(),
-        Err(error) if error.is::<terminal::WrongCall>() => terminal::wrong_call(&error),
+        Err(error) if error.is::<terminal::WrongCall>() => {
+            eprintln!("error: {}", terminal::plain(&error.to_string()));
+            ExitCode::from(2)
+        }
         Err(error) => {
             eprintln!("error: {}", terminal::paragraphs(&format!("{error:#}")));
             ExitCode::FAILURE

@@ -1,7 +1,5 @@
 //! Keeps untrusted text from acting on a terminal.
 
-use std::process::ExitCode;
-
 use skillcensus_verify::model::mark_hidden;
 
 /// `text` on one line, with control, invisible and direction-changing characters written as escapes.
@@ -22,22 +20,13 @@ pub(crate) fn paragraphs(text: &str) -> String {
     text.lines().map(plain).collect::<Vec<_>>().join("\n")
 }
 
-/// A fault in the arguments that shows only once the work has begun.
-#[derive(Debug)]
+/// A fault in the arguments that their parser cannot see. It ends the command with the parser's exit status.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub(crate) struct WrongCall(pub(crate) String);
 
-impl std::fmt::Display for WrongCall {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for WrongCall {}
-
-/// Reports a fault in the arguments that their parser cannot see, with the parser's exit status.
-pub(crate) fn wrong_call(error: &anyhow::Error) -> ExitCode {
-    eprintln!("error: {}", plain(&error.to_string()));
-    ExitCode::from(2)
+pub(crate) fn wrong_call(error: impl ToString) -> WrongCall {
+    WrongCall(error.to_string())
 }
 
 #[cfg(test)]

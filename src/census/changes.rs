@@ -63,10 +63,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
-        let webhook = match self.webhook.open(&self.fetch) {
-            Ok(webhook) => webhook,
-            Err(error) => return Ok(wrong_call(&error)),
-        };
+        let webhook = self.webhook.open(&self.fetch).map_err(wrong_call)?;
         let saved = self.cursor_file.as_deref().map(read_cursor).transpose()?.flatten();
         let since = saved.or(self.since).unwrap_or(Since::Cursor(0));
         let read = self.database.store().await?.reader();
@@ -81,8 +78,7 @@ impl Args {
             "this database has no such cursor; a date is written as in 2026-03-01"
         );
 
-        let mut filter = ChangeFilter::default();
-        (filter.list, filter.target, filter.since) = (self.list, self.target, Some(since));
+        let filter = ChangeFilter { list: self.list, target: self.target, since: Some(since), ..Default::default() };
         let (mut window, mut last) = (Some(Window::first(PAGE)), None);
         let advance = |change: &Change| match &self.cursor_file {
             Some(path) => {

@@ -1,5 +1,4 @@
 use std::io::Write;
-use std::process::ExitCode;
 
 use anyhow::Context;
 use skillcensus_crawler::store::delete::{Pruned, Purged};
@@ -45,7 +44,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+    pub(crate) async fn run(self) -> anyhow::Result<()> {
         let store = self.database.store().await?;
         for exclusion in &self.exclusions {
             if self.remove {
@@ -83,7 +82,7 @@ impl Args {
                 writeln!(std::io::stdout(), "{}\t{}\t{reason}", excluded.exclusion, excluded.added_at.date_naive())?;
             }
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 
     fn name_targets(&self, what: &str, targets: &[Target]) {

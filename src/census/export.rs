@@ -2,13 +2,12 @@ use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::pin::pin;
-use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use futures_util::TryStreamExt;
 use skillcensus_crawler::export::{self, Format, Table};
-use skillcensus_crawler::store::{Store, StoreError};
+use skillcensus_crawler::store::Store;
 
 use crate::census::options::database::DatabaseArgs;
 use crate::census::options::licence::LicenceArgs;
@@ -56,7 +55,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+    pub(crate) async fn run(self) -> anyhow::Result<()> {
         if matches!((self.scan, &self.list), (ScanChoice::Id(_), Some(_))) {
             clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, "--list goes only with --scan latest\n").exit();
         }
@@ -68,10 +67,10 @@ impl Args {
             let folder = self.dir.as_deref().or(self.output.as_deref()).unwrap_or(Path::new("study"));
             ensure!(folder != "-", "--all writes a folder: give --dir DIR");
             write_study(&store, self.list.as_deref(), self.licence.licence(), folder).await?;
-            return Ok(ExitCode::SUCCESS);
+            return Ok(());
         }
         let scan = self.scan.id(&store, self.list.as_deref()).await?;
-        let found = store.reader().scan(scan).await?.ok_or(StoreError::NoSuchScan(scan))?;
+        let found = store.scan(scan).await?;
         if let Some(day) = found.pruned_at.map(|time| time.date_naive()) {
             eprintln!("Scan {scan} was pruned on {day}, and has rows only for the sites that had published by then.");
         }
@@ -89,7 +88,7 @@ impl Args {
             None if self.manifest => self.write_manifest(&store, scan, self.output.as_deref()).await?,
             None => write_table(&store, scan, self.table, format, self.output.as_deref()).await?,
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 
     async fn write_manifest(&self, store: &Store, scan: i32, path: Option<&Path>) -> anyhow::Result<()> {

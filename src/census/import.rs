@@ -1,6 +1,5 @@
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use skillcensus_crawler::lists::{self, ImportCounts, ListError, ListOptions, ListReader, ListSource};
@@ -60,13 +59,12 @@ fn list_name(name: &str) -> Result<String, ListError> {
 }
 
 impl Args {
-    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+    pub(crate) async fn run(self) -> anyhow::Result<()> {
         let done = match self.list.as_deref().filter(|_| !self.dry_run) {
             Some(name) => self.store(name).await,
             None => self.print().await,
         };
-        done.with_context(|| format!("cannot import {}", self.file.display()))?;
-        Ok(ExitCode::SUCCESS)
+        done.with_context(|| format!("cannot import {}", self.file.display()))
     }
 
     async fn store(&self, name: &str) -> anyhow::Result<()> {
@@ -106,7 +104,7 @@ impl Args {
             }
         }
         out.flush()?;
-        eprintln!("{}", summary(reader.counts()));
+        eprintln!("{}", summary(&reader.counts));
         Ok(())
     }
 

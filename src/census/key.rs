@@ -1,5 +1,4 @@
 use std::io::Write;
-use std::process::ExitCode;
 
 use anyhow::Context;
 
@@ -38,7 +37,7 @@ enum KeyAction {
 }
 
 impl Args {
-    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+    pub(crate) async fn run(self) -> anyhow::Result<()> {
         let store = self.database.store().await?;
         if let Some(KeyAction::Rotate { now }) = self.action {
             store.rotate_signing_key(now).await?;
@@ -48,7 +47,7 @@ impl Args {
         let mut out = std::io::stdout().lock();
         if let Some(KeyAction::Sign { text }) = &self.action {
             writeln!(out, "{}", current.key.sign(text))?;
-            return Ok(ExitCode::SUCCESS);
+            return Ok(());
         }
         for published in &keys {
             let time = published.signs_from.format("%F %R UTC");
@@ -59,6 +58,6 @@ impl Args {
             };
             writeln!(out, "{}\t{state}", published.key.id())?;
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 }

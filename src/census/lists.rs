@@ -1,10 +1,9 @@
 use std::io::Write;
-use std::process::ExitCode;
 
 use skillcensus_crawler::store::lists::StoredList;
 
 use crate::census::options::database::DatabaseArgs;
-use crate::census::options::format::Format;
+use crate::census::options::format::OutputFormat;
 use crate::terminal;
 
 /// Show the stored lists, declare one public, or delete one
@@ -15,7 +14,7 @@ use crate::terminal;
 pub(crate) struct Args {
     /// How to print them
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    format: OutputFormat,
     /// Declare that anyone may see this list and its scans
     #[arg(long, value_name = "NAME", conflicts_with = "delete")]
     public: Option<String>,
@@ -30,26 +29,26 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+    pub(crate) async fn run(self) -> anyhow::Result<()> {
         let store = self.database.store().await?;
         if let Some(name) = &self.public {
             store.publish_list(name).await?;
             eprintln!("The list {} is public.", terminal::plain(name));
-            return Ok(ExitCode::SUCCESS);
+            return Ok(());
         }
         if let Some(name) = &self.delete {
             let scans = store.delete_list(name, self.with_scans).await?;
             eprintln!("Deleted the list {}. Scans deleted with it: {scans}.", terminal::plain(name));
-            return Ok(ExitCode::SUCCESS);
+            return Ok(());
         }
         let lists = store.stored_lists().await?;
         let mut out = std::io::stdout().lock();
         match self.format {
-            Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&lists)?)?,
-            Format::Text if lists.is_empty() => eprintln!("No list is stored. `skillcensus import` adds one."),
-            Format::Text => write_table(&mut out, &lists)?,
+            OutputFormat::Json => writeln!(out, "{}", serde_json::to_string_pretty(&lists)?)?,
+            OutputFormat::Text if lists.is_empty() => eprintln!("No list is stored. `skillcensus import` adds one."),
+            OutputFormat::Text => write_table(&mut out, &lists)?,
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 }
 

@@ -1,9 +1,8 @@
-//! The commands that need the database, one module each. The light build leaves them out.
+//! The commands that need the database. The light build leaves them out.
 
-mod accept;
-mod cancel;
 mod changes;
 mod db;
+mod decisions;
 mod exclude;
 mod export;
 mod import;
@@ -13,7 +12,6 @@ mod memory;
 mod options;
 mod prune;
 mod rejudge;
-mod retract;
 mod scan;
 mod scans;
 mod schedule;
@@ -31,9 +29,8 @@ pub(crate) enum CensusCommand {
     Lists(lists::Args),
     Scan(scan::Args),
     Scans(scans::Args),
-    Cancel(cancel::Args),
-    Accept(accept::Args),
-    Retract(retract::Args),
+    #[command(flatten)]
+    Decision(decisions::Decision),
     Changes(changes::Args),
     Serve(serve::Args),
     Worker(worker::Args),
@@ -60,23 +57,22 @@ impl CensusCommand {
 
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
         match self {
-            Self::Import(args) => args.run().await,
-            Self::Lists(args) => args.run().await,
-            Self::Scan(args) => args.run().await,
-            Self::Scans(args) => args.run().await,
-            Self::Cancel(args) => args.run().await,
-            Self::Accept(args) => args.run().await,
-            Self::Retract(args) => args.run().await,
-            Self::Changes(args) => args.run().await,
-            Self::Serve(args) => args.run().await,
-            Self::Worker(args) => args.run().await,
-            Self::Schedule(args) => args.run().await,
-            Self::Exclude(args) => args.run().await,
-            Self::Key(args) => args.run().await,
-            Self::Rejudge(args) => args.run().await,
-            Self::Prune(args) => args.run().await,
-            Self::Export(args) => args.run().await,
-            Self::Db(args) => args.run().await,
+            Self::Import(args) => args.run().await?,
+            Self::Lists(args) => args.run().await?,
+            Self::Scan(args) => return args.run().await,
+            Self::Scans(args) => args.run().await?,
+            Self::Decision(args) => args.run().await?,
+            Self::Changes(args) => return args.run().await,
+            Self::Serve(args) => args.run().await?,
+            Self::Worker(args) => args.run().await?,
+            Self::Schedule(args) => args.run().await?,
+            Self::Exclude(args) => args.run().await?,
+            Self::Key(args) => args.run().await?,
+            Self::Rejudge(args) => args.run().await?,
+            Self::Prune(args) => args.run().await?,
+            Self::Export(args) => args.run().await?,
+            Self::Db(args) => args.run().await?,
         }
+        Ok(ExitCode::SUCCESS)
     }
 }

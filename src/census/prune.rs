@@ -1,5 +1,4 @@
 use std::io::Write;
-use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::builder::ArgPredicate;
@@ -33,7 +32,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+    pub(crate) async fn run(self) -> anyhow::Result<()> {
         let (store, mut out) = (self.database.store().await?, std::io::stdout());
         let verb = if self.dry_run { "Would drop" } else { "Dropped" };
         let age = |days| Duration::from_hours(24 * u64::from(days));
@@ -60,6 +59,6 @@ impl Args {
                 writeln!(out, "{verb} {} results of scan {}.", scan.results, scan.id)?;
             }
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 }

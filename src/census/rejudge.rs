@@ -1,10 +1,9 @@
 use std::io::Write;
-use std::process::ExitCode;
 
 use skillcensus_crawler::scan::rejudge::{RejudgeSummary, rejudge};
 
 use crate::census::options::database::DatabaseArgs;
-use crate::census::options::format::Format;
+use crate::census::options::format::OutputFormat;
 use crate::census::options::scan_choice::ScanChoice;
 
 /// Judge a past scan's publishers again under today's rules, from stored evidence and with no network
@@ -19,21 +18,21 @@ pub(crate) struct Args {
     scan: ScanChoice,
     /// How to print what changed
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: OutputFormat,
     #[command(flatten)]
     database: DatabaseArgs,
 }
 
 impl Args {
-    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+    pub(crate) async fn run(self) -> anyhow::Result<()> {
         let store = self.database.store().await?;
         let rejudged = rejudge(&store, self.scan.id(&store, None).await?).await?;
         let mut out = std::io::stdout().lock();
         match self.format {
-            Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&rejudged)?)?,
-            Format::Text => write_text(&mut out, &rejudged)?,
+            OutputFormat::Json => writeln!(out, "{}", serde_json::to_string_pretty(&rejudged)?)?,
+            OutputFormat::Text => write_text(&mut out, &rejudged)?,
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 }
 

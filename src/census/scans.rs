@@ -1,12 +1,12 @@
 use std::io::Write;
-use std::process::ExitCode;
 
 use anyhow::bail;
+use serde_json::{Value, json};
 use skillcensus_crawler::store::queue::ScanState;
-use skillcensus_crawler::store::read::ScanProgress;
+use skillcensus_crawler::store::read::{Scan, ScanFilter, Window};
 
 use crate::census::options::database::DatabaseArgs;
-use crate::census::options::format::Format;
+use crate::census::options::format::OutputFormat;
 use crate::terminal;
 
 /// Show scans, the newest first, or delete one
@@ -23,7 +23,7 @@ pub(crate) struct Args {
     limit: u32,
     /// How to print them; JSON has each complete scan's totals
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: OutputFormat,
     /// Delete this retracted or cancelled scan, with its page. This cannot be undone
     #[arg(long, value_name = "ID", conflicts_with = "list")]
     delete: Option<i32>,
@@ -32,7 +32,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+    pub(crate) async fn run(self) -> anyhow::Result<()> {
         let store = self.database.store().await?;
         if let Some(scan) = self.delete {
             match store.delete_scan(scan).await? {
@@ -42,22 +42,30 @@ impl Args {
                 }
                 state => bail!("scan {scan} is {state}; `skillcensus cancel {scan}` must come first"),
             }
-            return Ok(ExitCode::SUCCESS);
+            return Ok(());
         }
-        let scans = store.recent_scans(self.list.as_deref(), self.limit).await?;
+        let filter = ScanFilter { list: self.list, ..ScanFilter::default() };
+        let scans = store.reader().scans(&filter, &Window::first(self.limit as usize)).await?.data;
         let mut out = std::io::stdout().lock();
         match self.format {
-            Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&scans)?)?,
-            Format::Text if scans.is_empty() => {
+            OutputFormat::Json => writeln!(out, "{:#}", Value::from_iter(scans.iter().map(to_json)))?,
+            OutputFormat::Text if scans.is_empty() => {
                 eprintln!("No scan to show. `skillcensus scan --list NAME` starts one.")
             }
-            Format::Text => write_table(&mut out, &scans)?,
+            OutputFormat::Text => write_table(&mut out, &scans)?,
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 }
 
-fn write_table(out: &mut impl Write, scans: &[ScanProgress]) -> std::io::Result<()> {
+/// A scan as the API gives it, with `list_size` also under the name that scripts know it by.
+pub(super) fn to_json(scan: &Scan) -> Value {
+    let mut fields = json!(scan);
+    fields["size"] = scan.list_size.into();
+    fields
+}
+
+fn write_table(out: &mut impl Write, scans: &[Scan]) -> std::io::Result<()> {
     let width = scans.iter().map(|scan| scan.list.chars().count()).fold("LIST".len(), usize::max);
     writeln!(out, "   ID  {:width$}  STATE      STARTED (UTC)          DONE    TARGETS  PUBLISHING", "LIST")?;
     for scan in scans {
@@ -71,8 +79,8 @@ fn write_table(out: &mut impl Write, scans: &[ScanProgress]) -> std::io::Result<
             terminal::plain(&scan.list),
             scan.state,
             scan.started_at.format("%F %R"),
-            scan.done(),
-            scan.size,
+            scan.checked,
+            scan.list_size,
         )?;
         if let Some(reason) =
             [&scan.pause_reason, &scan.retraction_reason, &scan.hold_reason].into_iter().flatten().next()

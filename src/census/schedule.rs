@@ -1,5 +1,4 @@
 use std::io::Write;
-use std::process::ExitCode;
 
 use skillcensus_crawler::store::lists::ScheduledPlan;
 use skillcensus_verify::model::Channel;
@@ -17,13 +16,13 @@ Examples:
   skillcensus schedule off seeds")]
 pub(crate) struct Args {
     #[command(subcommand)]
-    action: Option<Action>,
+    action: Option<ScheduleAction>,
     #[command(flatten)]
     database: DatabaseArgs,
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum ScheduleAction {
     /// Scan a list at every tick from now on, fetching it again first if it came from a URL
     #[command(after_help = "Each flag defaults to what the list's last scan probed, or else to the server's own flag.
 
@@ -52,17 +51,17 @@ Examples:
 }
 
 impl Args {
-    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+    pub(crate) async fn run(self) -> anyhow::Result<()> {
         let store = self.database.store().await?;
         if let Some(action) = self.action {
             let (list, plan) = match action {
-                Action::On { list, channels, subdomains, paths } => {
+                ScheduleAction::On { list, channels, subdomains, paths } => {
                     let channels =
                         channels.map(|given| Channel::ALL.iter().copied().filter(|it| given.contains(it)).collect());
                     let [subdomains, paths] = [subdomains, paths].map(|given| given.as_deref().map(places::distinct));
                     (list, Some(ScheduledPlan { channels, subdomains, paths }))
                 }
-                Action::Off { list } => (list, None),
+                ScheduleAction::Off { list } => (list, None),
             };
             let when = if store.set_scheduled(&list, plan.as_ref()).await? { "now" } else { "already" };
             eprintln!(
@@ -73,7 +72,7 @@ impl Args {
             for scheduled in store.scheduled_lists().await?.iter().filter(|scheduled| scheduled.name == list) {
                 eprintln!("Its scans probe {}.", describe(&scheduled.plan));
             }
-            return Ok(ExitCode::SUCCESS);
+            return Ok(());
         }
         let lists = store.scheduled_lists().await?;
         if lists.is_empty() {
@@ -84,7 +83,7 @@ impl Args {
             let (name, plan) = (terminal::plain(&list.name), describe(&list.plan));
             writeln!(std::io::stdout(), "{name}\tdue at the first tick after {since}\t{plan}")?;
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 }
 

@@ -1,6 +1,5 @@
 use std::fmt;
 use std::net::SocketAddr;
-use std::process::ExitCode;
 use std::str::FromStr;
 
 use anyhow::Context;
@@ -100,7 +99,7 @@ fn is_in_the_way_of_the_long_tail(list: &StoredList) -> bool {
 }
 
 impl Args {
-    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+    pub(crate) async fn run(self) -> anyhow::Result<()> {
         skillcensus_web::record_metrics();
         let net = self.fetch.net()?;
         let listener = TcpListener::bind(self.listen).await;
@@ -147,7 +146,7 @@ impl Args {
         let (served, worked, ()) = self.database.supervising(async { tokio::join!(site, worker, schedule) }).await?;
         served?;
         worked?;
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 
     fn faces_the_public(&self) -> bool {

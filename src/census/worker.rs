@@ -1,5 +1,3 @@
-use std::process::ExitCode;
-
 use crate::census::options::database::DatabaseArgs;
 use crate::census::options::metrics::MetricsArgs;
 use crate::census::options::work::WorkArgs;
@@ -24,7 +22,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+    pub(crate) async fn run(self) -> anyhow::Result<()> {
         let net = self.fetch.net()?;
         let store = self.database.store().await?;
         let stop = stop_on_signal();
@@ -34,6 +32,6 @@ impl Args {
         tracing::info!(concurrency = self.fetch.concurrency, "worker started");
         self.database.supervising(self.work.worker(&store, &net, &self.fetch).run(stop)).await??;
         tracing::info!("worker stopped");
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 }

@@ -1,5 +1,4 @@
 use std::io::Write;
-use std::process::ExitCode;
 
 use clap_complete::Shell;
 
@@ -14,11 +13,11 @@ pub(crate) struct CompletionsArgs {
 }
 
 impl CompletionsArgs {
-    pub(crate) fn run(self, mut cli: clap::Command) -> anyhow::Result<ExitCode> {
+    pub(crate) fn run(self, mut cli: clap::Command) -> anyhow::Result<()> {
         // The generator panics on a closed pipe, so it gets a buffer.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut cli, "skillcensus", &mut script);
         std::io::stdout().write_all(&script)?;
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 }

@@ -1,6 +1,5 @@
 use std::fmt::Write as _;
 use std::io::Write;
-use std::process::ExitCode;
 
 use skillcensus_verify::model::{Cause, Severity};
 use skillcensus_verify::rules;
@@ -30,7 +29,7 @@ pub(super) fn known_rule(text: &str) -> Result<&'static Rule, String> {
 }
 
 impl ExplainArgs {
-    pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
+    pub(crate) fn run(self) -> anyhow::Result<()> {
         let text = match self.code {
             Some(rule) => format!("{} ({})\n\n{}", rule.code, rule.severity, describe(rule)?),
             None if self.markdown => page()?,
@@ -39,7 +38,7 @@ impl ExplainArgs {
             }
         };
         std::io::stdout().write_all(text.as_bytes())?;
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 }
 

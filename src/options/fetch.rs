@@ -14,63 +14,58 @@ use url::Url;
 use super::places;
 
 #[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Network")]
 pub(crate) struct FetchArgs {
     /// DNS server [default: the system's]
-    #[arg(long, env = "SKILLCENSUS_RESOLVER", value_name = "IP:PORT", value_parser = resolver, help_heading = "Network")]
+    #[arg(long, env = "SKILLCENSUS_RESOLVER", value_name = "IP:PORT", value_parser = resolver)]
     resolver: Option<SocketAddr>,
     /// An extra trusted root certificate, in PEM
-    #[arg(long, env = "SKILLCENSUS_CA_CERT", value_name = "FILE", help_heading = "Network")]
+    #[arg(long, env = "SKILLCENSUS_CA_CERT", value_name = "FILE")]
     ca_cert: Option<PathBuf>,
     /// A non-public range that may be contacted; repeatable
-    #[arg(long, env = "SKILLCENSUS_ALLOW_NET", value_name = "CIDR", value_delimiter = ',', value_parser = range, help_heading = "Network")]
+    #[arg(long, env = "SKILLCENSUS_ALLOW_NET", value_name = "CIDR", value_delimiter = ',', value_parser = range)]
     allow_net: Vec<IpNet>,
     /// Deadline for a request, first byte to last
-    #[arg(long, env = "SKILLCENSUS_TIMEOUT", value_name = "SECONDS", default_value = "15", value_parser = seconds, help_heading = "Network")]
+    #[arg(long, env = "SKILLCENSUS_TIMEOUT", value_name = "SECONDS", default_value = "15", value_parser = seconds)]
     timeout: Duration,
     /// Targets in flight
-    #[arg(long, env = "SKILLCENSUS_CONCURRENCY", value_name = "N", default_value_t = 512, help_heading = "Network")]
+    #[arg(long, env = "SKILLCENSUS_CONCURRENCY", value_name = "N", default_value_t = 512)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=65_536))]
     pub(crate) concurrency: usize,
     /// Where this census is published: for the User-Agent, feeds and citations. With it, a scan's requests are signed
-    #[arg(long, env = "SKILLCENSUS_PUBLIC_URL", value_name = "URL", value_parser = web_address, help_heading = "Network")]
+    #[arg(long, env = "SKILLCENSUS_PUBLIC_URL", value_name = "URL", value_parser = web_address)]
     pub(crate) public_url: Option<Url>,
     /// An email or web address at which site owners can ask to opt out: for the User-Agent, and the page /bot
-    #[arg(long, env = "SKILLCENSUS_CONTACT", value_name = "ADDRESS", value_parser = contact, help_heading = "Network")]
+    #[arg(long, env = "SKILLCENSUS_CONTACT", value_name = "ADDRESS", value_parser = contact)]
     pub(crate) contact: Option<Url>,
     /// Requests a second in all; 0 lifts the limit
-    #[arg(long, env = "SKILLCENSUS_RATE", value_name = "N", value_parser = rate, help_heading = "Network")]
+    #[arg(long, env = "SKILLCENSUS_RATE", value_name = "N", value_parser = rate)]
     #[arg(default_value_t = NetOptions::default().rate)]
     rate: f64,
     /// Requests a second to one host; 0 lifts the limit
-    #[arg(long, env = "SKILLCENSUS_HOST_RATE", value_name = "N", value_parser = rate, help_heading = "Network")]
+    #[arg(long, env = "SKILLCENSUS_HOST_RATE", value_name = "N", value_parser = rate)]
     #[arg(default_value_t = NetOptions::default().host_rate)]
     host_rate: f64,
     /// Requests a second to one address; 0 lifts the limit
-    #[arg(long, env = "SKILLCENSUS_IP_RATE", value_name = "N", value_parser = rate, help_heading = "Network")]
+    #[arg(long, env = "SKILLCENSUS_IP_RATE", value_name = "N", value_parser = rate)]
     #[arg(default_value_t = NetOptions::default().ip_rate)]
     ip_rate: f64,
     /// Dial this port instead of 443, as for a staging or simulated web
-    #[arg(long, env = "SKILLCENSUS_HTTPS_PORT", value_name = "PORT", help_heading = "Network")]
+    #[arg(long, env = "SKILLCENSUS_HTTPS_PORT", value_name = "PORT")]
     https_port: Option<u16>,
     /// Dial this port instead of 80
-    #[arg(long, env = "SKILLCENSUS_HTTP_PORT", value_name = "PORT", help_heading = "Network")]
+    #[arg(long, env = "SKILLCENSUS_HTTP_PORT", value_name = "PORT")]
     http_port: Option<u16>,
     /// What to probe: well-known, mcp or both
-    #[arg(long, env = "SKILLCENSUS_CHANNELS", value_name = "LIST", value_delimiter = ',', help_heading = "Network")]
+    #[arg(long, env = "SKILLCENSUS_CHANNELS", value_name = "LIST", value_delimiter = ',')]
     #[arg(default_value = "well-known,mcp")]
     channels: Vec<Channel>,
     /// The hosts of a registrable domain at which `scan` and `check` also look for an index, or none
-    #[arg(
-        long,
-        env = "SKILLCENSUS_SUBDOMAINS",
-        value_name = "LABELS",
-        value_delimiter = ',',
-        help_heading = "Network"
-    )]
+    #[arg(long, env = "SKILLCENSUS_SUBDOMAINS", value_name = "LABELS", value_delimiter = ',')]
     #[arg(default_value = places::DEFAULT_SUBDOMAINS, value_parser = places::label)]
     subdomains: Vec<String>,
     /// The paths of a registrable domain under which they also look, or none
-    #[arg(long, env = "SKILLCENSUS_PATHS", value_name = "PATHS", value_delimiter = ',', help_heading = "Network")]
+    #[arg(long, env = "SKILLCENSUS_PATHS", value_name = "PATHS", value_delimiter = ',')]
     #[arg(default_value = places::DEFAULT_PATHS, value_parser = places::path)]
     paths: Vec<String>,
     #[command(flatten)]
@@ -78,33 +73,34 @@ pub(crate) struct FetchArgs {
 }
 
 #[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Limits")]
 struct LimitArgs {
     /// Largest index, catalog or MCP listing page
-    #[arg(long, env = "SKILLCENSUS_MAX_INDEX_SIZE", value_name = "SIZE", default_value = "8MiB", value_parser = size, help_heading = "Limits")]
+    #[arg(long, env = "SKILLCENSUS_MAX_INDEX_SIZE", value_name = "SIZE", default_value = "8MiB", value_parser = size)]
     max_index_size: u64,
     /// Largest SKILL.md, or other file of a legacy skill
-    #[arg(long, env = "SKILLCENSUS_MAX_SKILL_SIZE", value_name = "SIZE", default_value = "4MiB", value_parser = size, help_heading = "Limits")]
+    #[arg(long, env = "SKILLCENSUS_MAX_SKILL_SIZE", value_name = "SIZE", default_value = "4MiB", value_parser = size)]
     max_skill_size: u64,
     /// Largest archive, as fetched
-    #[arg(long, env = "SKILLCENSUS_MAX_ARCHIVE_SIZE", value_name = "SIZE", default_value = "64MiB", value_parser = size, help_heading = "Limits")]
+    #[arg(long, env = "SKILLCENSUS_MAX_ARCHIVE_SIZE", value_name = "SIZE", default_value = "64MiB", value_parser = size)]
     max_archive_size: u64,
     /// Largest archive, unpacked
-    #[arg(long, env = "SKILLCENSUS_MAX_UNPACKED_SIZE", value_name = "SIZE", default_value = "256MiB", value_parser = size, help_heading = "Limits")]
+    #[arg(long, env = "SKILLCENSUS_MAX_UNPACKED_SIZE", value_name = "SIZE", default_value = "256MiB", value_parser = size)]
     max_unpacked_size: u64,
     /// Most that is fetched and kept from one target
-    #[arg(long, env = "SKILLCENSUS_MAX_SITE_SIZE", value_name = "SIZE", default_value = "256MiB", value_parser = size, help_heading = "Limits")]
+    #[arg(long, env = "SKILLCENSUS_MAX_SITE_SIZE", value_name = "SIZE", default_value = "256MiB", value_parser = size)]
     max_site_size: u64,
     /// Most members of an archive, or files of a legacy entry
-    #[arg(long, env = "SKILLCENSUS_MAX_MEMBERS", value_name = "N", default_value_t = Limits::default().archive_members, help_heading = "Limits")]
+    #[arg(long, env = "SKILLCENSUS_MAX_MEMBERS", value_name = "N", default_value_t = Limits::default().archive_members)]
     max_members: usize,
     /// Most entries of an index or an MCP listing
-    #[arg(long, env = "SKILLCENSUS_MAX_ENTRIES", value_name = "N", default_value_t = Limits::default().entries, help_heading = "Limits")]
+    #[arg(long, env = "SKILLCENSUS_MAX_ENTRIES", value_name = "N", default_value_t = Limits::default().entries)]
     max_entries: usize,
     /// Most redirects of one request
-    #[arg(long, env = "SKILLCENSUS_MAX_REDIRECTS", value_name = "N", default_value_t = Limits::default().redirects, help_heading = "Limits")]
+    #[arg(long, env = "SKILLCENSUS_MAX_REDIRECTS", value_name = "N", default_value_t = Limits::default().redirects)]
     max_redirects: usize,
     /// Most files read from one MCP server
-    #[arg(long, env = "SKILLCENSUS_MAX_MCP_READS", value_name = "N", default_value_t = Limits::default().mcp_reads, help_heading = "Limits")]
+    #[arg(long, env = "SKILLCENSUS_MAX_MCP_READS", value_name = "N", default_value_t = Limits::default().mcp_reads)]
     max_mcp_reads: usize,
 }
 

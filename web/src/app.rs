@@ -13,7 +13,7 @@ use tokio::sync::Mutex;
 use url::Url;
 
 use crate::downloads::{DownloadCache, Exporter};
-use crate::limits::Limits;
+use crate::limits::RequestLimits;
 use crate::response_cache::ResponseCache;
 
 #[derive(Clone, Debug)]
@@ -71,7 +71,7 @@ pub(crate) struct AppState {
     pub(crate) read: Reader,
     pub(crate) settings: Settings,
     pub(crate) is_simulated: bool,
-    pub(crate) limits: Limits,
+    pub(crate) limits: RequestLimits,
     pub(crate) downloads: Arc<DownloadCache>,
     pub(crate) responses: ResponseCache,
     /// Held from looking for a check that is under way until a new one is queued.
@@ -84,7 +84,7 @@ impl App {
         Ok(Self(Arc::new(AppState {
             is_simulated: store.is_simulated().await?,
             read: store.reader(),
-            limits: Limits::new(settings.api_rate, settings.check_rate),
+            limits: RequestLimits::new(settings.api_rate, settings.check_rate),
             downloads: DownloadCache::new(exporter, u64::from(settings.download_cache_mib) << 20),
             responses: ResponseCache::new(u64::from(settings.response_cache_mib) << 20),
             queueing: Mutex::default(),

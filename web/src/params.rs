@@ -138,7 +138,7 @@ impl ResultParams {
     }
 
     pub(crate) fn filter(&self) -> Result<ResultFilter> {
-        let mut filter = ResultFilter::new(self.stratum.unwrap_or(Stratum::List));
+        let mut filter = ResultFilter::new(self.stratum.unwrap_or_default());
         (filter.tld, filter.search) = (self.tld.clone(), search(self.q.as_deref())?);
         (filter.conclusive, filter.generated) = (self.conclusive, self.generated);
         for (facet, value) in self.facets() {
@@ -299,6 +299,13 @@ pub(crate) struct Search {
 pub(crate) struct Ruleset {
     /// Gives the report as rejudged under this ruleset, in place of the original.
     pub(crate) ruleset: Option<i32>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct Differs {
+    /// Whether the report differs from the original.
+    pub(crate) differs: Option<bool>,
 }
 
 pub(crate) fn search(typed: Option<&str>) -> Result<Option<String>> {

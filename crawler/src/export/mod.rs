@@ -22,9 +22,9 @@ use skillcensus_verify::rules::RULESET;
 use self::encoder::{Encoder, LazyResult};
 use self::error::{Result, encoding};
 use self::manifest::GENERATOR;
+use crate::store::Store;
 use crate::store::queue::ScanState;
 use crate::store::read::Scan;
-use crate::store::{Store, StoreError};
 
 pub use self::error::ExportError;
 pub use self::kinds::{ExportFormat as Format, ExportTable as Table};
@@ -78,7 +78,7 @@ pub async fn stream(
 }
 
 async fn complete_scan(store: &Store, scan: i32) -> Result<Scan> {
-    let found = store.reader().scan(scan).await?.ok_or(StoreError::NoSuchScan(scan))?;
+    let found = store.scan(scan).await?;
     if found.state == ScanState::Complete { Ok(found) } else { Err(ExportError::Incomplete(scan)) }
 }
 

@@ -77,7 +77,7 @@ fn send_members(mut reader: ListReader, sender: &mpsc::Sender<MemberChunk>) -> R
         }
     }
     send(chunk)?;
-    Ok((reader.counts().clone(), reader.hash()))
+    Ok((reader.counts.clone(), reader.hash()))
 }
 
 /// Fetches a list again from its URL, with the options of its last import. None if it came from no URL. A download

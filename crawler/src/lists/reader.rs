@@ -81,7 +81,7 @@ pub struct ListReader {
     /// The first byte chooses one of 256 sets, because a single large set would need twice the memory while it grows.
     seen: Vec<HashSet<[u8; 11]>>,
     hash: sha2::Sha256,
-    counts: ImportCounts,
+    pub counts: ImportCounts,
 }
 
 impl ListReader {
@@ -142,10 +142,6 @@ impl ListReader {
                 unusable(format!("it holds no target ({layout}){example}"))
             }
         }
-    }
-
-    pub fn counts(&self) -> &ImportCounts {
-        &self.counts
     }
 
     /// The hash of the members read so far, each written as a `rank,target` line.

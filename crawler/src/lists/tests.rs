@@ -20,7 +20,7 @@ fn read_with(bytes: impl AsRef<[u8]>, options: ListOptions) -> Result<(String, I
             members.push(member.to_string());
         }
     }
-    Ok((members.join(" "), reader.counts().clone()))
+    Ok((members.join(" "), reader.counts))
 }
 
 #[track_caller]

@@ -19,8 +19,6 @@ pub(crate) use self::judgement::judge;
 pub(crate) use self::places::KnownPlaces;
 use crate::net::{Fault, MemoryPermits, Meter, Net, Session};
 
-pub use skillcensus_verify::probe::local_file;
-
 /// A host that wants a longer rest than this gets no second try in the same scan.
 const LONGEST_WAIT_FOR_A_SECOND_TRY: Duration = Duration::from_secs(120);
 
@@ -151,7 +149,7 @@ pub async fn examine_folder(
     plan.channels = vec![Channel::WellKnown];
     let mut session = Session::new(net, &plan);
     let mut folder = Folder::new(folder, target, plan.limits, &mut session);
-    let target = folder.target().clone();
+    let target = folder.target.clone();
     let evidence = gather(&mut folder, &target, &plan, None).await?;
     Ok(Examination::of(evidence, &mut session).await.ending(session))
 }

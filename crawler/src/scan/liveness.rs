@@ -9,7 +9,8 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(20);
 /// Clones watch the same loop.
 #[derive(Clone, Debug)]
 pub struct Liveness {
-    name: &'static str,
+    /// What the loop is, such as `worker`.
+    pub name: &'static str,
     last_beat: Arc<Mutex<Instant>>,
 }
 
@@ -20,11 +21,6 @@ impl Liveness {
 
     pub(super) fn beat(&self) {
         *self.last_beat.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
-    }
-
-    /// What the loop is, such as `worker`.
-    pub fn name(&self) -> &'static str {
-        self.name
     }
 
     /// Whether the loop has hung, or met nothing but errors, for some time.

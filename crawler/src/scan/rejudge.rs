@@ -35,7 +35,7 @@ pub struct RevisedVerdict {
 
 /// Stores the new reports beside the originals. The scan's own results and totals stay as they were.
 pub async fn rejudge(store: &Store, scan: i32) -> Result<RejudgeSummary> {
-    store.scan_progress(scan).await?;
+    store.scan(scan).await?;
     let mut summary = RejudgeSummary { scan, ruleset: RULESET, ..RejudgeSummary::default() };
     let mut after = 0;
     while let Some(mut past) = store.next_publisher(scan, after).await? {

@@ -18,7 +18,7 @@ use crate::net::Net;
 use crate::store::queue::ScanState;
 use crate::store::queue::capacity::Capacity;
 use crate::store::queue::jobs::WorkerLease;
-use crate::store::read::ScanProgress;
+use crate::store::read::Scan;
 use crate::store::{Result, Store, StoreError};
 
 /// How long `finish` waits for a database that does not answer.
@@ -56,9 +56,9 @@ impl Worker {
     }
 
     /// Works on one scan until that has ended or is paused, or until `stop`.
-    pub async fn finish(&self, scan: i32, stop: CancellationToken) -> Result<ScanProgress> {
+    pub async fn finish(&self, scan: i32, stop: CancellationToken) -> Result<Scan> {
         let store = &self.0.store;
-        store.scan_progress(scan).await?;
+        store.scan(scan).await?;
         if let Some(&(scan, ruleset)) = store.scans_of_later_rulesets().await?.iter().find(|(id, _)| *id == scan) {
             return Err(StoreError::OtherRuleset { scan, ruleset });
         }
@@ -66,7 +66,7 @@ impl Worker {
         let watch = async {
             let mut last_heard = Instant::now();
             while !done.is_cancelled() {
-                match store.scan_progress(scan).await.map(|progress| progress.state) {
+                match store.scan(scan).await.map(|scan| scan.state) {
                     Ok(ScanState::Queued | ScanState::Running) => last_heard = Instant::now(),
                     Ok(_) => break,
                     Err(error) if last_heard.elapsed() > PATIENCE => return Err(error),
@@ -80,7 +80,7 @@ impl Worker {
         tokio::try_join!(self.work(Some(scan), &done), async {
             done.run_until_cancelled(watch).await.unwrap_or(Ok(()))
         })?;
-        store.scan_progress(scan).await
+        store.scan(scan).await
     }
 
     async fn work(&self, only: Option<i32>, stop: &CancellationToken) -> Result<()> {

@@ -208,8 +208,10 @@ impl Band {
 
 words! {
     /// How a target came to be in a scan. The set may grow.
+    #[derive(Default)]
     pub enum Stratum {
         /// A member of the list.
+        #[default]
         List = "list",
         /// A member's place, guessed by `--subdomains`.
         Subdomain = "subdomain",

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::process::{ExitCode, Stdio};
+use std::process::Stdio;
 use std::time::Instant;
 
 use anyhow::{Context, ensure};
@@ -17,7 +17,7 @@ async fn tools(database: &DatabaseArgs, store: &Store) -> anyhow::Result<ClientT
     Ok(ClientTools::find(&database.cluster()?, &database.url().await?, store.server_major_version().await?)?)
 }
 
-pub(super) async fn back_up(database: &DatabaseArgs, path: &Path) -> anyhow::Result<ExitCode> {
+pub(super) async fn back_up(database: &DatabaseArgs, path: &Path) -> anyhow::Result<()> {
     let store = database.store().await?;
     let tools = tools(database, &store).await?;
     let cannot_write = || format!("cannot write {}", path.display());
@@ -34,10 +34,10 @@ pub(super) async fn back_up(database: &DatabaseArgs, path: &Path) -> anyhow::Res
         eprintln!("Wrote {}", terminal::plain(&path.to_string_lossy()));
     }
     store.note_backup().await?;
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
-pub(super) async fn restore(database: &DatabaseArgs, path: &Path, replace: bool) -> anyhow::Result<ExitCode> {
+pub(super) async fn restore(database: &DatabaseArgs, path: &Path, replace: bool) -> anyhow::Result<()> {
     let backup = match path == "-" {
         true => Stdio::inherit(),
         false => File::open(path).with_context(|| format!("cannot read {}", path.display()))?.into(),
@@ -55,5 +55,5 @@ pub(super) async fn restore(database: &DatabaseArgs, path: &Path, replace: bool)
     tools(database, &store).await?.restore(backup)?;
     let opt_outs = database.store().await?.list_exclusions().await?.len();
     eprintln!("Restored the census. Opt-outs in force: {opt_outs}.");
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }

@@ -2,7 +2,6 @@ mod backup;
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use skillcensus_crawler::postgres::ClusterState;
 
@@ -14,13 +13,13 @@ use crate::terminal;
 #[command(after_help = "Examples:\n  skillcensus db status\n  psql \"$(skillcensus db url)\"")]
 pub(crate) struct Args {
     #[command(subcommand)]
-    action: Action,
+    action: DbAction,
     #[command(flatten)]
     database: DatabaseArgs,
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum DbAction {
     /// Make an empty census, as `import` and `serve` do on their first run
     #[command(after_help = "Example:\n  skillcensus db create")]
     Create,
@@ -51,18 +50,20 @@ enum Action {
 }
 
 impl Args {
-    pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
+    pub(crate) async fn run(self) -> anyhow::Result<()> {
         let answer = match &self.action {
-            Action::Backup { file } => return backup::back_up(&self.database, file).await,
-            Action::Restore { file, replace } => return backup::restore(&self.database, file, *replace).await,
-            Action::Create => self.database.create().await?.store().await.map(|_| "The census is ready.".to_owned())?,
-            Action::Status => self.status()?,
-            Action::Stop if self.database.cluster()?.stop()? => "The private database has stopped.".to_owned(),
-            Action::Stop => "The private database was not running.".to_owned(),
-            Action::Url => self.database.url().await?,
+            DbAction::Backup { file } => return backup::back_up(&self.database, file).await,
+            DbAction::Restore { file, replace } => return backup::restore(&self.database, file, *replace).await,
+            DbAction::Create => {
+                self.database.create().await?.store().await.map(|_| "The census is ready.".to_owned())?
+            }
+            DbAction::Status => self.status()?,
+            DbAction::Stop if self.database.cluster()?.stop()? => "The private database has stopped.".to_owned(),
+            DbAction::Stop => "The private database was not running.".to_owned(),
+            DbAction::Url => self.database.url().await?,
         };
         writeln!(std::io::stdout(), "{}", terminal::paragraphs(&answer))?;
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 
     fn status(&self) -> anyhow::Result<String> {

@@ -11,22 +11,16 @@ use skillcensus_crawler::store::Store;
 use crate::terminal;
 
 #[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Database")]
 pub(crate) struct DatabaseArgs {
     /// A PostgreSQL server to use in place of the private one; also read from SKILLCENSUS_DATABASE_URL
-    #[arg(
-        long,
-        env = "DATABASE_URL",
-        hide_env_values = true,
-        value_name = "URL",
-        global = true,
-        help_heading = "Database"
-    )]
+    #[arg(long, env = "DATABASE_URL", hide_env_values = true, value_name = "URL", global = true)]
     database_url: Option<String>,
     /// Where the private PostgreSQL keeps its data [default: skillcensus in the user's data folder]
-    #[arg(long, env = "SKILLCENSUS_DATA_DIR", value_name = "DIR", global = true, help_heading = "Database")]
+    #[arg(long, env = "SKILLCENSUS_DATA_DIR", value_name = "DIR", global = true)]
     data_dir: Option<PathBuf>,
     /// The folder of initdb and pg_ctl [default: looked for, else downloaded]
-    #[arg(long, env = "SKILLCENSUS_POSTGRES_BIN", value_name = "DIR", global = true, help_heading = "Database")]
+    #[arg(long, env = "SKILLCENSUS_POSTGRES_BIN", value_name = "DIR", global = true)]
     postgres_bin: Option<PathBuf>,
 }
 

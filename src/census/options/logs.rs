@@ -6,7 +6,7 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use super::format::Format;
+use super::format::OutputFormat;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Logs")]
@@ -16,7 +16,7 @@ pub(crate) struct LogArgs {
     log: Option<Targets>,
     /// Logs as lines of text, or as one JSON object a line
     #[arg(long, env = "SKILLCENSUS_LOG_FORMAT", value_name = "FORMAT", default_value = "text", global = true)]
-    log_format: Format,
+    log_format: OutputFormat,
 }
 
 /// A bare level speaks of our own logs. Libraries are silent unless named: we report their errors ourselves.
@@ -37,9 +37,9 @@ impl LogArgs {
         let filter = self.log.unwrap_or_else(|| ours(if is_service { Level::INFO } else { Level::WARN }));
         let layer = tracing_subscriber::fmt::layer().with_writer(stderr).log_internal_errors(false);
         let layer = match self.log_format {
-            Format::Text if stderr().is_terminal() => layer.with_target(false).boxed(),
-            Format::Text => layer.with_target(false).with_ansi(false).boxed(),
-            Format::Json => layer.json().flatten_event(true).boxed(),
+            OutputFormat::Text if stderr().is_terminal() => layer.with_target(false).boxed(),
+            OutputFormat::Text => layer.with_target(false).with_ansi(false).boxed(),
+            OutputFormat::Json => layer.json().flatten_event(true).boxed(),
         };
         tracing_subscriber::registry().with(layer).with(filter).init();
     }

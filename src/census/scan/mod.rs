@@ -11,8 +11,9 @@ use skillcensus_crawler::scan::estimate::Estimate;
 use skillcensus_crawler::store::queue::ScanState;
 
 use crate::census::options::database::DatabaseArgs;
-use crate::census::options::format::Format;
+use crate::census::options::format::OutputFormat;
 use crate::census::options::work::WorkArgs;
+use crate::census::scans;
 use crate::census::signals::{INTERRUPTED, stop_on_signal};
 use crate::options::fetch::FetchArgs;
 
@@ -36,7 +37,7 @@ pub(crate) struct Args {
     estimate: bool,
     /// How to print the closing summary or the estimate
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: OutputFormat,
     #[command(flatten)]
     work: WorkArgs,
     #[command(flatten)]
@@ -58,14 +59,14 @@ impl Args {
             lists::update_seeds(&store).await?;
         }
         let started = store.start_scan(&self.list, &spec).await?;
-        let mut scan = store.scan_progress(started.id).await?;
-        let (id, list, size) = (scan.id, &self.list, scan.size);
+        let mut scan = store.scan(started.id).await?;
+        let (id, list, size) = (scan.id, &self.list, scan.list_size);
         match (started.resumed, self.detach) {
-            (true, _) => eprintln!("Resuming scan {id} of {list}: {} of {size} targets are done.", scan.done()),
+            (true, _) => eprintln!("Resuming scan {id} of {list}: {} of {size} targets are done.", scan.checked),
             (false, true) => eprintln!("Queued scan {id} of {list}. `skillcensus worker` or `serve` will work on it."),
             (false, false) => eprintln!("Scan {id} of {list}: {size} targets."),
         }
-        if scan.spec != spec {
+        if scan.plan != spec.plan || scan.vantage != spec.vantage {
             eprintln!(
                 "It keeps the channels, subdomains, paths, limits and vantage that it began with. To change them, cancel it."
             );
@@ -86,16 +87,19 @@ impl Args {
                     scan.pause_reason.unwrap_or_default()
                 ),
                 _ => {
-                    eprintln!("Stopped with {} of {size} targets done. Run this command again to resume.", scan.done());
+                    eprintln!(
+                        "Stopped with {} of {size} targets done. Run this command again to resume.",
+                        scan.checked
+                    );
                     return Ok(INTERRUPTED.into());
                 }
             }
         }
         let mut out = std::io::stdout().lock();
         match self.format {
-            Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&scan)?)?,
-            Format::Text if self.detach => writeln!(out, "{id}")?,
-            Format::Text => summary::write(&mut out, &scan)?,
+            OutputFormat::Json => writeln!(out, "{:#}", scans::to_json(&scan))?,
+            OutputFormat::Text if self.detach => writeln!(out, "{id}")?,
+            OutputFormat::Text => summary::write(&mut out, &scan)?,
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -106,8 +110,8 @@ impl Args {
             Estimate::of(&store, &self.list, &spec, &self.fetch.net_options(), self.fetch.concurrency).await?;
         let mut out = std::io::stdout().lock();
         match self.format {
-            Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&estimate)?)?,
-            Format::Text => estimate::write(&mut out, &self.list, &estimate)?,
+            OutputFormat::Json => writeln!(out, "{}", serde_json::to_string_pretty(&estimate)?)?,
+            OutputFormat::Text => estimate::write(&mut out, &self.list, &estimate)?,
         }
         Ok(ExitCode::SUCCESS)
     }

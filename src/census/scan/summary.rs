@@ -4,12 +4,12 @@ use std::io::{Result, Write};
 
 use indicatif::{HumanBytes, HumanCount, HumanDuration};
 use skillcensus_crawler::statistics::{Rate, Totals};
-use skillcensus_crawler::store::read::ScanProgress;
+use skillcensus_crawler::store::read::Scan;
 
-pub(super) fn write(out: &mut impl Write, scan: &ScanProgress) -> Result<()> {
+pub(super) fn write(out: &mut impl Write, scan: &Scan) -> Result<()> {
     let took = scan.finished_at.and_then(|end| (end - scan.started_at).to_std().ok()).unwrap_or_default();
     writeln!(out, "Scan {} of {} is complete, after {}.\n", scan.id, scan.list, HumanDuration(took))?;
-    let width = scan.size.to_string().len();
+    let width = scan.list_size.to_string().len();
     for (status, count) in &scan.counts {
         writeln!(out, "  {count:>width$} {status:11}  {}", status.meaning())?;
     }

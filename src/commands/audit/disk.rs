@@ -8,7 +8,7 @@ use anyhow::{Context, anyhow, ensure};
 use skillcensus_verify::audit::{InstalledCopy, LockEntry, LockKind, read_lock};
 use skillcensus_verify::model::{Limits, UNHASHED_FOLDERS};
 
-use super::scope::{Keeper, Scope, SkillsFolder};
+use super::scope::{InstallScope, Keeper, SkillsFolder};
 
 const MAX_LOCK_BYTES: u64 = 8 << 20;
 
@@ -27,7 +27,11 @@ pub(super) struct InstalledPath {
 }
 
 /// `None` if there is no such file.
-pub(super) fn read_entries(scope: &Scope, lock: &Path, kind: LockKind) -> anyhow::Result<Option<Vec<LockedSkill>>> {
+pub(super) fn read_entries(
+    scope: &InstallScope,
+    lock: &Path,
+    kind: LockKind,
+) -> anyhow::Result<Option<Vec<LockedSkill>>> {
     if lock.symlink_metadata().is_err_and(|error| error.kind() != std::io::ErrorKind::PermissionDenied) {
         return Ok(None);
     }
@@ -46,7 +50,7 @@ pub(super) fn read_entries(scope: &Scope, lock: &Path, kind: LockKind) -> anyhow
 }
 
 /// Links to one folder count once.
-fn places_of(scope: &Scope, folders: &[SkillsFolder], entry: &LockEntry) -> Vec<InstalledPath> {
+fn places_of(scope: &InstallScope, folders: &[SkillsFolder], entry: &LockEntry) -> Vec<InstalledPath> {
     let Some(name) = &entry.folder else { return Vec::new() };
     let (mut places, mut seen) = (Vec::new(), BTreeSet::new());
     for folder in folders {

@@ -14,7 +14,7 @@ use anyhow::{Context, ensure};
 use disk::LockedSkill;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use report::{AuditReport, SkillReport, UnlockedSkill};
-use scope::Scope;
+use scope::InstallScope;
 use skillcensus_crawler::net::Net;
 use skillcensus_crawler::probe::fetcher;
 use skillcensus_verify::audit::{Publication, PublishedState, Supplier, audit};
@@ -74,12 +74,9 @@ enum AuditFormat {
 impl AuditArgs {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
         let mut report = AuditReport::default();
-        let prepared = (self.find_skills(&mut report))
-            .and_then(|skills| Ok((skills, self.fetch.net()?, self.webhook.open(&self.fetch)?)));
-        let (skills, net, webhook) = match prepared {
-            Ok(prepared) => prepared,
-            Err(error) => return Ok(wrong_call(&error)),
-        };
+        let skills = self.find_skills(&mut report).map_err(wrong_call)?;
+        let net = self.fetch.net().map_err(wrong_call)?;
+        let webhook = self.webhook.open(&self.fetch).map_err(wrong_call)?;
         // The user asks for what their installer would fetch, so robots.txt, which is for crawlers, has no say.
         let plan = Plan { obey_robots: false, ..self.fetch.plan() };
         let mut by_site = BTreeMap::<_, Vec<_>>::new();
@@ -110,14 +107,14 @@ impl AuditArgs {
         Ok(report.outcome().into())
     }
 
-    fn scopes(&self) -> anyhow::Result<Vec<Scope>> {
+    fn scopes(&self) -> anyhow::Result<Vec<InstallScope>> {
         let mut scopes = Vec::new();
         if let Some(folder) = self.folder.clone().or((!self.global).then(|| ".".into())) {
             ensure!(folder.is_dir(), "{} is not a folder. Name the folder that has the lock file", folder.display());
-            scopes.push(Scope::project(&folder)?);
+            scopes.push(InstallScope::project(&folder)?);
         }
         if self.global {
-            scopes.push(Scope::global(&std::env::home_dir().context("cannot find the home folder; set HOME")?));
+            scopes.push(InstallScope::global(&std::env::home_dir().context("cannot find the home folder; set HOME")?));
         }
         Ok(scopes)
     }

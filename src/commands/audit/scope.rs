@@ -46,7 +46,7 @@ pub(super) enum Keeper {
 }
 
 /// A project, or the user's own folders.
-pub(super) struct Scope {
+pub(super) struct InstallScope {
     /// Nothing outside it is read, wherever a link leads. The user's own links are trusted, so they have none.
     pub(super) boundary: Option<PathBuf>,
     /// Where a lock file may be.
@@ -54,7 +54,7 @@ pub(super) struct Scope {
     pub(super) folders: Vec<SkillsFolder>,
 }
 
-impl Scope {
+impl InstallScope {
     pub(super) fn project(root: &Path) -> std::io::Result<Self> {
         let root_shown = root.strip_prefix(".").unwrap_or(root);
         let mut locks = vec![(root_shown.join("skills-lock.json"), LockKind::Project)];

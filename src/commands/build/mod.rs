@@ -52,9 +52,7 @@ pub(crate) struct BuildArgs {
 
 impl BuildArgs {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        if let Err(error) = self.validate() {
-            return Ok(wrong_call(&error));
-        }
+        self.validate().map_err(wrong_call)?;
         let output = [self.out.clone(), self.out.join(".well-known")];
         let skills = self.selection.read(&self.folder, &output, Limits::default(), self.verbose)?;
         let built = publish::build(&skills, if self.legacy { Layouts::CurrentAndLegacy } else { Layouts::Current })?;

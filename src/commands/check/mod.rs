@@ -89,16 +89,11 @@ struct CheckResults {
 
 impl CheckArgs {
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
-        if let Err(error) = self.validate() {
-            return Ok(wrong_call(&error));
-        }
+        self.validate().map_err(wrong_call)?;
         let mut results = CheckResults { outcome: Outcome::Passed, held: Vec::new() };
         match &self.skills {
             Some(folder) => self.judge_skills(folder, &mut results)?,
-            None => match self.fetch.net() {
-                Ok(net) => self.examine_sites(&net, &mut results).await?,
-                Err(error) => return Ok(wrong_call(&error)),
-            },
+            None => self.examine_sites(&self.fetch.net().map_err(wrong_call)?, &mut results).await?,
         }
         let reports = Vec::from_iter(results.held.iter().map(|(report, _)| report));
         match (self.format, &reports[..]) {

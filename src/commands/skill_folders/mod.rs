@@ -11,7 +11,7 @@ mod summary;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use entry::DiskEntry;
 use filter::FileFilter;
 use patterns::PathPatterns;
@@ -54,11 +54,7 @@ impl SelectionArgs {
         // A mistyped --exclude would publish what it was meant to hold back.
         for (flag, patterns) in [("--exclude", &filter.exclude), ("--include", &filter.include)] {
             if let Some(typed) = patterns.unused() {
-                return Err(WrongCall(format!(
-                    "{flag} {typed} matches nothing that is read from {}",
-                    folder.display()
-                ))
-                .into());
+                bail!(WrongCall(format!("{flag} {typed} matches nothing that is read from {}", folder.display())));
             }
         }
         ensure!(

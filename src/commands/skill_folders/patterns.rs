@@ -4,7 +4,7 @@ use std::path::{Path, absolute};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use crate::terminal::WrongCall;
+use crate::terminal::wrong_call;
 
 struct PathPattern {
     typed: String,
@@ -26,7 +26,7 @@ impl PathPatterns {
             }
             let mut builder = GitignoreBuilder::new(".");
             let added = lines.iter().try_for_each(|line| builder.add_line(None, line).map(drop));
-            let matcher = added.and_then(|()| builder.build()).map_err(|error| WrongCall(error.to_string()))?;
+            let matcher = added.and_then(|()| builder.build()).map_err(wrong_call)?;
             anyhow::Ok(PathPattern { typed: typed.clone(), matcher, is_used: false })
         };
         typed.iter().map(pattern).collect::<anyhow::Result<_>>().map(Self)

@@ -36,13 +36,13 @@ pub struct ServedVersion {
 
 /// An index's entry, cut down to what is needed to fetch it.
 #[derive(Clone)]
-enum Download {
+enum ListedDownload {
     Artifact { url: String, digest: Option<Sha256>, is_archive: bool },
     Files(Vec<String>),
 }
 
 enum IndexAnswer {
-    Entries { by_name: HashMap<String, Download>, is_whole: bool },
+    Entries { by_name: HashMap<String, ListedDownload>, is_whole: bool },
     Absent,
     Unknown { why: String, is_lasting: bool },
 }
@@ -136,7 +136,8 @@ impl<F: Fetcher> Supplier<F> {
                     // valid one over the others.
                     match installer {
                         Installer::Hermes => downloads.reverse(),
-                        _ => downloads.sort_by_key(|(_, it)| !matches!(it, Download::Artifact { digest: None, .. })),
+                        _ => downloads
+                            .sort_by_key(|(_, it)| !matches!(it, ListedDownload::Artifact { digest: None, .. })),
                     }
                     IndexAnswer::Entries {
                         by_name: downloads.into_iter().collect(),
@@ -160,14 +161,14 @@ impl<F: Fetcher> Supplier<F> {
         &mut self,
         index: &IndexLocation,
         entry: &LockEntry,
-        download: Download,
+        download: ListedDownload,
     ) -> Result<Publication, F::Fault> {
         let (limits, installer) = (self.limits, entry.installer);
         let skill_cap = Cap { bytes: limits.skill_bytes, flag: "--max-skill-size" };
         let mut version = ServedVersion { files: Files::new(), artifact: None, fails_digest: false };
         // Both installers resolve against the address that they asked, wherever it redirected.
         match download {
-            Download::Artifact { url, digest, is_archive } => {
+            ListedDownload::Artifact { url, digest, is_archive } => {
                 let archive_cap = Cap { bytes: limits.archive_bytes, flag: "--max-archive-size" };
                 let cap = if is_archive { archive_cap } else { skill_cap };
                 let body = match self.file(&index.url, &url, cap, digest, installer).await? {
@@ -186,10 +187,10 @@ impl<F: Fetcher> Supplier<F> {
                     },
                 };
             }
-            Download::Files(paths) if paths.len() > limits.archive_members => {
+            ListedDownload::Files(paths) if paths.len() > limits.archive_members => {
                 return Ok(Publication::Unknown("It lists more files than our limit (--max-members).".into()));
             }
-            Download::Files(paths) => {
+            ListedDownload::Files(paths) => {
                 for path in paths {
                     let reference = format!("./{}/{path}", entry.name);
                     match self.file(&index.url, &reference, skill_cap, None, installer).await? {
@@ -248,9 +249,9 @@ fn as_installer(mut ask: FetchRequest, installer: Installer) -> FetchRequest {
     ask
 }
 
-fn download_of(entry: &Entry, installer: Installer, is_current_format: bool) -> Download {
+fn download_of(entry: &Entry, installer: Installer, is_current_format: bool) -> ListedDownload {
     if installer == Installer::SkillsCli && (is_current_format || !entry.has("files") && entry.has("url")) {
-        return Download::Artifact {
+        return ListedDownload::Artifact {
             url: entry.text("url").unwrap_or_default(),
             digest: entry.text("digest").as_deref().and_then(Sha256::parse),
             is_archive: entry.text("type").as_deref() == Some("archive"),
@@ -259,5 +260,5 @@ fn download_of(entry: &Entry, installer: Installer, is_current_format: bool) -> 
     let others = entry.paths().into_iter().flatten().filter(|path| !path.eq_ignore_ascii_case(SKILL_MD));
     let on_disk = |path: String| Vec::from_iter(path.split('/').filter(|it| !matches!(*it, "" | "."))).join("/");
     let others = others.filter(|path| path.split(['/', '\\']).all(|segment| segment != "..")).map(on_disk);
-    Download::Files([SKILL_MD.to_owned()].into_iter().chain(others).collect())
+    ListedDownload::Files([SKILL_MD.to_owned()].into_iter().chain(others).collect())
 }

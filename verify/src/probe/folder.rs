@@ -22,7 +22,7 @@ const PLACEHOLDER_HOST: &str = "local.invalid";
 /// Answers from a folder as if it were deployed, and leaves other origins to the fetcher `F`.
 pub struct Folder<'a, F> {
     deployment: Deployment,
-    target: Target,
+    pub target: Target,
     elsewhere: &'a mut F,
     /// Set once `elsewhere` has failed on its own side. It is not asked again.
     offline: Option<Failure>,
@@ -33,11 +33,6 @@ impl<'a, F: Fetcher> Folder<'a, F> {
     pub fn new(root: &Path, target: Option<&Target>, limits: Limits, elsewhere: &'a mut F) -> Self {
         let target = target.cloned().unwrap_or_else(|| likely_target(root, limits));
         Self { deployment: Deployment::new(root, &target), target, elsewhere, offline: None }
-    }
-
-    /// Where the folder is taken to be deployed.
-    pub fn target(&self) -> &Target {
-        &self.target
     }
 }
 

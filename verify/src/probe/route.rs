@@ -31,7 +31,7 @@ impl Route {
         &self.request
     }
 
-    /// Goes on to where a redirect leads, as [`Ask::redirect`] gave it.
+    /// Goes on to where a redirect leads, as [`FetchRequest::redirect`] gave it.
     pub fn follow(&mut self, status: u16, to: Url) -> Result<(), Failure> {
         if to == self.request.url || Some(&to) == self.first_url.as_ref() {
             return Err(FailureKind::RedirectFailed.because("its redirects go round in a loop"));

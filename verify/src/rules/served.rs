@@ -10,17 +10,13 @@ const WHOLE_ARCHIVE: &str = "(archive)";
 
 #[derive(Default)]
 pub(super) struct ServedFiles {
-    archive: Option<Body>,
+    pub(super) archive: Option<Body>,
     files: Vec<(String, Body)>,
     /// Some file could not be observed. One that the site says is missing does not count.
     pub(super) is_partly_unseen: bool,
 }
 
 impl ServedFiles {
-    pub(super) fn add_archive(&mut self, body: &Body) {
-        self.archive = Some(body.clone());
-    }
-
     pub(super) fn add_file(&mut self, path: &str, body: &Body) {
         self.files.push((path.to_owned(), body.clone()));
     }

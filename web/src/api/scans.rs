@@ -15,8 +15,8 @@ use utoipa::{IntoParams, ToSchema};
 use super::paged_scan::PagedScan;
 use crate::app::App;
 use crate::http::{JsonPage, Path, Query};
-use crate::lookup::{find_changes, find_rejudgement, find_scan};
-use crate::params::{ChangeParams, Paging, ResultParams, ScanParams};
+use crate::lookup::{find_changes, find_rejudgement, find_scan, refuse_unknown_list};
+use crate::params::{ChangeParams, Differs, Paging, ResultParams, ScanParams};
 use crate::problem::{Problem, Result};
 
 #[derive(Deserialize, IntoParams)]
@@ -60,9 +60,7 @@ pub(super) async fn list_trend(
     Path((name, facet)): Path<(String, Facet)>,
     Query(paging): Query<Paging>,
 ) -> JsonPage<TrendPoint> {
-    if !app.read.lists().await?.iter().any(|list| list.name == name) {
-        return Err(Problem::not_found("There is no such list."));
-    }
+    refuse_unknown_list(&app.read.lists().await?, Some(&name))?;
     Ok(Json(app.read.trend(&name, i32::MAX, facet, &paging.window()?).await?))
 }
 
@@ -117,7 +115,7 @@ pub(super) async fn list_failures(
     Query(InStratum { stratum }): Query<InStratum>,
     paged: PagedScan,
 ) -> JsonPage<FailureCount> {
-    let counts = app.read.counts(&paged.scan, stratum.unwrap_or(Stratum::List), Facet::Code, &paged.window).await?;
+    let counts = app.read.counts(&paged.scan, stratum.unwrap_or_default(), Facet::Code, &paged.window).await?;
     paged.json(counts.map(|count| FailureCount {
         severity: rules::find(&count.value).map(|rule| rule.severity),
         code: count.value,
@@ -138,7 +136,7 @@ pub(super) async fn list_counts(
     Query(InStratum { stratum }): Query<InStratum>,
     paged: PagedScan,
 ) -> JsonPage<Count> {
-    paged.json(app.read.counts(&paged.scan, stratum.unwrap_or(Stratum::List), facet, &paged.window).await?)
+    paged.json(app.read.counts(&paged.scan, stratum.unwrap_or_default(), facet, &paged.window).await?)
 }
 
 /// The funnel and adoption by top-level domain
@@ -167,13 +165,6 @@ pub(super) async fn list_scan_changes(
     responses((status = 200, description = "Oldest first.", body = Page<Rejudgement>)))]
 pub(super) async fn list_rejudgements(app: App, paged: PagedScan) -> JsonPage<Rejudgement> {
     paged.json(Page::of(app.read.rejudgements(paged.scan.id).await?, &paged.window))
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub(super) struct Differs {
-    /// Whether the report differs from the original.
-    differs: Option<bool>,
 }
 
 /// A scan's publishers under another ruleset, beside their original statuses

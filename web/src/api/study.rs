@@ -11,6 +11,7 @@ use super::paged_scan::PagedScan;
 use super::scans::ScanId;
 use crate::app::App;
 use crate::http::{JsonPage, Path, Query};
+use crate::lookup::refuse_unknown_list;
 use crate::params::Paging;
 use crate::problem::{Problem, Result};
 
@@ -38,9 +39,7 @@ pub(super) async fn list_panel(
     Query(range): Query<ScanRange>,
     window: Window,
 ) -> JsonPage<PanelPoint> {
-    if !app.read.lists().await?.iter().any(|list| list.name == name) {
-        return Err(Problem::not_found("There is no such list."));
-    }
+    refuse_unknown_list(&app.read.lists().await?, Some(&name))?;
     let first = end_of_range(&app, &name, "from", range.from).await?.unwrap_or(0);
     let last = end_of_range(&app, &name, "to", range.to).await?.unwrap_or(i32::MAX);
     if first > last {

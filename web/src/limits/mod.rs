@@ -21,7 +21,7 @@ const REQUESTS_WAITING: usize = 10;
 /// One for each table of a scan.
 const DOWNLOADS_AT_ONCE: usize = 3;
 
-pub(crate) struct Limits {
+pub(crate) struct RequestLimits {
     /// Lifting the limit on `requests` lifts these two as well.
     pub(crate) concurrent_requests: ConcurrencyLimit,
     pub(crate) concurrent_downloads: ConcurrencyLimit,
@@ -32,7 +32,7 @@ pub(crate) struct Limits {
     pub(crate) proxy_warnings: RateLimit<()>,
 }
 
-impl Limits {
+impl RequestLimits {
     pub(crate) fn new(requests_a_second: u32, checks_an_hour: u32) -> Self {
         let hourly = Quota::per_hour;
         let concurrency = |at_once, waiting, reason| {

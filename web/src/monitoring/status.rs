@@ -67,7 +67,7 @@ impl Monitor {
         let status = self.status.borrow();
         match probes.iter().find(|probe| probe.has_stopped()) {
             _ if !status.is_database_up => Err(Problem::unavailable("The database is not answering.")),
-            Some(probe) => Err(Problem::unavailable(&format!("The {} has stopped working.", probe.name()))),
+            Some(probe) => Err(Problem::unavailable(&format!("The {} has stopped working.", probe.name))),
             None if status.is_work_stranded => Err(Problem::unavailable("Work is waiting, and no worker is running.")),
             None => Ok("ok\n"),
         }

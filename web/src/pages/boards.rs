@@ -245,7 +245,7 @@ pub(super) async fn failure(app: App, Path(code): Path<String>, choice: Choice) 
         let (scan, mut filter) = (scope.scan.id, ResultFilter::new(Stratum::List));
         filter.require(facet, &value);
         let rows = app.read.results_by_rank(scan, &filter, &Window::first(AFFECTED_SITES)).await?.data;
-        let total = Total::new("domain", app.read.count_results(scan, &filter).await?);
+        let total = Total { noun: "domain", count: app.read.count_results(scan, &filter).await? };
         page.affected.push(AffectedSites {
             heading,
             table: ResultTable { rows, scan },

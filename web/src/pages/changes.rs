@@ -64,7 +64,7 @@ pub(super) async fn list(
     let lists = app.read.lists().await?;
     let filter = forgiving_filter(&app, params, scan).await?;
     let changes = fitting_changes(&app, &filter, &window).await?;
-    let total = Total::new("change", app.read.count_changes(&filter).await?);
+    let total = Total { noun: "change", count: app.read.count_changes(&filter).await? };
     let filters = Filters::new(&here)
         .text("Domain", "target", "Part of a name")
         .text("Since", "since", "2026-03-01")

@@ -83,7 +83,7 @@ pub(super) async fn list(
         page.progress = Some(Progress::new(&app, &scope.scan, &choice.here, false).await?);
     }
     let rows = app.read.results_by_rank(scope.scan.id, &filter, &window).await?;
-    let total = Total::new("domain", app.read.count_results(scope.scan.id, &filter).await?);
+    let total = Total { noun: "domain", count: app.read.count_results(scope.scan.id, &filter).await? };
     let mut codes: Vec<_> = counts(&app, scope, Facet::Code).await?.into_iter().map(|count| count.value).collect();
     codes.sort();
     let filters = Filters::new(&choice.here)

@@ -69,7 +69,7 @@ pub(crate) fn routes(app: &App) -> Router<App> {
 #[template(path = "problem.html")]
 struct ProblemPage(Problem);
 
-/// ConcurrencyLimit a [`Problem`] into a page, keeping its status and headers.
+/// Turns a [`Problem`] into a page, keeping its status and headers.
 pub(crate) async fn show_problems(app: App, request: Request, next: Next) -> Response {
     let mut response = next.run(request).await;
     let Some(problem) = response.extensions_mut().remove::<Problem>() else { return response };

@@ -58,7 +58,7 @@ pub(super) async fn panel(
     let (rows, count) = members
         .ok_or_else(|| Problem::bad_request("`scan` must be a scan from `from` to `to` that looked for indexes."))?;
     let pager = Pager::new(&choice.here.with("scan", scan.id), rows.next.as_ref());
-    let (total, table) = (Total::new("domain", count), ResultTable { rows: rows.data, scan: scan.id });
+    let (total, table) = (Total { noun: "domain", count }, ResultTable { rows: rows.data, scan: scan.id });
     let layout = Layout::new(&app, "/adoption", "A fixed panel").keeping(&links::domains_of(scan.id));
     layout.around(&PanelPage { scan, from, to, only_publishers, total, table, pager })
 }
@@ -117,10 +117,10 @@ pub(super) async fn faults(
     let (rule, scan) = (find_rule(&code)?, complete_scan(&choice)?);
     let (channel, group) = (params.channel.unwrap_or(Channel::WellKnown), params.group.unwrap_or(FaultGroup::Followed));
     let days = params.min_days.unwrap_or(0)..=params.max_days.unwrap_or(u32::MAX);
-    let filter = FaultFilter::new(rule.code, channel, group, days);
+    let filter = FaultFilter { code: rule.code.to_owned(), channel, group, days };
     let (rows, count) = app.read.faults(scan.id, &filter, &window).await?;
     let here = choice.here.with("scan", scan.id);
-    let (total, pager) = (Total::new("fault", count), Pager::new(&here, rows.next.as_ref()));
+    let (total, pager) = (Total { noun: "fault", count }, Pager::new(&here, rows.next.as_ref()));
     let layout = Layout::new(&app, "/failures", format!("Faults of {}", rule.code)).keeping(&here);
     layout.around(&FaultsPage { scan, filter, total, rows: rows.data, pager })
 }

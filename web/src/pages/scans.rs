@@ -1,7 +1,6 @@
 //! Scans: their progress, what they froze, their downloads, and their rejudged results.
 
 use askama::Template;
-use serde::Deserialize;
 use skillcensus_crawler::export::{Format, Table};
 use skillcensus_crawler::statistics::Stage;
 use skillcensus_crawler::store::queue::ScanState;
@@ -12,7 +11,7 @@ use crate::app::App;
 use crate::figures::Scope;
 use crate::http::{Path, Query};
 use crate::lookup::{find_rejudgement, find_scan, refuse_unknown_list};
-use crate::params::{Paging, ScanParams};
+use crate::params::{Differs, Paging, ScanParams};
 use crate::view::forms::Filters;
 use crate::view::layout::{Layout, PageResult, Pager};
 use crate::view::links::Link;
@@ -92,22 +91,17 @@ struct RejudgedPage {
     pager: Pager,
 }
 
-#[derive(Deserialize)]
-pub(super) struct Comparison {
-    differs: Option<bool>,
-}
-
 pub(super) async fn rejudged(
     app: App,
     here: Link,
     Path((id, ruleset)): Path<(String, i32)>,
-    Query(Comparison { differs }): Query<Comparison>,
+    Query(Differs { differs }): Query<Differs>,
     Query(paging): Query<Paging>,
 ) -> PageResult {
     let (scan, window) = (find_scan(&app, &id).await?, paging.window()?);
     find_rejudgement(&app, scan.id, ruleset).await?;
     let rows = app.read.rejudged(scan.id, ruleset, differs, &window).await?;
-    let total = Total::new("report", app.read.count_rejudged(scan.id, ruleset, differs).await?);
+    let total = Total { noun: "report", count: app.read.count_rejudged(scan.id, ruleset, differs).await? };
     let layout = Layout::new(&app, "/scans", format!("Scan {} under ruleset {ruleset}", scan.id));
     let layout = layout.keeping(&links::domains_of(scan.id));
     let pager = Pager::new(&here.at(&format!("/scans/{}/rejudged/{ruleset}", scan.id)), rows.next.as_ref());

@@ -57,7 +57,7 @@ pub(super) async fn list(app: App, ChoiceOfScan(choice): ChoiceOfScan, window: W
     // Someone who looks for a string may have installed a skill that has since been taken down.
     filter.listed = filter.listed.or((filter.text.is_none() && !is_chosen).then_some(true));
     let (skills, count) = app.read.counted_skills(&filter, &window).await?;
-    let total = Total::new("skill", count);
+    let total = Total { noun: "skill", count };
     let filters = Filters::new(&here)
         .text("Search", "q", "Words of the name, description or text")
         .text("Exact text", "text", "In any file or version")

@@ -55,8 +55,8 @@ pub(crate) struct Series {
 }
 
 impl Series {
-    pub(crate) fn opening(self, rows: impl Into<Option<Link>>) -> Self {
-        Self { rows: rows.into(), ..self }
+    pub(crate) fn opening(self, rows: Link) -> Self {
+        Self { rows: Some(rows), ..self }
     }
 }
 

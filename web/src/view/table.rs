@@ -75,6 +75,7 @@ pub(crate) struct RowGroup {
     pub(crate) heading: &'static str,
 }
 
+#[derive(Default)]
 pub(crate) struct FigureRow {
     group: Option<RowGroup>,
     /// Set if the row is about another scan than the table is.
@@ -88,15 +89,7 @@ pub(crate) struct FigureRow {
 
 impl FigureRow {
     pub(crate) fn new(name: impl ToString) -> Self {
-        Self {
-            group: None,
-            scan: None,
-            name: name.to_string(),
-            is_code: false,
-            href: None,
-            note: String::new(),
-            cells: Vec::new(),
-        }
+        Self { name: name.to_string(), ..Self::default() }
     }
 
     /// A row named by a value that a site wrote.

@@ -8,14 +8,8 @@ use super::text::Number;
 #[derive(Template)]
 #[template(path = "parts/total.html")]
 pub(crate) struct Total {
-    noun: &'static str,
-    count: RowCount,
+    pub(crate) noun: &'static str,
+    pub(crate) count: RowCount,
 }
 
 impl askama::filters::HtmlSafe for Total {}
-
-impl Total {
-    pub(crate) fn new(noun: &'static str, count: RowCount) -> Self {
-        Self { noun, count }
-    }
-}

@@ -10,15 +10,14 @@ use sqlx::PgConnection;
 
 use super::replay::{CountedResult, followed};
 use crate::store::Result;
-use crate::store::write::evidence::load_evidence;
+use crate::store::write::evidence::judge_again;
 use crate::store::write::reports::load_report;
-use crate::store::write::snapshots::store_snapshots;
 
 pub(super) struct Publisher<'a> {
-    id: i32,
-    target: &'a Target,
+    pub(super) id: i32,
+    pub(super) target: &'a Target,
     /// The report that was read last, and its id. Weeks in which nothing changed share one.
-    last_read: Option<(i32, Report)>,
+    pub(super) last_read: Option<(i32, Report)>,
 }
 
 /// A history, and while it awaits a second opinion, the last scan whose result stands.
@@ -40,11 +39,7 @@ pub(super) struct HistoryUpdate {
     pub(super) skills: BTreeMap<String, (SkillSummary, DateTime<Utc>, Option<i32>)>,
 }
 
-impl<'a> Publisher<'a> {
-    pub(super) fn new(id: i32, target: &'a Target, last_read: Option<(i32, Report)>) -> Self {
-        Self { id, target, last_read }
-    }
-
+impl Publisher<'_> {
     async fn report(&mut self, db: &mut PgConnection, id: i32) -> Result<&Report> {
         let read = match self.last_read.take().filter(|(known, _)| *known == id) {
             Some(read) => read,
@@ -77,7 +72,7 @@ pub(super) async fn follow(
         }
         let is_first_of_ruleset = |last: &CountedResult| last.ruleset != RULESET && result.ruleset == RULESET;
         if let Some(last) = last.filter(|last| is_first_of_ruleset(last) && result.is_conclusive(channel))
-            && let Some(report) = judge_again(db, &last).await?
+            && let Some(report) = judge_again(db, last.evidence_id).await?
         {
             let versions = history.reinterpret(&report, RULESET).versions.into_iter().filter(|_| is_new);
             update.versions.extend(versions.map(|version| (last, version, true)));
@@ -103,12 +98,4 @@ pub(super) async fn follow(
     }
     update.history = Some((history, trusted)).filter(|now| stored.as_ref() != Some(now));
     Ok(update)
-}
-
-/// The result's report under today's rules, if its evidence is still kept.
-async fn judge_again(db: &mut PgConnection, result: &CountedResult) -> Result<Option<Report>> {
-    let Some(evidence) = load_evidence(db, result.evidence_id).await? else { return Ok(None) };
-    let (judgement, _) = crate::probe::judge(evidence, Vec::new()).await;
-    store_snapshots(db, &judgement.snapshots, BTreeMap::new()).await?;
-    Ok(Some(judgement.report))
 }

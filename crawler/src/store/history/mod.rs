@@ -58,7 +58,8 @@ pub(super) async fn record(db: &mut PgConnection, scan: i32) -> Result<Publisher
             if is_counted {
                 publishers.add(&report, adopter);
             }
-            let mut publisher = Publisher::new(result.target_id, &result.target, Some((report_id, report)));
+            let mut publisher =
+                Publisher { id: result.target_id, target: &result.target, last_read: Some((report_id, report)) };
             for &channel in Channel::ALL {
                 let stored = result.histories.iter().find(|(on, ..)| *on == channel);
                 let stored = stored.map(|(_, json, trusted)| serde_json::from_str(json).map(|it| (it, *trusted)));
@@ -93,7 +94,7 @@ pub(super) async fn replay(db: &mut PgConnection, targets: &[i32], place: i32) -
     for targets in targets.chunks(PAGE) {
         for mut known in load(db, &absences, targets).await? {
             add_last_look(db, known.target_id, &known.target, &mut known.counted).await?;
-            let mut publisher = Publisher::new(known.target_id, &known.target, None);
+            let mut publisher = Publisher { id: known.target_id, target: &known.target, last_read: None };
             for &channel in Channel::ALL {
                 let update = follow(db, &mut publisher, channel, &known.counted, None, place).await?;
                 save::replace(db, update, place).await?;

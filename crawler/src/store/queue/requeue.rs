@@ -1,4 +1,4 @@
-//! Puts the targets that were set aside back on the queue, as `policy::dealing` decides.
+//! Puts the targets that were set aside back on the queue, as `capacity` decides.
 //!
 //! `waiting` swells and empties within a scan, so a plan that suited it a minute ago may not now. None is kept.
 

@@ -1,7 +1,6 @@
 //! Starting, pausing and ending scans.
 
 use chrono::{DateTime, Utc};
-use serde::Serialize;
 use skillcensus_verify::model::Plan;
 use skillcensus_verify::rules::RULESET;
 use skillcensus_verify::words;
@@ -37,11 +36,10 @@ impl ScanState {
 }
 
 /// What a new scan probes for. It keeps this to its end, whichever workers take part.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ScanSpec {
     pub plan: Plan,
     /// The operator's label for where the scan runs from.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub vantage: Option<String>,
 }
 

@@ -29,14 +29,14 @@ impl Reader {
 }
 
 impl DataVersion {
-    /// Runs `reading`, and gives with its outcome the part of this revision on which that depends.
+    /// Runs `reading`, and gives with its outcome the part of this version on which that depends.
     pub async fn narrowed_to<T>(self, reading: impl Future<Output = T>) -> (T, Self) {
         let watched = async { (reading.await, HAS_READ_PROGRESS.with(Cell::get)) };
         let (outcome, has_read_progress) = HAS_READ_PROGRESS.scope(Cell::new(false), watched).await;
         (outcome, Self { progress: self.progress.filter(|_| has_read_progress), ..self })
     }
 
-    /// Whether nothing that this revision covers has changed by `now`.
+    /// Whether nothing that this version covers has changed by `now`.
     pub fn holds_at(&self, now: &Self) -> bool {
         self.settled == now.settled && (self.progress.is_none() || self.progress == now.progress)
     }

@@ -15,7 +15,6 @@ mod organisations;
 mod over_time;
 mod paging;
 mod panels;
-mod progress;
 mod ranked;
 mod results;
 mod row_count;
@@ -35,7 +34,6 @@ pub use domains::{Domain, Observation, Rejudged, Rejudgement, Visit};
 pub use examples::Examples;
 pub use over_time::{FaultFilter, FaultRow};
 pub use paging::{BadCursor, Cursor, Page, Window};
-pub use progress::ScanProgress;
 pub use results::{ResultFilter, ResultRow};
 pub use row_count::RowCount;
 pub use scans::{List, ListHealth, Scan, ScanFilter};
@@ -57,7 +55,7 @@ pub struct Reader {
 
 impl Store {
     pub fn reader(&self) -> Reader {
-        Reader { pool: self.pool.clone(), panels: panels::RecentPanels::default() }
+        Reader { pool: self.pool.clone(), panels: panels::RecentPanels::new(panels::PANELS_KEPT) }
     }
 }
 
@@ -97,11 +95,6 @@ impl Reader {
     pub fn on_own_connection(&self) -> Self {
         let options = self.pool.connect_options().as_ref().clone();
         Self { pool: self.pool.options().clone().max_connections(1).connect_lazy_with(options), ..self.clone() }
-    }
-
-    pub async fn ping(&self) -> Result<()> {
-        sqlx::query("SELECT 1").execute(&self.pool).await?;
-        Ok(())
     }
 
     async fn all<T: DeserializeOwned>(&self, query: Select<'_>) -> Result<Vec<T>> {

@@ -21,12 +21,6 @@ pub struct FaultFilter {
     pub days: RangeInclusive<u32>,
 }
 
-impl FaultFilter {
-    pub fn new(code: &str, channel: Channel, group: FaultGroup, days: RangeInclusive<u32>) -> Self {
-        Self { code: code.to_owned(), channel, group, days }
-    }
-}
-
 /// One fault of one target.
 #[derive(Clone, Debug)]
 pub struct FaultRow {

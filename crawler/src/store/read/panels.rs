@@ -12,8 +12,9 @@ use crate::statistics::{IdSet, PanelPoint, panel_of, panel_over, shared_places};
 use crate::store::Result;
 use crate::store::summaries::member_sets::well_known_sets;
 
-const PANELS_KEPT: u64 = 64;
+pub(super) const PANELS_KEPT: u64 = 64;
 
+#[derive(Debug)]
 pub(super) struct FixedPanel {
     pub(super) points: Vec<PanelPoint>,
     pub(super) members: IdSet,
@@ -21,23 +22,10 @@ pub(super) struct FixedPanel {
     pub(super) places: BTreeSet<String>,
 }
 
-/// A scan's rolls never change, so a panel is known by the id and start of each of its scans.
+/// A scan's member sets never change, so a panel is known by the id and start of each of its scans.
 type Scans = Vec<(i32, DateTime<Utc>)>;
 
-#[derive(Clone)]
-pub(super) struct RecentPanels(Cache<Scans, Arc<FixedPanel>>);
-
-impl Default for RecentPanels {
-    fn default() -> Self {
-        Self(Cache::new(PANELS_KEPT))
-    }
-}
-
-impl std::fmt::Debug for RecentPanels {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("RecentPanels").finish_non_exhaustive()
-    }
-}
+pub(super) type RecentPanels = Cache<Scans, Arc<FixedPanel>>;
 
 impl Reader {
     pub(super) async fn fixed_panel(&self, list: &str, scans: RangeInclusive<i32>) -> Result<Arc<FixedPanel>> {
@@ -47,7 +35,7 @@ impl Reader {
             WHERE name = $1 AND scans.id BETWEEN $2 AND $3 AND state = 'complete' AND plan -> 'channels' ? 'well-known'
             ORDER BY scans.id";
         let scans: Scans = sqlx::query_as(query).bind(list).bind(first).bind(last).fetch_all(&self.pool).await?;
-        if let Some(panel) = self.panels.0.get(&scans) {
+        if let Some(panel) = self.panels.get(&scans) {
             return Ok(panel);
         }
         let member_sets = well_known_sets(&mut *self.pool.acquire().await?, list, first, last).await?;
@@ -56,7 +44,7 @@ impl Reader {
             members: panel_of(&member_sets),
             places: shared_places(&member_sets),
         });
-        self.panels.0.insert(member_sets.iter().map(|(scan, _)| (scan.id, scan.started_at)).collect(), panel.clone());
+        self.panels.insert(member_sets.iter().map(|(scan, _)| (scan.id, scan.started_at)).collect(), panel.clone());
         Ok(panel)
     }
 }

@@ -20,7 +20,7 @@ use crate::store::{Result, StoreError, count_that_fit};
 /// walking the targets fills a page in about as many steps.
 pub(super) const FEW: i64 = 7_000;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct ResultFilter {
     pub stratum: Stratum,
     pub tld: Option<String>,
@@ -35,15 +35,7 @@ pub struct ResultFilter {
 
 impl ResultFilter {
     pub fn new(stratum: Stratum) -> Self {
-        Self {
-            stratum,
-            tld: None,
-            search: None,
-            conclusive: None,
-            generated: None,
-            facets: Vec::new(),
-            is_unranked: false,
-        }
+        Self { stratum, ..Self::default() }
     }
 
     pub fn require(&mut self, facet: Facet, value: impl Display) {

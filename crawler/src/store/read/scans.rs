@@ -12,10 +12,10 @@ use super::{Cursor, Page, Reader, Window, data_version, select, select_prepared}
 use crate::lists::Provenance;
 use crate::statistics::Rate;
 use crate::statistics::{Quality, Totals};
-use crate::store::Result;
 use crate::store::queue::ScanState;
 use crate::store::summaries::counts::NETWORKS_KEPT;
 use crate::store::summaries::{Traffic, figures};
+use crate::store::{Result, Store, StoreError};
 
 /// A population of targets.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -116,6 +116,13 @@ pub struct ScanFilter {
     pub state: Option<ScanState>,
     /// No scan newer than this one.
     pub up_to: Option<i32>,
+}
+
+impl Store {
+    /// A scan that must exist.
+    pub async fn scan(&self, id: i32) -> Result<Scan> {
+        self.reader().scan(id).await?.ok_or(StoreError::NoSuchScan(id))
+    }
 }
 
 impl Reader {

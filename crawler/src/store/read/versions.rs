@@ -119,34 +119,16 @@ impl Reader {
         Ok(bytes.map(|bytes| decode_text(&bytes).into_owned()))
     }
 
-    /// By path. With no `before`, every file is new.
-    pub async fn differing_files(
-        &self,
-        before: Option<&Version>,
-        after: &Version,
-        window: &Window,
-    ) -> Result<Page<FilePair>> {
-        self.files_that_differ(before.map(|version| version.snapshot), after, window).await
-    }
-
-    /// As [`Self::differing_files`], against the files that `version` replaced.
+    /// The files that differ from those that `version` replaced, by path. If it replaced none, every file is new.
     pub async fn changed_files(&self, version: &Version, window: &Window) -> Result<Page<FilePair>> {
-        self.files_that_differ(version.replaces, version, window).await
-    }
-
-    async fn files_that_differ(
-        &self,
-        before: Option<Sha256>,
-        after: &Version,
-        window: &Window,
-    ) -> Result<Page<FilePair>> {
         let sql = format!(
             "WITH old AS ({FILES} WHERE snapshot = $1), new AS ({FILES} WHERE snapshot = $2)
              SELECT path, to_json(old) AS before, to_json(new) AS after FROM old FULL JOIN new USING (path)
              WHERE (old.sha256, old.executable) IS DISTINCT FROM (new.sha256, new.executable) AND path COLLATE \"C\" > $3
              ORDER BY path COLLATE \"C\" LIMIT $4"
         );
-        let query = select(&sql).bind(before.map(|digest| *digest.as_bytes())).bind(after.snapshot.as_bytes());
+        let query =
+            select(&sql).bind(version.replaces.map(|digest| *digest.as_bytes())).bind(version.snapshot.as_bytes());
         let key = |pair: &FilePair| Cursor::new(0, &pair.path);
         let page = window.page(self.all(query.bind(window.text()).bind(window.rows())).await?, key);
         let text_bytes = |pair: &FilePair| {

@@ -1,31 +1,19 @@
 //! Mending what an earlier release lost when something was deleted during a scan.
 
-use std::collections::BTreeMap;
-
 use skillcensus_verify::model::{Plan, Target};
-use skillcensus_verify::rules::{Judgement, not_examined};
+use skillcensus_verify::rules::not_examined;
 use sqlx::PgConnection;
 use sqlx::types::Json;
 
-use crate::probe;
 use crate::store::opt_outs::coverage::conceal_opt_outs;
-use crate::store::write::evidence::load_evidence;
+use crate::store::write::evidence::judge_again;
 use crate::store::write::reports::{StorableReport, report_id};
-use crate::store::write::snapshots::store_snapshots;
 use crate::store::{Result, history};
 
 pub(super) async fn run(db: &mut PgConnection) -> Result<()> {
     restore_reports(db).await?;
     restore_snapshots(db).await?;
     restore_history(db).await
-}
-
-/// Judges the evidence again, and stores its snapshots. `None` if the evidence is no longer kept.
-async fn judge_again(db: &mut PgConnection, evidence: Option<i32>) -> Result<Option<Judgement>> {
-    let Some(evidence) = load_evidence(db, evidence).await? else { return Ok(None) };
-    let (judgement, _) = probe::judge(evidence, Vec::new()).await;
-    store_snapshots(db, &judgement.snapshots, BTreeMap::new()).await?;
-    Ok(Some(judgement))
 }
 
 /// A result whose report is empty or gone gets one from its evidence, or else one that says that we could not tell.
@@ -41,7 +29,7 @@ async fn restore_reports(db: &mut PgConnection) -> Result<()> {
         FROM results JOIN scans ON scans.id = scan_id WHERE NOT EXISTS (SELECT FROM reports WHERE id = report_id)";
     type Row = (i32, i32, Json<Target>, Json<Plan>, Option<i32>);
     for (scan, id, target, plan, evidence) in sqlx::query_as::<_, Row>(query).fetch_all(&mut *db).await? {
-        let judged = judge_again(db, evidence).await?.map(|judgement| judgement.report);
+        let judged = judge_again(db, evidence).await?;
         let mut report = judged.unwrap_or_else(|| not_examined(&target, &plan));
         conceal_opt_outs(&mut report);
         let report = report_id(db, &StorableReport::of(&report)?).await?;

@@ -1,6 +1,6 @@
 //! What was fetched from publishers.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::net::IpAddr;
 
 use bytes::Bytes;
@@ -116,4 +116,12 @@ pub(crate) async fn load_evidence(db: &mut PgConnection, id: Option<i32>) -> Res
         body.bytes = bodies.get(&body.sha256).ok_or_else(missing)?.clone();
     }
     Ok(Some(evidence))
+}
+
+/// The report under today's rules, whose snapshots it stores. `None` if the evidence is no longer kept.
+pub(crate) async fn judge_again(db: &mut PgConnection, evidence: Option<i32>) -> Result<Option<Report>> {
+    let Some(evidence) = load_evidence(db, evidence).await? else { return Ok(None) };
+    let (judgement, _) = crate::probe::judge(evidence, Vec::new()).await;
+    store_snapshots(db, &judgement.snapshots, BTreeMap::new()).await?;
+    Ok(Some(judgement.report))
 }
