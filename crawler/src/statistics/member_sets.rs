@@ -106,7 +106,7 @@ impl MemberSets {
 }
 
 /// What the figures over many scans need to know of each.
-#[derive(Clone, Copy, Debug, sqlx::FromRow)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct ScanInfo {
     pub(crate) id: i32,
     pub(crate) started_at: DateTime<Utc>,

@@ -101,5 +101,9 @@ pub(crate) async fn scans_of_the_list(db: &mut PgConnection, scan: i32) -> Resul
     let query = "
         SELECT scans.id, started_at, ruleset, curated FROM scans JOIN editions ON editions.id = edition_id
         WHERE scans.list_id = (SELECT list_id FROM scans WHERE id = $1) AND state = 'complete' ORDER BY scans.id";
-    Ok(sqlx::query_as(query).bind(scan).fetch_all(db).await?)
+    let rows = sqlx::query_as(query).bind(scan).fetch_all(db).await?;
+    Ok(rows
+        .into_iter()
+        .map(|(id, started_at, ruleset, curated)| ScanInfo { id, started_at, ruleset, curated })
+        .collect())
 }
