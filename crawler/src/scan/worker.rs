@@ -85,7 +85,18 @@ impl Worker {
 
     async fn work(&self, only: Option<i32>, stop: &CancellationToken) -> Result<()> {
         let store = &self.0.store;
-        let lease = store.new_lease(self.0.lease).await?;
+        // The database may fail at any moment, and that includes the first.
+        let lease = loop {
+            match stop.run_until_cancelled(store.new_lease(self.0.lease)).await {
+                Some(Ok(lease)) => break lease,
+                Some(Err(error)) if !error.is_bad_data() => {
+                    tracing::warn!(%error, "could not join the workers; trying again")
+                }
+                Some(Err(error)) => return Err(error),
+                None => return Ok(()),
+            }
+            sleep(HEARTBEAT).await;
+        };
         let mut failures = 0;
         loop {
             let began = Instant::now();
