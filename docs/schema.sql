@@ -354,6 +354,16 @@ CREATE INDEX results_by_cohort ON ONLY results (cohort_id, target_id);
 CREATE INDEX results_by_rank ON ONLY results (cohort_id, ((rank / 1024))) WHERE (rank IS NOT NULL);
 CREATE INDEX results_by_report ON ONLY results (report_id) WHERE (evidence_id IS NOT NULL);
 
+-- What a history knew of a skill that is no longer listed. It is read only if that name comes back.
+CREATE TABLE retired_skills (
+    target_id integer NOT NULL,
+    channel text NOT NULL,
+    name text NOT NULL,
+    json text NOT NULL,
+    PRIMARY KEY (target_id, channel, name),
+    FOREIGN KEY (target_id, channel) REFERENCES histories(target_id, channel) ON DELETE CASCADE
+);
+
 -- One pass over one edition of a list, with what it probes for.
 CREATE TABLE scans (
     id integer NOT NULL GENERATED AS IDENTITY,
@@ -393,6 +403,9 @@ CREATE TABLE scans (
     provenance jsonb NOT NULL DEFAULT '{}'::jsonb,
     -- Of skillcensus. Null before 0.2.0.
     version text,
+    -- Likewise for hosts, each by a hash of its name. Only requests for listed files and to other sites count.
+    busiest_hosts jsonb,
+    busiest_host_requests bigint NOT NULL DEFAULT 0,
     PRIMARY KEY (id),
     CHECK (state = ANY (ARRAY['queued'::text, 'running'::text, 'paused'::text, 'held'::text, 'complete'::text, 'retracted'::text, 'cancelled'::text])),
     FOREIGN KEY (edition_id) REFERENCES editions(id),

@@ -2,9 +2,11 @@
 //!
 //! docs/performance.md has the method and the figures.
 
+mod awkward;
 mod crowd;
 mod eager;
 mod fill;
+mod heavy;
 mod import;
 mod pace;
 mod pages;
@@ -47,11 +49,20 @@ enum Measure {
     },
     /// The time that an awkward list takes under the default limits, beside the least that they allow
     Pace {
-        list: pace::List,
+        list: awkward::List,
         /// Makes the list this many times as long
         #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=50))]
         times: u32,
     },
+    /// Each week's cost of one publisher that renames its 2,000 skills weekly, and in the end stops
+    Renames {
+        #[arg(long, default_value_t = 50)]
+        weeks: u32,
+    },
+    /// The cost of one file of 1 MiB when one entry lists it, and when 1,000 do
+    Repeats,
+    /// The time and peak memory of `build --legacy` on 200 MiB of skills
+    Build,
     /// An import's time and memory, beside a plain COPY into the same indexed tables
     Import {
         #[arg(long, default_value_t = 1_000_000)]
@@ -115,6 +126,9 @@ async fn main() -> anyhow::Result<()> {
         Measure::Storage { size } => scan::storage(&rig().await?, *size).await,
         Measure::Import { size } => import::compare(&rig().await?, &rig().await?, *size).await,
         Measure::Pace { list, times } => pace::measure(&rig().await?, *list, *times).await,
+        Measure::Renames { weeks } => heavy::renames(&rig().await?, *weeks),
+        Measure::Repeats => heavy::repeats(&rig().await?),
+        Measure::Build => heavy::build(&rig().await?),
         Measure::Search { skills, requests } => search::measure(&rig().await?, *skills, *requests).await,
         Measure::Study { size, scans } => study::measure(&rig().await?, *size, *scans).await,
         Measure::Eager { size, seconds } => eager::measure(&rig().await?, *size, *seconds).await,

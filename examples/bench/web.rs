@@ -35,11 +35,18 @@ pub(crate) fn closed_address(number: u32) -> Ipv4Addr {
 
 /// `shape` is given each host's number and a site that answers 404 to everything.
 pub(crate) fn start(shape: impl Fn(u32, Site) -> Site + Send + Sync + 'static) -> anyhow::Result<TestWeb> {
+    start_with_subdomains(move |number, label, site| label.is_empty().then(|| shape(number, site)))
+}
+
+/// `shape` is also given what stands before the host's name, such as `docs.`, and says whether that name exists.
+pub(crate) fn start_with_subdomains(
+    shape: impl Fn(u32, &str, Site) -> Option<Site> + Send + Sync + 'static,
+) -> anyhow::Result<TestWeb> {
     let (_, most) = getrlimit(Resource::RLIMIT_NOFILE)?;
     setrlimit(Resource::RLIMIT_NOFILE, most, most)?;
     Ok(TestWeb::generating((0..ADDRESSES + SPARE_ADDRESSES).map(address), move |name| {
-        let number = name.split(['-', '.']).nth(1)?.parse().ok().filter(|&number| host(number) == name)?;
-        Some(shape(number, Site::new(name).at(address(number % ADDRESSES))))
+        let number = name.rsplit(['-', '.']).nth(1)?.parse().ok()?;
+        shape(number, name.strip_suffix(&host(number))?, Site::new(name).at(address(number % ADDRESSES)))
     }))
 }
 
@@ -62,11 +69,14 @@ pub(crate) fn skills(number: u32, version: u32) -> Vec<Skill> {
 }
 
 /// A page of about `bytes`, which compresses as poorly as prose does.
-pub(crate) fn gzipped_page(bytes: u32) -> Reply {
+pub(crate) fn page(bytes: u32) -> String {
     let scramble = |number: u32| number.wrapping_mul(number).wrapping_mul(0x9e37_79b1);
     let words: String = (0..bytes / 9).map(|place| format!("{:08x} ", scramble(scramble(place) >> 23))).collect();
-    Reply::html(gzip(format!("<!doctype html><title>Welcome</title><p>{words}").as_bytes()))
-        .header("Content-Encoding", "gzip")
+    format!("<!doctype html><title>Welcome</title><p>{words}")
+}
+
+pub(crate) fn gzipped_page(bytes: u32) -> Reply {
+    Reply::html(gzip(page(bytes).as_bytes())).header("Content-Encoding", "gzip")
 }
 
 /// Every host has a robots.txt and an error page of 40 KiB. One in a hundred publishes.

@@ -31,6 +31,14 @@ pub(super) struct BodyReader {
     is_slow: bool,
 }
 
+/// A body as it was sent.
+#[derive(Default)]
+struct Wire {
+    bytes: Vec<u8>,
+    /// With what was not kept.
+    length: usize,
+}
+
 impl BodyReader {
     pub(super) fn new(net: &Net, limits: Limits) -> Self {
         Self {
@@ -57,11 +65,6 @@ impl BodyReader {
         self.is_slow |= timeout(patience, drain).await.is_err();
     }
 
-    /// Whether the target holds no body, and no permit that another could be waiting for.
-    pub(super) fn holds_nothing(&self) -> bool {
-        self.held == 0 && self.memory.is_empty()
-    }
-
     pub(super) async fn read(
         &mut self,
         mut sent: OpenResponse,
@@ -83,11 +86,11 @@ impl BodyReader {
             sent.response.content_length().filter(|length| *length > most).and_then(|_| too_large());
 
         let mut events = request.event_stream(&response);
-        let (mut wire, mut outcome) = (Vec::new(), Ok(()));
+        let (mut wire, mut outcome) = (Wire::default(), Ok(()));
         if events.is_none() {
             outcome = self.read_wire(&mut sent, PAGE_BYTES as u64, None, &mut wire).await;
             if let Some(start) =
-                start_of_long_body(&wire, &response).filter(|start| request.is_settled_by(&response, start))
+                start_of_long_body(&wire.bytes, &response).filter(|start| request.is_settled_by(&response, start))
             {
                 self.discard(sent).await;
                 return Ok(self.describe(response, start, None, is_wanted).await);
@@ -108,7 +111,9 @@ impl BodyReader {
             _ => false,
         };
 
-        let wire = Bytes::from(events.and_then(EventStream::into_reply).unwrap_or(wire));
+        let reply = events.and_then(EventStream::into_reply);
+        let length = reply.as_ref().map_or(wire.length, Vec::len);
+        let wire = Bytes::from(reply.unwrap_or(wire.bytes));
         let decoded = match self.decode(&wire, response.header("content-encoding"), most).await {
             Ok(decoded) => decoded,
             Err(failure) if is_wanted => return Err(failure.into()),
@@ -117,7 +122,7 @@ impl BodyReader {
         let was_encoded = decoded.is_some();
         may_be_cut = decoded.as_ref().map_or(may_be_cut, |decoded| !decoded.is_whole);
         let mut bytes = decoded.map_or_else(|| wire.clone(), |decoded| decoded.bytes.into());
-        if wire.len().max(bytes.len()) as u64 > most {
+        if length.max(bytes.len()) as u64 > most {
             too_large().map_or(Ok(()), Err)?;
             may_be_cut = true;
         }
@@ -156,18 +161,23 @@ impl BodyReader {
         sent: &mut OpenResponse,
         most: u64,
         mut events: Option<&mut EventStream>,
-        wire: &mut Vec<u8>,
+        wire: &mut Wire,
     ) -> Result<(), RequestError> {
-        while wire.len() as u64 <= most {
+        while wire.length as u64 <= most {
             let chunk = timeout_at(sent.deadline, sent.chunk()).await.map_err(|_| timed_out(&self.net))?;
             let Some(chunk) = chunk.map_err(|error| diagnose(&error, sent.address, false))? else { break };
-            let needed = self.held + (wire.len() + chunk.len()) as u64;
+            let needed =
+                self.held + (wire.bytes.len() + events.as_deref().map_or(0, EventStream::size) + chunk.len()) as u64;
             if !self.memory.covers(needed) {
                 let began = Instant::now();
                 self.memory.grow(&self.net.0.memory, needed).await;
                 sent.deadline += began.elapsed();
             }
-            wire.extend_from_slice(&chunk);
+            wire.length += chunk.len();
+            // A stream may never end, and its reader keeps the one event that matters.
+            if wire.bytes.len() < PAGE_BYTES || !events.as_deref().is_some_and(EventStream::has_events) {
+                wire.bytes.extend_from_slice(&chunk);
+            }
             if events.as_mut().is_some_and(|events| events.feed(&chunk)) {
                 // Most servers end the stream now, and the connection can then serve the next message.
                 let _ = timeout(Duration::from_millis(50), sent.chunk()).await;

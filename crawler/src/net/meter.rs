@@ -1,9 +1,9 @@
 //! Counts what requests cost the sites.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::net::IpAddr;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use reqwest::Response;
 
@@ -12,14 +12,27 @@ const FIRST_AND_LAST_LINE: usize = 24;
 
 /// Shared by the targets of a batch.
 #[derive(Default)]
-pub(crate) struct Meter {
-    requests: Mutex<HashMap<IpAddr, u64>>,
-    bytes: AtomicU64,
+pub(crate) struct Meter(Mutex<Usage>);
+
+#[derive(Debug, Default)]
+pub(crate) struct Usage {
+    pub(crate) requests: HashMap<IpAddr, u64>,
+    /// The requests for listed files and to other sites' hosts. A host is known by a hash, so that none is named.
+    pub(crate) at_hosts: HashMap<u64, u64>,
+    pub(crate) bytes: u64,
 }
 
 impl Meter {
+    fn usage(&self) -> MutexGuard<'_, Usage> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub(super) fn count_request(&self, address: IpAddr) {
-        *self.requests.lock().unwrap_or_else(PoisonError::into_inner).entry(address).or_default() += 1;
+        *self.usage().requests.entry(address).or_default() += 1;
+    }
+
+    pub(super) fn count_at_host(&self, host: &str) {
+        *self.usage().at_hosts.entry(BuildHasherDefault::<DefaultHasher>::default().hash_one(host)).or_default() += 1;
     }
 
     pub(super) fn count_head(&self, response: &Response) {
@@ -28,12 +41,11 @@ impl Meter {
     }
 
     pub(super) fn count_bytes(&self, bytes: usize) {
-        self.bytes.fetch_add(bytes as u64, Ordering::Relaxed);
+        self.usage().bytes += bytes as u64;
     }
 
-    /// The requests to each address and the bytes that came, since this was last called.
-    pub(crate) fn take(&self) -> (HashMap<IpAddr, u64>, u64) {
-        let requests = std::mem::take(&mut *self.requests.lock().unwrap_or_else(PoisonError::into_inner));
-        (requests, self.bytes.swap(0, Ordering::Relaxed))
+    /// What was counted since this was last called.
+    pub(crate) fn take(&self) -> Usage {
+        std::mem::take(&mut self.usage())
     }
 }

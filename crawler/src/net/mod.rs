@@ -23,6 +23,7 @@ mod retry_after;
 mod robots;
 mod session;
 mod shared;
+mod shortcuts;
 mod throttle;
 mod tls;
 mod transport;
@@ -36,6 +37,8 @@ pub(crate) use exclusions::Exclusions;
 pub use fault::Fault;
 pub(crate) use memory::MemoryPermits;
 pub(crate) use meter::Meter;
+#[cfg(feature = "census")]
+pub(crate) use meter::Usage;
 pub use options::{NetOptions, SetupError};
 pub(crate) use session::Session;
 pub use shared::Net;

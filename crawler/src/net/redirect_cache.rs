@@ -1,4 +1,4 @@
-//! Caches the answers that many targets of a scan are redirected to, such as a parking service's home page.
+//! Caches the answers that many targets of a scan are led to: a parking service's page, or a code host's robots.txt.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -26,6 +26,13 @@ pub(super) enum Hop {
     Answer(Response),
 }
 
+impl Hop {
+    pub(super) fn body_size(&self) -> u64 {
+        let Self::Answer(Response { body: Some(body), .. }) = self else { return 0 };
+        body.bytes.len() as u64
+    }
+}
+
 /// A scan, a URL, and the media types that were asked for.
 type RedirectCacheKey = (i32, Url, Option<HeaderValue>);
 
@@ -50,7 +57,7 @@ impl RedirectCache {
         request: &FetchRequest,
         send: impl Future<Output = Result<Hop, RequestError>>,
     ) -> Result<Hop, RequestError> {
-        let key = (scan, request.url.clone(), request.headers.get(ACCEPT).cloned());
+        let key = (scan, request.url.clone(), request.headers.get(ACCEPT).filter(|types| *types != "*/*").cloned());
         let cell = self.0.get_with_by_ref(&key, Arc::default);
         let (mut send, mut own) = (std::pin::pin!(send), None);
         let be_first = async {
@@ -70,9 +77,10 @@ impl RedirectCache {
 }
 
 /// A failure may be temporary, and an index must be as fresh as the files that it lists, so neither is shared.
-fn is_shareable(request: &FetchRequest, hop: &Hop) -> bool {
+pub(super) fn is_shareable(request: &FetchRequest, hop: &Hop) -> bool {
     let Hop::Answer(response) = hop else { return true };
-    let is_small = response.body.as_ref().is_none_or(|body| body.bytes.len() <= PAGE_BYTES);
-    let is_robots = request.url.path() == "/robots.txt" && response.status == 200 && !response.is_page();
-    is_small && (is_robots || response.says_nothing_is_here())
+    // An object store refuses a robots.txt that it lacks, and any such refusal allows everything.
+    let is_settled = response.status == 200 && !response.is_page() || matches!(response.status, 400..=403);
+    let is_robots = request.url.path() == "/robots.txt" && is_settled;
+    hop.body_size() <= PAGE_BYTES as u64 && (is_robots || response.says_nothing_is_here())
 }

@@ -20,6 +20,7 @@ use super::fault::{RequestError, separate};
 use super::memory::off_io_threads;
 use super::redirect_cache::{Hop, RedirectCache};
 use super::robots::Robots;
+use super::shortcuts::Shortcuts;
 use super::transport::Transport;
 use super::{Fault, HostRecords, MemoryPermits, Meter, Net, retry_after};
 
@@ -41,6 +42,7 @@ pub(crate) struct Session<'a> {
     transport: Transport,
     reader: BodyReader,
     origins: HashMap<String, OriginState>,
+    shortcuts: Shortcuts,
     /// The scan that the target is part of, and the target's host. Together they decide what the redirect cache shares.
     scan: Option<(i32, String)>,
     /// The addresses that were not busy when the target came to them.
@@ -109,6 +111,10 @@ impl Fetcher for Session<'_> {
         self.origins.entry(origin_of(url).to_owned()).or_default().is_home = true;
     }
 
+    fn note_no_index(&mut self, indexes: [&Fetch; 2]) {
+        self.shortcuts.note_forwarding(indexes, &self.robots_fetches);
+    }
+
     fn note_dropped(&mut self, bytes: u64) {
         self.reader.held = self.reader.held.saturating_sub(bytes);
     }
@@ -134,6 +140,7 @@ impl<'a> Session<'a> {
             transport: Transport::new(net),
             reader: BodyReader::new(net, plan.limits),
             origins: HashMap::new(),
+            shortcuts: Shortcuts::default(),
             scan: None,
             admitted_at: Vec::new(),
             is_second_try: false,
@@ -213,7 +220,7 @@ impl<'a> Session<'a> {
                 return Ok(route.end(Err(failure.unsent())));
             }
             self.last_exchange = Duration::ZERO;
-            let hop = separate(self.hop_or_reuse(route.request()).await)?;
+            let hop = separate(self.hop_or_reuse(&route).await)?;
             elapsed += self.last_exchange;
             let outcome = match hop {
                 Ok(Hop::Redirect(status, to)) => match route.follow(status, to) {
@@ -282,7 +289,8 @@ impl<'a> Session<'a> {
             Answer::Unobserved(Failure { kind, detail, .. }) => Err(kind.because(format!("for robots.txt, {detail}"))),
         };
         // A redirect to another origin's robots.txt answers for that origin too.
-        for key in [fetch.final_url().strip_suffix("/robots.txt"), Some(origin_of(url))].into_iter().flatten() {
+        let others = fetch.redirects.iter().filter_map(|hop| hop.to.strip_suffix("/robots.txt"));
+        for key in others.filter(|other| other.matches('/').count() == 2).chain([origin_of(url)]) {
             self.origins.entry(key.to_owned()).or_default().robots.get_or_insert_with(robots);
         }
         self.note_dropped(fetch.body().map_or(0, |body| body.bytes.len() as u64));
@@ -290,24 +298,41 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    async fn hop_or_reuse(&mut self, request: &FetchRequest) -> Result<Hop, RequestError> {
-        let is_elsewhere = |(_, host): &&(i32, String)| request.url.host_str().is_some_and(|it| !it.ends_with(host));
-        match self.scan.as_ref().filter(is_elsewhere) {
-            Some(&(scan, _)) if RedirectCache::is_cacheable(request) && self.reader.holds_nothing() => {
-                Box::pin(self.hop_through_cache(scan, request)).await
-            }
-            _ => self.hop_with_retry(request).await,
+    /// Whether other targets of the scan may come to this host too.
+    fn is_elsewhere(&self, url: &Url) -> bool {
+        self.scan.as_ref().zip(url.host_str()).is_some_and(|((_, own), host)| !host.ends_with(own))
+    }
+
+    async fn hop_or_reuse(&mut self, route: &Route) -> Result<Hop, RequestError> {
+        let (request, asked) = (route.request(), route.redirected_from());
+        if let Some(known) = self.shortcuts.known_answer(request, asked.is_some()) {
+            self.reader.held += known.body_size();
+            return Ok(known);
         }
+        // Whoever waits for another target's request must hold no permit that this other one may need.
+        let may_wait = self.reader.memory.is_empty();
+        let hop = match self.scan {
+            Some((scan, _)) if may_wait && self.is_elsewhere(&request.url) && RedirectCache::is_cacheable(request) => {
+                Box::pin(self.hop_through_cache(scan, request)).await?
+            }
+            _ => self.hop_with_retry(request).await?,
+        };
+        if let Some(name) = asked.and_then(|url| url.path().rsplit('/').next()) {
+            self.shortcuts.note_landing(name, request, &hop);
+        }
+        Ok(hop)
     }
 
     async fn hop_through_cache(&mut self, scan: i32, request: &FetchRequest) -> Result<Hop, RequestError> {
-        let redirect_cache = &self.net.0.redirect_cache;
+        let (redirect_cache, held) = (&self.net.0.redirect_cache, self.reader.held);
         let send = async {
             let address = self.transport.addresses_for(&request.url).await?[0];
             self.stop_if_busy(address).await;
             self.hop_with_retry(request).await
         };
-        redirect_cache.answer(scan, request, send).await
+        let hop = redirect_cache.answer(scan, request, send).await?;
+        self.reader.held = held + hop.body_size();
+        Ok(hop)
     }
 
     async fn hop_with_retry(&mut self, request: &FetchRequest) -> Result<Hop, RequestError> {
@@ -378,6 +403,10 @@ impl<'a> Session<'a> {
                 self.time_on_wire += timeout;
             }
         })?;
+        // Any other host gets only the few requests that every site does.
+        if request.is_listed || self.is_elsewhere(url) {
+            self.transport.meter.count_at_host(url.host_str().unwrap_or_default());
+        }
         self.first_answered.get_or_insert_with(|| url.clone());
         let (began, status) = (sent.deadline - timeout, sent.response.status().as_u16());
         let address = sent.address;

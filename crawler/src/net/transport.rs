@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use bytes::Bytes;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
-use reqwest::header::{ACCEPT_ENCODING, HeaderValue};
+use reqwest::header::{ACCEPT_ENCODING, HeaderMap, HeaderValue};
 use reqwest::{Client, Response};
 use rustls::pki_types::ServerName;
 use skillcensus_verify::model::{Failure, FailureKind};
@@ -165,10 +165,13 @@ impl Transport {
 
     /// The addresses to dial for `url`, once the limiters allow it.
     async fn wait_for_turn(&mut self, url: &Url) -> Result<Vec<SocketAddr>, RequestError> {
-        let first = self.addresses_for(url).await?[0];
-        self.net.0.throttle.wait(url.host_str().unwrap_or_default(), first).await;
+        let (addresses, host) = (self.addresses_for(url).await?, url.host_str().unwrap_or_default());
+        self.net.0.throttle.wait(host, addresses[0]).await;
         // It may have opted out while we waited.
-        let addresses = self.addresses_for(url).await?;
+        let exclusions = self.net.exclusions();
+        if addresses.iter().any(|address| exclusions.covers_peer(host, *address)) {
+            return Err(opted_out());
+        }
         let options = self.net.options();
         let staged = if url.scheme() == "https" { options.https_port } else { options.http_port };
         let port = url.port().or(staged).or(url.port_or_known_default()).unwrap_or_default();
@@ -208,7 +211,9 @@ impl Transport {
         *self.pinned.0.lock().unwrap_or_else(PoisonError::into_inner) = (host.to_owned(), sockets);
 
         let mut outgoing = reqwest::Request::new(request.method.clone(), url.clone());
-        *outgoing.headers_mut() = request.headers.clone();
+        // The client adds `Host`, `User-Agent` and `Accept`, for which the map would have to grow.
+        *outgoing.headers_mut() = HeaderMap::with_capacity(request.headers.len() + 4);
+        outgoing.headers_mut().extend(request.headers.iter().map(|(name, value)| (name.clone(), value.clone())));
         outgoing.headers_mut().entry(ACCEPT_ENCODING).or_insert(HeaderValue::from_static("gzip"));
         *outgoing.body_mut() = request.message.clone().map(Into::into);
         if let (true, Some(public_url)) = (self.signs_requests, &self.net.options().public_url)
@@ -261,7 +266,10 @@ pub(super) fn timed_out(net: &Net) -> Failure {
 
 #[allow(clippy::disallowed_methods, reason = "this is the guarded client")]
 fn new_client(net: &Net, pinned: Arc<PinnedResolver>) -> Client {
-    Client::builder()
+    let builder = Client::builder();
+    #[cfg(target_os = "linux")]
+    let builder = builder.tcp_user_timeout(None);
+    builder
         .tls_backend_preconfigured(net.0.tls.clone())
         .dns_resolver(pinned)
         .user_agent(net.0.user_agent.clone())

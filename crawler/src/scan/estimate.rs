@@ -84,18 +84,20 @@ impl Estimate {
 
     fn new(members: u32, plan: &Plan, previous: Option<PreviousScan>, net: &NetOptions, concurrency: usize) -> Self {
         let targets = u64::from(members);
-        let Traffic { requests, bytes, busiest_address_requests } = match &previous {
-            Some(last) => last.traffic.scaled(f64::from(members) / f64::from(last.members.max(1))),
-            None => Traffic::assumed(targets, plan),
+        let growth = previous.as_ref().map_or(1.0, |last| f64::from(members) / f64::from(last.members.max(1)));
+        let (Traffic { requests, bytes, busiest_address_requests }, at_busiest_host) = match &previous {
+            Some(last) => (last.traffic.scaled(growth), last.busiest_host_requests as f64 * growth),
+            None => (Traffic::assumed(targets, plan), 0.0),
         };
         let seconds_a_request = seconds_for(1.0, net.host_rate).max(SECONDS_A_REQUEST);
         let bounds = [
             (seconds_a_request * requests as f64 / targets.max(1) as f64, Bottleneck::HostRate),
             (seconds_a_request * requests as f64 / concurrency as f64, Bottleneck::Concurrency),
+            (seconds_for(at_busiest_host, net.host_rate), Bottleneck::HostRate),
             (seconds_for(busiest_address_requests as f64, net.ip_rate), Bottleneck::IpRate),
             (seconds_for(requests as f64, net.rate), Bottleneck::Rate),
         ];
-        let (seconds, limited_by) = bounds.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are four");
+        let (seconds, limited_by) = bounds.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are several");
         Self {
             targets,
             requests,
@@ -148,7 +150,12 @@ mod tests {
     fn an_estimate_names_the_limit_that_decides_the_duration() {
         let estimate = |members, busiest: Option<u64>, concurrency| {
             let traffic = |busiest_address_requests| Traffic { requests: 7_000, bytes: 1, busiest_address_requests };
-            let previous = busiest.map(|busiest| PreviousScan { scan: 1, members: 1_000, traffic: traffic(busiest) });
+            let previous = busiest.map(|busiest| PreviousScan {
+                scan: 1,
+                members: 1_000,
+                traffic: traffic(busiest),
+                busiest_host_requests: busiest / 10,
+            });
             let estimate = Estimate::new(members, &Plan::default(), previous, &NetOptions::default(), concurrency);
             (estimate.requests, estimate.duration_seconds, estimate.limited_by)
         };

@@ -56,7 +56,7 @@ impl PendingResults {
             worker.confirm_network(batch.scan, meter, layer, since).await?;
         }
         let mut found = std::mem::take(&mut self.found);
-        (found.requests, found.bytes) = meter.take();
+        found.usage = meter.take();
         let _turn = worker.writers.acquire().await;
         let is_stored = worker.store.commit_results(batch, &mut found).await?;
         if found.is_last {
@@ -75,7 +75,7 @@ fn count(batch: &Batch, stored: &BatchResults) {
     let (targets, deferred) = (stored.outcomes.len(), with_status(None));
     tracing::debug!(scan = batch.scan, batch = batch.id, targets, deferred, "results stored");
     metrics::counter!("skillcensus_targets_deferred_total").increment(deferred as u64);
-    metrics::counter!("skillcensus_downloaded_bytes_total").increment(stored.bytes);
+    metrics::counter!("skillcensus_downloaded_bytes_total").increment(stored.usage.bytes);
     for &status in Status::ALL {
         let results = with_status(Some(status)) as u64;
         metrics::counter!("skillcensus_results_total", "status" => status.as_str()).increment(results);

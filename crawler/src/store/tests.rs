@@ -181,7 +181,7 @@ async fn no_reader_goes_around_the_filter_that_hides_a_target() {
     let role = "
         CREATE ROLE reader; GRANT ALL ON ALL TABLES IN SCHEMA public TO reader;
         GRANT ALL ON ALL SEQUENCES IN SCHEMA public TO reader;
-        REVOKE ALL ON targets, publishers, skills, changes, evidence, histories, content_sources, served_digests FROM reader;
+        REVOKE ALL ON targets, publishers, skills, changes, evidence, histories, retired_skills, content_sources, served_digests FROM reader;
         SET ROLE reader";
     sqlx::raw_sql(role).execute(&mut db).await.unwrap();
     let readers = sources(&folder("src/store/read"));

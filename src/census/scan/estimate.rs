@@ -19,8 +19,8 @@ pub(super) fn write(out: &mut impl Write, list: &str, estimate: &Estimate) -> Re
         None => writeln!(
             out,
             "No scan of this list has probed for the same things yet, so the figures assume that every target answers\n\
-             and publishes nothing, and that one guessed host in twelve exists. If many share an address, --ip-rate\n\
-             will make the scan longer."
+             and publishes nothing, and that one guessed host in twelve exists. If many share an address or a host,\n\
+             --ip-rate or --host-rate will make the scan longer."
         ),
     }
 }

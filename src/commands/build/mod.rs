@@ -1,5 +1,6 @@
 mod interrupt;
 mod output;
+mod spool;
 mod swap;
 
 use std::io::Write;
@@ -9,8 +10,9 @@ use std::process::ExitCode;
 use interrupt::{INTERRUPTED, Interrupts};
 use output::Update;
 use skillcensus_verify::model::{Limits, Severity};
-use skillcensus_verify::publish::{self, CURRENT_FOLDER, LEGACY_FOLDER, Layouts, Tree};
+use skillcensus_verify::publish::{Builder, CURRENT_FOLDER, LEGACY_FOLDER, Layouts};
 
+use self::spool::Spool;
 use super::check::text;
 use super::skill_folders::{SelectionArgs, write_contents};
 use crate::terminal::{plain, wrong_call};
@@ -54,13 +56,16 @@ impl BuildArgs {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         self.validate().map_err(wrong_call)?;
         let output = [self.out.clone(), self.out.join(".well-known")];
-        let skills = self.selection.read(&self.folder, &output, Limits::default(), self.verbose)?;
-        let built = publish::build(&skills, if self.legacy { Layouts::CurrentAndLegacy } else { Layouts::Current })?;
+        let mut builder = Builder::new(if self.legacy { Layouts::CurrentAndLegacy } else { Layouts::Current });
+        let mut spool = Spool::new();
+        let pack = |skill: &_| spool.add(builder.add(skill)?);
+        let skills = self.selection.read(&self.folder, &output, Limits::default(), self.verbose, pack)?;
+        let built = builder.finish();
         let mut report = built.report(&self.folder.to_string_lossy());
         report.findings.retain(|finding| finding.severity != Severity::Info || text::needs_fixing(finding));
         let mut out = anstream::stdout().lock();
         text::write_findings(&mut out, &report)?;
-        let Some(tree) = built.tree else {
+        let Some(indexes) = built.tree else {
             eprintln!("error: nothing was written, because not every skill can be published. --exclude leaves one out");
             return Ok(ExitCode::FAILURE);
         };
@@ -69,7 +74,9 @@ impl BuildArgs {
         if !self.check {
             write_contents(&mut out, &skills, self.verbose)?;
         }
-        let update = Update::plan(&self.out, &tree)?;
+        spool.add(indexes)?;
+        let advice = what_the_host_needs(&self.out, &spool);
+        let update = Update::plan(&self.out, spool)?;
         let place = plain(&self.out.join(CURRENT_FOLDER).display().to_string());
         if update.is_empty() {
             writeln!(out, "{place} is up to date.")?;
@@ -90,7 +97,7 @@ impl BuildArgs {
             writeln!(out, "Wrote {count} skill{} to {place}.", if count == 1 { "" } else { "s" })?;
         }
         if !self.check {
-            write!(out, "{}", what_the_host_needs(&self.out, &tree))?;
+            write!(out, "{advice}")?;
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -109,7 +116,7 @@ impl BuildArgs {
     }
 }
 
-fn what_the_host_needs(out: &Path, tree: &Tree) -> String {
+fn what_the_host_needs(out: &Path, spool: &Spool) -> String {
     let types = [
         ("index.json", "application/json"),
         ("SKILL.md", "text/markdown, exactly as written: no site generator may render it"),
@@ -117,7 +124,7 @@ fn what_the_host_needs(out: &Path, tree: &Tree) -> String {
         (".zip", "application/zip"),
     ];
     let mut text = "\nYour host must still:\n".to_owned();
-    for (ending, media_type) in types.iter().filter(|(ending, _)| tree.keys().any(|path| path.ends_with(ending))) {
+    for (ending, media_type) in types.iter().filter(|(ending, _)| spool.paths().any(|path| path.ends_with(ending))) {
         text += &format!("  - serve {ending} with the media type {media_type}\n");
     }
     text += "  - deploy .well-known, though its name starts with a dot, and answer 404 for what is not in it\n";

@@ -1,6 +1,6 @@
 //! Works out what must change in a site's folder, given the record of what earlier builds wrote there.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
@@ -9,6 +9,7 @@ use anyhow::Context;
 use serde::{Deserialize, Serialize};
 use skillcensus_verify::publish::{CURRENT_FOLDER, LEGACY_FOLDER, Tree};
 
+use super::spool::Spool;
 use super::swap;
 
 /// A skill's name has no dot, so no artifact can collide with this file.
@@ -23,31 +24,25 @@ struct BuildRecord {
 
 pub(super) struct Update<'a> {
     out: &'a Path,
-    to_write: BTreeMap<String, Vec<u8>>,
+    spool: Spool,
+    to_write: Vec<String>,
     to_remove: Vec<String>,
     /// Of `to_write`, those where someone else's file lies.
     in_the_way: Vec<String>,
 }
 
 impl<'a> Update<'a> {
-    pub(super) fn plan(out: &'a Path, tree: &Tree) -> anyhow::Result<Self> {
+    pub(super) fn plan(out: &'a Path, mut spool: Spool) -> anyhow::Result<Self> {
         let earlier = read_record(out)?.written;
-        let record = serde_json::to_string_pretty(&BuildRecord { written: tree.keys().cloned().collect() })? + "\n";
-        let files = tree.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])).chain([(RECORD, record.as_bytes())]);
-        let is_there = |path: &str, bytes: &[u8]| {
-            let file = out.join(path);
-            file.metadata().is_ok_and(|found| found.is_file() && found.len() == bytes.len() as u64)
-                && fs::read(file).is_ok_and(|found| found == bytes)
-        };
-        let changed = files.filter(|(path, bytes)| !is_there(path, bytes));
-        let to_write = BTreeMap::from_iter(changed.map(|(path, bytes)| (path.to_owned(), bytes.to_vec())));
+        let record = BuildRecord { written: spool.paths().cloned().collect() };
+        spool.add(Tree::from([(RECORD.to_owned(), (serde_json::to_string_pretty(&record)? + "\n").into())]))?;
+        let to_write = Vec::from_iter(spool.paths().filter(|path| !spool.is_at(path, &out.join(path))).cloned());
         let is_file = |path: &&String| out.join(path).symlink_metadata().is_ok_and(|found| !found.is_dir());
         let is_foreign = |path: &&String| *path != RECORD && !earlier.contains(*path);
-        let in_the_way = to_write.keys().filter(is_file).filter(is_foreign).cloned().collect();
-        let to_remove =
-            Vec::from_iter(earlier.iter().filter(|path| !tree.contains_key(*path)).filter(is_file).cloned());
-        to_write.keys().chain(&to_remove).try_for_each(|path| refuse_links(out, path))?;
-        Ok(Self { out, to_write, to_remove, in_the_way })
+        let in_the_way = to_write.iter().filter(is_file).filter(is_foreign).cloned().collect();
+        let to_remove = Vec::from_iter(earlier.difference(&record.written).filter(is_file).cloned());
+        to_write.iter().chain(&to_remove).try_for_each(|path| refuse_links(out, path))?;
+        Ok(Self { out, spool, to_write, to_remove, in_the_way })
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -56,7 +51,7 @@ impl<'a> Update<'a> {
 
     pub(super) fn steps(&self) -> Vec<String> {
         let removals = self.to_remove.iter().map(|path| format!("remove {path}"));
-        let mut steps = Vec::from_iter(self.to_write.keys().map(|path| format!("write {path}")).chain(removals));
+        let mut steps = Vec::from_iter(self.to_write.iter().map(|path| format!("write {path}")).chain(removals));
         if steps.len() > STEPS_SHOWN {
             let more = steps.split_off(STEPS_SHOWN).len();
             steps.push(format!("and change {more} more"));
@@ -64,7 +59,7 @@ impl<'a> Update<'a> {
         steps
     }
 
-    pub(super) fn apply(&self, may_replace_anything: bool, should_stop: impl FnMut() -> bool) -> anyhow::Result<()> {
+    pub(super) fn apply(mut self, may_replace_anything: bool, should_stop: impl FnMut() -> bool) -> anyhow::Result<()> {
         if let [first, others @ ..] = &self.in_the_way[..]
             && !may_replace_anything
         {
@@ -75,9 +70,8 @@ impl<'a> Update<'a> {
             );
         }
         // An index comes after the files that it lists, for a server that reads the folder meanwhile.
-        let mut to_write = Vec::from_iter(self.to_write.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])));
-        to_write.sort_by_key(|(path, _)| (path.ends_with("/index.json"), *path == RECORD));
-        swap::all_or_nothing(self.out, &to_write, &self.to_remove, should_stop)
+        self.to_write.sort_by_key(|path| (path.ends_with("/index.json"), path == RECORD));
+        swap::all_or_nothing(self.out, &mut self.spool, &self.to_write, &self.to_remove, should_stop)
     }
 }
 

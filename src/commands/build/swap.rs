@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
+use super::spool::Spool;
+
 /// Inside `.well-known`, and so on the same file system: once all is written there, only renames remain.
 const STAGING: &str = ".skillcensus-staging";
 
@@ -28,7 +30,8 @@ pub(super) fn lock(out: &Path) -> anyhow::Result<Option<File>> {
 /// `should_stop` can call the change off.
 pub(super) fn all_or_nothing(
     out: &Path,
-    to_write: &[(&str, &[u8])],
+    spool: &mut Spool,
+    to_write: &[String],
     to_remove: &[String],
     mut should_stop: impl FnMut() -> bool,
 ) -> anyhow::Result<()> {
@@ -36,8 +39,8 @@ pub(super) fn all_or_nothing(
     let stage = tempfile::Builder::new().prefix(STAGING).rand_bytes(0).tempdir_in(&home);
     let stage = stage.with_context(|| format!("cannot write in {}", home.display()))?;
     let staged = |kind: &str, number: usize| stage.path().join(format!("{kind}-{number}"));
-    for (number, (path, bytes)) in to_write.iter().enumerate() {
-        fs::write(staged("new", number), bytes).with_context(|| format!("cannot write {path}"))?;
+    for (number, path) in to_write.iter().enumerate() {
+        spool.copy(path, &staged("new", number)).with_context(|| format!("cannot write {path}"))?;
         anyhow::ensure!(!should_stop(), "interrupted, and the site is as it was");
     }
 
@@ -49,7 +52,7 @@ pub(super) fn all_or_nothing(
                 .with_context(|| format!("cannot remove {}", file.display()))?;
             remove_empty_folders(&file, &home);
         }
-        for (number, file) in to_write.iter().map(|(path, _)| out.join(path)).enumerate() {
+        for (number, file) in to_write.iter().map(|path| out.join(path)).enumerate() {
             let placed = match file.symlink_metadata() {
                 Ok(found) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
                 Ok(_) => moves.make(&file, &staged("old", number)),

@@ -122,8 +122,10 @@ impl CheckArgs {
     }
 
     fn judge_skills(&self, folder: &Path, results: &mut CheckResults) -> anyhow::Result<()> {
-        let skills = self.selection.read(folder, &[], self.fetch.plan().limits, self.verbose)?;
-        let report = publish::build(&skills, Layouts::Current)?.report(&folder.to_string_lossy());
+        let mut builder = publish::Builder::new(Layouts::Current);
+        let judge = |skill: &_| Ok(builder.add(skill).map(drop)?);
+        let skills = self.selection.read(folder, &[], self.fetch.plan().limits, self.verbose, judge)?;
+        let report = builder.finish().report(&folder.to_string_lossy());
         self.take(report, Subject::Skills, results)?;
         if self.format == ReportFormat::Text {
             write_contents(&mut std::io::stdout(), &skills, self.verbose)?;

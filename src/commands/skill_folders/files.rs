@@ -9,16 +9,8 @@ use skillcensus_verify::publish::SkillFolder;
 use super::entry::DiskEntry;
 use super::filter::FileFilter;
 
-pub(super) fn read_skills(
-    folders: &[DiskEntry],
-    filter: &mut FileFilter,
-    limits: Limits,
-) -> anyhow::Result<Vec<SkillFolder>> {
-    let mut total_bytes = 0;
-    folders.iter().map(|folder| read_skill(folder, filter, limits, &mut total_bytes)).collect()
-}
-
-fn read_skill(
+/// `total_bytes` counts the files of all skills so far.
+pub(super) fn read_skill(
     own: &DiskEntry,
     filter: &mut FileFilter,
     limits: Limits,

@@ -17,7 +17,7 @@ use filter::FileFilter;
 use patterns::PathPatterns;
 use skillcensus_verify::model::Limits;
 use skillcensus_verify::publish::SkillFolder;
-pub(super) use summary::write_contents;
+pub(super) use summary::{SkillPaths, write_contents};
 
 use crate::terminal::WrongCall;
 
@@ -36,20 +36,26 @@ impl SelectionArgs {
         self.exclude.is_empty() && self.include.is_empty()
     }
 
-    /// The skill in `folder`, or the skills below it. `output` has the folders that a build writes to, which are never
-    /// read. What is left out is named on standard error.
+    /// Hands `take` the skill in `folder`, or each skill below it. `output` has the folders that a build writes to,
+    /// which are never read. What is left out is named on standard error.
     pub(super) fn read(
         &self,
         folder: &Path,
         output: &[PathBuf],
         limits: Limits,
         is_verbose: bool,
-    ) -> anyhow::Result<Vec<SkillFolder>> {
+        mut take: impl FnMut(&SkillFolder) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Vec<SkillPaths>> {
         let root = DiskEntry::root(folder)?;
         let (exclude, include) = (PathPatterns::new(&self.exclude, folder)?, PathPatterns::new(&self.include, folder)?);
         let mut filter = FileFilter::new(&root, output, exclude, include)?;
         let found = search::find_skills(&root, &mut filter)?;
-        let skills = files::read_skills(&found.skills, &mut filter, limits)?;
+        let (mut skills, mut total_bytes) = (Vec::new(), 0);
+        for folder in &found.skills {
+            let skill = files::read_skill(folder, &mut filter, limits, &mut total_bytes)?;
+            take(&skill)?;
+            skills.push(SkillPaths { folder: skill.path, files: skill.files.into_keys().collect() });
+        }
         summary::write_omissions(&filter.left_out, &found.nested, is_verbose);
         // A mistyped --exclude would publish what it was meant to hold back.
         for (flag, patterns) in [("--exclude", &filter.exclude), ("--include", &filter.include)] {

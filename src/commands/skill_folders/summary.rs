@@ -4,8 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use skillcensus_verify::publish::SkillFolder;
-
 use super::filter::Omission;
 use crate::terminal::plain;
 
@@ -54,11 +52,15 @@ pub(super) fn write_omissions(
     }
 }
 
-pub(crate) fn write_contents(out: &mut impl Write, skills: &[SkillFolder], is_verbose: bool) -> io::Result<()> {
+pub(crate) struct SkillPaths {
+    pub(super) folder: String,
+    pub(super) files: Vec<String>,
+}
+
+pub(crate) fn write_contents(out: &mut impl Write, skills: &[SkillPaths], is_verbose: bool) -> io::Result<()> {
     writeln!(out, "Files in each skill:")?;
     for skill in skills {
-        let paths = Vec::from_iter(skill.files.keys().cloned());
-        writeln!(out, "  {}: {}", plain(&skill.path), listed(paths, is_verbose))?;
+        writeln!(out, "  {}: {}", plain(&skill.folder), listed(skill.files.clone(), is_verbose))?;
     }
     Ok(())
 }

@@ -126,3 +126,21 @@ fn skills_over_mcp_have_the_same_history() {
     assert_eq!(survey.week([Site::new("alpha.test")], &both), ["alpha.test withdrawn"]);
     assert_eq!(survey.count("changes WHERE channel = 'mcp'"), 3);
 }
+
+#[test]
+fn a_history_keeps_only_listed_skills_and_still_knows_one_that_returns() {
+    let named = |name: &str| site("a.test", &[Skill::new(name)]);
+    let survey = Survey::of([named("tides")]);
+    survey.scan(&[]);
+    for name in ["knots", "bends", "hitches"] {
+        survey.week([named(name)], &[]);
+    }
+    assert_eq!(survey.count("histories WHERE json ~ 'tides|knots|bends'"), 0);
+    let back = ["a.test skill-added tides", "a.test skill-changed tides", "a.test skill-removed hitches"];
+    assert_eq!(survey.week([site("a.test", &[edited()])], &[]), back);
+    // A replay must leave the same behind.
+    survey.census.run(["retract", "3", "--reason", "a trial"]).ok();
+    assert_eq!(survey.sql("SELECT name FROM retired_skills ORDER BY 1"), ["hitches", "knots"]);
+    assert_eq!(survey.week([named("knots")], &[]), ["a.test skill-added knots", "a.test skill-removed tides"]);
+    assert_eq!(survey.count("skill_versions"), 4);
+}

@@ -39,6 +39,8 @@ pub enum Fault {
     Drip,
     /// Follows the body with a gibibyte of spaces.
     Endless,
+    /// Repeats the body until it comes to a gibibyte.
+    Repeat,
 }
 
 #[derive(Clone, Debug)]

@@ -2,6 +2,7 @@
 
 use std::net::Ipv6Addr;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use crate::{CANARY, CLOSED, Network, State};
 
@@ -45,6 +46,7 @@ fn answer(query: &[u8], state: &State) -> Option<Vec<u8>> {
     }
     let question = query.get(HEADER_BYTES..at + 5)?;
     let (name, kind) = (labels.join("."), &query[at + 1..at + 3]);
+    state.query_count.fetch_add(1, Ordering::SeqCst);
     let found = state.site(&name);
     let site = found.as_ref().map(|site| (site.network, site.address));
     if state.generator.get().is_none() {

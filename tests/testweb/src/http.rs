@@ -107,9 +107,10 @@ async fn read_request(stream: &mut BufReader<impl Stream>, connection: usize) ->
 
 async fn write_reply(stream: &mut impl Stream, request: &Request, reply: &Reply) -> io::Result<()> {
     let (padding, pause, times) = match reply.fault {
-        Some(Fault::Drip) => (1, Duration::from_millis(100), 600),
-        Some(Fault::Endless) => (1 << 16, Duration::ZERO, 1 << 14),
-        _ => (0, Duration::ZERO, 0),
+        Some(Fault::Drip) => (b" ".to_vec(), Duration::from_millis(100), 600),
+        Some(Fault::Endless) => (vec![b' '; 1 << 16], Duration::ZERO, 1 << 14),
+        Some(Fault::Repeat) => (reply.body.repeat((1_usize << 16).div_ceil(reply.body.len())), Duration::ZERO, 1 << 14),
+        _ => (Vec::new(), Duration::ZERO, 0),
     };
     let length = if times == 0 && reply.fault != Some(Fault::HangUp) {
         format!("Content-Length: {}\r\n", reply.body.len())
@@ -126,7 +127,7 @@ async fn write_reply(stream: &mut impl Stream, request: &Request, reply: &Reply)
     stream.flush().await?;
     for _ in 0..times {
         sleep(pause).await;
-        stream.write_all(&vec![b' '; padding]).await?;
+        stream.write_all(&padding).await?;
         stream.flush().await?;
     }
     Ok(())

@@ -35,6 +35,7 @@ struct State {
     connections_by_address: Mutex<HashMap<IpAddr, usize>>,
     /// The name in each DNS query.
     queries: Mutex<Vec<String>>,
+    query_count: AtomicUsize,
     /// The addresses of the sites that refuse TLS handshakes.
     tls_faults: RwLock<HashMap<IpAddr, Network>>,
     canary_hits: AtomicUsize,
@@ -174,6 +175,10 @@ impl TestWeb {
     /// TCP connections, whether or not a request followed.
     pub fn connections_to(&self, address: Ipv4Addr) -> usize {
         self.state.connections_by_address.lock().unwrap().get(&address.into()).copied().unwrap_or(0)
+    }
+
+    pub fn dns_query_count(&self) -> usize {
+        self.state.query_count.load(Ordering::SeqCst)
     }
 
     pub fn dns_queries_for(&self, name: &str) -> usize {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::change::{ChangeKind, DetectedChange, MissCounter, Step};
 use super::files::current_version;
-use super::listings::{Listings, SourceContext, entries, without_repeats};
+use super::listings::{Listings, RetiredSkill, SourceContext, entries, without_repeats};
 use super::site::{SiteState, is_conclusive, sources};
 use crate::model::{Channel, DigestVerdict, ExposureKind, Report, Sha256, Source};
 
@@ -93,7 +93,7 @@ impl ChannelHistory {
         let mut now = SiteState::of(report, self.channel, ruleset);
         now.listings.extend(&self.doubted);
         let before = self.site.take();
-        let is_first_publication = self.listings.skills.is_empty();
+        let is_first_publication = self.listings.skills.is_empty() && !self.listings.has_retired;
         let (mut step, is_fault_new) = if now.publishes {
             let lasting = before.as_ref().map(|before| &before.listings & &now.listings).unwrap_or_default();
             let sources = SourceContext { all: sources(self.channel), doubted: &self.doubted, lasting };
@@ -124,7 +124,26 @@ impl ChannelHistory {
         step
     }
 
-    /// Every skill that the channel has ever listed, by name.
+    /// Hands over the skills that are no longer listed, so that a history does not grow with every name.
+    pub fn retire(&mut self) -> Vec<(String, RetiredSkill)> {
+        let unlisted = self.listings.skills.extract_if(.., |_, copies| copies.values().all(|copy| !copy.listed));
+        let retired = Vec::from_iter(unlisted.map(|(name, copies)| (name, RetiredSkill(copies))));
+        self.listings.has_retired |= !retired.is_empty();
+        retired
+    }
+
+    /// The names in `report` that may have been retired. [`Self::recall`] those that were, before it is observed.
+    pub fn names_to_recall<'a>(&self, report: &'a Report) -> Vec<&'a str> {
+        let skills =
+            report.skills.iter().filter(|it| self.listings.has_retired && sources(self.channel).contains(&it.source));
+        skills.map(|skill| skill.name.as_str()).filter(|name| !self.listings.skills.contains_key(*name)).collect()
+    }
+
+    pub fn recall(&mut self, name: String, skill: RetiredSkill) {
+        self.listings.skills.entry(name).or_insert(skill.0);
+    }
+
+    /// Every skill that has not been retired, by name.
     pub fn skills(&self) -> BTreeMap<String, SkillSummary> {
         let publishes = self.site.as_ref().is_some_and(|site| site.publishes);
         let summaries = self.listings.skills.iter().filter_map(|(name, copies)| {

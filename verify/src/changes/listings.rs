@@ -10,11 +10,17 @@ use crate::model::{Report, Severity, Skill, Source};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Listings {
-    /// Every name that was ever listed, and its copies.
+    /// The names that were listed and have not been retired, and their copies.
     pub(super) skills: BTreeMap<String, BTreeMap<Source, CopyState>>,
     /// The sources that we have seen all of at some time. Only there can we say that a skill is new.
     known: BTreeSet<Source>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) has_retired: bool,
 }
+
+/// What a history knew of a skill that is listed nowhere. It is needed only if the skill comes back.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RetiredSkill(pub(super) BTreeMap<Source, CopyState>);
 
 /// What the history knows of the sources beyond the report itself.
 pub(super) struct SourceContext<'a> {

@@ -15,5 +15,6 @@ pub use change::{ChangeKind, DetectedChange, Flaw, NewVersion, Step};
 pub(crate) use exposures::KnownExposures;
 pub use history::{ChannelHistory, SkillSummary};
 pub use latest::with_mcp_from;
+pub use listings::RetiredSkill;
 pub use serving::serves;
 pub use site::{publishes, skills_on};

@@ -3,6 +3,7 @@
 use url::Url;
 
 use crate::model::{Acceptance, Source};
+use crate::rules::cache::FileCache;
 use crate::rules::examined::ExaminedSkill;
 use crate::rules::well_known::{Document, JudgedEntry, ListedFile};
 
@@ -27,6 +28,7 @@ pub(super) struct IndexInput<'a> {
     pub(super) entries: &'a [JudgedEntry],
     /// For the old path: this client's best verdict at the current path. For the current path: `Rejects`.
     pub(super) at_current_path: Acceptance,
+    pub(super) cache: &'a FileCache,
 }
 
 /// A verdict on one skill, with its reason.

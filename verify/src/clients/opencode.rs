@@ -1,7 +1,9 @@
 //! OpenCode, which installs from a v0.1.0 index that its user names.
 
 use super::model::*;
+use crate::model::Body;
 use crate::model::{Format, Severity, Source};
+use crate::rules::cache::FileCache;
 use crate::rules::contents::SKILL_MD;
 use crate::rules::frontmatter::{FrontmatterError, between_fences, fields_of, text_of};
 use crate::rules::registry::{ARTIFACT_MISSING, REDIRECT_BASE};
@@ -10,7 +12,7 @@ use crate::rules::well_known::{Document, Entry, JudgedEntry};
 pub(super) const MODEL: ClientModel =
     ClientModel { title: "OpenCode 1.19.6", sources: &[Source::Skills], on_index, on_mcp: has_no_mcp };
 
-fn on_index(IndexInput { document, entries, .. }: &IndexInput) -> Vec<Verdict> {
+fn on_index(IndexInput { document, entries, cache, .. }: &IndexInput) -> Vec<Verdict> {
     let dropped = match document.entries.iter().position(|entry| !has_the_shape(entry)) {
         None => None,
         Some(_) if document.entries.iter().all(|entry| entry.paths().is_none()) => {
@@ -21,7 +23,7 @@ fn on_index(IndexInput { document, entries, .. }: &IndexInput) -> Vec<Verdict> {
             position + 1
         ))),
     };
-    let outcome = |(entry, judged)| dropped.clone().unwrap_or_else(|| on_entry(document, entry, judged));
+    let outcome = |(entry, judged)| dropped.clone().unwrap_or_else(|| on_entry(document, entry, judged, cache));
     document.entries.iter().zip(*entries).map(outcome).collect()
 }
 
@@ -31,7 +33,7 @@ fn has_the_shape(entry: &Entry) -> bool {
         && (entry.text("version").is_some() || !entry.has("version"))
 }
 
-fn on_entry(document: &Document, entry: &Entry, judged: &JudgedEntry) -> Verdict {
+fn on_entry(document: &Document, entry: &Entry, judged: &JudgedEntry, cache: &FileCache) -> Verdict {
     if !entry.paths().unwrap_or_default().iter().any(|path| path == SKILL_MD) {
         return rejects("It skips an entry whose `files` lacks \"SKILL.md\".");
     }
@@ -53,6 +55,7 @@ fn on_entry(document: &Document, entry: &Entry, judged: &JudgedEntry) -> Verdict
     if let Some(unobserved) = about_needed.find(|finding| finding.severity == Severity::Unobserved) {
         return uncertain(&unobserved.message);
     }
+    let is_loadable = |body: &Body| cache.get(body.sha256, "opencode", || has_loadable_keys(&body.bytes));
     match &examined.frontmatter {
         None | Some(Err(FrontmatterError::Missing | FrontmatterError::Utf16)) => {
             rejects("It skips a SKILL.md with no frontmatter.")
@@ -60,7 +63,7 @@ fn on_entry(document: &Document, entry: &Entry, judged: &JudgedEntry) -> Verdict
         Some(Err(FrontmatterError::Unclosed | FrontmatterError::Yaml { .. })) => {
             uncertain("It repairs some faults in frontmatter, such as a colon in a value that is not in quotes.")
         }
-        Some(Err(FrontmatterError::Lacks(_))) if !has_loadable_keys(judged) => {
+        Some(Err(FrontmatterError::Lacks(_))) if !examined.contents.skill_md.as_ref().is_some_and(is_loadable) => {
             rejects("It skips a SKILL.md whose `name`, or whose `description` if it has one, is not text.")
         }
         _ if !document.is_read_whole() => {
@@ -73,8 +76,8 @@ fn on_entry(document: &Document, entry: &Entry, judged: &JudgedEntry) -> Verdict
     }
 }
 
-fn has_loadable_keys(judged: &JudgedEntry) -> bool {
-    let text = text_of(judged.examined.contents.skill_md.as_deref().unwrap_or_default());
+fn has_loadable_keys(skill_md: &[u8]) -> bool {
+    let text = text_of(skill_md);
     between_fences(&text).and_then(|(yaml, _)| fields_of(yaml)).is_ok_and(|fields| {
         fields.get("name").is_some_and(|name| name.is_string())
             && fields.get("description").is_none_or(|text| text.is_string())

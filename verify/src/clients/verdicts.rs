@@ -3,17 +3,20 @@
 use super::Client;
 use super::model::{IndexInput, Verdict};
 use crate::model::{Acceptance, Finding, Format, Severity};
+use crate::rules::cache::FileCache;
 use crate::rules::clip;
 use crate::rules::examined::ExaminedSkill;
 use crate::rules::registry::{CLIENT_REJECTS, UNVERIFIED_FALLBACK};
 use crate::rules::well_known::{JudgedEntry, JudgedIndex, JudgedIndexes};
 
-pub(crate) fn judge_indexes(indexes: &mut JudgedIndexes) {
+pub(crate) fn judge_indexes(indexes: &mut JudgedIndexes, cache: &FileCache) {
     for &client in Client::ALL {
         let unseen = if indexes.is_current_unobserved { Acceptance::Uncertain } else { Acceptance::Rejects };
-        let current = indexes.current.as_mut().map_or(unseen, |index| judge_index(client, index, Acceptance::Rejects));
+        let current =
+            indexes.current.as_mut().map_or(unseen, |index| judge_index(client, index, Acceptance::Rejects, cache));
         let Some(old) = &mut indexes.old else { continue };
-        let falls_back = judge_index(client, old, current) == Acceptance::Accepts && current == Acceptance::Rejects;
+        let falls_back =
+            judge_index(client, old, current, cache) == Acceptance::Accepts && current == Acceptance::Rejects;
         if let Some(current) = indexes.current.as_mut().filter(|_| falls_back && client == Client::SkillsCli)
             && old.format() == Some(Format::Legacy)
             && current.format() != Some(Format::Legacy)
@@ -31,10 +34,10 @@ pub(crate) fn judge_mcp_skill(skill: &mut ExaminedSkill) {
 }
 
 /// Returns the best of the verdicts.
-fn judge_index(client: Client, judged: &mut JudgedIndex, at_current_path: Acceptance) -> Acceptance {
+fn judge_index(client: Client, judged: &mut JudgedIndex, at_current_path: Acceptance, cache: &FileCache) -> Acceptance {
     let Ok(document) = &judged.index.document else { return Acceptance::Rejects };
     let (source, url, is_late) = (judged.index.source, &judged.index.base, judged.index.response.is_late);
-    let offer = IndexInput { source, url, is_late, document, entries: &judged.entries, at_current_path };
+    let offer = IndexInput { source, url, is_late, document, entries: &judged.entries, at_current_path, cache };
     let verdicts = (client.model().on_index)(&offer);
     let is_given = |verdict: &Acceptance| verdicts.iter().any(|outcome| outcome.verdict == *verdict);
     let best = [Acceptance::Accepts, Acceptance::Uncertain].into_iter().find(is_given);

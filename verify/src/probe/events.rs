@@ -9,6 +9,7 @@ pub struct EventStream {
     data: Vec<u8>,
     after_carriage_return: bool,
     has_reply: bool,
+    has_events: bool,
 }
 
 #[derive(Deserialize)]
@@ -37,6 +38,7 @@ impl EventStream {
             self.data.extend(value.strip_prefix(b" ").unwrap_or(value));
             self.data.push(b'\n');
         } else if self.line.is_empty() {
+            self.has_events |= !self.data.is_empty();
             // One request is open at a time, so whatever is no request or notification is its reply.
             self.has_reply = serde_json::from_slice::<Shape>(&self.data)
                 .is_ok_and(|shape| shape.method.is_none() && (shape.result.is_some() || shape.error.is_some()));
@@ -44,7 +46,18 @@ impl EventStream {
                 self.data.clear();
             }
         }
+        self.has_events |= self.line.starts_with(b":");
         self.line.clear();
+    }
+
+    /// Whether it really is a stream, and not some other body under that media type.
+    pub fn has_events(&self) -> bool {
+        self.has_events
+    }
+
+    /// The bytes that it holds.
+    pub fn size(&self) -> usize {
+        self.line.len() + self.data.len()
     }
 
     pub fn into_reply(self) -> Option<Vec<u8>> {

@@ -19,6 +19,9 @@ pub trait Fetcher: Send {
     /// Notes that the origin of the URL is the target's own, as opposed to a third party's.
     fn note_own_origin(&mut self, _: &Url) {}
 
+    /// Notes that neither path has an index. If both were redirected alike, the fetcher may skip that step from now on.
+    fn note_no_index(&mut self, _indexes: [&Fetch; 2]) {}
+
     /// Notes that the probe has dropped this many bytes of the bodies that it was given.
     fn note_dropped(&mut self, _bytes: u64) {}
 

@@ -133,10 +133,10 @@ impl Deployment {
 
     fn fetch(&self, request: FetchRequest) -> Fetch {
         let outcome = match self.read(&request.url, request.cap.map_or(0, |cap| cap.bytes)) {
-            Ok(bytes) => request.answered_with(200, &ideal_headers(&request.url, &bytes), bytes),
+            Ok(bytes) => request.answered_with(200, &ideal_headers(&request.url, &bytes), bytes.into()),
             Err(error) => match error.kind() {
                 ErrorKind::NotFound | ErrorKind::IsADirectory | ErrorKind::NotADirectory => {
-                    request.answered_with(404, &HeaderMap::new(), Vec::new())
+                    request.answered_with(404, &HeaderMap::new(), Default::default())
                 }
                 _ => Err(FailureKind::AccessDenied.because(format!("the file cannot be read ({error})"))),
             },

@@ -1,5 +1,6 @@
 //! A web that a function answers for, with no socket.
 
+use bytes::Bytes;
 use std::convert::Infallible;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
@@ -10,7 +11,7 @@ use crate::model::{Evidence, Fetch, Limits, Plan, Target};
 /// Gives each request to a function. Bodies are taken as they are, with no `Content-Encoding` removed.
 pub struct InMemory<Server>(Server);
 
-impl<Server: FnMut(&FetchRequest) -> http::Response<Vec<u8>> + Send> InMemory<Server> {
+impl<B: Into<Bytes>, Server: FnMut(&FetchRequest) -> http::Response<B> + Send> InMemory<Server> {
     pub fn new(server: Server) -> Self {
         Self(server)
     }
@@ -24,7 +25,7 @@ impl<Server: FnMut(&FetchRequest) -> http::Response<Vec<u8>> + Send> InMemory<Se
     }
 }
 
-impl<Server: FnMut(&FetchRequest) -> http::Response<Vec<u8>> + Send> Fetcher for InMemory<Server> {
+impl<B: Into<Bytes>, Server: FnMut(&FetchRequest) -> http::Response<B> + Send> Fetcher for InMemory<Server> {
     type Fault = Infallible;
 
     async fn fetch(&mut self, request: FetchRequest) -> Result<Fetch, Infallible> {
@@ -33,7 +34,7 @@ impl<Server: FnMut(&FetchRequest) -> http::Response<Vec<u8>> + Send> Fetcher for
             let (head, body) = self.0(route.request()).into_parts();
             let status = head.status.as_u16();
             let outcome = match route.request().redirect(status, &head.headers) {
-                None => route.request().answered_with(status, &head.headers, body),
+                None => route.request().answered_with(status, &head.headers, body.into()),
                 Some(to) => match to.and_then(|to| route.follow(status, to)) {
                     Ok(()) => continue,
                     Err(failure) => Err(failure),

@@ -41,19 +41,19 @@ const CACHE_STATUS: [&str; 7] = [
 impl Response {
     /// The head of an answer. [`Self::with_body`] adds the rest.
     pub fn new(status: u16, headers: &HeaderMap) -> Self {
-        let mcp_session = headers.get("mcp-session-id").cloned();
-        let text = |name: &str| headers.get(name).and_then(|value| value.to_str().ok());
         let is_hit =
             |value: &str| ["hit", "stale", "updating"].iter().any(|word| value.to_ascii_lowercase().contains(word));
-        Self {
-            status,
-            headers: stable_headers(headers),
-            mcp_session,
-            is_from_cache: text("age").is_some_and(|age| age.parse::<u64>().is_ok_and(|seconds| seconds > 0))
-                || CACHE_STATUS.into_iter().filter_map(text).any(is_hit),
-            date: text("date").and_then(|date| httpdate::parse_http_date(date).ok()),
-            ..Self::default()
+        let mut response = Self { status, headers: stable_headers(headers), ..Self::default() };
+        for (name, value) in headers {
+            let text = || value.to_str().unwrap_or_default();
+            match name.as_str() {
+                "mcp-session-id" => response.mcp_session = Some(value.clone()),
+                "date" => response.date = httpdate::parse_http_date(text()).ok(),
+                "age" => response.is_from_cache |= text().parse::<u64>().is_ok_and(|seconds| seconds > 0),
+                name => response.is_from_cache |= CACHE_STATUS.contains(&name) && is_hit(text()),
+            }
         }
+        response
     }
 
     /// Notes what kind of page the decoded `bytes` are, and keeps them if they are wanted.
@@ -75,6 +75,10 @@ impl Response {
         self.page.is_some()
     }
 
+    pub fn is_sign_in_page(&self) -> bool {
+        self.page.as_ref().is_some_and(|page| page.kind == PageKind::SignIn)
+    }
+
     /// Whether it is a plain 404 or 410, or an ordinary web page.
     pub fn says_nothing_is_here(&self) -> bool {
         let is_ordinary = self.page.as_ref().is_some_and(|page| page.kind == PageKind::Ordinary);
@@ -85,16 +89,18 @@ impl Response {
 impl FetchRequest {
     /// A reader for the reply, if this is a message and `response` answers it with a stream of events.
     pub fn event_stream(&self, response: &Response) -> Option<EventStream> {
-        let is_stream = response.header("content-type").is_some_and(|kind| kind.contains("text/event-stream"));
-        (self.message.is_some() && is_stream).then(EventStream::default)
+        (self.message.is_some() && is_event_stream(response)).then(EventStream::default)
     }
 
     /// Whether the first [`PAGE_BYTES`] of a body tell all that the rules need of it. They do for an error page, and for
-    /// any web page unless it stands in for a listed file, whose digest needs every byte.
+    /// any web page or stream of events unless it stands in for a listed file, whose digest needs every byte.
     pub fn is_settled_by(&self, response: &Response, start: &[u8]) -> bool {
         // An index can stand behind a template's header, and is then reported as one that is no JSON.
         let is_only_a_page = || is_html_document(start) && !String::from_utf8_lossy(start).contains(SCHEMA);
-        !self.wants_body(response.status) || !matches!(self.expected, Expected::File(_)) && is_only_a_page()
+        let is_only_events =
+            || is_event_stream(response) && EVENT_STARTS.iter().any(|it| start.trim_ascii_start().starts_with(it));
+        !self.wants_body(response.status)
+            || !matches!(self.expected, Expected::File(_)) && (is_only_a_page() || is_only_events())
     }
 
     /// What can be relied on of a body that may have been cut short. Half a file must never be judged as the file.
@@ -113,21 +119,28 @@ impl FetchRequest {
     }
 
     /// The outcome of an answer that is at hand as a whole.
-    pub(super) fn answered_with(&self, status: u16, headers: &HeaderMap, body: Vec<u8>) -> Result<Response, Failure> {
+    pub(super) fn answered_with(&self, status: u16, headers: &HeaderMap, body: Bytes) -> Result<Response, Failure> {
         let (response, is_wanted) = (Response::new(status, headers), self.wants_body(status));
         if !is_wanted && !response.needs_error_page() {
             return Ok(response);
         }
-        if body.len() > PAGE_BYTES && self.is_settled_by(&response, &body) {
-            return Ok(response.with_body(Bytes::copy_from_slice(&body[..PAGE_BYTES]), is_wanted));
+        if body.len() > PAGE_BYTES && self.message.is_none() && self.is_settled_by(&response, &body) {
+            return Ok(response.with_body(body.slice(..PAGE_BYTES), is_wanted));
         }
         if let Some(cap) = self.cap.filter(|cap| is_wanted && body.len() as u64 > cap.bytes) {
             return Err(cap.exceeded());
         }
         let reply =
             self.event_stream(&response).and_then(|mut events| events.feed(&body).then(|| events.into_reply())?);
-        Ok(response.with_body(reply.unwrap_or(body).into(), is_wanted))
+        Ok(response.with_body(reply.map_or(body, Bytes::from), is_wanted))
     }
+}
+
+/// How a stream of events begins, and no JSON does.
+const EVENT_STARTS: [&[u8]; 5] = [b":", b"data:", b"event:", b"id:", b"retry:"];
+
+fn is_event_stream(response: &Response) -> bool {
+    response.header("content-type").is_some_and(|kind| kind.contains("text/event-stream"))
 }
 
 /// The XML that S3, and the stores that copy its API, send for a missing file to a client that may not list the bucket.
@@ -148,8 +161,9 @@ const STARTS: [(&str, &str); 4] =
 fn stable_headers(all: &HeaderMap) -> BTreeMap<String, String> {
     let mut kept = BTreeMap::<String, String>::new();
     for (name, value) in all {
-        if let Some((_, start)) =
-            STARTS.iter().find(|(known, start)| name == known && value.as_bytes().starts_with(start.as_bytes()))
+        if let Some((_, start)) = STARTS
+            .iter()
+            .find(|(known, start)| name.as_str() == *known && value.as_bytes().starts_with(start.as_bytes()))
         {
             kept.insert(name.to_string(), (*start).to_owned());
         } else if NOTED.contains(&name.as_str()) {

@@ -31,6 +31,11 @@ impl Route {
         &self.request
     }
 
+    /// The URL that was asked for, once a redirect has led away from it.
+    pub fn redirected_from(&self) -> Option<&Url> {
+        self.first_url.as_ref()
+    }
+
     /// Goes on to where a redirect leads, as [`FetchRequest::redirect`] gave it.
     pub fn follow(&mut self, status: u16, to: Url) -> Result<(), Failure> {
         if to == self.request.url || Some(&to) == self.first_url.as_ref() {

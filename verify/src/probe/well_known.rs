@@ -67,6 +67,9 @@ async fn probe_at<F: Fetcher>(context: &mut ProbeContext<'_, F>, home: &Url) -> 
     let (mut current, current_files) = probe.index(below(home, current_path), current_source).await?;
     let (mut old, old_files) = probe.index(below(home, old_path), old_source).await?;
     mark_late([&mut current, &mut old]);
+    if current_files.is_none() && old_files.is_none() {
+        probe.context.fetcher.note_no_index([&current, &old]);
+    }
     let (mut heads, mut made_up, mut cors_trials) = (Vec::new(), None, Vec::new());
     let published = current_files.map(|files| (&current, files)).or(old_files.map(|files| (&old, files)));
     if let Some((index, wanted)) = published.filter(|_| makes_trials) {

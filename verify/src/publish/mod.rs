@@ -15,5 +15,5 @@ mod review;
 mod tree;
 
 pub use folder::{FolderFile, SkillFolder, SkillHeader, is_junk};
-pub use review::{BuildOutput, build};
+pub use review::{BuildOutput, Builder, build};
 pub use tree::{CURRENT_FOLDER, LEGACY_FOLDER, Layouts, Tree};

@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 
 use super::folder::SkillFolder;
 use super::pack::pack;
-use super::tree::{Layouts, PackedSkill, Tree, lay_out};
+use super::tree::{IndexEntries, Layouts, PackedSkill, Tree, indexes, lay_out};
 use crate::model::{Channel, DigestVerdict, Finding, Plan, Report, Secret, Severity, Skill, Source, Status, Target};
 use crate::probe::{FetchRequest, InMemory, ideal_headers};
 use crate::rules::contents::SKILL_MD;
@@ -41,31 +41,71 @@ impl BuildOutput {
     }
 }
 
-/// A fault in a skill is a finding. The error is that an archive could not be written.
-pub fn build(folders: &[SkillFolder], layouts: Layouts) -> io::Result<BuildOutput> {
-    let mut packed = folders.iter().map(packed).collect::<io::Result<Vec<_>>>()?;
-    packed.sort_by(|a, b| (&a.name, &a.folder.path).cmp(&(&b.name, &b.folder.path)));
-    let (mut findings, mut skills) = (Vec::new(), Vec::new());
-    for (position, skill) in packed.iter().enumerate() {
-        let report = judged_alone(skill, layouts);
-        let same_name = packed[..position].last().filter(|earlier| earlier.name == skill.name);
-        let found = report.findings.into_iter().filter_map(in_folder_terms).map(|found| Finding { url: None, ..found });
-        let found = private_files(skill.folder).chain(own_findings(skill, same_name)).chain(found);
-        let url = format!("{}/{SKILL_MD}", skill.folder.path);
-        let name = Some(skill.name.clone());
-        findings
-            .extend(found.map(|found| Finding { skill: name.clone(), ..found.within(Source::AgentSkills).at(&url) }));
-        // The simulated index took its digest from these very bytes, so nothing has been verified.
-        skills.extend(report.skills.into_iter().next().map(|listed| Skill {
-            url: Some(url),
-            digest: DigestVerdict::None,
-            declared_digest: None,
-            ..listed
-        }));
+/// Takes one skill after another, so that only one need be in memory.
+pub struct Builder {
+    layouts: Layouts,
+    skills: Vec<ReviewedSkill>,
+}
+
+struct ReviewedSkill {
+    name: String,
+    path: String,
+    entries: IndexEntries,
+    findings: Vec<Finding>,
+    listed: Option<Skill>,
+}
+
+impl Builder {
+    pub fn new(layouts: Layouts) -> Self {
+        Self { layouts, skills: Vec::new() }
     }
-    findings.sort_by_key(|finding| finding.severity);
-    let is_sound = findings.iter().all(|finding| matches!(finding.severity, Severity::Warning | Severity::Info));
-    Ok(BuildOutput { findings, skills, tree: is_sound.then(|| lay_out(&packed, layouts)) })
+
+    /// Gives the skill's part of the tree. A fault in it is a finding; the error is that it could not be packed.
+    pub fn add(&mut self, folder: &SkillFolder) -> io::Result<Tree> {
+        let skill = packed(folder)?;
+        let (files, entries) = lay_out(&skill, self.layouts);
+        let report = judged_alone(files.clone().into_iter().chain(indexes([&entries], self.layouts)).collect());
+        let found = report.findings.into_iter().filter_map(in_folder_terms).map(|found| Finding { url: None, ..found });
+        let findings = private_files(folder).chain(own_findings(&skill)).chain(found).collect();
+        let listed = report.skills.into_iter().next();
+        self.skills.push(ReviewedSkill { name: skill.name, path: folder.path.clone(), entries, findings, listed });
+        Ok(files)
+    }
+
+    /// The tree of its output has only the indexes.
+    pub fn finish(mut self) -> BuildOutput {
+        self.skills.sort_by(|a, b| (&a.name, &a.path).cmp(&(&b.name, &b.path)));
+        let (mut findings, mut skills) = (Vec::new(), Vec::new());
+        for (position, ReviewedSkill { name, path, findings: own, listed, .. }) in self.skills.iter().enumerate() {
+            let duplicate = self.skills[..position].last().filter(|earlier| earlier.name == *name).map(|earlier| {
+                let message = format!("The skill in {} is named {} too.", quote(&earlier.path), quote(name));
+                // Clients can bear a repeated name in an index, but two files cannot share one path.
+                Finding {
+                    severity: Severity::Error,
+                    ..NAME_DUPLICATE.finding(message).with_fix("Rename one of the two.")
+                }
+            });
+            let url = format!("{path}/{SKILL_MD}");
+            let placed =
+                |found: Finding| Finding { skill: Some(name.clone()), ..found.within(Source::AgentSkills).at(&url) };
+            findings.extend(duplicate.into_iter().chain(own.iter().cloned()).map(placed));
+            // The simulated index took its digest from these very bytes, so nothing has been verified.
+            let unverified = |it| Skill { url: Some(url), digest: DigestVerdict::None, declared_digest: None, ..it };
+            skills.extend(listed.clone().map(unverified));
+        }
+        findings.sort_by_key(|finding| finding.severity);
+        let is_sound = findings.iter().all(|finding| matches!(finding.severity, Severity::Warning | Severity::Info));
+        let tree = is_sound.then(|| indexes(self.skills.iter().map(|skill| &skill.entries), self.layouts));
+        BuildOutput { findings, skills, tree }
+    }
+}
+
+/// The whole tree at once.
+pub fn build(folders: &[SkillFolder], layouts: Layouts) -> io::Result<BuildOutput> {
+    let mut builder = Builder::new(layouts);
+    let parts = folders.iter().map(|folder| builder.add(folder)).collect::<io::Result<Vec<_>>>()?;
+    let output = builder.finish();
+    Ok(BuildOutput { tree: output.tree.map(|tree| parts.into_iter().flatten().chain(tree).collect()), ..output })
 }
 
 /// A name or description that no index could list gets a placeholder, so that the rest can still be judged.
@@ -82,12 +122,11 @@ fn packed(folder: &SkillFolder) -> io::Result<PackedSkill<'_>> {
     })
 }
 
-/// The report on a site that publishes only this skill.
-fn judged_alone(skill: &PackedSkill, layouts: Layouts) -> Report {
-    let tree = lay_out(std::slice::from_ref(skill), layouts);
+/// The report on a site that publishes only this tree.
+fn judged_alone(tree: Tree) -> Report {
     let serve = |request: &FetchRequest| {
         let file = tree.get(&*percent_decode_str(&request.url.path()[1..]).decode_utf8_lossy());
-        let mut response = http::Response::new(file.map(|bytes| bytes.to_vec()).unwrap_or_default());
+        let mut response = http::Response::new(file.cloned().unwrap_or_default());
         match file {
             Some(bytes) => *response.headers_mut() = ideal_headers(&request.url, bytes),
             None => *response.status_mut() = http::StatusCode::NOT_FOUND,
@@ -115,12 +154,8 @@ fn private_files(folder: &SkillFolder) -> impl Iterator<Item = Finding> {
 }
 
 /// The faults of a folder that a simulated site cannot show, since its index is written to be valid.
-fn own_findings(skill: &PackedSkill, same_name: Option<&PackedSkill>) -> Vec<Finding> {
-    let mut findings = Vec::from_iter(same_name.map(|earlier| {
-        let message = format!("The skill in {} is named {} too.", quote(&earlier.folder.path), quote(&skill.name));
-        // Clients can bear a repeated name in an index, but two files cannot share one path.
-        Finding { severity: Severity::Error, ..NAME_DUPLICATE.finding(message).with_fix("Rename one of the two.") }
-    }));
+fn own_findings(skill: &PackedSkill) -> Vec<Finding> {
+    let mut findings = Vec::new();
     let Some(Ok(own)) = skill.folder.skill_md().map(|skill_md| frontmatter::read(skill_md)) else { return findings };
     if name_problem(&own.name).is_some() {
         let finding = NAME_INVALID.finding(format!("No index can list a skill named {}.", quote(&own.name)));

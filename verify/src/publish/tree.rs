@@ -33,32 +33,38 @@ pub(super) struct PackedSkill<'a> {
     pub(super) artifact: Artifact,
 }
 
-pub(super) fn lay_out(skills: &[PackedSkill], layouts: Layouts) -> Tree {
-    let mut tree = Tree::new();
-    let (mut entries, mut legacy_entries) = (Vec::new(), Vec::new());
-    for PackedSkill { folder, name, description, artifact } in skills {
-        // A relative url is right on any host, and under any base path.
-        let url = format!("{name}{}", artifact.ending);
-        let digest = Sha256::of(&artifact.bytes);
-        entries.push(
-            json!({"name": name, "type": artifact.kind, "description": description, "url": url, "digest": digest}),
-        );
-        tree.insert(format!("{CURRENT_FOLDER}/{url}"), artifact.bytes.clone());
-        if layouts == Layouts::CurrentAndLegacy {
-            let mut paths = Vec::from_iter(folder.files.keys());
-            paths.sort_by_key(|path| *path != SKILL_MD);
-            // OpenCode keeps its first download of a skill until `version` changes.
-            let version = &digest.hex()[..16];
-            legacy_entries.push(json!({"name": name, "description": description, "version": version, "files": paths}));
-            tree.extend(
-                folder.files.iter().map(|(path, file)| (format!("{LEGACY_FOLDER}/{name}/{path}"), file.bytes.clone())),
-            );
-        }
-    }
-    let text = |index: Value| Bytes::from(format!("{index:#}\n"));
-    tree.insert(format!("{CURRENT_FOLDER}/index.json"), text(json!({"$schema": SCHEMA, "skills": entries})));
-    if layouts == Layouts::CurrentAndLegacy {
-        tree.insert(format!("{LEGACY_FOLDER}/index.json"), text(json!({"skills": legacy_entries})));
-    }
+/// What the two indexes say of one skill.
+pub(super) struct IndexEntries {
+    current: Value,
+    legacy: Value,
+}
+
+/// One skill's files, and its entries.
+pub(super) fn lay_out(
+    PackedSkill { folder, name, description, artifact }: &PackedSkill,
+    layouts: Layouts,
+) -> (Tree, IndexEntries) {
+    // A relative url is right on any host, and under any base path.
+    let url = format!("{name}{}", artifact.ending);
+    let digest = Sha256::of(&artifact.bytes);
+    let mut tree = Tree::from([(format!("{CURRENT_FOLDER}/{url}"), artifact.bytes.clone())]);
+    let files = folder.files.iter().filter(|_| layouts == Layouts::CurrentAndLegacy);
+    tree.extend(files.map(|(path, file)| (format!("{LEGACY_FOLDER}/{name}/{path}"), file.bytes.clone())));
+
+    let mut paths = Vec::from_iter(folder.files.keys());
+    paths.sort_by_key(|path| *path != SKILL_MD);
+    let entries = IndexEntries {
+        current: json!({"name": name, "type": artifact.kind, "description": description, "url": url, "digest": digest}),
+        // OpenCode keeps its first download of a skill until `version` changes.
+        legacy: json!({"name": name, "description": description, "version": digest.hex()[..16], "files": paths}),
+    };
+    (tree, entries)
+}
+
+pub(super) fn indexes<'a>(skills: impl IntoIterator<Item = &'a IndexEntries>, layouts: Layouts) -> Tree {
+    let (current, legacy): (Vec<_>, Vec<_>) = skills.into_iter().map(|skill| (&skill.current, &skill.legacy)).unzip();
+    let index = |folder, index: Value| (format!("{folder}/index.json"), Bytes::from(format!("{index:#}\n")));
+    let mut tree = Tree::from([index(CURRENT_FOLDER, json!({"$schema": SCHEMA, "skills": current}))]);
+    tree.extend((layouts == Layouts::CurrentAndLegacy).then(|| index(LEGACY_FOLDER, json!({"skills": legacy}))));
     tree
 }

@@ -1,5 +1,6 @@
 //! What judging one target may cost. Many entries can point at one small file that unpacks or parses to a great deal.
 
+use super::cache::FileCache;
 use crate::model::{Failure, FailureKind, Limits};
 
 const MIB: u64 = 1 << 20;
@@ -16,6 +17,7 @@ impl Quota {
 
 pub(crate) struct Budget {
     pub(super) limits: Limits,
+    pub(super) cache: FileCache,
     bytes_to_read: u64,
     /// For SKILL.md files from archives. Verdicts need them, so they have a quota of their own.
     pub(super) skill_mds: Quota,
@@ -31,12 +33,18 @@ impl Budget {
     pub(super) fn new(limits: Limits) -> Self {
         Self {
             limits,
+            cache: FileCache::default(),
             bytes_to_read: limits.unpacked_bytes.max(limits.site_bytes).saturating_mul(4),
             skill_mds: Quota(32 * MIB),
             texts: Quota(32 * MIB),
             exposures: Quota(2 * MIB),
             frontmatter: Quota((limits.entries as u64).saturating_mul(16 << 10).max(4 * MIB)),
         }
+    }
+
+    /// A full budget, for judging the same files once more.
+    pub(super) fn renewed(&self) -> Self {
+        Self { cache: self.cache.clone(), ..Self::new(self.limits) }
     }
 
     pub(super) fn spend(&mut self, bytes: u64) -> Result<(), Failure> {

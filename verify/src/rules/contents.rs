@@ -1,7 +1,6 @@
 //! What a skill turned out to hold, on any channel.
 
-use bytes::Bytes;
-
+use super::cache::FileCache;
 use super::encoding::{EncodingFault, damage};
 use super::scanner::ExposureScanner;
 use super::secrets::secret_in;
@@ -19,12 +18,12 @@ const SCRIPT_ENDINGS: [&str; 18] = [
 const DATA_ENDINGS: [&str; 12] = ["md", "mdx", "txt", "json", "yaml", "yml", "toml", "csv", "png", "jpg", "svg", "pdf"];
 const PROGRAM_STARTS: [&[u8]; 4] = [b"#!/", b"#! /", b"\x7fELF", b"\xcf\xfa\xed\xfe"];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Contents {
     pub(crate) files: Vec<SkillFile>,
     /// Whether `files` is the whole skill.
     pub(crate) is_complete: bool,
-    pub(crate) skill_md: Option<Bytes>,
+    pub(crate) skill_md: Option<Body>,
     pub(super) scanner: ExposureScanner,
     pub(super) damaged: Vec<(String, EncodingFault)>,
     /// Of the files that were served by themselves, those that are not UTF-8.
@@ -35,19 +34,20 @@ pub(crate) struct Contents {
 
 impl Contents {
     /// Adds a file that was served by itself.
-    pub(crate) fn add(&mut self, path: &str, body: &Body) {
+    pub(crate) fn add(&mut self, path: &str, body: &Body, cache: &FileCache) {
         if path == SKILL_MD {
-            self.skill_md = Some(body.bytes.clone());
+            self.skill_md = Some(body.clone());
         }
-        self.scan(path, false, &body.bytes, body.bytes.len() as u64);
+        self.scan(path, false, body, body.bytes.len() as u64, cache);
         self.binaries.extend(str::from_utf8(&body.bytes).is_err().then(|| path.to_owned()));
-        self.files.push(plain_file(path, body));
+        self.files.push(plain_file(path, body, cache));
     }
 
     /// Notes what one file exposes and what is wrong with it, given its first bytes. Returns whether it is a text.
-    pub(super) fn scan(&mut self, path: &str, is_executable: bool, start: &[u8], size: u64) -> bool {
+    pub(super) fn scan(&mut self, path: &str, is_executable: bool, file: &Body, size: u64, cache: &FileCache) -> bool {
+        let start = &file.bytes;
         let is_text = path == SKILL_MD || is_text(start);
-        self.scanner.scan(path, is_script(path, is_executable, start), is_text.then_some(start));
+        self.scanner.scan(path, is_script(path, is_executable, start), is_text.then_some(file), cache);
         self.damaged.extend(damage(path, start, size).map(|damage| (path.to_owned(), damage)));
         is_text
     }
@@ -58,7 +58,7 @@ impl Contents {
 }
 
 /// A file that was served by itself.
-pub(super) fn plain_file(path: &str, body: &Body) -> SkillFile {
+pub(super) fn plain_file(path: &str, body: &Body, cache: &FileCache) -> SkillFile {
     let size = body.bytes.len() as u64;
     let is_kept = path == SKILL_MD || size <= MAX_TEXT_BYTES && is_text(&body.bytes);
     let text = is_kept.then(|| body.bytes.clone());
@@ -68,7 +68,7 @@ pub(super) fn plain_file(path: &str, body: &Body) -> SkillFile {
         size,
         executable: false,
         text,
-        secret: secret_in(path, &body.bytes),
+        secret: cache.get(body.sha256, path, || secret_in(path, &body.bytes)),
     }
 }
 

@@ -70,25 +70,26 @@ impl ExaminedSkill {
     pub(super) fn take(&mut self, contents: Contents, url: &str, budget: &mut Budget) {
         self.contents = contents;
         if let Some(skill_md) = self.contents.skill_md.clone() {
-            if skill_md.starts_with(b"\xef\xbb\xbf") {
+            if skill_md.bytes.starts_with(b"\xef\xbb\xbf") {
                 self.report(BYTE_ORDER_MARK.finding("SKILL.md starts with a byte order mark.").at(url).on_line(1));
             }
-            match frontmatter::read(&skill_md) {
+            match &*frontmatter::read_cached(&skill_md, &budget.cache) {
                 Ok(frontmatter) if !budget.frontmatter.take(frontmatter.weight()) => {
                     let detail = "the frontmatter of the site's skills is past our limit in all (--max-entries)";
                     self.report(FailureKind::TooLarge.because(detail).finding("the frontmatter").at(url));
                 }
-                Ok(frontmatter) => self.frontmatter = Some(Ok(frontmatter)),
-                Err(problem) => {
+                Ok(frontmatter) => self.frontmatter = Some(Ok(frontmatter.clone())),
+                &Err(problem) => {
                     let description = self.skill.description.as_deref().unwrap_or_default();
-                    self.report(problem.finding(&skill_md, &self.skill.name, description).at(url));
+                    self.report(problem.finding(&skill_md.bytes, &self.skill.name, description).at(url));
                     self.frontmatter = Some(Err(problem));
                 }
             }
         }
         let scanner = std::mem::take(&mut self.contents.scanner);
         let fields = self.usable_frontmatter().map(|frontmatter| &frontmatter.fields);
-        let tools = fields.and_then(|fields| exposure::of_frontmatter(fields, self.contents.skill_md.as_deref()));
+        let skill_md = self.contents.skill_md.as_ref().map(|body| &*body.bytes);
+        let tools = fields.and_then(|fields| exposure::of_frontmatter(fields, skill_md));
         self.expose(exposure::of_contents(scanner, tools, self.skill.description.as_deref(), budget));
     }
 

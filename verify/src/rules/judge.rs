@@ -57,7 +57,7 @@ pub fn judge(evidence: &Evidence, earlier: &[ServedDigest]) -> Judgement {
     if let Some(seen) = &evidence.well_known {
         let at_the_paths = well_known::judge(seen, evidence.robots.first(), earlier, &mut budget, &mut report);
         for mut indexes in [at_the_paths, well_known::judge_cataloged(seen, earlier, &mut budget, &mut report)] {
-            clients::judge_indexes(&mut indexes);
+            clients::judge_indexes(&mut indexes, &budget.cache);
             undefined.note_indexes(&indexes);
             entries.extend(indexes.finish(&mut report));
         }

@@ -8,10 +8,10 @@ use super::secrets::redact;
 use crate::model::{Body, Exposure, Files, Limits, Sha256, SkillFile, Snapshot, Source};
 
 pub(crate) fn exposures_of(files: &Files) -> Vec<Exposure> {
-    let mut contents = Contents::default();
-    files.iter().for_each(|(path, bytes)| contents.add(path, &Body::new(bytes.clone())));
+    let (mut contents, mut budget) = (Contents::default(), Budget::new(Limits::default()));
+    files.iter().for_each(|(path, bytes)| contents.add(path, &Body::new(bytes.clone()), &budget.cache));
     let mut examined = ExaminedSkill::new(Source::Site, None, None);
-    examined.take(contents, "", &mut Budget::new(Limits::default()));
+    examined.take(contents, "", &mut budget);
     redact(&mut examined.skill, &mut []);
     examined.skill.exposes
 }

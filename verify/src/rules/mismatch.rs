@@ -1,6 +1,7 @@
 //! Explains why bytes do not match their digest.
 
 use super::ArchiveFormat;
+use super::cache::FileCache;
 use super::frontmatter::{self, FrontmatterError};
 use super::registry::{DIGEST_MISMATCH, explain_cause};
 use crate::model::{Body, Cause, Finding, Report, Response, Sha256};
@@ -37,6 +38,7 @@ pub(super) struct Mismatch<'a> {
     pub(super) wrong_file: Option<String>,
     pub(super) is_skill_md: bool,
     pub(super) delivery: Delivery,
+    pub(super) cache: &'a FileCache,
 }
 
 impl Mismatch<'_> {
@@ -67,7 +69,9 @@ impl Mismatch<'_> {
         // Any other cause already explains the mismatch.
         let is_unexplained = matches!(cause, Cause::Unknown | Cause::EarlierVersion | Cause::VariesByRequest);
         let may_be_rewritten = is_unexplained && self.is_skill_md && ArchiveFormat::of(&self.body.bytes).is_none();
-        let fault = may_be_rewritten.then(|| frontmatter::read(&self.body.bytes).err()).flatten();
+        let fault = may_be_rewritten
+            .then(|| frontmatter::read_cached(self.body, self.cache).as_ref().as_ref().err().copied())
+            .flatten();
         Some(match (&self.wrong_file, fault) {
             _ if is_garbled => explain_cause(cause).1.to_owned(),
             (Some(wrong_file), _) => fix_for_wrong_file(wrong_file),
@@ -82,16 +86,11 @@ impl Mismatch<'_> {
     }
 
     fn cause(&self) -> Cause {
-        let text = str::from_utf8(&self.body.bytes).ok().filter(|text| !text.is_empty());
-        let fits = |variants: fn(&str) -> Vec<String>| {
-            text.is_some_and(|text| variants(text).iter().any(|variant| Sha256::of(variant) == self.declared))
-        };
+        let near = self.cache.get(self.body.sha256, "", || near_misses(&self.body.bytes));
+        if let Some((_, cause)) = near.into_iter().find(|(digest, _)| *digest == self.declared) {
+            return cause;
+        }
         match () {
-            () if fits(other_line_endings) => Cause::LineEndings,
-            () if fits(other_endings) => Cause::TrailingNewline,
-            () if fits(|text| vec![text.strip_prefix(BOM).map_or_else(|| [BOM, text].concat(), str::to_owned)]) => {
-                Cause::ByteOrderMark
-            }
             () if self.declared == Sha256::of("") || self.body.bytes.is_empty() => Cause::EmptyFile,
             () if is_placeholder(self.declared) => Cause::Placeholder,
             () if self.response.is_some_and(|response| response.page.is_some()) => Cause::HtmlPage,
@@ -104,6 +103,18 @@ impl Mismatch<'_> {
             () => Cause::Unknown,
         }
     }
+}
+
+/// The digests that the text would have if an editor or a checkout had treated it otherwise.
+fn near_misses(bytes: &[u8]) -> Vec<(Sha256, Cause)> {
+    let Some(text) = str::from_utf8(bytes).ok().filter(|text| !text.is_empty()) else { return Vec::new() };
+    let other_mark = vec![text.strip_prefix(BOM).map_or_else(|| [BOM, text].concat(), str::to_owned)];
+    let variants = [
+        (other_line_endings(text), Cause::LineEndings),
+        (other_endings(text), Cause::TrailingNewline),
+        (other_mark, Cause::ByteOrderMark),
+    ];
+    variants.iter().flat_map(|(texts, cause)| texts.iter().map(|text| (Sha256::of(text), *cause))).collect()
 }
 
 fn other_line_endings(text: &str) -> Vec<String> {
@@ -152,6 +163,7 @@ mod tests {
         Mismatch {
             declared,
             body: &Body::new(served),
+            cache: &FileCache::default(),
             response: None,
             is_siblings: false,
             was_served_earlier: false,

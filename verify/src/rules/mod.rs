@@ -4,6 +4,7 @@ mod answer;
 mod archive;
 mod archive_format;
 mod budget;
+pub(crate) mod cache;
 mod commands;
 pub(crate) mod contents;
 mod encoding;

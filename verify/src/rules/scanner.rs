@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::cache::{FileCache, ITEM_BYTES};
 use super::commands;
 use super::wording::clip;
+use crate::model::Body;
 use crate::model::{ExposedItem, ExposureKind, decode_text, mark_hidden};
 
 /// The most values of one kind that are kept for a skill.
@@ -35,27 +37,71 @@ const DOCUMENT_ENDINGS: [&str; 5] = [".md", ".mdx", ".txt", ".xsd", ".xml"];
 /// A file, and a line in it.
 type Place = (Option<String>, Option<u32>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct ExposureScanner(BTreeMap<ExposureKind, BTreeMap<String, Place>>);
+
+/// What one text exposes, and on which line first.
+#[derive(Default)]
+struct TextExposures(BTreeMap<ExposureKind, BTreeMap<String, u32>>);
 
 impl ExposureScanner {
     /// `text` is `None` for a binary file.
-    pub(super) fn scan(&mut self, path: &str, is_script: bool, text: Option<&[u8]>) {
+    pub(super) fn scan(&mut self, path: &str, is_script: bool, text: Option<&Body>, cache: &FileCache) {
         if is_script {
             self.note(ExposureKind::Scripts, path, Some(path), None);
         }
-        if let Some(text) = text {
-            let is_document = DOCUMENT_ENDINGS.iter().any(|ending| path.ends_with(ending)) && !text.starts_with(b"#!");
-            self.read(Some(path), &decode_text(text), is_script && !is_document);
+        if let Some(Body { sha256, bytes }) = text {
+            let is_document = DOCUMENT_ENDINGS.iter().any(|ending| path.ends_with(ending)) && !bytes.starts_with(b"#!");
+            let is_script = is_script && !is_document;
+            let read = || TextExposures::of(&decode_text(bytes), is_script);
+            let size = |found: &TextExposures| found.0.values().map(BTreeMap::len).sum::<usize>() * ITEM_BYTES;
+            self.add(Some(path), &cache.get_large(*sha256, if is_script { "script" } else { "" }, read, size));
         }
     }
 
     /// The description in the index goes into an agent's prompt, just as SKILL.md does.
     pub(super) fn scan_description(&mut self, description: &str) {
-        self.read(None, description, false);
+        self.add(None, &TextExposures::of(description, false));
     }
 
-    fn read(&mut self, file: Option<&str>, text: &str, is_script: bool) {
+    fn add(&mut self, file: Option<&str>, found: &TextExposures) {
+        for (kind, values) in &found.0 {
+            values.iter().for_each(|(value, line)| self.note(*kind, value, file, Some(*line)));
+        }
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.0.values().map(BTreeMap::len).sum()
+    }
+
+    /// The place that sorts first is kept, so that the order of an archive's members does not matter.
+    fn note(&mut self, kind: ExposureKind, value: &str, file: Option<&str>, line: Option<u32>) {
+        let values = self.0.entry(kind).or_default();
+        if values.len() < MAX_VALUES {
+            let place = (file.map(|file| clip(file, 200)), file.and(line));
+            let known = values.entry(clip(value, 200)).or_insert_with(|| place.clone());
+            if place.0.is_some() && place < *known {
+                *known = place;
+            }
+        }
+    }
+
+    pub(super) fn into_items(self) -> impl Iterator<Item = (ExposureKind, Vec<ExposedItem>)> {
+        let item = |(value, (file, line))| ExposedItem { value, file, line };
+        self.0.into_iter().map(move |(kind, values)| (kind, values.into_iter().map(item).collect()))
+    }
+}
+
+impl TextExposures {
+    fn note(&mut self, kind: ExposureKind, value: &str, line: u32) {
+        let values = self.0.entry(kind).or_default();
+        if values.len() < MAX_VALUES {
+            values.entry(clip(value, 200)).and_modify(|first| *first = line.min(*first)).or_insert(line);
+        }
+    }
+
+    fn of(text: &str, is_script: bool) -> Self {
+        let mut found = Self::default();
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         // Within a block of code: whether its language is a script's.
         let mut block = None;
@@ -63,10 +109,10 @@ impl ExposureScanner {
         let mut lines = text.lines().zip(1..).peekable();
         while let Some((line, number)) = lines.next() {
             for character in hidden_characters(line) {
-                self.note(ExposureKind::HiddenUnicode, &format!("U+{:04X}", u32::from(character)), file, Some(number));
+                found.note(ExposureKind::HiddenUnicode, &format!("U+{:04X}", u32::from(character)), number);
             }
             for path in commands::credential_paths(line) {
-                self.note(ExposureKind::CredentialPaths, path, file, Some(number));
+                found.note(ExposureKind::CredentialPaths, path, number);
             }
             let line = line.trim();
             if let Some(language) = fence(line).filter(|_| !is_script) {
@@ -85,28 +131,12 @@ impl ExposureScanner {
             let is_prose = !is_script && block.is_none();
             for piece in command.split(|character| is_prose && character == '`') {
                 for (kind, value) in commands::exposed_by(piece, is_script || block == Some(true), is_prose) {
-                    self.note(kind, &value, file, Some(first_line));
+                    found.note(kind, &value, first_line);
                 }
             }
             command.clear();
         }
-    }
-
-    /// The place that sorts first is kept, so that the order of an archive's members does not matter.
-    fn note(&mut self, kind: ExposureKind, value: &str, file: Option<&str>, line: Option<u32>) {
-        let values = self.0.entry(kind).or_default();
-        if values.len() < MAX_VALUES {
-            let place = (file.map(|file| clip(file, 200)), file.and(line));
-            let known = values.entry(clip(value, 200)).or_insert_with(|| place.clone());
-            if place.0.is_some() && place < *known {
-                *known = place;
-            }
-        }
-    }
-
-    pub(super) fn into_items(self) -> impl Iterator<Item = (ExposureKind, Vec<ExposedItem>)> {
-        let item = |(value, (file, line))| ExposedItem { value, file, line };
-        self.0.into_iter().map(move |(kind, values)| (kind, values.into_iter().map(item).collect()))
+        found
     }
 }
 
@@ -131,7 +161,7 @@ mod tests {
 
     fn seen(path: &str, text: &[u8]) -> String {
         let mut scanner = ExposureScanner::default();
-        scanner.scan(path, path.ends_with(".py"), Some(text));
+        scanner.scan(path, path.ends_with(".py"), Some(&Body::new(text.to_vec())), &FileCache::default());
         Vec::from_iter(scanner.into_items().flat_map(|(_, items)| items).map(|item| item.to_string())).join("; ")
     }
 

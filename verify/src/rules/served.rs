@@ -31,11 +31,11 @@ impl ServedFiles {
             return None;
         }
         let Some(body) = self.archive else {
-            let files = self.files.iter().map(|(path, body)| plain_file(path, body));
+            let files = self.files.iter().map(|(path, body)| plain_file(path, body, &budget.cache));
             return self.files.iter().any(|(path, _)| path == SKILL_MD).then(|| files.collect());
         };
         let unpacked = archive::inspect(&body, budget).0.files;
         let path = if body.bytes.starts_with(b"---") { SKILL_MD } else { WHOLE_ARCHIVE };
-        Some(if unpacked.is_empty() { vec![plain_file(path, &body)] } else { unpacked })
+        Some(if unpacked.is_empty() { vec![plain_file(path, &body, &budget.cache)] } else { unpacked })
     }
 }

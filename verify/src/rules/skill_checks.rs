@@ -1,27 +1,29 @@
 //! The rules on what is inside a skill, which are the same on every channel.
 
+use super::cache::{FileCache, ITEM_BYTES};
 use super::contents::SKILL_MD;
 use super::encoding::{self, EncodingFault};
 use super::examined::ExaminedSkill;
 use super::frontmatter::{FrontmatterError, between_fences, broken_rules, finish_fixes, misread_values, text_of};
 use super::registry::NOT_UTF8;
 use super::{portability, references, secrets};
+use crate::model::Body;
 use crate::model::Finding;
 
 /// `url` is where SKILL.md came from. `how_to_ship` says how to add a file to a skill that is published this way.
-pub(super) fn check(examined: &mut ExaminedSkill, url: &str, how_to_ship: &str) {
-    for finding in findings(examined, how_to_ship) {
+pub(super) fn check(examined: &mut ExaminedSkill, url: &str, how_to_ship: &str, cache: &FileCache) {
+    for finding in findings(examined, how_to_ship, cache) {
         examined.report(finding.at(url));
     }
 }
 
-fn findings(examined: &ExaminedSkill, how_to_ship: &str) -> Vec<Finding> {
+fn findings(examined: &ExaminedSkill, how_to_ship: &str, cache: &FileCache) -> Vec<Finding> {
     let contents = &examined.contents;
     let side_files = Vec::from_iter(contents.damaged.iter().filter(|(path, _)| path != SKILL_MD).cloned());
     let mut findings = encoding::findings(&side_files);
     findings.extend(secrets::finding(&contents.files));
     findings.extend(portability::check_files(&contents.files));
-    let Some(skill_md) =
+    let Some(Body { sha256, bytes: skill_md }) =
         contents.skill_md.as_ref().filter(|_| !matches!(examined.frontmatter, Some(Err(FrontmatterError::Utf16))))
     else {
         return findings;
@@ -40,7 +42,8 @@ fn findings(examined: &ExaminedSkill, how_to_ship: &str) -> Vec<Finding> {
     findings.extend(portability::assumed_install_path(&text, &examined.skill.name, &contents.files));
     // A file that is listed, but was not seen, has a finding of its own.
     if contents.is_complete {
-        findings.extend(references::check(&text, body, contents, how_to_ship));
+        let mentions = cache.get_large(*sha256, "", || references::mentions_in(body), |all| all.len() * ITEM_BYTES);
+        findings.extend(references::check(&text, body, &mentions, contents, how_to_ship));
     }
     findings
 }

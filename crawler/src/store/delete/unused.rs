@@ -44,7 +44,8 @@ pub(super) async fn delete_snapshots(db: &mut PgConnection) -> Result<(u64, u64)
             DELETE FROM snapshots WHERE id IN (
                 SELECT id FROM snapshots EXCEPT SELECT unnest(snapshots) FROM reports
                 EXCEPT SELECT snapshot FROM skill_versions EXCEPT SELECT replaces FROM skill_versions
-                EXCEPT SELECT snapshot FROM skills EXCEPT SELECT digest FROM histories, digests_in(json, 'snapshot') digest)
+                EXCEPT SELECT snapshot FROM skills EXCEPT SELECT digest FROM histories, digests_in(json, 'snapshot') digest
+                EXCEPT SELECT digest FROM retired_skills, digests_in(json, 'snapshot') digest)
             RETURNING id
         )
         DELETE FROM snapshot_files WHERE snapshot IN (TABLE gone)";

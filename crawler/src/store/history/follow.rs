@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
-use skillcensus_verify::changes::{ChannelHistory, DetectedChange, NewVersion, SkillSummary};
+use skillcensus_verify::changes::{ChannelHistory, DetectedChange, NewVersion, RetiredSkill, SkillSummary};
 use skillcensus_verify::model::{Channel, Report, Target};
 use skillcensus_verify::rules::RULESET;
 use sqlx::PgConnection;
@@ -37,6 +37,33 @@ pub(super) struct HistoryUpdate {
     pub(super) versions: Vec<(CountedResult, NewVersion, bool)>,
     /// Those that differ, each with when it first did and the scan in which it last did while it was listed.
     pub(super) skills: BTreeMap<String, (SkillSummary, DateTime<Utc>, Option<i32>)>,
+    /// The skills that have left the history, or with `None` have come back into it.
+    pub(super) retired: BTreeMap<String, Option<RetiredSkill>>,
+}
+
+impl HistoryUpdate {
+    /// Gives `history` back what it knew of the skills that return in `report`.
+    async fn recall(&mut self, db: &mut PgConnection, history: &mut ChannelHistory, report: &Report) -> Result<()> {
+        let (at_hand, others): (Vec<_>, Vec<_>) =
+            history.names_to_recall(report).into_iter().partition(|name| self.retired.contains_key(*name));
+        for name in at_hand {
+            self.retired
+                .insert(name.to_owned(), None)
+                .flatten()
+                .into_iter()
+                .for_each(|it| history.recall(name.to_owned(), it));
+        }
+        if !others.is_empty() && !self.is_from_the_start {
+            let query =
+                "SELECT name, json FROM retired_skills WHERE target_id = $1 AND channel = $2 AND name = ANY ($3)";
+            let query = sqlx::query_as::<_, (String, String)>(query).bind(self.target_id).bind(self.channel.as_str());
+            for (name, json) in query.bind(others).fetch_all(db).await? {
+                self.retired.insert(name.clone(), None);
+                history.recall(name, serde_json::from_str(&json)?);
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Publisher<'_> {
@@ -60,10 +87,18 @@ pub(super) async fn follow(
     place: i32,
 ) -> Result<HistoryUpdate> {
     let (mut history, mut trusted) = stored.clone().unwrap_or((ChannelHistory::new(channel), None));
-    let (changes, versions, skills) = Default::default();
+    let (changes, versions, skills, retired) = Default::default();
     let is_from_the_start = stored.is_none();
-    let mut update =
-        HistoryUpdate { target_id: publisher.id, channel, is_from_the_start, history: None, changes, versions, skills };
+    let mut update = HistoryUpdate {
+        target_id: publisher.id,
+        channel,
+        is_from_the_start,
+        history: None,
+        changes,
+        versions,
+        skills,
+        retired,
+    };
     let mut known = history.skills();
     for (result, last) in followed(results, channel) {
         let is_new = result.counted_as >= place;
@@ -74,12 +109,17 @@ pub(super) async fn follow(
         if let Some(last) = last.filter(|last| is_first_of_ruleset(last) && result.is_conclusive(channel))
             && let Some(report) = judge_again(db, last.evidence_id).await?
         {
+            update.recall(db, &mut history, &report).await?;
             let versions = history.reinterpret(&report, RULESET).versions.into_iter().filter(|_| is_new);
             update.versions.extend(versions.map(|version| (last, version, true)));
         }
         let previous = trusted.or(last.map(|last| last.scan));
         let step = match result.report_id {
-            Some(id) => history.observe(publisher.report(db, id).await?, result.ruleset),
+            Some(id) => {
+                let report = publisher.report(db, id).await?;
+                update.recall(db, &mut history, report).await?;
+                history.observe(report, result.ruleset)
+            }
             None => history.observe(&result.bare_report(publisher.target), result.ruleset),
         };
         trusted = previous.filter(|_| history.awaits_second_opinion());
@@ -95,6 +135,7 @@ pub(super) async fn follow(
                 .insert(name.clone(), (skill.clone(), first_seen_at, skill.listed.then_some(result.scan).or(scan)));
         }
         known = now;
+        update.retired.extend(history.retire().into_iter().map(|(name, skill)| (name, Some(skill))));
     }
     update.history = Some((history, trusted)).filter(|now| stored.as_ref() != Some(now));
     Ok(update)

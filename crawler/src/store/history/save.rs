@@ -31,7 +31,8 @@ fn hex(digest: Option<Sha256>) -> Option<String> {
 pub(super) async fn add(db: &mut PgConnection, update: &HistoryUpdate) -> Result<()> {
     stand_in_for_lost_snapshots(db, update).await?;
     save_skills(db, update).await?;
-    let stored = if update.versions.is_empty() { Vec::new() } else { stored_versions(db, update).await? };
+    save_retired(db, update).await?;
+    let stored = stored_versions(db, update).await?;
     let numbers = save_versions(db, update, &stored, i32::MAX).await?;
     save_changes(db, update, &numbers, &[]).await
 }
@@ -43,7 +44,8 @@ pub(super) async fn replace(db: &mut PgConnection, update: HistoryUpdate, place:
     let stored = stored_versions(db, &update).await?;
     let outdated = "
         WITH skill AS (SELECT id, name FROM skills WHERE target_id = $1 AND channel = $2),
-             unknown AS (DELETE FROM skills WHERE id IN (SELECT id FROM skill WHERE name <> ALL ($4)))
+             unknown AS (DELETE FROM skills WHERE id IN (SELECT id FROM skill WHERE name <> ALL ($4))),
+        none_retired AS (DELETE FROM retired_skills WHERE target_id = $1 AND channel = $2)
         DELETE FROM skill_versions WHERE skill_id IN (SELECT id FROM skill)
         AND scan_id NOT IN (SELECT id FROM scans WHERE counted_as < $3)";
     let names = Vec::from_iter(update.skills.keys());
@@ -54,6 +56,7 @@ pub(super) async fn replace(db: &mut PgConnection, update: HistoryUpdate, place:
         .bind(names)
         .execute(&mut *db)
         .await?;
+    save_retired(db, &update).await?;
     let numbers = save_versions(db, &update, &stored, place).await?;
 
     let query = "
@@ -127,12 +130,35 @@ async fn save_skills(db: &mut PgConnection, update: &HistoryUpdate) -> Result<()
     Ok(())
 }
 
+async fn save_retired(db: &mut PgConnection, update: &HistoryUpdate) -> Result<()> {
+    if update.retired.is_empty() {
+        return Ok(());
+    }
+    let query = "DELETE FROM retired_skills WHERE target_id = $1 AND channel = $2 AND name = ANY ($3)";
+    let query = sqlx::query(query).bind(update.target_id).bind(update.channel.as_str());
+    query.bind(Vec::from_iter(update.retired.keys())).persistent(false).execute(&mut *db).await?;
+    let retired = Vec::from_iter(update.retired.iter().filter_map(|(name, skill)| Some((name, skill.as_ref()?))));
+    for part in retired.chunks(1000) {
+        let texts = part.iter().map(|(_, skill)| serde_json::to_string(skill)).collect::<Result<Vec<_>, _>>()?;
+        let query = "
+            INSERT INTO retired_skills (target_id, channel, name, json) SELECT $1, $2, unnest($3::text[]), unnest($4::text[])";
+        let query = sqlx::query(query).bind(update.target_id).bind(update.channel.as_str());
+        query.bind(column(part, |(name, _)| name.as_str())).bind(texts).execute(&mut *db).await?;
+    }
+    Ok(())
+}
+
+/// Of the skills that get a version.
 async fn stored_versions(db: &mut PgConnection, update: &HistoryUpdate) -> Result<Vec<StoredVersion>> {
+    if update.versions.is_empty() {
+        return Ok(Vec::new());
+    }
     let query = "
         SELECT name, number, version.content, version.snapshot, (SELECT counted_as FROM scans WHERE id = version.scan_id)
         FROM skills JOIN skill_versions version ON skill_id = skills.id
-        WHERE target_id = $1 AND channel = $2 ORDER BY number";
-    Ok(sqlx::query_as(query).bind(update.target_id).bind(update.channel.as_str()).fetch_all(db).await?)
+        WHERE target_id = $1 AND channel = $2 AND name = ANY ($3) ORDER BY number";
+    let query = sqlx::query_as(query).bind(update.target_id).bind(update.channel.as_str());
+    Ok(query.bind(column(&update.versions, |(_, new, _)| &*new.skill)).fetch_all(db).await?)
 }
 
 /// Of `stored`, those of the scans counted before `place` stay, and the others only lend their numbers. Gives the number

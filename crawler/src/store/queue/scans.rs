@@ -196,7 +196,7 @@ pub(crate) async fn end(db: &mut PgConnection, scan: i32, state: ScanState) -> R
                      WHERE scans.id = $1 AND lists.edition_id <> scans.edition_id))
         UPDATE scans SET state = $2, finished_at = coalesce(finished_at, clock_timestamp() - backdated),
                          last_concurrent_scan = coalesce(last_concurrent_scan, (SELECT max(id) FROM scans)),
-                         pause_reason = NULL, resume_at = NULL, busiest_addresses = NULL
+                         pause_reason = NULL, resume_at = NULL, busiest_addresses = NULL, busiest_hosts = NULL
         WHERE id = $1";
     sqlx::query(query).bind(scan).bind(state.as_str()).execute(&mut *db).await?;
     counts::trim_refusals(db, scan).await

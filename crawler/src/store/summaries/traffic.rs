@@ -2,18 +2,19 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::net::IpAddr;
+use std::hash::Hash;
 
 use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
 use sqlx::types::Json;
 use utoipa::ToSchema;
 
+use crate::net::Usage;
 use crate::store::queue::ScanSpec;
-use crate::store::{Result, Store, StoreError, column};
+use crate::store::{Result, Store, StoreError};
 
-/// How many of a scan's busiest addresses are followed. One that matters to its duration is soon among them.
-const ADDRESSES_KEPT: usize = 32;
+/// How many of a scan's busiest addresses, and hosts, are followed. One that matters to its duration is soon among them.
+const BUSIEST_KEPT: usize = 32;
 
 /// What a scan has cost the sites.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -39,25 +40,34 @@ pub(crate) struct PreviousScan {
     pub(crate) scan: i32,
     pub(crate) members: u32,
     pub(crate) traffic: Traffic,
+    pub(crate) busiest_host_requests: u64,
 }
 
 /// The caller holds the scan's lock.
-pub(crate) async fn add(db: &mut PgConnection, scan: i32, requests: &HashMap<IpAddr, u64>, bytes: u64) -> Result<()> {
-    let mut busiest = Vec::from_iter(requests);
-    busiest.sort_unstable_by_key(|(_, requests)| Reverse(**requests));
-    busiest.truncate(ADDRESSES_KEPT);
+pub(crate) async fn add(db: &mut PgConnection, scan: i32, usage: &Usage) -> Result<()> {
+    let query = "SELECT busiest_addresses, busiest_hosts FROM scans WHERE id = $1";
+    let (addresses, hosts) = sqlx::query_as(query).bind(scan).fetch_one(&mut *db).await?;
+    let (addresses, hosts) = (busiest(addresses, &usage.requests), busiest(hosts, &usage.at_hosts));
     let query = "
-        UPDATE scans SET requests = requests + $2, bytes = bytes + $3, (busiest_addresses, busiest_address_requests) = (
-            SELECT jsonb_object_agg(address, total), coalesce(max(total), 0) FROM (
-                SELECT address, sum(count) AS total FROM (
-                    SELECT key, value::bigint FROM jsonb_each_text(busiest_addresses)
-                    UNION ALL SELECT * FROM unnest($4::text[], $5::bigint[])) counted (address, count)
-                GROUP BY address ORDER BY total DESC LIMIT $6) busiest)
+        UPDATE scans SET requests = requests + $2, bytes = bytes + $3, busiest_addresses = $4, busiest_hosts = $5,
+                         busiest_address_requests = $6, busiest_host_requests = $7
         WHERE id = $1";
-    let query = sqlx::query(query).bind(scan).bind(requests.values().sum::<u64>() as i64).bind(bytes as i64);
-    let query = query.bind(column(&busiest, |(address, _)| address.to_string()));
-    query.bind(column(&busiest, |(_, requests)| **requests as i64)).bind(ADDRESSES_KEPT as i64).execute(db).await?;
+    let query = sqlx::query(query).bind(scan).bind(usage.requests.values().sum::<u64>() as i64);
+    let [at_address, at_host] = [addresses.values().max(), hosts.values().max()].map(|most| *most.unwrap_or(&0) as i64);
+    let query = query.bind(usage.bytes as i64).bind(Json(&addresses)).bind(Json(&hosts));
+    query.bind(at_address).bind(at_host).execute(db).await?;
     Ok(())
+}
+
+fn busiest<Key: Copy + Eq + Hash>(
+    stored: Option<Json<HashMap<Key, u64>>>,
+    more: &HashMap<Key, u64>,
+) -> HashMap<Key, u64> {
+    let mut all = stored.map(|Json(stored)| stored).unwrap_or_default();
+    more.iter().for_each(|(key, requests)| *all.entry(*key).or_default() += requests);
+    let mut all = Vec::from_iter(all);
+    all.sort_unstable_by_key(|(_, requests)| Reverse(*requests));
+    all.into_iter().take(BUSIEST_KEPT).collect()
 }
 
 impl Store {
@@ -81,7 +91,7 @@ impl Store {
         let found: Option<(i32, i32)> = sqlx::query_as(query).bind(list).fetch_optional(&self.pool).await?;
         let (list_id, members) = found.ok_or_else(|| StoreError::NoSuchList(list.to_owned()))?;
         let query = "
-            SELECT scans.id, size, json_build_object(
+            SELECT scans.id, size, busiest_host_requests, json_build_object(
                        'requests', requests, 'bytes', bytes, 'busiest_address_requests', busiest_address_requests)
             FROM scans JOIN editions ON editions.id = scans.edition_id
             WHERE scans.list_id = $1 AND state = 'complete' AND requests > 0 AND subdomains = $3
@@ -92,9 +102,13 @@ impl Store {
             .bind(Json(&spec.plan.channels))
             .bind(&spec.plan.subdomains)
             .bind(&spec.plan.paths);
-        let last: Option<(i32, i32, Json<Traffic>)> = query.fetch_optional(&self.pool).await?;
-        let previous =
-            last.map(|(scan, members, Json(traffic))| PreviousScan { scan, members: members as u32, traffic });
+        let last: Option<(i32, i32, i64, Json<Traffic>)> = query.fetch_optional(&self.pool).await?;
+        let previous = last.map(|(scan, members, at_host, Json(traffic))| PreviousScan {
+            scan,
+            members: members as u32,
+            traffic,
+            busiest_host_requests: at_host as u64,
+        });
         Ok((members as u32, previous))
     }
 }

@@ -11,6 +11,7 @@ use sqlx::PgConnection;
 use super::deferrals::{Deferral, DeferredTarget, defer, first_try, queue_places};
 use super::evidence::store_evidence;
 use super::reports::{StorableReport, report_ids};
+use crate::net::Usage;
 use crate::probe::{Examination, Witness};
 use crate::store::opt_outs::exclusions::{added_since, update_withheld};
 use crate::store::queue::batches::{Batch, PendingTarget, start_over, target_ids};
@@ -59,9 +60,7 @@ pub(crate) struct BatchResults {
     pub(crate) witnesses: Vec<Witness>,
     /// The network of each member that refused us or never answered.
     pub(crate) refusals: Vec<IpNet>,
-    /// By address.
-    pub(crate) requests: HashMap<IpAddr, u64>,
-    pub(crate) bytes: u64,
+    pub(crate) usage: Usage,
 }
 
 impl TargetOutcome {
@@ -102,7 +101,7 @@ impl Store {
         defer(&mut tx, batch.scan, &deferred).await?;
         queue_places(&mut tx, batch.scan, &places, &place_ids).await?;
         insert_results(&mut tx, batch, &results).await?;
-        traffic::add(&mut tx, batch.scan, &found.requests, found.bytes).await?;
+        traffic::add(&mut tx, batch.scan, &found.usage).await?;
         counts::add_refusals(&mut tx, batch.scan, &found.refusals).await?;
         // Until now no witness could show that we saw the web. Every result so far is a failure, and may be ours.
         if witnesses::add(&mut tx, batch.scan, &found.witnesses).await? && !batch.is_from_list {

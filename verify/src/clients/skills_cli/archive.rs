@@ -7,7 +7,9 @@ use flate2::read::MultiGzDecoder;
 
 use super::skill_md;
 use crate::clients::model::{Verdict, accepts, rejects, uncertain};
+use crate::model::Body;
 use crate::rules::ArchiveFormat;
+use crate::rules::cache::{FileCache, ITEM_BYTES};
 use crate::rules::contents::SKILL_MD;
 use crate::rules::examined::ExaminedSkill;
 use crate::rules::registry::ARTIFACT_MEDIA_TYPE;
@@ -25,19 +27,19 @@ const REPACK: &str = "Pack it with `tar -czf ../NAME.tar.gz *` inside the skill'
 type Unpacked = Result<HashSet<String>, Verdict>;
 
 /// `None` if it installs the skill whole. The rules must have read `bytes` to the end, which bounds the work here.
-pub(super) fn objection(bytes: &[u8], examined: &ExaminedSkill) -> Option<Verdict> {
+pub(super) fn objection(Body { sha256, bytes }: &Body, examined: &ExaminedSkill, cache: &FileCache) -> Option<Verdict> {
     let container = ArchiveFormat::of(bytes)?;
-    let unpacked = match container {
-        ArchiveFormat::TarGz if is_taken_for_zip(examined) => {
-            let fix = "Serve it as application/gzip, under a name that ends in .tar.gz.";
-            Err(rejects("It believes a zip's media type or ending, and cannot read this tar as one.").with_fix(fix))
-        }
-        ArchiveFormat::TarGz => unpack_tar(bytes),
-        ArchiveFormat::Zip => unpack_zip(bytes),
-    };
-    let paths = match unpacked {
+    if container == ArchiveFormat::TarGz && is_taken_for_zip(examined) {
+        let fix = "Serve it as application/gzip, under a name that ends in .tar.gz.";
+        return Some(
+            rejects("It believes a zip's media type or ending, and cannot read this tar as one.").with_fix(fix),
+        );
+    }
+    let unpack = || if container == ArchiveFormat::Zip { unpack_zip(bytes) } else { unpack_tar(bytes) };
+    let unpacked = cache.get_large(*sha256, "", unpack, |it| it.as_ref().map_or(0, HashSet::len) * ITEM_BYTES);
+    let paths = match &*unpacked {
         Ok(paths) => paths,
-        Err(outcome) => return Some(outcome),
+        Err(outcome) => return Some(outcome.clone()),
     };
     if !paths.contains(SKILL_MD) {
         return Some(rejects("It finds no SKILL.md at the archive's root.").with_fix(REPACK));
@@ -45,7 +47,7 @@ pub(super) fn objection(bytes: &[u8], examined: &ExaminedSkill) -> Option<Verdic
     let Some(skill_md) = &examined.contents.skill_md else { return Some(uncertain("Its SKILL.md was not examined.")) };
     let files = examined.contents.files.iter().map(|file| &file.path);
     let lost = Vec::from_iter(files.filter(|path| !paths.contains(*path)));
-    skill_md::objection(skill_md).or_else(|| {
+    skill_md::objection(skill_md, cache).or_else(|| {
         let (why, fix) = match container {
             ArchiveFormat::TarGz => (
                 "it reads only the 100 bytes that a tar header has for a name, and no GNU or PAX extension",

@@ -3,6 +3,7 @@
 use super::{archive, skill_md};
 use crate::clients::model::*;
 use crate::model::{Acceptance, Format, Severity, Sha256, Source};
+use crate::rules::cache::FileCache;
 use crate::rules::contents::SKILL_MD;
 use crate::rules::name::{MAX_DESCRIPTION, name_problem};
 use crate::rules::registry::{ARCHIVE_UNREADABLE, ARTIFACT_MISSING, DIGEST_MISMATCH, REDIRECT_BASE};
@@ -16,14 +17,14 @@ pub(in crate::clients) const MODEL: ClientModel = ClientModel {
     on_mcp: has_no_mcp,
 };
 
-fn on_index(IndexInput { document, entries, at_current_path, is_late, .. }: &IndexInput) -> Vec<Verdict> {
+fn on_index(IndexInput { document, entries, at_current_path, is_late, cache, .. }: &IndexInput) -> Vec<Verdict> {
     let dropped = why_dropped(document);
     let is_legacy = !document.has_known_schema();
     let outcome = |(entry, judged)| {
         let outcome = match &dropped {
             Some(dropped) => dropped.clone(),
-            None if is_legacy => on_legacy_entry(document, judged),
-            None => on_entry(entry, judged),
+            None if is_legacy => on_legacy_entry(document, judged, cache),
+            None => on_entry(entry, judged, cache),
         };
         // It turns to the old path only when the current one gives it nothing.
         match (outcome.verdict, at_current_path) {
@@ -81,14 +82,14 @@ fn legacy_problem(entry: &Entry) -> Option<String> {
     }
 }
 
-fn on_legacy_entry(document: &Document, judged: &JudgedEntry) -> Verdict {
+fn on_legacy_entry(document: &Document, judged: &JudgedEntry, cache: &FileCache) -> Verdict {
     if !lists_skill_md(judged) {
         return uncertain("It asks for SKILL.md however `files` spells it, and we did not.");
     }
     if let Some(outcome) = download_trouble(judged) {
         return outcome;
     }
-    match judged.artifact.as_ref().and_then(|body| skill_md::objection(&body.bytes)) {
+    match judged.artifact.as_ref().and_then(|body| skill_md::objection(body, cache)) {
         Some(outcome) => outcome,
         None if !document.is_read_whole() => {
             uncertain("One bad entry makes it drop the index, and we did not read them all.")
@@ -97,7 +98,7 @@ fn on_legacy_entry(document: &Document, judged: &JudgedEntry) -> Verdict {
     }
 }
 
-fn on_entry(entry: &Entry, judged: &JudgedEntry) -> Verdict {
+fn on_entry(entry: &Entry, judged: &JudgedEntry, cache: &FileCache) -> Verdict {
     let text = |key| entry.text(key).unwrap_or_default();
     let fields = [
         ("name", has_valid_name(entry)),
@@ -125,9 +126,9 @@ fn on_entry(entry: &Entry, judged: &JudgedEntry) -> Verdict {
     let installed = accepts("It verifies the digest, and installs the skill.");
     match (&judged.artifact, judged.examined.finding_of(&ARCHIVE_UNREADABLE)) {
         (None, _) => uncertain("Its artifact was not examined."),
-        (Some(body), _) if text("type") == "skill-md" => skill_md::objection(&body.bytes).unwrap_or(installed),
+        (Some(body), _) if text("type") == "skill-md" => skill_md::objection(body, cache).unwrap_or(installed),
         (_, Some(unreadable)) => rejects(&unreadable.message),
-        (Some(body), None) => archive::objection(&body.bytes, &judged.examined).unwrap_or(installed),
+        (Some(body), None) => archive::objection(body, &judged.examined, cache).unwrap_or(installed),
     }
 }
 

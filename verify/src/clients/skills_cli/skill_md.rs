@@ -3,6 +3,8 @@
 use serde_json::Value;
 
 use crate::clients::model::{Verdict, rejects, uncertain};
+use crate::model::Body;
+use crate::rules::cache::FileCache;
 use crate::rules::frontmatter::{plain_word, text_of};
 use crate::rules::yaml::{self, YamlFault};
 
@@ -10,7 +12,11 @@ use crate::rules::yaml::{self, YamlFault};
 const MAX_ALIASES: usize = 100;
 
 /// `None` if it takes this SKILL.md.
-pub(super) fn objection(skill_md: &[u8]) -> Option<Verdict> {
+pub(super) fn objection(skill_md: &Body, cache: &FileCache) -> Option<Verdict> {
+    cache.get(skill_md.sha256, "skills-cli", || find_objection(&skill_md.bytes))
+}
+
+fn find_objection(skill_md: &[u8]) -> Option<Verdict> {
     let text = text_of(skill_md);
     // It drops one byte order mark when it decodes the file, and allows another.
     let Some(yaml) = between_fences(text.strip_prefix('\u{feff}').unwrap_or(&text)) else {

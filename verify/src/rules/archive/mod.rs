@@ -7,8 +7,8 @@ mod unpack;
 
 use std::collections::BTreeMap;
 use std::io::Read;
+use std::rc::Rc;
 
-use bytes::Bytes;
 use members::{ArchiveMember, MAX_PATH_BYTES, MemberKind, WalkError, over};
 pub(super) use repack::repack;
 use sha2::Digest;
@@ -16,6 +16,7 @@ pub(crate) use unpack::unpack;
 
 use super::archive_format::ArchiveFormat;
 use super::budget::Budget;
+use super::cache::ITEM_BYTES;
 use super::contents::{Contents, MAX_TEXT_BYTES, SKILL_MD};
 use super::registry::{ARCHIVE_NO_SKILL_MD, ARCHIVE_UNREADABLE, ARCHIVE_UNSAFE};
 use super::secrets::secret_in;
@@ -39,6 +40,23 @@ struct Inspection<'a> {
 }
 
 pub(super) fn inspect(body: &Body, budget: &mut Budget) -> (Contents, Vec<Finding>) {
+    let (cache, mut is_repeat) = (budget.cache.clone(), true);
+    let items = |(contents, _): &(Contents, Vec<Finding>)| contents.files.len() + contents.scanner.count();
+    let read = || {
+        is_repeat = false;
+        read(body, budget)
+    };
+    let found = cache.get_large(body.sha256, "", read, |found| items(found) * ITEM_BYTES);
+    // Each entry gets its own list of the members.
+    match budget.spend(if is_repeat { found.0.files.len() as u64 * MEMBER_OVERHEAD_BYTES } else { 0 }) {
+        Err(failure) if is_repeat => {
+            (Contents { is_archive: true, ..Contents::default() }, vec![failure.finding("all of the archive")])
+        }
+        _ => Rc::unwrap_or_clone(found),
+    }
+}
+
+fn read(body: &Body, budget: &mut Budget) -> (Contents, Vec<Finding>) {
     let Some(container) = ArchiveFormat::of(&body.bytes) else {
         let finding = unreadable(what_else(&body.bytes));
         let is_skill_md = body.bytes.starts_with(b"---");
@@ -163,15 +181,16 @@ impl Inspection<'_> {
         if is_macos_by_product(&path, member.is_executable, &start) {
             return Ok(());
         }
-        let is_text = self.contents.scan(&path, member.is_executable, &start, size);
+        let (sha256, cache) = (Sha256::from(<[u8; 32]>::from(hasher.finalize())), &self.budget.cache);
+        let start = Body { sha256, bytes: start.into() };
+        let is_text = self.contents.scan(&path, member.is_executable, &start, size, cache);
+        let secret = cache.get(sha256, &path, || secret_in(&path, &start.bytes));
         let is_kept = may_be_kept
             && match &*path {
                 SKILL_MD => self.budget.skill_mds.take(size) || size <= 4096,
                 _ => is_text && self.budget.texts.take(size),
             };
-        let sha256 = Sha256::from(<[u8; 32]>::from(hasher.finalize()));
-        let secret = secret_in(&path, &start);
-        let text = is_kept.then(|| Bytes::from(start));
+        let text = is_kept.then_some(start.bytes);
         self.keep(SkillFile { path, sha256, size, executable: member.is_executable, text, secret });
         Ok(())
     }
@@ -202,7 +221,7 @@ impl Inspection<'_> {
         (contents, findings)
     }
 
-    fn skill_md(&mut self) -> Result<Option<Bytes>, WalkError> {
+    fn skill_md(&mut self) -> Result<Option<Body>, WalkError> {
         let Some(file) = self.links.resolve(SKILL_MD)?.and_then(|path| self.files.get(&path)) else {
             return Ok(None);
         };
@@ -212,7 +231,7 @@ impl Inspection<'_> {
                 "bytes for SKILL.md (--max-skill-size), or of 32 MiB for all of a site's SKILL.md files",
             )
         };
-        file.text.clone().ok_or_else(too_large).map(Some)
+        Ok(Some(Body { sha256: file.sha256, bytes: file.text.clone().ok_or_else(too_large)? }))
     }
 
     fn no_skill_md(&self) -> Finding {

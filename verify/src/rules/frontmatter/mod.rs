@@ -10,5 +10,5 @@ mod written;
 pub(crate) use fixes::finish_fixes;
 pub(crate) use format::broken_rules;
 pub(crate) use misread::{is_cut_at_hash, misread_values};
-pub(crate) use read::{Frontmatter, FrontmatterError, between_fences, fields_of, read, text_of};
+pub(crate) use read::{Frontmatter, FrontmatterError, between_fences, fields_of, read, read_cached, text_of};
 pub(crate) use written::plain_word;

@@ -1,9 +1,12 @@
 //! Reads the YAML at the top of SKILL.md.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
 use serde_json::{Map, Value};
 
+use crate::model::Body;
+use crate::rules::cache::FileCache;
 use crate::rules::yaml::{self, YamlFault};
 
 #[derive(Clone, Debug)]
@@ -43,6 +46,12 @@ pub(crate) enum FrontmatterError {
     },
     /// It parses, but this key is absent, empty or no text.
     Lacks(&'static str),
+}
+
+/// As [`read`], but once for the same bytes.
+pub(crate) fn read_cached(skill_md: &Body, cache: &FileCache) -> Rc<Result<Frontmatter, FrontmatterError>> {
+    let size = |read: &Result<Frontmatter, _>| read.as_ref().map_or(0, |frontmatter| frontmatter.weight() as usize);
+    cache.get_large(skill_md.sha256, "", || read(&skill_md.bytes), size)
 }
 
 pub(crate) fn read(skill_md: &[u8]) -> Result<Frontmatter, FrontmatterError> {

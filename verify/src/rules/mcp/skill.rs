@@ -8,6 +8,7 @@ use super::manifest::{MAX_BYTES, MAX_FILES, Resource, SkillManifest, decode};
 use super::reply::{RpcReply, UNKNOWN_METHOD};
 use crate::model::{Body, Conversation, DigestVerdict, FailureKind, Finding, Source};
 use crate::rules::budget::Budget;
+use crate::rules::cache::FileCache;
 use crate::rules::contents::{Contents, SKILL_MD};
 use crate::rules::examined::ExaminedSkill;
 use crate::rules::mismatch::{Delivery, Mismatch, ServedDigest};
@@ -39,16 +40,17 @@ pub(super) fn judge(
         if resource.path == SKILL_MD {
             examined.skill.actual_digest = body.as_ref().map(|body| body.sha256);
         }
-        let problem = body
-            .as_ref()
-            .map_or_else(|| unread(resource, reply), |body| discrepancy(resource, body, manifest, earlier));
+        let problem = body.as_ref().map_or_else(
+            || unread(resource, reply),
+            |body| discrepancy(resource, body, manifest, earlier, &budget.cache),
+        );
         let is_mismatch = problem.as_ref().is_some_and(|finding| finding.cause.is_some());
         has_mismatch |= is_mismatch;
         match &body {
             Some(body) => examined.served.add_file(&resource.path, body),
             None => examined.served.is_partly_unseen |= !problem.as_ref().is_some_and(|it| it.is(&ARTIFACT_MISSING)),
         }
-        body.filter(|_| !is_mismatch).inspect(|body| contents.add(&resource.path, body));
+        body.filter(|_| !is_mismatch).inspect(|body| contents.add(&resource.path, body, &budget.cache));
         // One finding a code says enough about a skill of 512 files.
         findings.extend(
             problem.filter(|new| !findings.iter().any(|old| old.code == new.code)).map(|f| f.at(&resource.uri)),
@@ -65,7 +67,12 @@ pub(super) fn judge(
     findings.into_iter().for_each(|finding| examined.report(finding.at(&manifest.uri)));
 
     examined.take(contents, &manifest.uri, budget);
-    skill_checks::check(&mut examined, &manifest.uri, "List the files among the skill's resources, and serve them.");
+    skill_checks::check(
+        &mut examined,
+        &manifest.uri,
+        "List the files among the skill's resources, and serve them.",
+        &budget.cache,
+    );
     match (examined.usable_frontmatter().cloned(), &manifest.frontmatter) {
         (Some(own), Some(listed)) => {
             compare(listed, &own.fields).into_iter().for_each(|f| examined.report(f.at(&manifest.uri)))
@@ -82,7 +89,7 @@ pub(crate) fn disagrees(manifest: &SkillManifest, resource: &Resource, body: Opt
     let Some(body) = body else { return true };
     let own = (resource.path == SKILL_MD).then(|| frontmatter::read(&body.bytes).ok()).flatten();
     let differences = manifest.frontmatter.as_ref().zip(own).map(|(listed, own)| compare(listed, &own.fields));
-    discrepancy(resource, body, manifest, &[]).is_some()
+    discrepancy(resource, body, manifest, &[], &FileCache::default()).is_some()
         || differences.iter().flatten().any(|f| f.is(&MCP_FRONTMATTER_DIFFERS))
 }
 
@@ -129,6 +136,7 @@ fn discrepancy(
     body: &Body,
     manifest: &SkillManifest,
     earlier: &[ServedDigest],
+    cache: &FileCache,
 ) -> Option<Finding> {
     let (what, size) = (clip(&resource.path, 120), body.bytes.len() as u64);
     if let Some(declared) = resource.digest.filter(|declared| *declared != body.sha256) {
@@ -145,6 +153,7 @@ fn discrepancy(
                 wrong_file: None,
                 is_skill_md: resource.path == SKILL_MD,
                 delivery: Delivery::default(),
+                cache,
             }
             .finding(&what),
         );

@@ -11,10 +11,19 @@ use crate::rules::wording::{clip, quote, some_of};
 /// The parser's memory is many times that of its text. The format advises less than a tenth of this.
 const BYTES_READ: usize = 512 << 10;
 
+pub(crate) fn mentions_in(body: &str) -> Vec<Mention> {
+    mentions(&body[..body.floor_char_boundary(BYTES_READ)])
+}
+
 /// `body` is the end of `skill_md`. `how_to_ship` completes a fix for files that are missing.
-pub(crate) fn check(skill_md: &str, body: &str, contents: &Contents, how_to_ship: &str) -> Vec<Finding> {
+pub(crate) fn check(
+    skill_md: &str,
+    body: &str,
+    mentions: &[Mention],
+    contents: &Contents,
+    how_to_ship: &str,
+) -> Vec<Finding> {
     let body_start = skill_md.len() - body.len();
-    let mentions = mentions(&body[..body.floor_char_boundary(BYTES_READ)]);
     let files = BTreeMap::from_iter(contents.files.iter().map(|file| (file.path.as_str(), file)));
     let written = mentions.iter().filter(|mention| mention.usage == Usage::Written);
     let written: HashSet<_> = written.filter_map(|mention| inside(&mention.path)).collect();

@@ -22,7 +22,7 @@ pub(super) enum Usage {
 }
 
 #[derive(Debug)]
-pub(super) struct Mention {
+pub(crate) struct Mention {
     pub(super) path: String,
     pub(super) usage: Usage,
     /// In bytes from the start of the Markdown.

@@ -5,4 +5,4 @@ mod mentions;
 mod paths;
 mod prose;
 
-pub(super) use check::check;
+pub(super) use check::{check, mentions_in};

@@ -8,6 +8,7 @@ use crate::model::{Body, DigestVerdict, Failure, FailureKind, Fetch, Finding, Re
 use crate::rules::answer::media_type;
 use crate::rules::archive;
 use crate::rules::budget::Budget;
+use crate::rules::cache::FileCache;
 use crate::rules::contents::Contents;
 use crate::rules::examined::ExaminedSkill;
 use crate::rules::mismatch::{Delivery, Mismatch};
@@ -23,6 +24,7 @@ pub(super) struct Artifacts<'a> {
     pub(super) fetched: &'a BTreeMap<String, Fetch>,
     pub(super) seen: &'a WellKnown,
     pub(super) is_index_cached: bool,
+    pub(super) cache: FileCache,
     /// Of every artifact that the index lists.
     pub(super) sibling_digests: HashSet<Sha256>,
     pub(super) earlier: &'a [ServedDigest],
@@ -42,7 +44,7 @@ impl<'a> Artifacts<'a> {
         let response = self.fetched.get(file.url.as_str())?.response()?;
         let body = self.body_of(file).filter(|_| file.is_skill_md() || file.role == Role::Archive)?;
         no_skill(response, body).map(str::to_owned).or_else(|| {
-            let own = frontmatter::read(&body.bytes).ok()?.name;
+            let own = frontmatter::read_cached(body, &self.cache).as_ref().as_ref().ok()?.name.clone();
             (own != name && self.names.contains(&own)).then(|| format!("the skill {}, another entry's", quote(&own)))
         })
     }
@@ -151,6 +153,7 @@ impl<'a> Artifacts<'a> {
                         is_shadowed: hosting::is_shadowed(&self.fetched[file.url.as_str()], self.seen),
                     },
                     wrong_file: self.wrong_file(file, &examined.skill.name),
+                    cache: &self.cache,
                 };
                 examined.serves_wrong_file |= !mismatch.is_mended_by_new_digest();
                 Err(mismatch.finding(&what).into())
@@ -210,7 +213,7 @@ fn look_inside(
             vec![finding.with_fix("Write \"type\": \"archive\".")]
         }
         Role::File(path) => {
-            contents.add(path, body);
+            contents.add(path, body, &budget.cache);
             Vec::from_iter(wrong_type(response, &["text/markdown", "text/plain"]).filter(|_| file.is_skill_md()))
         }
     }

@@ -41,7 +41,7 @@ struct CorrectionBuilder<'a> {
 }
 
 /// `None` if there is nothing to change, or the index was not read in full.
-pub(super) fn derive(judged_index: &JudgedIndex, seen: &WellKnown) -> Option<Correction> {
+pub(super) fn derive(judged_index: &JudgedIndex, seen: &WellKnown, budget: &Budget) -> Option<Correction> {
     let document = judged_index.index.document.as_ref().ok().filter(|document| document.is_read_whole())?;
     if judged_index.entries.iter().any(|entry| entry.is_cut_short) {
         return None;
@@ -110,18 +110,24 @@ pub(super) fn derive(judged_index: &JudgedIndex, seen: &WellKnown) -> Option<Cor
     let CorrectionBuilder { home, changes, mut needs_a_person, .. } = draft;
     (!changes.is_empty()).then(|| {
         let index_json = object_text(&index, "") + "\n";
-        needs_a_person.extend(what_is_left(&index_json, &home, &judged_index.index, seen));
+        needs_a_person.extend(what_is_left(&index_json, &home, &judged_index.index, seen, budget));
         needs_a_person.iter_mut().for_each(redact_text);
         Correction { url: home.into(), index_json, changes, needs_a_person }
     })
 }
 
 /// Judges the corrected index against the files that were fetched, and gives each fault that its entries still have.
-fn what_is_left(index_json: &str, home: &Url, original: &FetchedIndex, seen: &WellKnown) -> Vec<String> {
+fn what_is_left(
+    index_json: &str,
+    home: &Url,
+    original: &FetchedIndex,
+    seen: &WellKnown,
+    budget: &Budget,
+) -> Vec<String> {
     let response = Response { body: Some(Body::new(index_json.to_owned())), ..original.response.clone() };
     let fetch = Fetch { url: home.to_string(), redirects: Vec::new(), outcome: Ok(response), ..original.fetch.clone() };
     let Some(corrected) = FetchedIndex::read(&fetch, Source::AgentSkills, original.limits) else { return Vec::new() };
-    let entries = corrected.judge(seen, &[], &mut Budget::new(original.limits)).entries;
+    let entries = corrected.judge(seen, &[], &mut budget.renewed()).entries;
     if entries.is_empty() {
         return vec!["The index lists no skill. Add an entry.".to_owned()];
     }

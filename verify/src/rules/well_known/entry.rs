@@ -57,10 +57,9 @@ pub(super) fn judge(
         }
     }
     if let Some(first) = files.first() {
-        skill_checks::check(&mut examined, first.url.as_str(), how_to_ship(first, document.format));
+        skill_checks::check(&mut examined, first.url.as_str(), how_to_ship(first, document.format), &budget.cache);
     }
-    let relocated =
-        files.first().and_then(|file| misplaced::find(file, &examined.skill.name, &index.base, artifacts.fetched));
+    let relocated = files.first().and_then(|file| misplaced::find(file, &examined.skill.name, &index.base, artifacts));
     let correct = correct(entry, &examined, relocated.as_ref().or(files.first()), artifacts);
     examined.serves_wrong_file &= relocated.is_none();
     // A hash under the wrong name or in the wrong form still says that these are not the publisher's bytes.

@@ -11,6 +11,7 @@ use super::recognition::SCHEMA;
 use crate::model::{FailureKind, Finding, Format, Index, Severity, Status, WellKnown};
 use crate::rules::answer::media_type;
 use crate::rules::budget::Budget;
+use crate::rules::cache::FileCache;
 use crate::rules::registry::*;
 use crate::rules::wording::quote;
 use crate::rules::{Answer, ServedDigest, answer};
@@ -32,7 +33,7 @@ impl<'a> FetchedIndex<'a> {
             Err(unreadable) => findings.push((**unreadable).clone()),
             Ok(document) => {
                 findings.extend(self.check_document(document));
-                let artifacts = self.artifacts(document, seen, earlier);
+                let artifacts = self.artifacts(document, seen, earlier, budget.cache.clone());
                 let mut names = HashSet::new();
                 let mut files_left = MAX_FILES_LOCATED;
                 for entry in &document.entries {
@@ -54,7 +55,13 @@ impl<'a> FetchedIndex<'a> {
         judged
     }
 
-    fn artifacts<'s>(&self, document: &Document, seen: &'s WellKnown, earlier: &'s [ServedDigest]) -> Artifacts<'s> {
+    fn artifacts<'s>(
+        &self,
+        document: &Document,
+        seen: &'s WellKnown,
+        earlier: &'s [ServedDigest],
+        cache: FileCache,
+    ) -> Artifacts<'s> {
         let mut other_looks = seen.superseded.iter().filter(|fetch| fetch.url == self.fetch.url);
         let unconfirmed = other_looks.find_map(|fetch| match answer(fetch) {
             Answer::Found(_) => None,
@@ -69,6 +76,7 @@ impl<'a> FetchedIndex<'a> {
             sibling_digests: HashSet::new(),
             earlier,
             names,
+            cache,
             unconfirmed,
         };
         // Only an entry with a digest can be mistaken for its sibling, so a long legacy index is spared this.

@@ -1,10 +1,9 @@
 //! A listed file that is missing at its address, and lies at one that its author may have meant.
 
-use std::collections::BTreeMap;
-
 use serde_json::Value;
 use url::{Position, Url};
 
+use super::artifacts::Artifacts;
 use super::hosting::is_xml;
 use super::listing::{ListedFile, Role};
 use crate::model::{Body, Fetch, Finding, Sha256};
@@ -53,10 +52,12 @@ pub(super) fn find(
     file: &ListedFile,
     name: &str,
     index: &Url,
-    fetched: &BTreeMap<String, Fetch>,
+    Artifacts { fetched, cache, .. }: &Artifacts,
 ) -> Option<ListedFile> {
     let meets_digest = |body: &Body| file.digest == Some(body.sha256);
-    let is_it = |body: &Body| meets_digest(body) || frontmatter::read(&body.bytes).is_ok_and(|own| own.name == name);
+    let is_it = |body: &Body| {
+        meets_digest(body) || matches!(&*frontmatter::read_cached(body, cache), Ok(own) if own.name == name)
+    };
     fetched.get(file.url.as_str()).filter(|fetch| is_absent(fetch) && !fetch.body().is_some_and(meets_digest))?;
     alternatives(file, index).into_iter().find(|other| {
         matches!(fetched.get(other.url.as_str()).map(answer), Some(Answer::Found(found)) if found.body.as_ref().is_some_and(is_it))

@@ -57,7 +57,7 @@ pub(super) fn judge<'a>(
         (Some(judged), _) => {
             check_as_deciding(judged, seen);
             report.platform = platform::of(judged).map(str::to_owned);
-            report.correction = correction::derive(judged, seen);
+            report.correction = correction::derive(judged, seen, budget);
             judged.status()
         }
         (None, Some(failure)) if failure.kind.is_refusal() => Status::Blocked,
