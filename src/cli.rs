@@ -35,9 +35,8 @@ impl Cli {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
         #[cfg(feature = "census")]
-        match &self.command {
-            Command::Census(command) if command.is_crawl() => crate::census::memory::tune_for_crawling(&mut runtime),
-            _ => crate::census::memory::do_without_huge_pages(),
+        if let Command::Census(command) = &self.command {
+            command.tune(&mut runtime);
         }
         runtime.enable_all().build()?.block_on(self.run_command())
     }

@@ -16,9 +16,3 @@ pub(crate) fn tune_for_crawling(runtime: &mut Builder) {
     runtime.worker_threads(1);
     option_set(sys::mi_option_purge_delay, PURGE_DELAY_MILLISECONDS);
 }
-
-/// Huge pages make a crawl quicker, but would add tens of MiB to a process that needs few.
-pub(crate) fn do_without_huge_pages() {
-    #[cfg(target_os = "linux")]
-    let _ = nix::sys::prctl::set_thp_disable(true);
-}

@@ -8,7 +8,7 @@ mod export;
 mod import;
 mod key;
 mod lists;
-pub(crate) mod memory;
+mod memory;
 mod options;
 mod prune;
 mod rejudge;
@@ -49,8 +49,10 @@ impl CensusCommand {
         matches!(self, Self::Worker(_) | Self::Serve(_))
     }
 
-    pub(crate) fn is_crawl(&self) -> bool {
-        matches!(self, Self::Scan(_) | Self::Worker(_))
+    pub(crate) fn tune(&self, runtime: &mut tokio::runtime::Builder) {
+        if matches!(self, Self::Scan(_) | Self::Worker(_)) {
+            memory::tune_for_crawling(runtime);
+        }
     }
 
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {

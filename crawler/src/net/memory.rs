@@ -24,7 +24,7 @@ impl Default for MemoryBudget {
 pub(crate) struct MemoryPermits(Vec<OwnedSemaphorePermit>);
 
 impl MemoryPermits {
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 

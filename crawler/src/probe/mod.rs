@@ -39,7 +39,15 @@ pub struct Examination {
     pub(crate) retry_after: Option<Duration>,
     /// In a scan, the member's other places that are worth examining.
     pub(crate) places: Vec<Guess>,
-    _memory: MemoryPermits,
+    memory: MemoryPermits,
+}
+
+impl Examination {
+    /// The bytes of its bodies and unpacked files. `None` if it holds permits, for which other targets may be waiting.
+    pub(crate) fn size(&self) -> Option<usize> {
+        let files = self.snapshots.iter().flat_map(|snapshot| &snapshot.files).map(|file| file.size as usize);
+        self.memory.is_empty().then(|| self.evidence.bodies().map(|body| body.bytes.len()).chain(files).sum())
+    }
 }
 
 /// A target that answered, or its `www.` twin if that answered first. It can later show whether we still reach the web.
@@ -168,12 +176,12 @@ impl Examination {
         let may_dial = asked_to_wait.is_zero() && !has_refused(&report);
         let witness = witness.map(|target| Witness { target, may_dial });
         let answered = first_answered.is_some();
-        let (peers, places, _memory) = Default::default();
-        Self { evidence, report, snapshots, answered, witness, first_address, peers, retry_after, places, _memory }
+        let (peers, places, memory) = Default::default();
+        Self { evidence, report, snapshots, answered, witness, first_address, peers, retry_after, places, memory }
     }
 
     fn ending(mut self, session: Session<'_>) -> Self {
-        (self.peers, self._memory) = session.finish();
+        (self.peers, self.memory) = session.finish();
         self
     }
 }

@@ -1,6 +1,6 @@
 //! Scans: workers that take batches from the queue, the schedule, estimates, and judging a past scan again.
 //!
-//! docs/operating.md says how a scan proceeds, and what happens when a part of it fails.
+//! docs/architecture.md says how a scan proceeds, and docs/operating.md what happens when a part of it fails.
 
 mod batch;
 mod checks;

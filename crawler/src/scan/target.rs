@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::net::IpAddr;
 use std::panic::AssertUnwindSafe;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
@@ -26,8 +28,10 @@ use crate::store::write::deferrals::Deferral;
 use crate::store::write::reports::StorableReport;
 use crate::store::write::results::{ResultEvidence, TargetOutcome, TargetResult};
 
-/// A report of more bytes than this is stored at once, not held until its batch ends.
+/// A report of more bytes than this is unlikely to be another site's too.
 const LARGE_REPORT: usize = 16 << 10;
+/// The bytes of publishers' files and large reports that may wait for their batch's commit. The rest are stored at once.
+const HELD_BYTES: usize = 256 << 10;
 
 /// What the targets of one batch share.
 pub(super) struct Examiner {
@@ -38,12 +42,16 @@ pub(super) struct Examiner {
     sample: Mutex<Option<OpenSample>>,
     /// Most hosts answer alike, so a batch holds only a few different reports.
     reports: Mutex<HashMap<Sha256, Arc<StorableReport>>>,
+    /// What is left of [`HELD_BYTES`].
+    room: AtomicUsize,
 }
 
 impl Examiner {
     pub(super) fn new(worker: Arc<WorkerState>, batch: Arc<Batch>) -> Self {
         let sample = Mutex::new(batch.is_from_list.then(|| worker.outage_check.open_sample()));
-        Self { worker, batch, meter: Arc::default(), sample, reports: Mutex::default() }
+        // On any later try each publisher is stored alone, so that rows which the database refuses cost only their site.
+        let room = AtomicUsize::new(if batch.is_from_list && batch.losses == 0 { HELD_BYTES } else { 0 });
+        Self { worker, batch, meter: Arc::default(), sample, reports: Mutex::default(), room }
     }
 
     /// Makes sure that the first tries of `targets` did not fail in an outage of ours that is still going on.
@@ -113,7 +121,7 @@ impl Examiner {
         probe::examine_in_scan(&self.worker.net, &pending.target, &self.batch.plan, context).await
     }
 
-    /// Says whether the result is too large to stay in memory until the batch ends, as a publisher's is.
+    /// Says whether the result is too large to stay in memory until the batch ends.
     async fn add(
         &self,
         results: &mut PendingResults,
@@ -133,8 +141,10 @@ impl Examiner {
             conceal_opt_outs(&mut seen.report);
         }
         let report = self.make_storable(&seen.report)?;
-        let (is_judged, is_large) =
-            (report.status.is_conclusive() || report.mcp_conclusive, report.body.len() > LARGE_REPORT);
+        let is_judged = report.status.is_conclusive() || report.mcp_conclusive;
+        let is_shared = !is_publisher && report.body.len() <= LARGE_REPORT;
+        let files = if is_publisher { seen.size() } else { Some(0) };
+        let may_wait = is_shared || files.is_some_and(|files| self.take_room(report.body.len() + files));
         let deferral = retry_after.filter(|_| !pending.tried).map(Deferral::SecondTry);
 
         if let Some(sample) = self.sample.lock().unwrap_or_else(PoisonError::into_inner).as_mut()
@@ -159,7 +169,11 @@ impl Examiner {
         let result =
             (is_judged || deferral.is_none()).then_some(TargetResult { report, evidence, peers, places, opted_out });
         results.found.outcomes.push(TargetOutcome { pending, result, deferral });
-        Ok(is_publisher || is_large)
+        Ok(!may_wait)
+    }
+
+    fn take_room(&self, bytes: usize) -> bool {
+        self.room.fetch_update(Relaxed, Relaxed, |room| room.checked_sub(bytes)).is_ok()
     }
 
     fn make_storable(&self, report: &Report) -> Result<Arc<StorableReport>> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use tokio::sync::{Mutex, Notify, Semaphore, oneshot};
+use tokio::sync::{Mutex, Notify, OnceCell, Semaphore, oneshot};
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
@@ -66,7 +66,7 @@ impl Worker {
         let watch = async {
             let mut last_heard = Instant::now();
             while !done.is_cancelled() {
-                match store.scan(scan).await.map(|scan| scan.state) {
+                match store.scan_state(scan).await {
                     Ok(ScanState::Queued | ScanState::Running) => last_heard = Instant::now(),
                     Ok(_) => break,
                     Err(error) if last_heard.elapsed() > PATIENCE => return Err(error),
@@ -85,28 +85,22 @@ impl Worker {
 
     async fn work(&self, only: Option<i32>, stop: &CancellationToken) -> Result<()> {
         let store = &self.0.store;
-        // The database may fail at any moment, and that includes the first.
-        let lease = loop {
-            match stop.run_until_cancelled(store.new_lease(self.0.lease)).await {
-                Some(Ok(lease)) => break lease,
-                Some(Err(error)) if !error.is_bad_data() => {
-                    tracing::warn!(%error, "could not join the workers; trying again")
-                }
-                Some(Err(error)) => return Err(error),
-                None => return Ok(()),
-            }
-            sleep(HEARTBEAT).await;
-        };
+        let lease = OnceCell::new();
         let mut failures = 0;
         loop {
             let began = Instant::now();
-            let Some(Err(error)) = stop.run_until_cancelled(self.work_until_error(&lease, only)).await else { break };
+            let work = async {
+                self.work_until_error(lease.get_or_try_init(|| store.new_lease(self.0.lease)).await?, only).await
+            };
+            let Some(Err(error)) = stop.run_until_cancelled(work).await else { break };
             failures = if began.elapsed() > 60 * HEARTBEAT { 0 } else { (failures + 1).min(4) };
             tracing::warn!(%error, "work was interrupted; unfinished batches will be done again");
             metrics::counter!("skillcensus_worker_interruptions_total").increment(1);
             stop.run_until_cancelled(sleep(POLL * (1 << failures))).await;
         }
-        if !matches!(timeout(5 * HEARTBEAT, store.release_jobs(&lease)).await, Ok(Ok(()))) {
+        if let Some(lease) = lease.get()
+            && !matches!(timeout(5 * HEARTBEAT, store.release_jobs(lease)).await, Ok(Ok(())))
+        {
             tracing::warn!("could not give back unfinished batches; they pass on when the lease runs out");
         }
         Ok(())

@@ -107,7 +107,7 @@ fn a_scan_outlives_a_restart_of_the_database() {
     survey.assert_whole();
 }
 
-/// The database refuses one target's rows: first those stored as it is examined, then those stored with its batch.
+/// The database refuses one target's rows: first those of its evidence, then its result.
 #[test]
 fn a_poisonous_target_sinks_only_itself() {
     for (table, condition) in [("served_digests", "true"), ("results", "NEW.evidence_id IS NOT NULL")] {

@@ -72,9 +72,12 @@ impl Plan {
 
     /// The labels of the places, other than the root, whose indexes count for their organisation.
     pub fn place_labels(&self) -> BTreeSet<String> {
+        self.guessed_labels().chain(self.looks_further().then(|| LINKED.to_owned())).collect()
+    }
+
+    pub fn guessed_labels(&self) -> impl Iterator<Item = String> {
         let hosts = self.subdomains.iter().map(|label| format!("{label}."));
-        let labels = hosts.chain(self.paths.iter().cloned()).chain([LINKED.to_owned()]);
-        labels.filter(|_| self.looks_further()).collect()
+        hosts.chain(self.paths.iter().cloned()).filter(|_| self.looks_further())
     }
 
     pub fn looks_further(&self) -> bool {

@@ -3,7 +3,7 @@
 use skillcensus_verify::model::{Sha256, Target};
 
 /// A round is cut into about this many batches, so that several workers can share even a short list.
-const BATCHES_A_ROUND: i64 = 64;
+const BATCHES_A_ROUND: i64 = 16;
 const SMALLEST_BATCH: i64 = 20;
 const LARGEST_BATCH: i64 = 500;
 
@@ -27,7 +27,7 @@ mod tests {
 
     #[test]
     fn batches_are_neither_tiny_nor_huge() {
-        for (targets, size, count) in [(0, 20, 1), (39, 20, 1), (100, 20, 5), (6_400, 100, 64), (1_000_000, 500, 2_000)]
+        for (targets, size, count) in [(0, 20, 1), (39, 20, 1), (100, 20, 5), (1_600, 100, 16), (1_000_000, 500, 2_000)]
         {
             assert_eq!((batch_size(targets), batch_count(targets)), (size, count), "{targets}");
         }

@@ -87,10 +87,7 @@ impl Scan {
 
     /// The places that it asked for an index, in words.
     pub fn places_probed(&self) -> String {
-        let others =
-            self.plan.subdomains.iter().map(|label| format!("{label}.")).chain(self.plan.paths.iter().cloned());
-        Vec::from_iter(["the root".to_owned()].into_iter().chain(others.filter(|_| self.plan.looks_further())))
-            .join(", ")
+        Vec::from_iter(["the root".to_owned()].into_iter().chain(self.plan.guessed_labels())).join(", ")
     }
 
     pub fn count(&self, status: Status) -> u32 {
@@ -122,6 +119,11 @@ impl Store {
     /// A scan that must exist.
     pub async fn scan(&self, id: i32) -> Result<Scan> {
         self.reader().scan(id).await?.ok_or(StoreError::NoSuchScan(id))
+    }
+
+    pub(crate) async fn scan_state(&self, id: i32) -> Result<ScanState> {
+        let query = sqlx::query_scalar::<_, String>("SELECT state FROM scans WHERE id = $1").bind(id);
+        Ok(query.fetch_optional(&self.pool).await?.ok_or(StoreError::NoSuchScan(id))?.parse()?)
     }
 }
 
