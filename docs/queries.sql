@@ -45,6 +45,11 @@ WITH contents AS (
     -- A site that uses a name on both channels has one content for it: its index's.
     SELECT scan, target, name, arg_min(content, source = 'mcp') AS content
     FROM counted_skills WHERE content IS NOT NULL GROUP BY ALL
+), exposures AS (
+    -- A skill exposes you to whatever any of its copies does.
+    SELECT DISTINCT scan, target, name, copy.source = 'mcp', unnest(string_split(copy.exposes, ' ')) AS exposure
+    FROM 'skills.parquet' copy JOIN counted_skills skill USING (scan, target, name)
+    WHERE (copy.source = 'mcp') = (skill.source = 'mcp')
 )
 SELECT scan, total, sum(n)::BIGINT AS n FROM (
     SELECT scan, 'generated' AS total, count(*) AS n FROM generated_members GROUP BY scan
@@ -53,7 +58,7 @@ SELECT scan, total, sum(n)::BIGINT AS n FROM (
     UNION ALL SELECT scan, 'skills.listed', 1 FROM counted_skills
     UNION ALL SELECT scan, 'skills.over_mcp', 1 FROM counted_skills WHERE source = 'mcp'
     UNION ALL SELECT scan, 'skills.digests.' || digest, 1 FROM counted_skills
-    UNION ALL SELECT scan, 'skills.exposures.' || unnest(string_split(exposes, ' ')), 1 FROM counted_skills
+    UNION ALL SELECT scan, 'skills.exposures.' || exposure, 1 FROM exposures
     UNION ALL SELECT scan, concat_ws('.', 'skills.clients', client, verdict), 1 FROM verdicts WHERE name <> ''
     UNION ALL SELECT scan, 'skills.distinct_contents', count(DISTINCT content) FROM contents GROUP BY scan
     UNION ALL SELECT scan, 'skills.name_shared', count(*) FROM contents GROUP BY scan, name

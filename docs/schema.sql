@@ -487,12 +487,18 @@ CREATE TABLE skills (
     first_seen_at timestamp with time zone NOT NULL,
     -- The scan in which it last differed.
     scan_id integer NOT NULL,
-    -- The words of its name, description and SKILL.md.
+    -- The words of its name, its description and the SKILL.md of each copy.
     search tsvector NOT NULL,
     -- What was last served, sound or not.
     snapshot bytea,
     -- Whether `content` is still what is served.
     is_intact boolean NOT NULL DEFAULT false,
+    -- What is served at the other path, if both list it and they differ.
+    other_snapshot bytea,
+    -- The words of its name and description alone, which a search gives first.
+    entry_search tsvector,
+    -- The highest number that any of its versions has had. No number is given twice, so that links stay true.
+    last_version integer,
     PRIMARY KEY (id),
     CHECK (channel = ANY (ARRAY['well-known'::text, 'mcp'::text])),
     UNIQUE (target_id, channel, name)

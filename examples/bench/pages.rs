@@ -27,6 +27,7 @@ pub(crate) async fn measure(rig: &Rig, size: u32, scans: u32, requests: u32, sec
 
     let (server, browser) = serve(rig, &web).await?;
     let most_edited = "SELECT coalesce(min(skill_id), 1)::bigint FROM skill_versions WHERE number = (SELECT max(number) FROM skill_versions)";
+    let served = "SELECT 'sha256:' || encode(digest, 'hex') FROM served_digests LIMIT 1";
     let examples = [
         ("scans/{id}", format!("scans/{scans}")),
         ("skills/{id}", format!("skills/{}", rig.number(most_edited).await?)),
@@ -37,6 +38,7 @@ pub(crate) async fn measure(rig: &Rig, size: u32, scans: u32, requests: u32, sec
         ("{position}", "0".into()),
         ("{facet}", "code".into()),
         ("{code}", "digest-mismatch".into()),
+        ("{digest}", sqlx::query_scalar(served).fetch_one(&rig.pool).await?),
     ];
     // Cursors near the end of the targets, by id, rank and name, save us from paging through all of them.
     let late_name = "SELECT min(name) FROM (SELECT name FROM targets ORDER BY name DESC LIMIT 5000) late";

@@ -48,9 +48,9 @@ const COPY_THE_REST: &str = "
     INSERT INTO skill_versions (skill_id, scan_id, number, content, snapshot, seen_at)
     SELECT skill_id + copy * 10000, scan_id, number, content, pg_temp.copied(snapshot, copy), seen_at FROM copies, skill_versions;
     INSERT INTO skills (id, target_id, channel, name, source, description, digest, exposes, content, snapshot, first_seen_at,
-                        scan_id, search) OVERRIDING SYSTEM VALUE
+                        scan_id, search, entry_search) OVERRIDING SYSTEM VALUE
     SELECT id + copy * 10000, target_id, channel, name || '-' || copy, source, description, digest, exposes, content,
-           pg_temp.copied(snapshot, copy), first_seen_at, scan_id, search
+           pg_temp.copied(snapshot, copy), first_seen_at, scan_id, search, entry_search
     FROM copies, skills";
 
 /// Lines of words, half of them very common, and the rest from 8,000 of which some are much rarer than others.

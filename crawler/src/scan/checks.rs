@@ -5,6 +5,7 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use futures_util::FutureExt;
+use skillcensus_verify::model::Plan;
 use skillcensus_verify::model::Target;
 use tokio::task::JoinSet;
 use tokio::time::sleep;
@@ -42,9 +43,7 @@ async fn run(worker: Arc<WorkerState>, check: ClaimedCheck) -> Result<Target> {
     let (store, net) = (&worker.store, &worker.net);
     let mut outcome = Err(BROKE_DOWN.to_owned());
     if check.starts <= MOST_STARTS {
-        // Looking nearby costs the site a dozen requests, so a stranger gets it only for a pasted address or `www.` name.
-        let mut plan = check.plan.clone();
-        plan.looks_nearby = check.target.root() != check.target;
+        let plan = Plan { looks_nearby: true, ..check.plan.clone() };
         worker.renew_exclusions().await?;
         if let Ok(examined) = AssertUnwindSafe(probe::examine(net, &check.target, &plan)).catch_unwind().await {
             outcome = examined.map_err(|fault| fault.to_string());

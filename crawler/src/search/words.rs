@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// How much of a text is searched by its words. PostgreSQL refuses a text vector of more than a megabyte.
 const SEARCHED_CHARACTERS: usize = 50_000;
 const LONGEST_WORD: usize = 64;
@@ -13,16 +15,24 @@ pub(super) fn is_unspaced(character: char) -> bool {
         || matches!(character, '\u{20000}'..='\u{323af}')
 }
 
-/// The runs of letters and digits, in lower case. Of an unspaced script, each character with the one after it is a word.
+/// In lower case, and without the accents of Latin, Greek and Cyrillic letters.
+pub(crate) fn folded(text: &str) -> impl Iterator<Item = char> {
+    text.chars().flat_map(char::to_lowercase).nfd().filter(|it| !matches!(it, '\u{300}'..='\u{36f}')).nfc()
+}
+
+/// The runs of letters and digits, [`folded`]. Of an unspaced script, each character with the one after it is a word.
 pub(super) fn words(text: &str) -> Vec<String> {
-    let characters = Vec::from_iter(text.chars().take(SEARCHED_CHARACTERS));
+    let characters = Vec::from_iter(folded(text).take(SEARCHED_CHARACTERS));
     let class = |character: &char| character.is_alphanumeric().then(|| is_unspaced(*character));
-    let mut words = Vec::new();
+    let mut words = Vec::<String>::new();
     for run in characters.chunk_by(|one, next| class(one) == class(next)) {
-        match class(&run[0]) {
-            Some(true) => words.extend((0..run.len()).map(|at| String::from_iter(run[at..].iter().take(2)))),
-            Some(false) => words.push(run.iter().take(LONGEST_WORD).copied().flat_map(char::to_lowercase).collect()),
-            None => {}
+        match (class(&run[0]), run, words.last_mut()) {
+            (Some(true), ..) => words.extend((0..run.len()).map(|at| String::from_iter(run[at..].iter().take(2)))),
+            (Some(false), ..) => words.push(run.iter().take(LONGEST_WORD).collect()),
+            // C++ and C# are not C.
+            (None, ['+', '+', ..], Some(word)) => word.push_str("++"),
+            (None, ['#', ..], Some(word)) if word.len() == 1 => word.push('#'),
+            (None, ..) => {}
         }
     }
     words

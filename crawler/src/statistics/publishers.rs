@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use skillcensus_verify::changes::{publishes, skills_on};
+use skillcensus_verify::model::ExposureKind;
 use skillcensus_verify::model::{Channel, Report, Sha256, Skill};
 
 use super::facets::SkillFacet;
@@ -41,10 +42,13 @@ impl PublisherTally {
             }
         }
         let (target, verdicts) = (Arc::<str>::from(report.target.as_str()), verdicts_by_skill(report));
-        let mut named = HashSet::new();
+        let (mut named, mut exposed) = (HashSet::new(), HashMap::<_, BTreeSet<_>>::new());
+        for copy in &report.skills {
+            exposed.entry((copy.channel(), &*copy.name)).or_default().extend(copy.exposes.iter().map(|it| it.kind));
+        }
         for &channel in Channel::ALL.iter().filter(|&&channel| publishes(report, channel)) {
             for (name, skill) in skills_on(report, channel) {
-                let mut facets = self.count(skill, channel, &verdicts[&(channel, name)]);
+                let mut facets = self.count(skill, &exposed[&(channel, name)], &verdicts[&(channel, name)]);
                 // A site that uses a name on both channels counts once, so that it cannot share the name with itself.
                 let content = skill.content.filter(|_| named.insert(name));
                 if let Some(content) = content {
@@ -58,8 +62,13 @@ impl PublisherTally {
     }
 
     /// Adds a skill to the totals, and gives the facets by which a list finds it again.
-    fn count(&mut self, skill: &Skill, channel: Channel, verdicts: &[ClientVerdict]) -> BTreeSet<String> {
-        let totals = &mut self.skills;
+    fn count(
+        &mut self,
+        skill: &Skill,
+        exposed: &BTreeSet<ExposureKind>,
+        verdicts: &[ClientVerdict],
+    ) -> BTreeSet<String> {
+        let (totals, channel) = (&mut self.skills, skill.channel());
         totals.listed += 1;
         totals.over_mcp += u32::from(channel == Channel::Mcp);
         *totals.digests.entry(skill.digest).or_default() += 1;
@@ -68,8 +77,9 @@ impl PublisherTally {
             SkillFacet::Source.of(skill.source),
             SkillFacet::Digest.of(skill.digest),
         ]);
-        for exposure in skill.exposes.iter().filter(|it| facets.insert(SkillFacet::Exposure.of(it.kind))) {
-            *totals.exposures.entry(exposure.kind).or_default() += 1;
+        for &kind in exposed {
+            facets.insert(SkillFacet::Exposure.of(kind));
+            *totals.exposures.entry(kind).or_default() += 1;
         }
         for ClientVerdict { client, acceptance, rejection } in verdicts {
             *totals.clients.entry(*client).or_default().entry(*acceptance).or_default() += 1;

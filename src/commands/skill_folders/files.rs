@@ -70,6 +70,7 @@ fn is_executable(metadata: &Metadata, _: &[u8]) -> bool {
     std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0
 }
 
+/// Windows has no such permission, so a script counts.
 #[cfg(not(unix))]
 fn is_executable(_: &Metadata, bytes: &[u8]) -> bool {
     bytes.starts_with(b"#!")

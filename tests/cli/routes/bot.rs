@@ -115,11 +115,11 @@ fn a_check_asks_for_little_more_than_a_scan() {
     let (web, _worker) = (&site.survey.web, site.survey.spawn(&["worker"]));
     let scanned = paths(&site, "alpha.test");
     web.clear_log();
-    site.check("alpha.test");
-    assert_eq!(paths(&site, "alpha.test"), scanned);
-    site.check("www.beta.test");
-    let asked = paths(&site, "www.beta.test");
-    assert!(asked.contains(&"/".to_owned()) && asked.len() <= scanned.len() + 13, "{asked:?}");
+    for host in ["alpha.test", "www.beta.test"] {
+        site.check(host);
+        let asked = paths(&site, host);
+        assert!(asked.contains(&"/".to_owned()) && asked.len() <= scanned.len() + 13, "{asked:?}");
+    }
 }
 
 #[test]

@@ -150,8 +150,9 @@ fn a_past_result_opens_the_text_of_its_week_and_an_altered_copy_is_no_copy() {
 
     let skill = site.path_of_skill("altered.test");
     assert_eq!(site.rows(&format!("{skill}/versions"), &["number", "flaw"]), ["1", "2 digest-mismatch"]);
-    let diff = site.page(&format!("{skill}/versions/2/diff"));
-    assert!(["failed their digest", "<del>First.", "<ins>Tampered."].iter().all(|part| diff.contains(part)), "{diff}");
+    let diff = format!("{skill}/versions/2/diff");
+    assert!(site.words_of(&diff, ".notice").contains("failed their digest"));
+    assert_eq!(["del", "ins"].map(|side| site.words_of(&diff, side)), ["First.", "Tampered."]);
     assert!(site.page("/domains/altered.test/scans/1").contains(&format!("{skill}?scan=1")));
     let (then, now) = (site.page(&format!("{skill}?scan=1")), site.page(&skill));
     assert!(then.contains("First.") && !then.contains("Tampered.") && now.contains("Tampered."));

@@ -112,7 +112,7 @@ fn each_link_keeps_the_choice(site: &Served) {
         for path in paths {
             let page = site.parsed(&path);
             // Pickers, chips and the rows of other scans are there to leave the choice.
-            let leaving = ":is(#scan-picker, #list-picker, nav[aria-label=Lists], #history, .folds.middle, .readings) a, a.chosen";
+            let leaving = ":is(#scan-picker, #list-picker, nav[aria-label=Lists], #history, .folds.middle, .readings, .past) a, a.chosen";
             let leaving = all(&page, leaving);
             for link in all(&page, "a[href^='/']").iter().filter(|link| !leaving.contains(link)) {
                 let url = Url::parse(&site.origin).unwrap().join(link.attr("href").unwrap()).unwrap();

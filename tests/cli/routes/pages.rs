@@ -66,6 +66,12 @@ fn the_methodology_page_is_the_doc_followed_by_the_rules() {
             None => assert!(address.starts_with('/') || address.starts_with("https://"), "{address}"),
         }
     }
+    site.survey.scan(&["--channels", "well-known,mcp"]);
+    for board in ["/", "/adoption", "/failures", "/clients", "/exposures", "/mcp"].map(|path| site.page(path)) {
+        for address in board.split(" href=\"/methodology").skip(1).map(|rest| rest.split('"').next().unwrap()) {
+            assert!(address.split_once('#').is_none_or(|(_, id)| page.contains(&format!(" id=\"{id}\""))), "{address}");
+        }
+    }
     assert!(RULES.iter().all(|rule| rules.contains(&format!("href=\"/failures/{}\"", rule.code))));
 }
 
@@ -103,7 +109,7 @@ fn a_site_that_opts_out_is_shown_nowhere_and_stays_in_the_totals() {
 #[test]
 fn the_overview_gives_a_rate_with_its_denominator_unless_the_list_is_curated() {
     let site = Served::start(two_weeks(), &[]);
-    assert!(site.page("/").contains("That is <b>62.5%</b>, with a 95% interval of 30.6–86.3%"));
+    assert!(site.words_of("/", "h1").ends_with(": 62.5%.") && site.page("/").contains("95% interval is 30.6–86.3%"));
     assert!(site.page("/").contains("\">1</a> whose skills are served only over MCP"));
     for figure in ["formats", "adoption"] {
         let csv = site.page(&format!("/figures/{figure}.csv"));
@@ -133,7 +139,7 @@ fn growth_is_that_of_the_fixed_panel() {
     site.survey.scan(&[]);
     let page = site.page("/");
     let sentence = site.words_of("/", "#growth");
-    assert!(sentence.contains("of 2 domains that we could check both times, it was 2 and is 1"), "{sentence}");
+    assert!(sentence.contains("the 2 domains that we could check every time, it was 2 and is 1"), "{sentence}");
     for expected in ["<b>3</b>", "−1 since", "publishers has fallen"] {
         assert!(page.contains(expected), "{expected} in {page}");
     }
@@ -201,8 +207,8 @@ fn a_census_with_no_figures_says_where_it_stands() {
     assert!(crawl(&site)["/"].text().contains("It has not begun yet"));
     site.survey.sql("UPDATE scans SET state = 'paused', pause_reason = 'the resolver is silent: try --resolver'");
     assert!(site.page("/").contains("a fault on our side: the resolver is silent. No site"));
-    assert!(site.page("/scans").contains("http-equiv=\"refresh\""));
-    assert!(!site.page("/scans?live=off").contains("http-equiv=\"refresh\""));
+    assert!(site.page("/scans/1").contains("http-equiv=\"refresh\""));
+    assert!(!site.page("/scans/1?live=off").contains("http-equiv=\"refresh\""));
     let missing = site.get("/nowhere");
     assert_eq!((missing.status, missing.header("content-type")), (404, "text/html; charset=utf-8"));
 }

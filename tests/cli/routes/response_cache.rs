@@ -150,7 +150,7 @@ fn an_edit_shows_when_it_commits_and_waits_for_no_other() {
 
 #[test]
 fn a_new_table_is_watched_unless_it_is_known_not_to_need_it() {
-    let shown_on_no_kept_page = "batches checks content_sources edits evidence histories retired_skills served_digests \
+    let shown_on_no_kept_page = "batches content_sources edits evidence histories retired_skills served_digests \
                                  signing_keys slowdowns waiting witnesses";
     // A change to these shows only together with one to a scan's row, a list or a mark. Workers are asked for each time.
     let covered_otherwise = "bodies cohorts export_files facet_counts lock_hashes members places refusals reports results \

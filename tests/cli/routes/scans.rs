@@ -46,7 +46,7 @@ fn a_held_scan_says_why_and_its_rate_carries_a_warning() {
 
     site.survey.census.run(["accept", "2"]).ok();
     for path in ["/", "/adoption", "/cite"] {
-        assert!(site.page(path).contains("this scan could judge only 10 of"), "{path}");
+        assert!(site.page(path).contains("this scan could check only 10 of"), "{path}");
     }
 }
 
@@ -69,7 +69,7 @@ fn a_scan_that_runs_is_never_said_to_wait() {
     let survey = Survey::of([Site::new("slow.test").otherwise(Reply::not_found().after(Duration::from_secs(600)))]);
     run(&mut survey.command(&["scan", "--list", "all", "--detach"])).ok();
     let site = Served::start(survey, &["--no-worker"]);
-    assert!(site.page("/").contains("It has not begun yet."));
+    assert!(site.page("/").contains("It has not begun yet,"));
     let _scan = Running(site.survey.command(&["scan", "--list", "all", "--timeout", "600"]).spawn().unwrap());
     wait_for("the first request", || site.survey.web.request_count() > 0);
     for page in ["/", "/domains", "/scans", "/scans/1"].map(|path| site.page(path)) {
@@ -92,7 +92,7 @@ fn every_rate_stands_beside_the_share_that_refused_us() {
         assert_eq!(figures["refused"]["share"], 0.25, "{figures}");
     }
     for (path, place) in
-        [("/", ".lead"), ("/", "#formats"), ("/adoption", ".tiles"), ("/mcp", ".tiles"), ("/cite", "pre")]
+        [("/", "main > header"), ("/", "#formats"), ("/adoption", ".tiles"), ("/mcp", ".tiles"), ("/cite", "pre")]
     {
         assert!(site.words_of(path, place).contains("% of the list refused us"), "{path} {place}");
     }

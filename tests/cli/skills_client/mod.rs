@@ -15,7 +15,7 @@ use crate::support::{Project, run, skillcensus, tides_with_files};
 const ADDRESS: Ipv4Addr = Ipv4Addr::new(127, 77, 1, 1);
 
 /// Has the client install all that it can from `site`, into `.claude/skills` of a new project.
-fn install(web: &TestWeb, site: &Site) -> Project {
+fn install(web: &TestWeb, site: &Site, flags: &[&str]) -> Project {
     // The client knows nothing of our DNS or our certificates, so it gets the same answers over HTTP, by address.
     let mut by_address = site.clone().at(ADDRESS);
     by_address.host = ADDRESS.to_string();
@@ -25,14 +25,9 @@ fn install(web: &TestWeb, site: &Site) -> Project {
     client.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", project.path(""));
     client.envs([("DISABLE_TELEMETRY", "1"), ("DO_NOT_TRACK", "1"), ("CI", "1")]).current_dir(project.path(""));
     web.clear_log();
-    let ran = run(client.args([
-        "add",
-        &format!("http://{ADDRESS}:{}", web.http_port),
-        "--yes",
-        "--copy",
-        "--agent",
-        "claude-code",
-    ]));
+    let ran = run(client
+        .args(["add", &format!("http://{ADDRESS}:{}", web.http_port), "--yes", "--copy", "--agent", "claude-code"])
+        .args(flags));
     assert!(web.request_count() > 0, "{ran:?}");
     project
 }
@@ -44,7 +39,7 @@ fn disagreements(web: &TestWeb, site: &Site) -> (Vec<String>, usize) {
         .args(["check", &site.host, "--channels=well-known", "--format=json"])
         .args(web.unlimited_flags()));
     let report: Value = serde_json::from_str(&checked.stdout).unwrap();
-    let installed = install(web, site).files(".claude/skills");
+    let installed = install(web, site, &[]).files(".claude/skills");
     let (mut wrong, mut compared) = (Vec::new(), 0);
     for skill in items(&report, "skills").filter(|skill| skill["clients"]["skills-cli"] != "uncertain") {
         let name = skill["name"].as_str().unwrap();
@@ -98,5 +93,9 @@ fn the_client_installs_every_file_of_what_is_built() {
     let serve =
         |site: Site, (path, bytes)| site.route(&format!("/{path}"), Reply::ok("application/octet-stream", bytes));
     let site = project.files("public").into_iter().fold(Site::new("built.test"), serve);
-    assert_eq!(install(&TestWeb::start(), &site).files(".claude/skills"), project.files("skills"));
+    let web = TestWeb::start();
+    assert_eq!(install(&web, &site, &[]).files(".claude/skills"), project.files("skills"));
+    // As a skill's page says to install it.
+    let one = install(&web, &site, &["--skill", "long"]).files(".claude/skills");
+    assert!(one.len() == 3 && one.keys().all(|path| path.starts_with("long/")), "{:?}", one.keys());
 }

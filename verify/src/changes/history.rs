@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::change::{ChangeKind, DetectedChange, MissCounter, Step};
+use super::copy::CopyState;
 use super::files::current_version;
 use super::listings::{Listings, RetiredSkill, SourceContext, entries, without_repeats};
 use super::site::{SiteState, is_conclusive, sources};
@@ -27,6 +28,7 @@ pub struct SkillSummary {
     pub source: Source,
     pub description: Option<String>,
     pub digest: DigestVerdict,
+    /// Of every copy that is listed.
     pub exposes: Vec<ExposureKind>,
     /// Of the last set of its files that had no flaw.
     pub content: Option<Sha256>,
@@ -36,6 +38,8 @@ pub struct SkillSummary {
     pub is_intact: bool,
     /// Of what was last served.
     pub snapshot: Option<Sha256>,
+    /// Of what is served at the other path, if both list it and they differ.
+    pub other_snapshot: Option<Sha256>,
     pub listed: bool,
 }
 
@@ -148,15 +152,19 @@ impl ChannelHistory {
         let publishes = self.site.as_ref().is_some_and(|site| site.publishes);
         let summaries = self.listings.skills.iter().filter_map(|(name, copies)| {
             let (source, copy) = copies.iter().min_by_key(|(_, copy)| !copy.listed)?;
+            let other = copies.iter().find(|(at, other)| *at != source && other.listed).map(|(_, other)| other);
+            let served = |copy: &CopyState| copy.files.served.as_ref().map(|files| files.snapshot);
+            let exposes = BTreeSet::from_iter([copy].into_iter().chain(other).flat_map(|copy| copy.exposures.kinds()));
             let summary = SkillSummary {
                 source: *source,
                 description: copy.description.clone(),
                 digest: copy.digest,
-                exposes: copy.exposures.kinds(),
+                exposes: exposes.into_iter().collect(),
                 content: copy.files.sound.as_ref().and_then(|files| files.content),
                 sound_snapshot: copy.files.sound.as_ref().map(|files| files.snapshot),
                 is_intact: copy.is_intact,
-                snapshot: copy.files.served.as_ref().map(|files| files.snapshot),
+                snapshot: served(copy),
+                other_snapshot: other.and_then(served).filter(|other| Some(*other) != served(copy)),
                 listed: copy.listed && publishes,
             };
             Some((name.clone(), summary))

@@ -1,5 +1,6 @@
 //! An upload to the Claude Skills API, by its documented rules.
 
+use super::install::{Instruction, Origin};
 use super::model::{ClientModel, Verdict, accepts, rejects, uncertain};
 use crate::model::Source;
 use crate::rules::contents::SKILL_MD;
@@ -10,11 +11,21 @@ use crate::rules::registry::{ARCHIVE_UNREADABLE, ARTIFACT_MISSING, BYTE_ORDER_MA
 use crate::rules::wording::some_of;
 
 pub(super) const MODEL: ClientModel = ClientModel {
-    title: "Claude Skills API (as documented on 2026-08-22)",
+    name: "Claude Skills API",
+    version: "(as documented on 2026-08-22)",
     sources: &[Source::AgentSkills, Source::Skills, Source::Mcp],
     on_index: |offer| offer.entries.iter().map(|entry| upload(&entry.examined)).collect(),
     on_mcp: upload,
+    install,
 };
+
+fn install(Origin { name, pull, .. }: &Origin) -> Option<Instruction> {
+    Instruction::run(format!(
+        "{} &&\ncurl https://api.anthropic.com/v1/skills -H \"x-api-key: $ANTHROPIC_API_KEY\" \
+         -H 'anthropic-version: 2023-06-01' -F 'files[]=@{name}.zip'",
+        pull.as_ref()?
+    ))
+}
 
 const UPLOAD_KEYS: [&str; 6] = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
 /// The documentation says "30 MB", which is one of these.

@@ -2,6 +2,7 @@
 
 use url::Url;
 
+use super::install::{Instruction, Origin, quoted};
 use super::model::*;
 use crate::model::{Acceptance, Format, Severity, Source};
 use crate::rules::contents::SKILL_MD;
@@ -10,8 +11,23 @@ use crate::rules::registry::{ARTIFACT_MISSING, REDIRECT_BASE};
 use crate::rules::well_known::{Entry, JudgedEntry, files_of};
 use crate::rules::wording::{quote, some_of};
 
-pub(super) const MODEL: ClientModel =
-    ClientModel { title: "Hermes Agent 0.19.0", sources: &[Source::Skills], on_index, on_mcp: has_no_mcp };
+pub(super) const MODEL: ClientModel = ClientModel {
+    name: "Hermes Agent",
+    version: "0.19.0",
+    sources: &[Source::Skills],
+    on_index,
+    on_mcp: has_no_mcp,
+    install,
+};
+
+fn install(Origin { index, name, .. }: &Origin) -> Option<Instruction> {
+    let index = index.filter(|index| index.ends_with("/index.json"))?;
+    let address = match index.strip_suffix("/.well-known/skills/index.json") {
+        Some(site) => format!("well-known:{site}/.well-known/skills/{name}"),
+        None => format!("well-known:{index}#{name}"),
+    };
+    Instruction::run(format!("hermes skills install {}", quoted(&address)))
+}
 
 fn on_index(IndexInput { document, entries, source, url, .. }: &IndexInput) -> Vec<Verdict> {
     let outcome = |(entry, judged)| {

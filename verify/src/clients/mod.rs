@@ -2,11 +2,13 @@
 
 mod claude_api;
 mod hermes;
+mod install;
 mod model;
 mod opencode;
 mod skills_cli;
 mod table;
 mod verdicts;
 
+pub use install::{ClientChoice, Instruction, ListedSkill};
 pub use table::Client;
 pub(crate) use verdicts::{judge_indexes, judge_mcp_skill};

@@ -2,18 +2,23 @@
 
 use url::Url;
 
+use super::install::{Instruction, Origin};
 use crate::model::{Acceptance, Source};
 use crate::rules::cache::FileCache;
 use crate::rules::examined::ExaminedSkill;
 use crate::rules::well_known::{Document, JudgedEntry, ListedFile};
 
 pub(super) struct ClientModel {
-    pub(super) title: &'static str,
+    pub(super) name: &'static str,
+    /// The release, or the date, whose behaviour is modelled.
+    pub(super) version: &'static str,
     /// Where it looks for skills in a format that it reads.
     pub(super) sources: &'static [Source],
     /// A verdict for each entry of one index.
     pub(super) on_index: fn(&IndexInput) -> Vec<Verdict>,
     pub(super) on_mcp: fn(&ExaminedSkill) -> Verdict,
+    /// How to install a copy that it accepts.
+    pub(super) install: fn(&Origin) -> Option<Instruction>,
 }
 
 /// One index, as a client meets it.

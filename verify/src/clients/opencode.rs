@@ -1,5 +1,6 @@
 //! OpenCode, which installs from a v0.1.0 index that its user names.
 
+use super::install::{Instruction, Origin};
 use super::model::*;
 use crate::model::Body;
 use crate::model::{Format, Severity, Source};
@@ -9,8 +10,22 @@ use crate::rules::frontmatter::{FrontmatterError, between_fences, fields_of, tex
 use crate::rules::registry::{ARTIFACT_MISSING, REDIRECT_BASE};
 use crate::rules::well_known::{Document, Entry, JudgedEntry};
 
-pub(super) const MODEL: ClientModel =
-    ClientModel { title: "OpenCode 1.19.6", sources: &[Source::Skills], on_index, on_mcp: has_no_mcp };
+pub(super) const MODEL: ClientModel = ClientModel {
+    name: "OpenCode",
+    version: "1.19.6",
+    sources: &[Source::Skills],
+    on_index,
+    on_mcp: has_no_mcp,
+    install,
+};
+
+fn install(origin: &Origin) -> Option<Instruction> {
+    let settings = serde_json::json!({"skills": {"urls": [origin.index?.strip_suffix("index.json")?]}});
+    Some(Instruction {
+        lead: "Add this to opencode.json, which loads every skill of the index:",
+        text: settings.to_string(),
+    })
+}
 
 fn on_index(IndexInput { document, entries, cache, .. }: &IndexInput) -> Vec<Verdict> {
     let dropped = match document.entries.iter().position(|entry| !has_the_shape(entry)) {

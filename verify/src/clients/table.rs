@@ -25,8 +25,12 @@ clients! {
 
 impl Client {
     /// Its name, with the version or date whose behaviour is modelled.
-    pub const fn title(self) -> &'static str {
-        self.model().title
+    pub fn title(self) -> String {
+        format!("{} {}", self.name(), self.model().version)
+    }
+
+    pub const fn name(self) -> &'static str {
+        self.model().name
     }
 
     /// Whether it reads skills from `source` at all.

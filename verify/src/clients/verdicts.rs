@@ -21,7 +21,8 @@ pub(crate) fn judge_indexes(indexes: &mut JudgedIndexes, cache: &FileCache) {
             && old.format() == Some(Format::Legacy)
             && current.format() != Some(Format::Legacy)
         {
-            let message = "No skill here can be installed, so `skills` silently installs the unverified legacy files.";
+            let message =
+                "No skill here can be installed, so npm skills silently installs the unverified legacy files.";
             current.report(UNVERIFIED_FALLBACK.finding(message));
         }
     }

@@ -15,16 +15,30 @@ fn is_selector(character: char) -> bool {
     matches!(character, '\u{180b}'..='\u{180d}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}')
 }
 
+/// Hebrew, Arabic and their neighbours.
+fn is_right_to_left(character: char) -> bool {
+    matches!(character, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}')
+        && !is_hidden(character)
+}
+
 /// Each character, and whether it hides something where it stands. Emoji and many scripts need a joiner or one
-/// variation selector after a letter of their own or a keycap's digit, so those hide nothing.
+/// variation selector after a letter of their own or a keycap's digit, and text from right to left needs a mark of
+/// its direction, so those hide nothing.
 pub fn mark_hidden(text: &str) -> impl Iterator<Item = (char, bool)> {
     let is_joiner = |character| matches!(character, '\u{200c}' | '\u{200d}');
     let is_key = |character| matches!(character, '0'..='9' | '#' | '*');
-    let previous = std::iter::once(' ').chain(text.chars());
-    previous.zip(text.chars()).map(move |(previous, character)| match character {
-        _ if is_joiner(character) => (character, previous.is_ascii() || is_joiner(previous)),
-        _ if is_selector(character) => (character, is_selector(previous) || previous.is_ascii() && !is_key(previous)),
-        _ => (character, is_hidden(character)),
+    // What follows a hidden character is judged as if it followed a space.
+    text.chars().scan(' ', move |before, character| {
+        let previous = *before;
+        let hides = match character {
+            ' '..='~' => false,
+            '\u{200e}' | '\u{200f}' => !is_right_to_left(previous),
+            _ if is_joiner(character) => previous.is_ascii() || is_joiner(previous),
+            _ if is_selector(character) => is_selector(previous) || previous.is_ascii() && !is_key(previous),
+            _ => is_hidden(character),
+        };
+        *before = if hides { ' ' } else { character };
+        Some((character, hides))
     })
 }
 

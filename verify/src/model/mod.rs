@@ -37,4 +37,5 @@ pub use text::{decode_text, is_text};
 pub use words::UnknownWord;
 
 pub use crate::clients::Client;
+pub use crate::clients::{ClientChoice, Instruction, ListedSkill};
 pub(crate) use crate::words;

@@ -36,15 +36,15 @@ impl Status {
 
     pub const fn meaning(self) -> &'static str {
         match self {
-            Self::Valid => "A v0.2.0 index with every artifact verified and no error.",
-            Self::Unverified => "A v0.2.0 index with no error, but some artifact could not be observed.",
+            Self::Valid => "The index has no error, and every skill matches its digest.",
+            Self::Unverified => "The index has no error, but we could not fetch some of its files.",
             Self::Broken => "An index is published, and has an error.",
-            Self::Legacy => "A v0.1.0 index with no error. It has no digests to verify.",
+            Self::Legacy => "The index has no error, but is in the old v0.1.0 format, which has no digests.",
             Self::Empty => "A well-formed index that lists no skills.",
             Self::Absent => "The site answered, and has no index.",
             Self::Blocked => "We were not allowed to look, so we could not tell.",
             Self::Unreachable => "We got no usable answer, so we could not tell.",
-            Self::NotProbed => "The well-known channel was switched off, so we did not look for an index.",
+            Self::NotProbed => "We looked only for skills over MCP, and not for an index.",
         }
     }
 }
@@ -116,6 +116,10 @@ impl Report {
 
     pub fn serves_mcp_skills(&self) -> bool {
         self.mcp.iter().any(|endpoint| endpoint.status == EndpointStatus::ServesSkills)
+    }
+
+    pub fn has_mcp_error(&self) -> bool {
+        self.findings.iter().any(|finding| finding.source == Source::Mcp && finding.severity == Severity::Error)
     }
 
     /// Whether it offers skills on any channel. Only such targets' evidence is worth keeping.

@@ -91,6 +91,7 @@ pub fn without_placeholder_host(report: Report, folder: &Path) -> Report {
     Report { target: Target::from_stored(folder.display().to_string()), ..report }
 }
 
+/// The host of the first full URL in the index that lies under `/.well-known/`, or names a file in the folder.
 fn likely_target(root: &Path, limits: Limits) -> Target {
     let placeholder = Target::parse(PLACEHOLDER_HOST).expect("a host name");
     let deployment = Deployment::new(root, &placeholder);

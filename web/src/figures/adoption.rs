@@ -11,27 +11,32 @@ use crate::view::links;
 use crate::view::links::Link;
 use crate::view::table::FigureRow;
 use crate::view::text::capitalised;
+use crate::view::words;
 
 pub(super) fn funnel(scope: &Scope) -> FigureDraft {
     let Funnel { listed, conclusive, publishing, well_formed, verified, installable, .. } = scope.totals.funnel;
     let stages = [
-        (Stage::Listed, listed, listed, "Members of the list"),
+        (Stage::Listed, listed, listed, "The domains on the list"),
         (Stage::Conclusive, conclusive, listed, "We could tell whether they publish"),
-        (Stage::Publishing, publishing, conclusive, "Of conclusive: they serve an index"),
-        (Stage::WellFormed, well_formed, publishing, "Of publishing: it has no error"),
-        (Stage::Verified, verified, publishing, "Of publishing: every digest matches"),
-        (Stage::Installable, installable, publishing, "Of publishing: npm `skills` takes one"),
+        (Stage::Publishing, publishing, conclusive, "They serve an index"),
+        (Stage::WellFormed, well_formed, publishing, "The index has no error"),
+        (Stage::Verified, verified, publishing, "Every skill matches its digest"),
+        (Stage::Installable, installable, publishing, "npm skills installs at least one skill"),
     ];
     let known = stages.into_iter().filter(|(stage, ..)| *stage < Stage::Publishing || scope.totals.saw_indexes());
     let rows = known.map(|(stage, count, whole, note)| {
         // Few of a ranked list's domains publish, so the later stages' bars are scaled to the publishers.
         let (scale, tone) = if stage > Stage::Publishing { (publishing, "valid") } else { (listed, "accent") };
-        let row = FigureRow::new(capitalised(stage)).noting(note).bar(count, scale, tone);
+        let row = FigureRow::new(capitalised(stage))
+            .shown_as(words::plain(capitalised(stage)))
+            .noting(note)
+            .bar(count, scale, tone);
         row.count("Domains", count, scope.domains(Facet::Stage, stage)).share("Share", count, whole)
     });
-    let about = "Blue bars are scaled to the list, green bars to its publishers.";
     let about =
-        if scope.totals.saw_indexes() { about } else { "No domain was conclusive, so the later stages are unknown." };
+        "Publishers are a share of the domains that we could check, and the green rows a share of the publishers.";
+    let about =
+        if scope.totals.saw_indexes() { about } else { "We could check no domain, so the later stages are unknown." };
     table("From listed to installable", about, "Stage", rows)
 }
 
@@ -42,7 +47,7 @@ pub(super) fn statuses(scope: &Scope) -> FigureDraft {
             FigureRow::new(capitalised(status)).noting(status.meaning()).bar(*count, scan.checked, status.as_str());
         row.count("Domains", *count, scope.domains(Facet::Status, status)).share("Of listed", *count, scan.checked)
     });
-    let about = "Blocked and unreachable domains are unknown. They count neither as adoption nor as its absence.";
+    let about = "A blocked or unreachable domain counts neither as a publisher nor as the opposite.";
     table("Every domain's status at its root", about, "Status", rows)
 }
 
@@ -87,10 +92,8 @@ pub(super) fn formats(scope: &Scope) -> FigureDraft {
     ];
     let about = about_rates(
         scope,
-        "Domains that publish an index, as a share of those that gave a conclusive answer, with 95% intervals shaded. \
-         The lower lines divide them by their best place, apart from the empty indexes. v0.2.0 and legacy ones have skills and no error.",
-        "Domains of this curated list that publish an index. The lower lines divide them by their best place, apart from the empty \
-         indexes. v0.2.0 and legacy ones have skills and no error.",
+        "The share of the domains that we could check that publish an index, with its 95% interval shaded.",
+        "The domains of this curated list that publish an index.",
     );
     chart(scope, "Adoption over time", about, lines)
 }
@@ -106,9 +109,8 @@ pub(super) fn with_and_without_platforms(scope: &Scope) -> FigureDraft {
     ];
     let about = about_rates(
         scope,
-        "Shares of conclusive domains, with 95% intervals. An index that a platform generated is no decision by the \
-         site's owner.",
-        "Domains of this curated list. An index that a platform generated is no decision by the site's owner.",
+        "The share that publish, also without the indexes that a hosting platform generated for its customers.",
+        "The domains that publish, also without the indexes that a hosting platform generated for its customers.",
     );
     chart(scope, "With and without platforms", about, lines)
 }
@@ -119,7 +121,7 @@ pub(super) fn indexes(scope: &Scope) -> FigureDraft {
             .opening(publishers(scope)),
         line(scope, "Distinct indexes", "valid", |scan| count_of_indexes(scan, |totals| totals.distinct_indexes)),
     ];
-    let about = "`www.` twins, and domains that redirect to one index, count once.";
+    let about = "Domains that lead to the same index count as one index.";
     chart(scope, "Domains and distinct indexes", about, lines)
 }
 
@@ -134,9 +136,8 @@ pub(super) fn panel(scope: &Scope) -> Option<FigureDraft> {
         let row = row.count("After", panel.publishing_now, after).change(panel.publishing_before, panel.publishing_now);
         Some(row.rate("Share after", panel.adoption_now).rate("Refused us", scan.totals.as_ref()?.refused))
     });
-    let about = "Publishers among the domains that were listed and conclusive in both a scan and the one before it. \
-                 Churn in the list, outages and looking at more places cannot move this.";
-    Some(table("A fixed panel", about, "Date", rows))
+    let about = "Each row compares a scan with the one before it, among the domains that both could check.";
+    Some(table("From one scan to the next", about, "Date", rows))
 }
 
 fn slice(name: &str, funnel: &Funnel, [adoption, refused]: [Option<Rate>; 2], domains: &Link) -> FigureRow {
@@ -154,7 +155,7 @@ pub(super) fn bands(scope: &Scope) -> Option<FigureDraft> {
         let name = band.as_str().replace("over-", "Over ").replace('-', " to ").replace('m', "M");
         slice(&name, &part.funnel, [part.adoption, part.refused], &scope.domains(Facet::Band, band))
     });
-    let about = if scope.has_rates() { "Publishing, of conclusive, with its 95% interval." } else { "Counts only." };
+    let about = if scope.has_rates() { "The share that publish, with its 95% interval." } else { "Counts only." };
     (!scope.totals.bands.is_empty()).then(|| table("By rank", about, "Rank", rows))
 }
 
@@ -164,9 +165,9 @@ pub(super) fn tlds(scope: &Scope, tlds: &[TldRow]) -> FigureDraft {
         slice(&format!(".{}", row.tld), &row.funnel, [row.adoption, row.refused], &domains)
     });
     let about = if scope.has_rates() {
-        "The largest in the list; the CSV has them all. Publishing, of conclusive, with its 95% interval."
+        "The share that publish under the commonest endings, with its 95% interval."
     } else {
-        "The largest in the list; the CSV has them all."
+        "The commonest endings on the list."
     };
     table("By top-level domain", about, "TLD", rows)
 }
@@ -184,24 +185,23 @@ pub(super) fn strata(scope: &Scope) -> Option<FigureDraft> {
             .count("Publishing", funnel.publishing, at(Stage::Publishing))
             .count("Verified", funnel.verified, at(Stage::Verified))
     });
-    let about =
-        "A guess is examined only if it has, or once had, an index. A link to another domain is in no other figure.";
+    let about = "The other hosts and paths that have, or once had, an index.";
     (!scope.totals.strata.is_empty()).then(|| table("The places themselves", about, "Found by", rows))
 }
 
 pub(super) fn platforms(scope: &Scope, counts: &[Count]) -> FigureDraft {
-    let about = "Domains with no index but a generated one. Only platforms that leave a mark are recognised, so these are lower bounds.";
+    let about = "The domains whose only index was written by a platform that we recognise.";
     table("Who generated the index", about, "Platform", shares(scope, Facet::Platform, counts))
 }
 
 pub(super) fn hosts(scope: &Scope, counts: &[Count]) -> Option<FigureDraft> {
-    let about = "Recognised by a CNAME. A hosted index may still be its owner's own work.";
+    let about = "The documentation platforms that serve an index for their customers.";
     (!counts.is_empty())
         .then(|| table("Who hosts the index", about, "Platform", shares(scope, Facet::HostedOn, counts)))
 }
 
 pub(super) fn places(scope: &Scope, counts: &[Count]) -> Option<FigureDraft> {
-    let about = "A domain may publish at several places. The root also counts domains that only redirect to another.";
+    let about = "A domain may publish at its root, and at other hosts and paths too.";
     scope
         .scan
         .plan

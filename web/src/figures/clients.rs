@@ -21,8 +21,7 @@ pub(super) fn verdicts_on_skills(scope: &Scope) -> FigureDraft {
             row.count(heading, count(verdict), scope.skills().with("client", format!("{client}:{verdict}")))
         })
     });
-    let about = "A skill at both paths counts once, as accepted if the client installs either copy. Skills served over \
-                 MCP count only for a client that can take them.";
+    let about = "A skill counts as accepted if the client installs any copy of it.";
     table("Skills, by client", about, "Client", rows)
 }
 
@@ -34,8 +33,7 @@ pub(super) fn verdicts_on_domains(scope: &Scope, counts: &[Count]) -> FigureDraf
             row.count(heading, count_of(counts, &value), scope.domains(Facet::Client, value))
         })
     });
-    let about = "A client accepts a domain if it installs any of its skills, and rejects it only if it installs none. \
-                 A domain that lists no skill for it is in no column.";
+    let about = "A client accepts a domain if it installs any of its skills.";
     table("Domains, by client", about, "Client", rows)
 }
 
@@ -44,7 +42,7 @@ pub(super) async fn rejections(app: &App, scope: &Scope) -> Result<FigureDraft> 
     let domains = counts(app, scope, Facet::Rejection).await?;
     let mut rows = Vec::new();
     for client in Client::ALL {
-        let group = RowGroup { column: "client", value: client.as_str(), heading: client.title() };
+        let group = RowGroup { column: "client", value: client.as_str(), heading: client.name() };
         let own = skills.iter().filter_map(|(value, skills)| {
             Some((value, value.strip_prefix(client.as_str())?.strip_prefix(':')?, *skills, count_of(&domains, value)))
         });
@@ -56,7 +54,6 @@ pub(super) async fn rejections(app: &App, scope: &Scope) -> Result<FigureDraft> 
             row.count("Domains", domains, scope.domains(Facet::Rejection, value))
         }));
     }
-    let about = "Each rejected skill has one reason. They are ranked by the domains that have such a skill, although \
-                 the client may install others from them. An ellipsis stands for what differs from site to site.";
+    let about = "The reasons that touch the most domains come first.";
     Ok(table("Why each client rejects skills", about, "Reason", rows.into_iter()))
 }

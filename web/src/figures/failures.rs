@@ -22,28 +22,24 @@ const TREND_SCANS: usize = 13;
 /// One table of findings: a test of which rules belong in it, its title, and the sentence under the title.
 pub(super) struct FindingClass(fn(&Rule) -> bool, &'static str, &'static str);
 
-pub(super) const FAULTS: FindingClass = FindingClass(
-    is_fault,
-    "What goes wrong",
-    "Ranked by domains affected, so that one large publisher cannot dominate. A domain may have a fault both in an \
-     index and over MCP.",
-);
+pub(super) const FAULTS: FindingClass =
+    FindingClass(is_fault, "What goes wrong", "The faults that the most domains have come first.");
 pub(super) const UNOBSERVED: FindingClass = FindingClass(
     |rule| rule.severity == Severity::Unobserved,
     "What we could not see",
-    "Why a request gave no usable answer. None of these says that a site has no skills.",
+    "Why a request gave no usable answer, which never means that a site has no skills.",
 );
 pub(super) const NOTES: FindingClass =
     FindingClass(|rule| rule.severity == Severity::Info, "For information", "Facts that break no requirement.");
 pub(super) const FALLBACK: FindingClass = FindingClass(
     |rule| rule.code == SILENT_FALLBACK,
     "Silent fallback",
-    "Where a broken v0.2.0 index stands beside a legacy one, installing seems to work, and no digest is checked.",
+    "Where a broken index stands beside an old one, installing seems to work, but no digest is checked.",
 );
 pub(super) const OVER_MCP: FindingClass = FindingClass(
     |rule| rule.code.starts_with("mcp-"),
     "Findings peculiar to MCP",
-    "Those that both channels can have, such as a digest mismatch, are under Failures.",
+    "The faults that only an MCP server can have.",
 );
 
 /// Errors and warnings are counted on each channel apart.
@@ -99,7 +95,7 @@ pub(super) async fn classes(
     ruled.sort_by_key(|(rule, domains)| (rule.severity, Reverse(*domains)));
     let rows = ruled.iter().map(|&(rule, domains)| {
         let row =
-            FigureRow::new(rule.code).linked(scope.link.at(&format!("/failures/{}", rule.code))).noting(rule.summary);
+            FigureRow::new(rule.code).linked(scope.link.at(&format!("/failures/{}", rule.code))).meaning(rule.summary);
         let row =
             if are_faults { row.within(group_of(rule.severity)) } else { row.tag("Severity", rule.severity.as_str()) };
         let row = row.bar(domains, most, rule.severity.as_str());
@@ -168,7 +164,7 @@ fn ranked(
 
 pub(super) fn causes(scope: &Scope, counts: &[Count], faults: &[Count]) -> FigureDraft {
     let row = |value: &str| {
-        FigureRow::new(value).noting(value.parse::<Cause>().map_or("", |cause| rules::explain_cause(cause).0))
+        FigureRow::new(value).meaning(value.parse::<Cause>().map_or("", |cause| rules::explain_cause(cause).0))
     };
     let rows = ranked(scope, Facet::Cause, counts, row).zip(counts);
     let rows = rows.map(|(row, cause)| by_channel(row, scope, faults, &format!("digest-mismatch:{}", cause.value)));
@@ -177,11 +173,11 @@ pub(super) fn causes(scope: &Scope, counts: &[Count], faults: &[Count]) -> Figur
 }
 
 pub(super) fn schemas(scope: &Scope, counts: &[Count]) -> FigureDraft {
-    let about = "Agents drop an index whose `$schema` is not exactly the specification's. The commonest are here.";
+    let about = "Agents drop an index whose `$schema` is not exactly the specification's.";
     table("Unknown $schema values", about, "Value", ranked(scope, Facet::Schema, counts, FigureRow::quoting))
 }
 
 pub(super) fn types(scope: &Scope, counts: &[Count]) -> FigureDraft {
-    let about = "Agents skip an entry whose `type` is neither `skill-md` nor `archive`. The commonest are here.";
+    let about = "Agents skip an entry whose `type` is neither `skill-md` nor `archive`.";
     table("Unknown type values", about, "Value", ranked(scope, Facet::Type, counts, FigureRow::quoting))
 }

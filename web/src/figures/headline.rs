@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use askama::Template;
-use skillcensus_crawler::statistics::{Facet, MemberNote, Panel, Stage};
+use skillcensus_crawler::statistics::{Facet, MemberNote, Stage};
 
 use super::draft::{count_of, counts};
 use super::scope::Scope;
@@ -17,31 +17,48 @@ use crate::view::{links, text};
 pub(crate) struct Headline<'a> {
     scope: &'a Scope,
     only_over_mcp: u32,
+    /// Over the charts' period, and then since the scan before.
+    growth: Vec<Growth>,
 }
 
 impl askama::filters::HtmlSafe for Headline<'_> {}
 
 impl<'a> Headline<'a> {
     pub(crate) async fn of(app: &App, scope: &'a Scope) -> Result<Self> {
-        Ok(Self { scope, only_over_mcp: count_of(&counts(app, scope, Facet::Mcp).await?, "only") })
+        let first = scope.history.iter().find(|scan| scan.totals.as_ref().is_some_and(|totals| totals.saw_indexes()));
+        let first = first.filter(|_| scope.totals.saw_indexes()).map_or(scope.scan.id, |scan| scan.id);
+        let period = match &app.read.panel(&scope.scan.list, first, scope.scan.id).await?[..] {
+            [from, .., to] if to.size > 0 => {
+                let (size, before, now) = (to.size, from.publishing, to.publishing);
+                Some(Growth { from: from.scan, since: from.started_at.as_day(), size, before, now })
+            }
+            _ => None,
+        };
+        let last_step = scope.panel().map(|(panel, since)| {
+            let (size, before, now) = (panel.size, panel.publishing_before, panel.publishing_now);
+            Growth { from: panel.previous_scan, since, size, before, now }
+        });
+        let mut growth = Vec::from_iter(period.into_iter().chain(last_step));
+        growth.dedup_by_key(|growth| growth.from);
+        Ok(Self { scope, only_over_mcp: count_of(&counts(app, scope, Facet::Mcp).await?, "only"), growth })
     }
+}
 
-    fn direction(panel: &Panel) -> &'static str {
-        match panel.publishing_now.cmp(&panel.publishing_before) {
+/// The publishers among the `size` domains that every scan could check, from the scan `from` to the page's.
+struct Growth {
+    from: i32,
+    since: String,
+    size: u32,
+    before: u32,
+    now: u32,
+}
+
+impl Growth {
+    fn direction(&self) -> &'static str {
+        match self.now.cmp(&self.before) {
             Ordering::Greater => "grown",
             Ordering::Less => "fallen",
             Ordering::Equal => "not changed",
         }
-    }
-
-    /// The sum of the changes in the panels that lie within the charts' period, if there are several, and its first day.
-    fn change_over_the_period(&self) -> Option<(i64, String)> {
-        let first = self.scope.history.iter().find(|scan| scan.totals.as_ref().is_some_and(|it| it.saw_indexes()))?;
-        // Each panel leads back to the next, so that no stretch of time counts twice.
-        let panel_of = |id| self.scope.history.iter().find(|scan| scan.id == id)?.totals.as_ref()?.panel;
-        let panels = std::iter::successors(panel_of(self.scope.scan.id), |panel| panel_of(panel.previous_scan));
-        let panels = panels.filter(|panel| panel.size > 0 && panel.previous_scan >= first.id);
-        let changes = Vec::from_iter(panels.map(|panel| panel.publishing_now.wide() - panel.publishing_before.wide()));
-        (changes.len() > 1).then(|| (changes.iter().sum(), first.started_at.as_day()))
     }
 }

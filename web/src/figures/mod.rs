@@ -34,6 +34,19 @@ pub(crate) use scope::{Choice, ChoiceOfScan, Scope};
 /// The tables that only the well-known channel fills.
 const TABLES_OF_INDEXES: [&str; 7] = ["fallback", "schemas", "types", "bands", "tlds", "strata", "platforms"];
 
+/// Each part of docs/methodology.md, and how the names of the figures that it explains begin.
+const METHODS: [(&str, &[&str]); 9] = [
+    ("statuses", &["statuses"]),
+    ("the-funnel", &["funnel", "installable", "digests"]),
+    ("places-and-platforms", &["places", "strata", "platforms", "hosts", "indexes"]),
+    ("growth", &["panel", "long-panel"]),
+    ("faults", &["failures", "unobserved", "notes", "fallback", "causes", "schemas", "types", "code-", "fields"]),
+    ("how-long-faults-last", &["lifetime"]),
+    ("clients", &["client-", "rejections"]),
+    ("exposures", &["exposures"]),
+    ("skills-over-mcp", &["mcp", "endpoints"]),
+];
+
 #[derive(Template)]
 #[template(path = "parts/figure.html")]
 pub(crate) struct Figure {
@@ -42,6 +55,7 @@ pub(crate) struct Figure {
     about: &'static str,
     body: FigureBody,
     csv: Link,
+    method: String,
     source: String,
     more: Option<(&'static str, Link)>,
 }
@@ -101,8 +115,10 @@ impl Figure {
                 body = FigureBody::NotMeasured;
             }
             let csv = scope.link.at(&format!("/figures/{name}.csv")).without("list").with("scan", scope.scan.id);
+            let part = METHODS.iter().find(|(_, names)| names.iter().any(|start| name.starts_with(start)));
+            let method = format!("{}#{}", scope.link.at("/methodology"), part.map_or("rates", |(part, _)| part));
             let source = format!("{}, scan {}, {}", scope.scan.list, scope.scan.id, scope.scan.started_at.as_day());
-            Self { name: name.to_owned(), title, about, body, csv, source, more: None }
+            Self { name: name.to_owned(), title, about, body, csv, method, source, more: None }
         }))
     }
 

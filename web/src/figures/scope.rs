@@ -18,6 +18,7 @@ use crate::problem::{Problem, Result};
 use crate::view::chart::Moment;
 use crate::view::links;
 use crate::view::links::Link;
+use crate::view::scan::Progress;
 use crate::view::text::{Number, Time};
 
 /// Values of `weeks`. The empty one leaves it out.
@@ -41,6 +42,8 @@ pub(crate) struct Choice {
     pub(crate) scope: Option<Scope>,
     /// The list's complete scans, newest first.
     scans: Vec<(i32, String)>,
+    /// Whether the reader may be the operator, who can run a command.
+    pub(crate) is_private: bool,
 }
 
 impl askama::filters::HtmlSafe for Choice {}
@@ -65,7 +68,7 @@ impl FromRequestParts<App> for ChoiceOfScan {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         let Query(params) = Query::<ScopeParams>::from_request_parts(parts, app).await?;
         let Ok(here) = Link::from_request_parts(parts, app).await;
-        let lists = app.read.lists().await?;
+        let (lists, is_private) = (app.read.lists().await?, !app.settings.faces_the_public);
         let asked = match &params.scan {
             Some(id) if id != "latest" || params.list.is_none() => Some(find_scan(app, id).await?),
             _ => None,
@@ -82,7 +85,7 @@ impl FromRequestParts<App> for ChoiceOfScan {
                 lists.iter().find(|list| list.name == *name).ok_or(Problem::not_found("There is no such list."))?
             }
             None if lists.is_empty() => {
-                return Ok(Self(Choice { here, lists, list: None, scope: None, scans: Vec::new() }));
+                return Ok(Self(Choice { here, lists, list: None, scope: None, scans: Vec::new(), is_private }));
             }
             None => &lists[0],
         };
@@ -108,7 +111,7 @@ impl FromRequestParts<App> for ChoiceOfScan {
             let link = if params.scan.is_some() { link.with("scan", scan.id) } else { link };
             Scope { link, ..Scope::of(scan) }
         });
-        Ok(Self(Choice { list: Some(list.clone()), here, lists, scope, scans }))
+        Ok(Self(Choice { list: Some(list.clone()), here, lists, scope, scans, is_private }))
     }
 }
 
@@ -131,6 +134,19 @@ impl FromRequestParts<App> for Choice {
 }
 
 impl Choice {
+    /// A notice, if the scan is one that no figure counts.
+    pub(crate) async fn progress(&self, app: &App) -> Result<Option<Progress<'_>>> {
+        let Some(scope) = self.scope.as_ref().filter(|scope| !scope.is_complete()) else { return Ok(None) };
+        Ok(Some(Progress::new(app, &scope.scan, &self.here, false).await?))
+    }
+
+    /// If the reader chose a complete scan that its list has a later one than: that scan, and this page for the later.
+    pub(crate) fn past(&self) -> Option<(&Scan, Link)> {
+        let scope = self.scope.as_ref().filter(|scope| scope.is_complete() && !self.here.get("scan").is_empty())?;
+        let (newest, _) = self.scans.first().filter(|(id, _)| *id > scope.scan.id)?;
+        Some((&scope.scan, self.filters().with("scan", newest)))
+    }
+
     /// The page's address with only its filters: the list, the scan and the cursor are removed.
     fn filters(&self) -> Link {
         self.here.without("list").without("scan").without("cursor")
@@ -178,12 +194,12 @@ impl Scope {
     pub(crate) fn caveat(&self, judged: u32) -> Option<String> {
         if self.totals.is_mostly_unjudged(judged) {
             let listed = self.totals.funnel.listed.grouped();
-            return Some(format!("this scan could judge only {} of the list's {listed} domains", judged.grouped()));
+            return Some(format!("this scan could check only {} of the list's {listed} domains", judged.grouped()));
         }
         self.scan
             .hold_reason
             .as_ref()
-            .map(|_| "this scan lost sight of many domains that the one before could judge".to_owned())
+            .map(|_| "this scan lost sight of many domains that the one before could check".to_owned())
     }
 
     /// The complete scan before this one.

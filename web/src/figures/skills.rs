@@ -9,6 +9,7 @@ use super::draft::{FigureDraft, chart, chart_of, count_of, count_of_indexes, lin
 use super::scope::Scope;
 use crate::view::table::FigureRow;
 use crate::view::text::capitalised;
+use crate::view::words;
 
 pub(super) fn installable(scope: &Scope) -> FigureDraft {
     let stage = |label, tone, stage: Stage, count: fn(&Funnel) -> u32| {
@@ -20,19 +21,22 @@ pub(super) fn installable(scope: &Scope) -> FigureDraft {
         stage("Installable", "legacy", Stage::Installable, |funnel| funnel.installable),
         stage("Verified", "valid", Stage::Verified, |funnel| funnel.verified),
     ];
-    let about = "Domains. More can be installable than verified, since npm `skills` also takes legacy indexes and the \
-                 sound entries of a broken one.";
+    let about = "More domains can be installable than verified, since npm skills also takes old indexes and parts of broken ones.";
     chart(scope, "Published, installable, verified", about, lines)
 }
 
 pub(super) fn digests(scope: &Scope) -> FigureDraft {
     let skills = &scope.totals.skills;
     let rows = skills.digests.iter().map(|(verdict, count)| {
-        let row = FigureRow::new(capitalised(verdict)).bar(*count, skills.listed, verdict.as_str());
+        let row = FigureRow::new(capitalised(verdict)).shown_as(capitalised(words::digest(verdict))).bar(
+            *count,
+            skills.listed,
+            verdict.as_str(),
+        );
         let row = row.count("Skills", *count, scope.skills().with("digest", verdict));
         row.share("Of skills", *count, skills.listed)
     });
-    let about = "None means that no well-formed digest is declared.";
+    let about = "A digest is the hash that an index gives for a skill's file.";
     table("Digests", about, "Verdict", rows)
 }
 
@@ -42,13 +46,13 @@ pub(super) fn exposures(scope: &Scope, counts: &[Count]) -> FigureDraft {
         let count = skills.exposures.get(kind).copied().unwrap_or(0);
         FigureRow::new(kind)
             .linked(scope.link.at(&format!("/failures/{kind}")))
-            .noting(rules::find(kind.as_str()).map_or("", |rule| rule.summary))
+            .meaning(rules::find(kind.as_str()).map_or("", |rule| rule.summary))
             .bar(count, skills.listed, "accent")
             .count("Skills", count, scope.skills().with("exposure", kind))
             .share("Of skills", count, skills.listed)
             .count("Domains", count_of(counts, kind.as_str()), scope.domains(Facet::Exposure, kind))
     });
-    let about = "Of the skills listed on either channel. One skill may expose several things.";
+    let about = "One skill may expose you to several things.";
     table("What skills expose", about, "Exposure", rows)
 }
 
@@ -57,8 +61,7 @@ pub(super) fn mcp(scope: &Scope) -> FigureDraft {
         let totals = scan.totals.as_ref()?.mcp?;
         rate_or_count(scope, totals.serving, totals.conclusive)
     });
-    let about = "Domains that serve skills over MCP, of those where we could tell. A rate has its 95% interval shaded; \
-                 a curated list has only counts.";
+    let about = "The domains that serve skills over MCP, among those that we could check.";
     chart_of(
         Channel::Mcp,
         scope,
@@ -75,6 +78,6 @@ pub(super) fn endpoints(scope: &Scope, counts: &[Count]) -> FigureDraft {
         let row = FigureRow::new(capitalised(status).replace('-', " ")).bar(count(status), most, status.as_str());
         row.count("Domains", count(status), scope.domains(Facet::Mcp, status))
     });
-    let about = "Domains with an endpoint of each status. One that wants a sign-in is unknown, not empty.";
+    let about = "We cannot tell whether a server that wants a sign-in has skills.";
     table("Endpoints", about, "Status", rows)
 }

@@ -10,7 +10,10 @@ use crate::problem::Result;
 use crate::view::links;
 use crate::view::links::Link;
 use crate::view::table::FigureRow;
+use crate::view::words;
 
+/// A median that rests on fewer fixes than this gets a warning.
+const FEW_FIXES: u32 = 5;
 /// The first ruleset whose reports have `undefined_fields`.
 const FIELDS_NOTED_SINCE: i32 = 2;
 
@@ -28,9 +31,9 @@ pub(super) async fn long_panel(app: &App, scope: &Scope) -> Result<Option<Figure
         let row = row.count("Publishing", point.publishing, publishers).rate("Share", point.adoption);
         row.whisker(point.adoption).rate("Refused us", point.refused)
     };
-    let about = "Publishers among the domains that were listed and conclusive in every one of these scans. Choose a \
-                 date to start the panel there; it ends with the scan chosen above. A longer range has fewer domains.";
-    Ok((points.len() > 1).then(|| table("One panel over all these weeks", about, "Date", points.iter().map(row))))
+    let about = "The publishers among the domains that every one of these scans could check.";
+    Ok((points.len() > 1)
+        .then(|| table("The same domains over all these weeks", about, "Date", points.iter().map(row))))
 }
 
 /// The page that lists one group of a lifetime's faults.
@@ -44,6 +47,11 @@ pub(super) async fn lifetimes(app: &App, scope: &Scope) -> Result<FigureDraft> {
     lifetimes.retain(|lifetime| skillcensus_verify::rules::find(&lifetime.code).is_some());
     let row = |it: &FaultLifetime| {
         let row = FigureRow::new(&it.code).linked(scope.link.at(&format!("/failures/{}", it.code)));
+        let mut row = row.meaning(words::meaning(&it.code));
+        if it.median_days.is_some() && it.fixed < FEW_FIXES {
+            let fixes = if it.fixed == 1 { "one fix".to_owned() } else { format!("{} fixes", it.fixed) };
+            row = row.warning(format!("Caution: its median rests on only {fixes}."));
+        }
         let counts = [
             ("Fixed", it.fixed, FaultGroup::Fixed),
             ("Unfixed", it.unfixed, FaultGroup::Unfixed),
@@ -55,9 +63,7 @@ pub(super) async fn lifetimes(app: &App, scope: &Scope) -> Result<FigureDraft> {
         });
         row.days("Median days", it.median_days).survival("Unfixed after 4 weeks", it.surviving_after(28))
     };
-    let about = "Kaplan-Meier estimates over all the list's scans up to this one, with 95% intervals. A fault is one code \
-                 on one domain. One that is unfixed, or whose site withdrew, counts for as long as we saw it. One that \
-                 was there when we first looked has an unknown age, and is left out. A dash means that we cannot tell yet.";
+    let about = "How many faults we saw begin and then saw fixed, and how long that took.";
     Ok(table("How long faults last", about, "Code", lifetimes.iter().map(row)))
 }
 
@@ -76,8 +82,7 @@ pub(super) async fn lifetime(app: &App, scope: &Scope, code: &str) -> Result<Opt
                 .survival("Still unfixed", step.surviving)
         })
     });
-    let about = "For each age, how many of these faults we followed that long, how many were then fixed, and how many we \
-                 then saw for the last time. The share is a Kaplan-Meier estimate, with its 95% interval.";
+    let about = "For each age in days, the share of these faults that were still not fixed.";
     Ok((!lifetimes.is_empty()).then(|| table("How long it lasts", about, "Days", rows)))
 }
 
@@ -90,7 +95,6 @@ pub(super) async fn fields(app: &App, scope: &Scope) -> Result<Option<FigureDraf
         let row = FigureRow::quoting(&count.value).bar(count.domains, counts[0].domains, "accent");
         row.count("Domains", count.domains, scope.domains(Facet::Field, &count.value))
     });
-    let about = "What publishers add at the top of an `index`, in an `entry` of one, or in a skill's `frontmatter`. \
-                 Agents must ignore these, so they are no fault. The commonest are here; the CSV has more.";
+    let about = "What publishers add to an index or a skill, which agents ignore and which is no fault.";
     Ok(Some(table("Fields that no specification defines", about, "Field", rows)))
 }

@@ -57,7 +57,7 @@ impl Tile {
             let caveat =
                 scope.caveat(rate.denominator).map(|caveat| format!("\nCaution: {caveat}")).unwrap_or_default();
             let (count, denominator) = (rate.count.grouped(), rate.denominator.grouped());
-            format!("{count} of {denominator} conclusive\n95% interval {}{refusals}{caveat}", text::interval(rate))
+            format!("{count} of {denominator} checked\n95% interval {}{refusals}{caveat}", text::interval(rate))
         };
         rate.map(|rate| Self { label, value: text::percent(rate.share), note: note(&rate), href: Some(href) })
     }
@@ -71,7 +71,7 @@ fn stage(scope: &Scope, label: &'static str, stage: Stage, count: u32, note: &st
 fn publishing(scope: &Scope) -> Tile {
     let change = scope.panel().map(|(panel, before)| {
         let change = panel.publishing_now.wide() - panel.publishing_before.wide();
-        format!("\n{} since {before}, in the fixed panel", change.signed())
+        format!("\n{} since {before}, among the same domains", change.signed())
     });
     let note = format!("serve an index{}", change.unwrap_or_default());
     stage(scope, "Domains publishing", Stage::Publishing, scope.totals.funnel.publishing, &note)
@@ -138,11 +138,11 @@ pub(crate) fn exposures(scope: &Scope) -> Vec<Tile> {
     let (totals, all) = (&scope.totals.skills, scope.skills());
     vec![
         skills(scope),
-        Tile::count("Distinct contents", totals.distinct_contents, "copies count once", all.with("distinct", true)),
+        Tile::count("Different skills", totals.distinct_contents, "copies count once", all.with("distinct", true)),
         Tile::count(
             "Shared names",
             totals.name_shared,
-            "skills whose name has other content elsewhere",
+            "skills whose name another site uses for other files",
             all.with("name_shared", true),
         ),
     ]
@@ -154,7 +154,12 @@ pub(crate) fn mcp(scope: &Scope) -> Vec<Tile> {
     let tiles = [
         Tile::rate_beside(scope, "Adoption", mcp.adoption, mcp.refused, scope.domains(Facet::Mcp, ServesSkills)),
         serving_mcp(scope),
-        Some(Tile::count("Conclusive", mcp.conclusive, "we could tell", scope.domains(Facet::Mcp, "conclusive"))),
+        Some(Tile::count(
+            "Checked",
+            mcp.conclusive,
+            "domains of which we could tell",
+            scope.domains(Facet::Mcp, "conclusive"),
+        )),
         Some(Tile::count("Skills over MCP", scope.totals.skills.over_mcp, "listed by these endpoints", over_mcp)),
     ];
     tiles.into_iter().flatten().collect()

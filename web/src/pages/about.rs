@@ -9,7 +9,9 @@ use crate::figures::Choice;
 use crate::http::BaseUrl;
 use crate::view::layout::{Layout, PageResult};
 use crate::view::links::Link;
+use crate::view::scan::Progress;
 use crate::view::text::{Number, Time};
+use crate::view::words;
 use crate::view::{markdown, text};
 
 #[derive(Template)]
@@ -22,20 +24,38 @@ struct Methodology {
 
 pub(super) async fn methodology(app: App, here: Link) -> PageResult {
     let html = markdown::to_html(include_str!("../../../docs/methodology.md"), &here);
-    Layout::new(&app, "", "Methodology").keeping(&here).around(&Methodology { html, chosen: here.choice().at("") })
+    Layout::new(&app, "/methodology", "Method")
+        .keeping(&here)
+        .around(&Methodology { html, chosen: here.choice().at("") })
+}
+
+#[derive(Template)]
+#[template(ext = "html", source = r#"<article class="card prose">{{ self.0|safe }}</article>"#)]
+struct Glossary(String);
+
+pub(super) async fn glossary(app: App, here: Link) -> PageResult {
+    let html = markdown::to_html(include_str!("../../../docs/glossary.md"), &here);
+    Layout::new(&app, "/glossary", "Glossary").keeping(&here).around(&Glossary(html))
 }
 
 #[derive(Template)]
 #[template(path = "cite.html")]
 struct Cite<'a> {
-    choice: Choice,
+    choice: &'a Choice,
+    progress: Option<Progress<'a>>,
     origin: String,
     app: &'a App,
 }
 
 pub(super) async fn cite(app: App, BaseUrl(origin): BaseUrl, choice: Choice) -> PageResult {
     let chosen = choice.scope.as_ref().map_or(&choice.here, |scope| &scope.link);
-    Layout::new(&app, "", "How to cite").keeping(chosen).around(&Cite { choice, origin, app: &app })
+    let progress = choice.progress(&app).await?;
+    Layout::new(&app, "/cite", "How to cite").keeping(chosen).around(&Cite {
+        choice: &choice,
+        progress,
+        origin,
+        app: &app,
+    })
 }
 
 #[derive(Template)]

@@ -4,12 +4,13 @@ use askama::Template;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use skillcensus_crawler::store::read::Domain;
-use skillcensus_verify::model::{Status, Target};
+use skillcensus_verify::model::Target;
 
 use crate::app::App;
 use crate::http::Path;
 use crate::params::parse_target;
 use crate::problem::Result;
+use crate::view::words::SiteLabel;
 
 #[derive(Template)]
 #[template(path = "badge.svg")]
@@ -22,18 +23,16 @@ struct Badge {
 /// An unknown target gets a badge too, since an error would show as a broken image.
 pub(super) async fn show(app: App, Path(target): Path<String>) -> Result<impl IntoResponse> {
     let domain = find_domain(&app, &parse_target(&target)?).await?;
-    let status = domain.as_ref().and_then(|domain| domain.status);
-    let is_mcp_only =
-        domain.is_some_and(|domain| domain.serves_mcp_skills) && !status.is_some_and(Status::is_publishing);
-    let colour = match status {
-        _ if is_mcp_only => "#6a45c2",
-        Some(Status::Valid) => "#0a7a52",
-        Some(Status::Broken) => "#c22f2f",
-        Some(Status::Legacy) => "#946000",
-        Some(Status::Unverified) => "#0b718c",
+    let label = domain.and_then(|it| Some(SiteLabel::new(it.status?, it.serves_mcp_skills, it.has_mcp_error)));
+    let SiteLabel { tone, word } = label.unwrap_or(SiteLabel { tone: "", word: "not scanned" });
+    let colour = match tone {
+        "mcp" => "#6a45c2",
+        "valid" => "#0a7a52",
+        "broken" => "#c22f2f",
+        "legacy" => "#946000",
+        "unverified" => "#0b718c",
         _ => "#667285",
     };
-    let word = if is_mcp_only { "over MCP" } else { status.map_or("not scanned", Status::as_str) };
     let badge = Badge { word, colour, width: word.len() * 13 / 2 + 14 };
     Ok(([(CONTENT_TYPE, "image/svg+xml")], badge.render()?))
 }

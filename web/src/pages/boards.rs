@@ -24,6 +24,7 @@ use crate::view::scan::Progress;
 use crate::view::text;
 use crate::view::text::Number;
 use crate::view::total::Total;
+use crate::view::words;
 
 const RECENT_CHANGES: usize = 8;
 const AFFECTED_SITES: usize = 20;
@@ -54,7 +55,7 @@ const TOPICS: &[Topic] = &[
     Topic {
         path: "/adoption",
         title: "Adoption",
-        lead: "Who publishes an index, once platforms, duplicates and churn in the list are allowed for.",
+        lead: "How many domains publish an index of skills, and how that changes.",
         tiles: tiles::adoption,
         rows: &[
             &["adoption", "indexes"],
@@ -68,9 +69,9 @@ const TOPICS: &[Topic] = &[
     },
     Topic {
         path: "/failures",
-        title: "Failures",
-        lead: "An error stops a conforming agent from using an index or a skill. A warning breaks a rule or a known \
-               client, but leaves it usable.",
+        title: "Faults",
+        lead: "An error stops an agent from using an index or a skill. A warning breaks a rule or one client, but \
+               leaves the skill usable.",
         tiles: |_| Vec::new(),
         rows: &[
             &["failures"],
@@ -86,15 +87,15 @@ const TOPICS: &[Topic] = &[
     Topic {
         path: "/clients",
         title: "Clients",
-        lead: "Conforming, installing and uploading are three different questions. These verdicts come from a model \
-               of each client, and are uncertain where its behaviour is not known.",
+        lead: "A client is a program that installs skills. Each has rules of its own, so a skill with no error may \
+               still be refused by one.",
         tiles: tiles::clients,
         rows: &[&["client-skills", "client-domains"], &["rejections"], &["installable"], &["fallback", "digests"]],
         changes: None,
     },
     Topic {
         path: "/exposures",
-        title: "Exposures",
+        title: "What skills expose you to",
         lead: "Facts that you may want to know before installing a skill. They are not a safety score: most have \
                ordinary reasons, and a skill with none can still do harm.",
         tiles: tiles::exposures,
@@ -104,8 +105,8 @@ const TOPICS: &[Topic] = &[
     Topic {
         path: "/mcp",
         title: "Skills over MCP",
-        lead: "Servers can also offer skills through the Model Context Protocol. We find endpoints in each domain's \
-               catalogs and server cards, and count them apart from the well-known index.",
+        lead: "A server can also offer skills through the Model Context Protocol (MCP), with no index. We count \
+               those apart.",
         tiles: tiles::mcp,
         rows: &[&["mcp"], &["endpoints"], &["mcp-findings"]],
         changes: Some((None, Some(Channel::Mcp))),
@@ -146,7 +147,7 @@ impl Grid {
             let mut row = Vec::new();
             for name in *names {
                 row.extend(Figure::named(name, app, scope).await?.map(|figure| match *name {
-                    "failures" if is_summary => figure.brief(5, ("All failures", scope.link.at("/failures"))),
+                    "failures" if is_summary => figure.brief(5, ("All faults", scope.link.at("/failures"))),
                     "fields" => figure.top(25),
                     "tlds" | "schemas" | "types" | "panel" => figure.top(10),
                     _ => figure,
@@ -207,6 +208,7 @@ async fn show(app: &App, choice: &Choice, topic: &Topic) -> PageResult {
 struct FailurePage<'a> {
     rule: &'static Rule,
     choice: &'a Choice,
+    progress: Option<Progress<'a>>,
     figures: Grid,
     affected: Vec<AffectedSites>,
 }
@@ -221,7 +223,13 @@ struct AffectedSites {
 
 pub(super) async fn failure(app: App, Path(code): Path<String>, choice: Choice) -> PageResult {
     let rule = find_rule(&code)?;
-    let mut page = FailurePage { rule, choice: &choice, figures: Grid::default(), affected: Vec::new() };
+    let mut page = FailurePage {
+        rule,
+        choice: &choice,
+        progress: choice.progress(&app).await?,
+        figures: Grid::default(),
+        affected: Vec::new(),
+    };
     let layout = Layout::new(&app, "/failures", rule.code);
     let Some(scope) = &choice.scope else { return layout.keeping(&choice.here).around(&page) };
     let breakdown = match rule.code {
@@ -235,11 +243,11 @@ pub(super) async fn failure(app: App, Path(code): Path<String>, choice: Choice) 
             .await?;
     let parts = if is_fault(rule) {
         let part = |(channel, place): (Channel, &str)| {
-            (format!("{place}: affected sites"), Facet::Fault, format!("{channel}:{code}"))
+            (format!("{place}: affected domains"), Facet::Fault, format!("{channel}:{code}"))
         };
         places(&scope.scan).map(part).collect()
     } else {
-        vec![("Affected sites".to_owned(), Facet::Code, code)]
+        vec![("Affected domains".to_owned(), Facet::Code, code)]
     };
     for (heading, facet, value) in parts {
         let (scan, mut filter) = (scope.scan.id, ResultFilter::new(Stratum::List));

@@ -67,9 +67,9 @@ pub(super) async fn list(
     let total = Total { noun: "change", count: app.read.count_changes(&filter).await? };
     let filters = Filters::new(&here)
         .text("Domain", "target", "Part of a name")
-        .text("Since", "since", "2026-03-01")
+        .text("Since", "since", "1 Mar 2026")
         .choice(("Kind", "kind", "Any"), ChangeKind::ALL)
-        .choice(("Channel", "channel", "Any"), Channel::ALL)
+        .choice(("Where", "channel", "Any"), Channel::ALL)
         .choice(("List", "list", "Any"), lists.iter().map(|list| &list.name));
     let feed = here.only(&["target", "kind", "channel", "list"]).at("/changes.atom");
     let layout = Layout::new(&app, "/changes", "Changes").keeping(&here).with_feed(feed.to_string());

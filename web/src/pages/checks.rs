@@ -9,6 +9,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
 use skillcensus_crawler::store::lists::{Admission, LONG_TAIL};
 use skillcensus_crawler::store::read::Check;
+use skillcensus_verify::model::Status;
 use skillcensus_verify::model::Target;
 
 use crate::app::App;
@@ -22,6 +23,7 @@ use crate::view::links;
 use crate::view::links::Link;
 use crate::view::report::{ReportView, download_correction};
 use crate::view::text::Time;
+use crate::view::words::SiteLabel;
 
 const TITLE: &str = "Check my site";
 
@@ -37,6 +39,20 @@ pub(super) struct CheckForm<'a> {
 #[derive(Deserialize)]
 pub(super) struct Submission {
     target: String,
+    /// The target is one of ours, and not what someone pasted.
+    #[serde(default)]
+    literal: bool,
+}
+
+/// People paste an MCP server's address as their client has it, without our `mcp+`.
+fn as_meant(typed: &str) -> String {
+    let site = Target::parse(typed).ok().filter(|it| it.mcp_endpoint().is_none() && it.as_str().ends_with("/mcp"));
+    let scheme = if typed.contains("://") { "" } else { "https://" };
+    if site.is_some() && !typed.contains("/.well-known/") {
+        format!("mcp+{scheme}{}", typed.trim())
+    } else {
+        typed.to_owned()
+    }
 }
 
 pub(super) async fn form(app: App, here: Link) -> PageResult {
@@ -49,9 +65,10 @@ pub(super) async fn submit(
     headers: HeaderMap,
     body: Result<Form<Submission>, FormRejection>,
 ) -> Result<Response> {
-    let Form(Submission { target }) = body.map_err(|refusal| Problem::new(refusal.status(), refusal.body_text()))?;
+    let Form(Submission { target, literal }) =
+        body.map_err(|refusal| Problem::new(refusal.status(), refusal.body_text()))?;
     let queued = match refuse_other_sites(&headers) {
-        Ok(()) => checks::queue(&app, requester, &target).await,
+        Ok(()) => checks::queue(&app, requester, &if literal { target.clone() } else { as_meant(&target) }).await,
         Err(problem) => Err(problem),
     };
     match queued {
@@ -91,6 +108,19 @@ impl CheckPage<'_> {
     /// No scan need have seen another place, so its link leads to the form.
     fn page_of(&self, place: &Target) -> Link {
         Link::to("/check").with("target", place)
+    }
+
+    /// If we found no skills, the other way in which the address can be read, and what to call that.
+    fn other_reading(&self) -> Option<(Target, &'static str)> {
+        let target = &self.check.report.as_ref().filter(|report| !report.is_publisher())?.target;
+        let may_be_a_server = target.host().starts_with("mcp.") || target.without_path() != *target;
+        match target.mcp_endpoint() {
+            Some(url) => Some((Target::parse(url).ok()?, "a website")),
+            None => Some((
+                Target::parse(&format!("mcp+https://{target}")).ok().filter(|_| may_be_a_server)?,
+                "an MCP server",
+            )),
+        }
     }
 
     /// The root of the site, if a page's address or a `www.` name was typed, and we found no index for it anywhere.

@@ -6,6 +6,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use chrono::{TimeDelta, Utc};
 use skillcensus_crawler::statistics::{Facet, Stage, Stratum};
 use skillcensus_crawler::store::queue::ScanState;
+use skillcensus_crawler::store::read::{Check, is_mcp_error};
 use skillcensus_crawler::store::read::{Domain, Observation, ResultRow, SkillFilter, Visit, Window};
 use skillcensus_verify::model::{EndpointStatus, Severity, Sha256, Status, Target};
 use skillcensus_verify::rules;
@@ -26,8 +27,10 @@ use crate::view::links;
 use crate::view::links::Link;
 use crate::view::report::{ReportView, download_correction};
 use crate::view::scan::Progress;
+use crate::view::text;
 use crate::view::text::{Number, Time};
 use crate::view::total::Total;
+use crate::view::words::{self, SiteLabel};
 
 /// A result this old has missed two weekly scans.
 const OUTDATED: TimeDelta = TimeDelta::days(15);
@@ -52,6 +55,10 @@ fn faults(row: &ResultRow) -> Vec<&'static rules::Rule> {
 /// For a member whose root has no index, the best status among its other places.
 fn status_elsewhere(row: &ResultRow) -> Option<&str> {
     row.values(Facet::Best).next().filter(|_| !row.status.is_publishing())
+}
+
+fn has_mcp_error(row: &ResultRow) -> bool {
+    row.values(Facet::Fault).any(is_mcp_error)
 }
 
 fn serves_mcp(row: &ResultRow) -> bool {
@@ -79,9 +86,7 @@ pub(super) async fn list(
     let mut page = DomainsPage { choice: &choice, progress: None, found: None };
     let layout = Layout::new(&app, "/domains", "Domains");
     let Some(scope) = &choice.scope else { return layout.keeping(&choice.here).around(&page) };
-    if !scope.is_complete() {
-        page.progress = Some(Progress::new(&app, &scope.scan, &choice.here, false).await?);
-    }
+    page.progress = choice.progress(&app).await?;
     let rows = app.read.results_by_rank(scope.scan.id, &filter, &window).await?;
     let total = Total { noun: "domain", count: app.read.count_results(scope.scan.id, &filter).await? };
     let mut codes: Vec<_> = counts(&app, scope, Facet::Code).await?.into_iter().map(|count| count.value).collect();
@@ -94,8 +99,8 @@ pub(super) async fn list(
         .choice(("Stage", "stage", "Any"), Stage::ALL)
         .choice(("Finding", "code", "Any"), codes)
         .choice(("Rank", "band", "Any"), scope.totals.bands.keys())
-        .choice(("Stratum", "stratum", "list"), scope.totals.strata.keys())
-        .text("TLD", "tld", "org");
+        .choice(("Found as", "stratum", "on the list"), scope.totals.strata.keys())
+        .text("Ending", "tld", "org");
     // The next page stays with this scan, even if a newer one completes meanwhile.
     let pager = Pager::new(&choice.here.with("scan", scope.scan.id), rows.next.as_ref());
     page.found = Some((filters, total, ResultTable { rows: rows.data, scan: scope.scan.id }, pager));
@@ -149,15 +154,12 @@ struct DomainPage<'a> {
     member: Option<Target>,
     /// For a target with no index: the hosts of its domain that have one, and that its report does not name.
     relatives: Vec<Domain>,
+    /// A check that someone asked for after this result.
+    check: Option<Check>,
 }
 
-/// The style and the word for a result. A site that serves skills only over MCP is not called absent.
-fn headline(status: &Status, serves_mcp_skills: &bool) -> (&'static str, &'static str) {
-    if *serves_mcp_skills && !status.is_publishing() {
-        ("mcp", "skills over MCP")
-    } else {
-        (status.as_str(), status.as_str())
-    }
+fn label(visit: &Visit) -> SiteLabel {
+    SiteLabel::new(visit.status, visit.serves_mcp_skills, visit.has_mcp_error)
 }
 
 impl DomainPage<'_> {
@@ -229,6 +231,7 @@ async fn show(
     let page = DomainPage {
         member,
         relatives,
+        check: if is_permalink { None } else { app.read.check_since(target, seen.checked_at).await? },
         seen,
         view: ReportView { report: &seen.report, known, past_scan, json_href, correction_href },
         history: app.read.history(target, &Window::first(HISTORY_SHOWN)).await?.data,

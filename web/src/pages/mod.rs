@@ -11,6 +11,7 @@ mod over_time;
 mod reference;
 mod samples;
 mod scans;
+mod skill;
 mod skills;
 mod study;
 
@@ -42,8 +43,8 @@ pub(crate) fn routes(app: &App) -> Router<App> {
         .route("/domains/{target}/badge.svg", get(badge::show))
         .route("/domains/{target}/changes.atom", get(changes::feed_of_domain))
         .route("/skills", get(skills::list))
-        .route("/skills/{id}", get(skills::show))
-        .route("/skills/{id}/versions/{number}/diff", get(skills::diff))
+        .route("/skills/{id}", get(skill::show))
+        .route("/skills/{id}/versions/{number}/diff", get(skill::diff))
         .route("/changes", get(changes::list))
         .route("/changes.atom", get(changes::feed))
         .route("/scans", get(scans::list))
@@ -60,6 +61,7 @@ pub(crate) fn routes(app: &App) -> Router<App> {
         .route("/checks/{id}/index.json", get(checks::correction))
         .route("/checks/{id}/long-tail", post(checks::add_to_long_tail))
         .route("/methodology", get(about::methodology))
+        .route("/glossary", get(about::glossary))
         .route("/bot", get(about::bot))
         .method_not_allowed_fallback(http::wrong_method)
         .fallback(http::no_such_route)

@@ -18,6 +18,7 @@ use crate::view::links;
 use crate::view::links::Link;
 use crate::view::text::{Number, Time};
 use crate::view::total::Total;
+use crate::view::{text, words};
 
 fn complete_scan(choice: &Choice) -> Result<&Scan> {
     let scan = choice.scope.as_ref().map(|scope| &scope.scan).filter(|scan| scan.state == ScanState::Complete);
@@ -59,7 +60,7 @@ pub(super) async fn panel(
         .ok_or_else(|| Problem::bad_request("`scan` must be a scan from `from` to `to` that looked for indexes."))?;
     let pager = Pager::new(&choice.here.with("scan", scan.id), rows.next.as_ref());
     let (total, table) = (Total { noun: "domain", count }, ResultTable { rows: rows.data, scan: scan.id });
-    let layout = Layout::new(&app, "/adoption", "A fixed panel").keeping(&links::domains_of(scan.id));
+    let layout = Layout::new(&app, "/adoption", "The same domains").keeping(&links::domains_of(scan.id));
     layout.around(&PanelPage { scan, from, to, only_publishers, total, table, pager })
 }
 

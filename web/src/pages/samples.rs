@@ -44,9 +44,13 @@ impl Samples {
         Some(route.split('/').map(fill).collect::<Option<Vec<_>>>()?.join("/"))
     }
 
+    pub(super) fn target(&self) -> &str {
+        self.stored.result.as_ref().map_or("example.org", |(target, _)| target.host())
+    }
+
     /// A check has no address until it is asked for, so its example asks for one and then reads it.
     pub(super) fn check_commands(&self, origin: &str) -> String {
-        let target = self.stored.result.as_ref().map_or("example.org", |(target, _)| target.host());
+        let target = self.target();
         format!(
             "id=$(curl -s '{origin}/api/v1/checks' --json '{{\"target\": \"{target}\"}}' | jq -r .id)\n\
              curl \"{origin}/api/v1/checks/$id\""

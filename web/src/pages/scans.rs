@@ -16,15 +16,18 @@ use crate::view::forms::Filters;
 use crate::view::layout::{Layout, PageResult, Pager};
 use crate::view::links::Link;
 use crate::view::quality::QualityPanel;
+use crate::view::scan::state_of;
 use crate::view::scan::{Progress, StatusBar};
 use crate::view::text::{Number, Time};
 use crate::view::total::Total;
+use crate::view::words;
 use crate::view::{links, text};
 
 #[derive(Template)]
 #[template(path = "scans.html")]
 struct ScansPage<'a> {
     under_way: Vec<Progress<'a>>,
+    has_workers: bool,
     filters: Filters,
     scans: &'a [Scan],
     pager: Pager,
@@ -37,17 +40,22 @@ pub(super) async fn list(app: App, here: Link, Query(params): Query<ScanParams>,
     let mut under_way = Vec::new();
     for scan in &scans.data {
         if !scan.state.is_finished() {
-            under_way.push(Progress::new(&app, scan, &here, under_way.is_empty()).await?);
+            under_way.push(Progress::new(&app, scan, &here, false).await?);
         }
     }
     let filters = Filters::new(&here)
         .carrying("scan")
         .choice(("List", "list", "Any"), lists.iter().map(|list| &list.name))
         .choice(("State", "state", "Any"), ScanState::ALL);
-    let layout = Layout::new(&app, "/scans", "Scans")
-        .keeping(&here)
-        .reloading(under_way.first().and_then(Progress::reload_seconds));
-    layout.around(&ScansPage { under_way, filters, scans: &scans.data, pager: Pager::new(&here, scans.next.as_ref()) })
+    let layout = Layout::new(&app, "/scans", "Scans").keeping(&here);
+    let has_workers = !under_way.is_empty() && app.read.has_workers().await?;
+    layout.around(&ScansPage {
+        under_way,
+        has_workers,
+        filters,
+        scans: &scans.data,
+        pager: Pager::new(&here, scans.next.as_ref()),
+    })
 }
 
 #[derive(Template)]
@@ -55,6 +63,9 @@ pub(super) async fn list(app: App, here: Link, Query(params): Query<ScanParams>,
 struct ScanPage<'a> {
     scan: &'a Scan,
     progress: Option<Progress<'a>>,
+    has_workers: bool,
+    /// The list's latest complete scan, if this is an earlier one.
+    newest: Option<i32>,
     quality: QualityPanel,
     figures: Grid,
     rejudgements: Vec<Rejudgement>,
@@ -77,7 +88,17 @@ pub(super) async fn show(app: App, here: Link, Path(id): Path<String>) -> PageRe
     let layout = Layout::new(&app, "/scans", format!("Scan {}", scan.id)).keeping(&scope.link);
     let layout = layout.reloading(progress.as_ref().and_then(Progress::reload_seconds));
     let quality = QualityPanel::new(app.read.quality(scan).await?, scan.curated);
-    layout.around(&ScanPage { scan, progress, quality, figures, rejudgements: app.read.rejudgements(scan.id).await? })
+    let newest = app.read.scan_dates(&scan.list, 1).await?.pop().map(|(id, _)| id).filter(|id| *id > scan.id);
+    let has_workers = !scan.state.is_finished() && app.read.has_workers().await?;
+    layout.around(&ScanPage {
+        scan,
+        progress,
+        has_workers,
+        newest,
+        quality,
+        figures,
+        rejudgements: app.read.rejudgements(scan.id).await?,
+    })
 }
 
 #[derive(Template)]
@@ -102,7 +123,7 @@ pub(super) async fn rejudged(
     find_rejudgement(&app, scan.id, ruleset).await?;
     let rows = app.read.rejudged(scan.id, ruleset, differs, &window).await?;
     let total = Total { noun: "report", count: app.read.count_rejudged(scan.id, ruleset, differs).await? };
-    let layout = Layout::new(&app, "/scans", format!("Scan {} under ruleset {ruleset}", scan.id));
+    let layout = Layout::new(&app, "/scans", format!("Scan {}, judged again", scan.id));
     let layout = layout.keeping(&links::domains_of(scan.id));
     let pager = Pager::new(&here.at(&format!("/scans/{}/rejudged/{ruleset}", scan.id)), rows.next.as_ref());
     layout.around(&RejudgedPage { scan, ruleset, total, pager, here, rows: rows.data })

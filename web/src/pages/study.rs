@@ -19,6 +19,6 @@ pub(super) async fn show(app: App, here: Link) -> PageResult {
     let has_scans = app.store.newest_complete_scan(None).await?.is_some();
     // The page has a title of its own.
     let dictionary = markdown::to_html(STUDY_DICTIONARY.split_once('\n').map_or("", |(_, rest)| rest), &here);
-    let layout = Layout::new(&app, "/study", "The whole study").keeping(&here.choice());
+    let layout = Layout::new(&app, "/study", "Download the data").keeping(&here.choice());
     layout.around(&StudyPage { has_scans, dictionary })
 }

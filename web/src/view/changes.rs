@@ -57,8 +57,10 @@ pub fn describe(change: &Change) -> String {
 
 /// The page that shows a change best, and what to call it.
 pub(crate) fn evidence(change: &Change) -> (String, &'static str) {
+    let is_about_files =
+        matches!(change.kind, ChangeKind::SkillChanged | ChangeKind::ServedChanged | ChangeKind::ExposureAdded);
     match (change.skill_id, change.version) {
-        (Some(id), Some(number @ 2..)) => (format!("/skills/{id}/versions/{number}/diff"), "Diff"),
+        (Some(id), Some(number @ 2..)) if is_about_files => (format!("/skills/{id}/versions/{number}/diff"), "Diff"),
         (Some(id), _) if change.kind == ChangeKind::SkillRemoved => (format!("/skills/{id}"), "Skill"),
         (Some(id), _) => (links::skill_in_scan(id, change.scan, change.source).to_string(), "Skill"),
         _ => (links::result(&change.target, change.scan), "Report"),

@@ -1,10 +1,12 @@
 //! What differs between two versions of a skill.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use similar::TextDiff;
+use similar::{InlineChange, TextDiff};
 use skillcensus_crawler::store::read::{File, FilePair, Page, Version, Window};
+use skillcensus_verify::model::is_hidden;
 use utoipa::ToSchema;
 
 use super::text::Number;
@@ -37,6 +39,9 @@ pub(crate) struct DiffLine {
     pub(crate) after: Option<usize>,
     /// With its line ending.
     pub(crate) text: String,
+    /// The bytes of `text` that differ from the line which it replaces, if it is much like that.
+    #[serde(skip)]
+    changed: Vec<Range<usize>>,
 }
 
 impl DiffLine {
@@ -48,24 +53,34 @@ impl DiffLine {
         }
     }
 
-    /// A changed line shows its odd spaces and its ending, which may be all that changed. The page's layout writes out
-    /// the invisible characters.
-    pub(crate) fn shown(&self) -> String {
+    /// The line in parts, each with whether it is the change. A changed line shows its odd spaces and its ending, and
+    /// the change every invisible character, since those may be all that changed.
+    pub(crate) fn parts(&self) -> Vec<(bool, String)> {
         let line = self.text.strip_suffix('\n').unwrap_or(&self.text);
         if self.tone().is_empty() {
-            return line.replace('\r', "");
+            return vec![(false, line.replace('\r', ""))];
         }
         let end = line.trim_end_matches([' ', '\t', '\r']).len();
-        let shown = line.char_indices().map(|(at, character)| match character {
-            '\r' => "␍".to_owned(),
-            '\t' => "→\t".to_owned(),
-            ' ' if at >= end => "·".to_owned(),
-            _ if !character.is_ascii() && (character.is_whitespace() || character == '\u{2800}') => {
-                format!("‹U+{:04X}›", u32::from(character))
+        let (mut parts, mut changed) = (Vec::<(bool, String)>::new(), self.changed.iter().peekable());
+        for (at, character) in line.char_indices() {
+            while changed.next_if(|range| range.end <= at).is_some() {}
+            let is_changed = changed.peek().is_some_and(|range| range.contains(&at));
+            let is_blank = !character.is_ascii() && (character.is_whitespace() || character == '\u{2800}');
+            let shown = match character {
+                '\r' => "␍".to_owned(),
+                '\t' => "→\t".to_owned(),
+                ' ' if at >= end => "·".to_owned(),
+                _ if is_blank || is_hidden(character) && (is_changed || self.changed.is_empty()) => {
+                    format!("‹U+{:04X}›", u32::from(character))
+                }
+                _ => character.to_string(),
+            };
+            match parts.last_mut() {
+                Some((is_marked, part)) if *is_marked == is_changed => part.push_str(&shown),
+                _ => parts.push((is_changed, shown)),
             }
-            _ => character.to_string(),
-        });
-        shown.collect()
+        }
+        parts
     }
 
     pub(crate) fn lacks_newline(&self) -> bool {
@@ -135,14 +150,17 @@ async fn text(app: &App, file: &Option<File>) -> Result<Option<String>> {
 fn hunks(before: &str, after: &str, deadline: Instant) -> Vec<Vec<DiffLine>> {
     let diff = TextDiff::configure().deadline(deadline).diff_lines(before, after);
     let lines = |group: Vec<_>| {
-        let changes = group.iter().flat_map(|operation| diff.iter_changes(operation));
-        changes
-            .map(|change| DiffLine {
-                before: change.old_index().map(|index| index + 1),
-                after: change.new_index().map(|index| index + 1),
-                text: change.value().to_owned(),
-            })
-            .collect()
+        let changes = group.iter().flat_map(|operation| diff.iter_inline_changes_deadline(operation, Some(deadline)));
+        let line = |change: InlineChange<str>| {
+            let (mut text, mut changed) = (String::new(), Vec::new());
+            for (is_changed, part) in change.values() {
+                changed.extend(is_changed.then(|| text.len()..text.len() + part.len()));
+                text.push_str(part);
+            }
+            let [before, after] = [change.old_index(), change.new_index()].map(|index| index.map(|index| index + 1));
+            DiffLine { before, after, text, changed }
+        };
+        changes.map(line).collect()
     };
     diff.grouped_ops(CONTEXT_LINES).into_iter().map(lines).collect()
 }
@@ -154,7 +172,19 @@ mod tests {
     #[test]
     fn a_change_of_line_ending_can_be_seen() {
         let hunks = hunks("a\nb\n", "a\n\u{a0}b \r\n", Instant::now() + Duration::from_secs(600));
-        let lines: Vec<_> = hunks.iter().flatten().map(|line| (line.tone(), line.shown())).collect();
+        let shown = |line: &DiffLine| String::from_iter(line.parts().into_iter().map(|(_, part)| part));
+        let lines: Vec<_> = hunks.iter().flatten().map(|line| (line.tone(), shown(line))).collect();
         assert_eq!(lines, [("", "a".into()), ("removed", "b".into()), ("added", "‹U+00A0›b·␍".into())]);
+    }
+
+    #[test]
+    fn the_change_within_a_line_is_marked_even_if_it_is_invisible() {
+        let marked = |before: &str, after: &str| {
+            let hunks = hunks(before, after, Instant::now() + Duration::from_secs(600));
+            let parts = hunks.iter().flatten().flat_map(DiffLine::parts);
+            Vec::from_iter(parts.filter_map(|(is_marked, part)| is_marked.then_some(part)))
+        };
+        assert_eq!(marked("Read the table first.\n", "Read the almanac first.\n"), ["table", "almanac"]);
+        assert_eq!(marked("Mind ⚠ the tide.\n", "Mind ⚠\u{fe0f} the tide.\n"), ["⚠", "⚠‹U+FE0F›"]);
     }
 }

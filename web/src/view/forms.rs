@@ -5,6 +5,7 @@ use std::fmt::Display;
 use askama::Template;
 
 use super::links::Link;
+use super::{text, words};
 
 struct Field {
     label: &'static str,
@@ -72,8 +73,16 @@ impl Filters {
         self.here.pairs.iter().filter(|(name, _)| self.boxes.iter().all(|field| field.name != name))
     }
 
-    fn label_of<'a>(&self, name: &'a str) -> &'a str {
-        self.boxes.iter().find(|field| field.name == name).map_or(name, |field| field.label)
+    fn label_of(&self, name: &str) -> String {
+        let field = self.boxes.iter().find(|field| field.name == name);
+        field.map_or_else(|| text::capitalised(words::plain(name)), |field| field.label.to_owned())
+    }
+
+    /// What was typed, and a name that the operator or a site chose, stay as they are.
+    fn shown(&self, name: &str, value: &str) -> String {
+        let is_ours = !["list", "name", "schema", "type", "place"].contains(&name)
+            && self.boxes.iter().all(|field| field.name != name);
+        if is_ours { words::plain(value) } else { value.to_owned() }
     }
 
     /// The filters in force that no picker shows. They include the typed ones, because after Back a box may

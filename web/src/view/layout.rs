@@ -10,20 +10,27 @@ use crate::app::App;
 use crate::assets;
 use crate::problem::Result;
 
-/// Each tab's path and name.
-const TABS: [(&str, &str); 12] = [
-    ("/", "Overview"),
-    ("/adoption", "Adoption"),
-    ("/failures", "Failures"),
-    ("/clients", "Clients"),
-    ("/exposures", "Exposures"),
-    ("/mcp", "MCP"),
-    ("/domains", "Domains"),
-    ("/skills", "Skills"),
-    ("/changes", "Changes"),
-    ("/scans", "Scans"),
-    ("/study", "Data"),
-    ("/api", "API"),
+/// A page's path and name.
+type Section = (&'static str, &'static str);
+
+/// Each tab's name and its pages. A tab opens its first page.
+const TABS: [(&str, &[Section]); 6] = [
+    ("Overview", &[("/", "Overview")]),
+    ("Skills", &[("/skills", "Find a skill"), ("/exposures", "Before you install"), ("/changes", "Changes")]),
+    ("Domains", &[("/domains", "Domains")]),
+    ("Adoption", &[("/adoption", "In indexes"), ("/mcp", "Over MCP")]),
+    ("Faults", &[("/failures", "What goes wrong"), ("/clients", "What clients accept")]),
+    (
+        "Data",
+        &[
+            ("/study", "Download"),
+            ("/scans", "Scans"),
+            ("/api", "API"),
+            ("/cite", "How to cite"),
+            ("/methodology", "Method"),
+            ("/glossary", "Glossary"),
+        ],
+    ),
 ];
 
 pub(crate) type PageResult = Result<Html<String>>;
@@ -71,7 +78,18 @@ impl<'a> Layout<'a> {
     }
 
     fn tabs(&self) -> impl Iterator<Item = (Link, &'static str, bool)> {
-        TABS.into_iter().map(|(path, name)| (self.scope.at(path), name, path == self.tab))
+        TABS.into_iter().map(|(name, pages)| (self.scope.at(pages[0].0), name, self.is_among(pages)))
+    }
+
+    /// The pages of the current tab, if it has several.
+    fn sections(&self) -> Vec<(Link, &'static str, bool)> {
+        let pages =
+            TABS.iter().filter(|(_, pages)| pages.len() > 1 && self.is_among(pages)).flat_map(|(_, pages)| *pages);
+        pages.map(|&(path, name)| (self.scope.at(path), name, path == self.tab)).collect()
+    }
+
+    fn is_among(&self, pages: &[Section]) -> bool {
+        pages.iter().any(|(path, _)| *path == self.tab)
     }
 }
 

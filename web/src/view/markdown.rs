@@ -41,6 +41,8 @@ fn anchor(events: &[Event]) -> String {
 fn on_the_site(address: &str, chosen: &Link) -> Option<String> {
     match address.split_once('#').unwrap_or((address, "")) {
         ("rules.md", _) => Some(format!("{}#rules", chosen.at("/methodology"))),
+        ("glossary.md", _) => Some(chosen.at("/glossary").to_string()),
+        ("methodology.md", part) => Some(format!("{}#{part}", chosen.at("/methodology"))),
         ("api.md", _) => Some(chosen.at("/api").to_string()),
         (file, _) => (file.is_empty() || file.starts_with("https://")).then(|| address.to_owned()),
     }

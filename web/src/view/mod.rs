@@ -10,6 +10,8 @@ pub(crate) mod markdown;
 pub(crate) mod quality;
 pub(crate) mod report;
 pub(crate) mod scan;
+pub(crate) mod skill;
 pub(crate) mod table;
 pub(crate) mod text;
 pub(crate) mod total;
+pub(crate) mod words;

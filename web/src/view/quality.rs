@@ -6,6 +6,7 @@ use skillcensus_verify::model::Channel;
 
 use super::links::Link;
 use super::text::Number;
+use super::words;
 use super::{links, text};
 
 #[derive(Template)]

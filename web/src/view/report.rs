@@ -4,12 +4,12 @@ use askama::Template;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use skillcensus_crawler::store::read::KnownSkill;
-use skillcensus_verify::model::{Channel, Finding, Report, Severity, Skill, Source, Target};
-use skillcensus_verify::rules::Rule;
-use skillcensus_verify::{model, rules};
+use skillcensus_verify::model::{self, Finding, ListedSkill, Report, Severity, Source, Status, Target};
+use skillcensus_verify::rules::{self, Rule};
 
-use super::links::Link;
+use super::skill::SkillView;
 use super::text::Number;
+use super::words;
 use super::{links, text};
 use crate::problem::{Problem, Result};
 
@@ -41,20 +41,15 @@ struct FindingGroup<'a> {
     rule: Option<&'static Rule>,
     findings: Vec<&'a Finding>,
     past_scan: Option<i32>,
+    is_shut_out: bool,
 }
 
 impl askama::filters::HtmlSafe for FindingGroup<'_> {}
 
-/// Each client's verdict on a skill with its reason, then what the skill exposes, and its digests. Its links to rules
-/// keep the scan, if one is given.
-#[derive(Template)]
-#[template(path = "parts/skill_facts.html")]
-pub(crate) struct SkillFacts<'a>(pub(crate) &'a Skill, pub(crate) Option<i32>);
-
-impl askama::filters::HtmlSafe for SkillFacts<'_> {}
-
-pub(crate) fn is_same_skill(known: &KnownSkill, skill: &Skill) -> bool {
-    known.name == skill.name && (known.channel == Channel::Mcp) == (skill.source == Source::Mcp)
+impl FindingGroup<'_> {
+    fn needs_fixing(&self) -> bool {
+        self.rule.is_some_and(|rule| rule.needs_fixing)
+    }
 }
 
 pub(crate) fn place(source: &Source) -> &'static str {
@@ -66,7 +61,7 @@ pub(crate) fn place(source: &Source) -> &'static str {
     }
 }
 
-impl ReportView<'_> {
+impl<'a> ReportView<'a> {
     fn groups(&self, are_notes: bool) -> Vec<FindingGroup<'_>> {
         let mut groups: Vec<FindingGroup> = Vec::new();
         for finding in self.report.findings.iter().filter(|one| (one.severity == Severity::Info) == are_notes) {
@@ -76,6 +71,7 @@ impl ReportView<'_> {
                     rule: rules::find(&finding.code),
                     findings: vec![finding],
                     past_scan: self.past_scan,
+                    is_shut_out: self.is_shut_out(),
                 }),
             }
         }
@@ -99,14 +95,19 @@ impl ReportView<'_> {
         self.report.findings.iter().filter(|finding| finding.severity == severity).count()
     }
 
-    fn page_of(&self, skill: &Skill) -> Option<Link> {
-        let known = self.known.iter().find(|known| is_same_skill(known, skill))?;
-        let page = Link::to(format!("/skills/{}", known.id));
-        Some(match self.past_scan {
-            Some(scan) => links::skill_in_scan(known.id, scan, Some(skill.source)),
-            None if known.source == skill.source => page,
-            None => page.with("source", skill.source),
-        })
+    /// Whether the site turned us away, which is how its owner opts out.
+    fn is_shut_out(&self) -> bool {
+        let codes = ["robots-disallowed", "access-denied", "opted-out"];
+        self.report.status == Status::Blocked && self.report.findings.iter().any(|it| codes.contains(&&*it.code))
+    }
+
+    fn skills(&self) -> Vec<SkillView<'_>> {
+        let view = |listed: ListedSkill<'a>| {
+            let first = listed.copies[0];
+            let known = self.known.iter().find(|known| known.name == first.name && known.channel == first.channel());
+            SkillView::new(listed, known.map(|known| known.id), self.past_scan)
+        };
+        self.report.listed_skills().take(SHOWN + 1).map(view).collect()
     }
 }
 
@@ -115,5 +116,5 @@ pub(crate) fn download_correction(report: Option<Report>) -> Result<Response> {
     let correction = report.and_then(|report| report.correction);
     let correction = correction.ok_or_else(|| Problem::not_found("This report has no corrected index."))?;
     let headers = [(CONTENT_TYPE, "application/json"), (CONTENT_DISPOSITION, "attachment; filename=\"index.json\"")];
-    Ok((headers, correction.index_json).into_response())
+    Ok((headers, model::displayable_json(&correction.index_json)).into_response())
 }

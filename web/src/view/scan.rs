@@ -31,6 +31,14 @@ impl StatusBar<'_> {
     }
 }
 
+/// The colour and the word for a scan's state. Without a worker, no scan is running.
+pub(crate) fn state_of(scan: &Scan, has_workers: &bool) -> (&'static str, &'static str) {
+    match scan.state {
+        ScanState::Running if !has_workers => ("paused", "stopped"),
+        state => (state.as_str(), state.as_str()),
+    }
+}
+
 /// Where a scan that is not complete stands.
 #[derive(Template)]
 #[template(path = "parts/progress.html")]
@@ -39,6 +47,8 @@ pub(crate) struct Progress<'a> {
     here: &'a Link,
     has_workers: bool,
     reloads: bool,
+    /// Whether the reader may be the operator, who can run a command.
+    is_private: bool,
 }
 
 impl askama::filters::HtmlSafe for Progress<'_> {}
@@ -47,7 +57,13 @@ impl<'a> Progress<'a> {
     /// Set `may_reload` only on a page that is mainly about the progress, because a reload disturbs someone reading.
     pub(crate) async fn new(app: &App, scan: &'a Scan, here: &'a Link, may_reload: bool) -> Result<Self> {
         let reloads = may_reload && !scan.state.is_finished() && here.get("live") != "off";
-        Ok(Self { scan, here, has_workers: app.read.has_workers().await?, reloads })
+        Ok(Self {
+            scan,
+            here,
+            has_workers: app.read.has_workers().await?,
+            reloads,
+            is_private: !app.settings.faces_the_public,
+        })
     }
 
     pub(crate) fn reload_seconds(&self) -> Option<u32> {

@@ -8,6 +8,7 @@ use super::chart::sparkline;
 use super::links::Link;
 use super::text;
 use super::text::{Number, Time};
+use super::words;
 
 enum FigureCell {
     Tag(&'static str),
@@ -80,7 +81,11 @@ pub(crate) struct FigureRow {
     group: Option<RowGroup>,
     /// Set if the row is about another scan than the table is.
     scan: Option<i32>,
+    /// As the CSV has it.
     name: String,
+    /// What the page shows in its place.
+    label: Option<String>,
+    warning: Option<String>,
     is_code: bool,
     href: Option<Link>,
     note: String,
@@ -112,6 +117,19 @@ impl FigureRow {
 
     pub(crate) fn noting(self, note: &str) -> Self {
         Self { note: note.to_owned(), ..self }
+    }
+
+    pub(crate) fn shown_as(self, label: String) -> Self {
+        Self { label: Some(label), ..self }
+    }
+
+    /// For a row that is named by a code: the page shows what that means, and the code second.
+    pub(crate) fn meaning(self, meaning: &str) -> Self {
+        Self { note: self.name.clone(), label: Some(meaning.to_owned()), ..self }
+    }
+
+    pub(crate) fn warning(self, warning: String) -> Self {
+        Self { warning: Some(warning), ..self }
     }
 
     fn with(mut self, heading: &'static str, cell: FigureCell) -> Self {
@@ -184,7 +202,6 @@ impl FigureTable {
 
     pub(crate) fn drop_details(&mut self) {
         for row in &mut self.rows {
-            row.note.clear();
             row.cells.retain(|(_, cell)| !matches!(cell, FigureCell::Trend(_) | FigureCell::Change(_)));
         }
     }
@@ -196,6 +213,11 @@ impl FigureTable {
             place = if std::mem::replace(&mut group, row.group) == row.group { place + 1 } else { 1 };
             place <= rows
         });
+    }
+
+    /// Whether a phone has no room for its columns, and so shows each row as a block.
+    fn folds(&self) -> bool {
+        self.rows.first().is_some_and(|row| row.cells.iter().filter(|(_, cell)| !cell.fields().is_empty()).count() > 2)
     }
 
     fn groups(&self) -> impl Iterator<Item = &[FigureRow]> {

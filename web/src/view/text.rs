@@ -5,7 +5,7 @@ use std::fmt::{Display, Write};
 use askama::filters::{Html, Safe, escape};
 use chrono::{DateTime, Utc};
 use skillcensus_crawler::statistics::Rate;
-use skillcensus_verify::model::is_hidden;
+use skillcensus_verify::model::mark_hidden;
 
 /// Methods rather than functions, because templates hold values behind any number of references.
 pub(crate) trait Number: Copy + TryInto<i64> {
@@ -89,10 +89,20 @@ pub(crate) fn without_advice(fault: &str) -> &str {
     fault.split(": ").next().unwrap_or(fault).trim_end_matches('.')
 }
 
+/// A message names the flag that sets one of our limits, which only the command line's user can pass.
+fn without_flags(message: &str) -> String {
+    let mut parts = message.split(" (--");
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |text, part| match part.split_once(')') {
+        Some((flag, rest)) if flag.starts_with("max-") && !flag.contains(' ') => text + rest,
+        _ => format!("{text} (--{part}"),
+    })
+}
+
 /// Escaped text in which `backticks` mark code, as they do in findings and rules. Those within double quotes are
 /// part of what a site wrote, and stay as they are.
 pub(crate) fn prose(text: impl Display) -> Safe<String> {
-    let (text, mut is_quoted, mut is_escaped) = (text.to_string(), false, false);
+    let (text, mut is_quoted, mut is_escaped) = (without_flags(&text.to_string()), false, false);
     let is_mark = |character| {
         is_quoted ^= character == '"' && !is_escaped;
         is_escaped = character == '\\' && !is_escaped;
@@ -111,11 +121,12 @@ pub(crate) fn prose(text: impl Display) -> Safe<String> {
 }
 
 /// Writes control, invisible and direction-changing characters as their code points, so that fetched text can
-/// neither hide from a reader nor reorder the page around it. XML forbids most of them outright.
+/// neither hide from a reader nor reorder the page around it. XML forbids most of them outright. Those that an
+/// emoji or a script needs stay as they are.
 pub(crate) fn reveal(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        if is_hidden(character) && !matches!(character, '\n' | '\r' | '\t') {
+    for (character, is_hidden) in mark_hidden(text) {
+        if is_hidden && !matches!(character, '\n' | '\r' | '\t') {
             let _ = write!(shown, "‹U+{:04X}›", u32::from(character));
         } else {
             shown.push(character);

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
+use skillcensus_verify::changes::NewVersion;
 use skillcensus_verify::model::Sha256;
 use sqlx::PgConnection;
 
@@ -15,6 +16,7 @@ use crate::store::{Result, column};
 struct StoredVersion {
     name: String,
     number: i32,
+    scan_id: i32,
     #[sqlx(try_from = "[u8; 32]")]
     content: Sha256,
     #[sqlx(try_from = "[u8; 32]")]
@@ -101,6 +103,7 @@ async fn save_skills(db: &mut PgConnection, update: &HistoryUpdate) -> Result<()
             "name": name, "source": skill.source, "description": skill.description, "digest": skill.digest,
             "exposes": skill.exposes, "content": hex(skill.content), "snapshot": hex(skill.snapshot),
             "is_intact": skill.is_intact, "listed": skill.listed, "first_seen_at": first_seen_at, "scan_id": scan,
+            "other": hex(skill.other_snapshot),
             "words": entry_vector(name, skill.description.as_deref()), "searched": hex(skill.sound_snapshot.or(skill.snapshot)),
         })
     });
@@ -110,19 +113,22 @@ async fn save_skills(db: &mut PgConnection, update: &HistoryUpdate) -> Result<()
             ON CONFLICT (target_id, channel) DO UPDATE SET json = $3, trusted_scan_id = $4
         )
         INSERT INTO skills (target_id, channel, name, source, description, digest, exposes, content, snapshot, is_intact,
-                            listed, first_seen_at, scan_id, search)
+                            listed, first_seen_at, scan_id, search, entry_search, other_snapshot)
         SELECT $1, $2, name, source, description, digest, exposes, decode(content, 'hex'),
                (stored_snapshot(decode(snapshot, 'hex'))).id, is_intact, listed, first_seen_at,
                coalesce(scan_id, (SELECT scan_id FROM skills
                                   WHERE target_id = $1 AND channel = $2 AND name = given.name COLLATE \"C\")),
                with_stems(words::tsvector) || coalesce((stored_snapshot(decode(searched, 'hex'))).words, '')
+                   || coalesce((stored_snapshot(decode(other, 'hex'))).words, ''),
+               with_stems(words::tsvector), (stored_snapshot(decode(other, 'hex'))).id
         FROM jsonb_to_recordset($5) AS given (
             name text, source text, description text, digest text, exposes text[], content text, snapshot text,
-            is_intact bool, listed bool, first_seen_at timestamptz, scan_id int, words text, searched text)
+            is_intact bool, listed bool, first_seen_at timestamptz, scan_id int, words text, searched text, other text)
         ON CONFLICT (target_id, channel, name) DO UPDATE SET
             source = excluded.source, description = excluded.description, digest = excluded.digest,
             exposes = excluded.exposes, content = excluded.content, snapshot = excluded.snapshot,
             is_intact = excluded.is_intact, listed = excluded.listed, search = excluded.search, scan_id = excluded.scan_id,
+            entry_search = excluded.entry_search, other_snapshot = excluded.other_snapshot,
             first_seen_at = CASE WHEN $6 THEN excluded.first_seen_at ELSE skills.first_seen_at END";
     let query =
         sqlx::query(query).bind(update.target_id).bind(update.channel.as_str()).bind(serde_json::to_string(history)?);
@@ -154,7 +160,8 @@ async fn stored_versions(db: &mut PgConnection, update: &HistoryUpdate) -> Resul
         return Ok(Vec::new());
     }
     let query = "
-        SELECT name, number, version.content, version.snapshot, (SELECT counted_as FROM scans WHERE id = version.scan_id)
+        SELECT name, number, version.scan_id, version.content, version.snapshot,
+               (SELECT counted_as FROM scans WHERE id = version.scan_id)
         FROM skills JOIN skill_versions version ON skill_id = skills.id
         WHERE target_id = $1 AND channel = $2 AND name = ANY ($3) ORDER BY number";
     let query = sqlx::query_as(query).bind(update.target_id).bind(update.channel.as_str());
@@ -179,13 +186,26 @@ async fn save_versions<'a>(
             wanted.push((result, version));
         }
     }
-    let lent = outdated.iter().map(|old| ((&*old.name, old.content), old.number)).collect();
-    let reused = reuse_ids(lent, wanted.iter().map(|(_, new)| (&*new.skill, new.content.unwrap_or(new.snapshot))));
-    let mut highest: HashMap<_, _> = stored.iter().map(|old| (&*old.name, old.number)).collect();
+    // A version that the same scan still shows keeps its number. One that only a later scan shows now takes a spare one.
+    let key = |new: &'a NewVersion| (&*new.skill, new.content.unwrap_or(new.snapshot));
+    let lent = outdated.iter().map(|old| (((&*old.name, old.content), old.scan_id), old.number)).collect();
+    let kept = reuse_ids(lent, wanted.iter().map(|(result, new)| (key(new), result.scan)));
+    let taken = HashSet::<_>::from_iter(wanted.iter().zip(&kept).map(|((_, new), number)| (&*new.skill, *number)));
+    let spare = outdated.iter().filter(|old| !taken.contains(&(&*old.name, Some(old.number))));
+    let moved = wanted.iter().zip(&kept).filter(|(_, number)| number.is_none()).map(|((_, new), _)| key(new));
+    let mut moved = reuse_ids(spare.map(|old| ((&*old.name, old.content), old.number)).collect(), moved).into_iter();
+    let reused = kept.iter().map(|number| number.or_else(|| moved.next()?));
+
+    let mut highest = HashMap::<String, i32>::new();
+    if !wanted.is_empty() {
+        let query = "SELECT name, last_version FROM skills WHERE target_id = $1 AND channel = $2 AND name = ANY ($3)";
+        let query = sqlx::query_as(query).bind(update.target_id).bind(update.channel.as_str());
+        highest.extend(query.bind(column(&wanted, |(_, new)| &*new.skill)).fetch_all(&mut *db).await?);
+    }
     let (mut numbers, mut rows) = (HashMap::new(), Vec::new());
     for ((result, version), reused) in wanted.into_iter().zip(reused) {
         let number =
-            reused.unwrap_or_else(|| *highest.entry(&version.skill).and_modify(|last| *last += 1).or_insert(1));
+            reused.unwrap_or_else(|| *highest.entry(version.skill.clone()).and_modify(|last| *last += 1).or_insert(1));
         numbers.insert((result.scan, &*version.skill, version.snapshot), number);
         rows.push(json!({
             "name": version.skill, "number": number, "scan_id": result.scan, "seen_at": result.checked_at,
@@ -195,6 +215,9 @@ async fn save_versions<'a>(
     }
     if !rows.is_empty() {
         let query = "
+            WITH numbered AS (
+                UPDATE skills SET last_version = highest.value::int FROM jsonb_each_text($4) highest
+                WHERE target_id = $1 AND channel = $2 AND name = highest.key COLLATE \"C\" AND last_version < highest.value::int)
             INSERT INTO skill_versions (skill_id, scan_id, number, content, snapshot, replaces, source, flaw, seen_at)
             SELECT skill.id, scan_id, number, files.content, files.id, (stored_snapshot(decode(replaces, 'hex'))).id,
                    source, flaw, seen_at
@@ -206,6 +229,7 @@ async fn save_versions<'a>(
             .bind(update.target_id)
             .bind(update.channel.as_str())
             .bind(Value::from(rows))
+            .bind(json!(highest))
             .execute(db)
             .await?;
     }

@@ -53,7 +53,7 @@ pub enum Since {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("expected a date such as 2026-03-01, a time such as 2026-03-01T09:30:00Z, or a change's cursor")]
+#[error("expected a date such as 2026-03-01 or 1 Mar 2026, a time such as 2026-03-01T09:30:00Z, or a change's cursor")]
 pub struct BadSince;
 
 impl FromStr for Since {
@@ -65,6 +65,11 @@ impl FromStr for Since {
         if let Ok(cursor) = text.parse::<Cursor>() {
             return (cursor == Cursor::at(cursor.number)).then_some(Self::Cursor(cursor.number)).ok_or(BadSince);
         }
+        // As the pages write a time, or as people do: `3 Mar 2026, 14:05 UTC`, `3 March 2026`.
+        let text = text.strip_suffix(" UTC").unwrap_or(text);
+        let worded = NaiveDate::parse_and_remainder(text, "%d %B %Y").ok();
+        let worded = worded.map(|(day, time)| format!("{day}{}", time.trim_start_matches(',')));
+        let text = worded.as_deref().unwrap_or(text);
         // A space parts the date from the time, or is a `+` that was not escaped in a URL.
         let text = if text.contains('T') { text.replace(' ', "+") } else { text.replacen(' ', "T", 1) };
         let day = text.parse::<NaiveDate>().map(|day| day.and_time(NaiveTime::MIN));

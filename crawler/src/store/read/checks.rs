@@ -69,6 +69,16 @@ impl Reader {
         Ok((!is_withheld).then_some(Check { report: Some(report), ..row.check }))
     }
 
+    /// The target's newest complete check, if one has ended since `time`.
+    pub async fn check_since(&self, target: &Target, time: DateTime<Utc>) -> Result<Option<Check>> {
+        let sql = "
+            SELECT id FROM checks WHERE target = $1 AND state = 'complete' AND finished_at > $2
+            ORDER BY requested_at DESC LIMIT 1";
+        let query = sqlx::query_scalar::<_, String>(sql).bind(target.as_str()).bind(time);
+        let Some(id) = query.fetch_optional(&self.pool).await? else { return Ok(None) };
+        self.check(&id).await
+    }
+
     /// How many checks are unfinished, and the id of one of `target` among them.
     pub async fn unfinished_checks(&self, target: &Target) -> Result<(i64, Option<String>)> {
         let sql =

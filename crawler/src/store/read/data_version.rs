@@ -10,7 +10,7 @@ tokio::task_local! {
     static HAS_READ_PROGRESS: Cell<bool>;
 }
 
-/// A state of all that a [`Reader`] gives, apart from on-demand checks.
+/// A state of all that a [`Reader`] gives, apart from unfinished checks.
 #[derive(Clone, Debug, sqlx::FromRow)]
 pub struct DataVersion {
     settled: String,

@@ -3,7 +3,9 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use skillcensus_verify::changes::with_mcp_from;
+use skillcensus_verify::model::Severity;
 use skillcensus_verify::model::{Report, Status, Target};
+use skillcensus_verify::rules;
 use sqlx::AssertSqlSafe;
 use sqlx::types::Json;
 use utoipa::ToSchema;
@@ -37,6 +39,10 @@ pub struct Visit {
     pub list: String,
     pub status: Status,
     pub serves_mcp_skills: bool,
+    /// Whether what it serves over MCP has an error. `status` says nothing of that.
+    #[serde(rename(deserialize = "mcp_facets"), deserialize_with = "any_mcp_error")]
+    #[schema(rename = "has_mcp_error")]
+    pub has_mcp_error: bool,
     pub skills: u32,
     pub checked_at: DateTime<Utc>,
     pub rank: Option<i32>,
@@ -53,6 +59,20 @@ pub struct Domain {
     pub status: Option<Status>,
     pub scan: Option<i32>,
     pub serves_mcp_skills: bool,
+    /// Whether what it serves over MCP has an error. `status` says nothing of that.
+    #[serde(rename(deserialize = "mcp_facets"), deserialize_with = "any_mcp_error")]
+    #[schema(rename = "has_mcp_error")]
+    pub has_mcp_error: bool,
+}
+
+fn any_mcp_error<'de, D: serde::Deserializer<'de>>(facets: D) -> Result<bool, D::Error> {
+    let facets = Option::<Vec<String>>::deserialize(facets)?.unwrap_or_default();
+    Ok(facets.iter().filter_map(|facet| facet.strip_prefix("fault:")).any(is_mcp_error))
+}
+
+/// Takes a value of the facet `fault`.
+pub fn is_mcp_error(fault: &str) -> bool {
+    fault.strip_prefix("mcp:").and_then(rules::find).is_some_and(|rule| rule.severity == Severity::Error)
 }
 
 /// A result judged again from its evidence, beside the original.
@@ -104,6 +124,8 @@ const DOMAIN_COLUMNS: &str = "
     target.name AS target, last.well_known AS scan,
     (SELECT status FROM reports WHERE id = (
         SELECT report_id FROM results WHERE scan_id = last.well_known AND target_id = target.id)),
+    (SELECT facets FROM cohorts WHERE id = (
+        SELECT cohort_id FROM results WHERE scan_id = last.mcp AND target_id = target.id)) AS mcp_facets,
     EXISTS (SELECT FROM cohorts WHERE 'mcp:serves-skills' = ANY (facets) AND id = (
         SELECT cohort_id FROM results WHERE scan_id = last.mcp AND target_id = target.id)) AS serves_mcp_skills";
 
@@ -158,7 +180,7 @@ impl Reader {
     pub async fn history(&self, target: &Target, window: &Window) -> Result<Page<Visit>> {
         let sql = format!(
             "SELECT scans.id AS scan, lists.name AS list, status, skills, checked_at, rank, stratum, scans.ruleset,
-                    'mcp:serves-skills' = ANY (facets) AS serves_mcp_skills, ARRAY (
+                    facets AS mcp_facets, 'mcp:serves-skills' = ANY (facets) AS serves_mcp_skills, ARRAY (
                  SELECT ruleset FROM rejudged WHERE scan_id = scans.id AND target_id = target.id ORDER BY ruleset) AS rejudged
              FROM visible_targets target CROSS JOIN {RESULTS_OF_TARGET} JOIN lists ON lists.id = scans.list_id
              JOIN reports ON reports.id = result.report_id JOIN cohorts ON cohorts.id = result.cohort_id

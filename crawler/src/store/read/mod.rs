@@ -30,7 +30,7 @@ pub use checks::{Check, CheckState};
 pub use counts::{Count, TldRow, TrendPoint};
 pub use data_version::DataVersion;
 pub use digests::Sighting;
-pub use domains::{Domain, Observation, Rejudged, Rejudgement, Visit};
+pub use domains::{Domain, Observation, Rejudged, Rejudgement, Visit, is_mcp_error};
 pub use examples::Examples;
 pub use over_time::{FaultFilter, FaultRow};
 pub use paging::{BadCursor, Cursor, Page, Window};

@@ -36,14 +36,7 @@ pub struct FaultRow {
 impl Reader {
     /// The fixed panel of the list's complete scans whose ids run from `first` to `last`. Oldest first.
     pub async fn panel(&self, list: &str, first: i32, last: i32) -> Result<Vec<PanelPoint>> {
-        let mut points = self.fixed_panel(list, first..=last).await?.points.clone();
-        let filter = super::ScanFilter { list: Some(list.to_owned()), state: None, up_to: Some(last) };
-        let scans = self.scans(&filter, &Window::first(i32::MAX as usize)).await?.data;
-        for point in points.iter_mut().filter(|point| point.adoption.is_some()) {
-            point.refused =
-                scans.iter().find(|scan| scan.id == point.scan).and_then(|scan| scan.totals.as_ref()?.refused);
-        }
-        Ok(points)
+        Ok(self.fixed_panel(list, first..=last).await?.points.clone())
     }
 
     /// The results in `scan` of the members of the panel over `scans`, or only of those that published in it. `None` if

@@ -39,11 +39,15 @@ impl Reader {
             return Ok(panel);
         }
         let member_sets = well_known_sets(&mut *self.pool.acquire().await?, list, first, last).await?;
-        let panel = Arc::new(FixedPanel {
-            points: panel_over(&member_sets),
-            members: panel_of(&member_sets),
-            places: shared_places(&member_sets),
-        });
+        let filter = super::ScanFilter { list: Some(list.to_owned()), state: None, up_to: Some(last) };
+        let (mut points, all) =
+            (panel_over(&member_sets), self.scans(&filter, &super::Window::first(i32::MAX as usize)).await?);
+        for point in points.iter_mut().filter(|point| point.adoption.is_some()) {
+            point.refused =
+                all.data.iter().find(|scan| scan.id == point.scan).and_then(|scan| scan.totals.as_ref()?.refused);
+        }
+        let panel =
+            Arc::new(FixedPanel { points, members: panel_of(&member_sets), places: shared_places(&member_sets) });
         self.panels.insert(member_sets.iter().map(|(scan, _)| (scan.id, scan.started_at)).collect(), panel.clone());
         Ok(panel)
     }

@@ -56,6 +56,7 @@ impl SkillCohorts {
                 Ok(SkillFacet::Source) => skill.source = value.parse()?,
                 Ok(SkillFacet::Digest) => skill.digest = value.parse()?,
                 Ok(SkillFacet::Exposure) => skill.exposes.push(value.parse()?),
+                Ok(SkillFacet::Rejection) => skill.rejections.push(value.to_owned()),
                 _ => {}
             }
         }

@@ -10,6 +10,7 @@ use utoipa::ToSchema;
 use super::skill_cohorts::SkillCohorts;
 use super::{Cursor, Page, Reader, RowCount, Select, TextMatch, Window, select};
 use crate::search::query::WordQuery;
+use crate::search::words::folded;
 use crate::statistics::{IdSet, SkillFacet};
 use crate::store::{Result, column};
 
@@ -29,6 +30,7 @@ pub struct KnownSkill {
     pub source: Source,
     pub description: Option<String>,
     pub digest: DigestVerdict,
+    /// Of every copy that is listed.
     pub exposes: Vec<ExposureKind>,
     /// Identifies the last set of its files that could be read whole.
     pub content: Option<Sha256>,
@@ -40,6 +42,13 @@ pub struct KnownSkill {
     pub first_seen_at: DateTime<Utc>,
     /// The scan in which it last differed.
     pub scan: i32,
+    /// The highest number that any of its versions has had.
+    #[serde(skip_serializing)]
+    #[schema(ignore)]
+    pub last_version: i32,
+    /// In the scan that was asked for: `CLIENT:REASON` for each client that rejects it.
+    #[serde(skip)]
+    pub rejections: Vec<String>,
     /// For a search by `text`.
     #[serde(rename = "match", default, skip_serializing_if = "Option::is_none")]
     pub found: Option<TextMatch>,
@@ -59,7 +68,7 @@ pub struct SkillFilter {
     pub exposure: Option<ExposureKind>,
     /// Only those that still serve it.
     pub content: Option<Sha256>,
-    /// Known content other than this.
+    /// Only those that do not serve this content.
     pub other_content: Option<Sha256>,
     /// Only names that stand for different content on different targets.
     pub name_shared: bool,
@@ -102,7 +111,7 @@ const FILTERS: &str = "
     ($1::int IS NULL OR id = $1) AND ($2::text IS NULL OR target_id = (SELECT id FROM visible_targets WHERE name = $2))
     AND ($3::text IS NULL OR name = $3) AND ($4::text IS NULL OR channel = $4) AND ($5::text IS NULL OR digest = $5)
     AND ($6::text IS NULL OR $6 = ANY (exposes)) AND ($7::bytea IS NULL OR content = $7 AND is_intact)
-    AND ($8::bytea IS NULL OR content <> $8) AND ($9::bool IS NULL OR listed = $9)
+    AND ($8::bytea IS NULL OR content IS DISTINCT FROM $8 OR NOT is_intact) AND ($9::bool IS NULL OR listed = $9)
     AND ($16::bytea IS NULL OR CASE WHEN id / 8 < octet_length($16) THEN get_bit($16, id) = 1 ELSE false END)
     AND ($17::bytea IS NULL OR CASE WHEN id / 8 < octet_length($17) THEN get_bit($17, id) = 0 ELSE true END)
     AND (NOT $10 OR content IS NOT NULL AND name IN (SELECT name FROM shared_names WHERE scan_id IS NULL))";
@@ -111,12 +120,18 @@ const FILTERS: &str = "
 /// skills ($17). The subquery hides the words from the planner, which would not use the index for a common one.
 const MENTIONS: &str = "($17 IS NOT NULL OR search @@ (SELECT $11::text::tsquery))";
 
-// Skills in tier `a` have the search in their name, and those in tier `b` only mention it. These give the skills of each
-// tier that lie past the cursor, whose text ($13) is the tier's letter followed by the name.
+// Skills in tier `a` have the search in their name, those in `b` in their name and description, and those in `c` only
+// mention it. These give the skills of each tier that lie past the cursor, whose text ($13) is the tier's letter followed
+// by the name.
 const REST_OF_TIER_A: &str = "
     ($11::text IS NULL OR strpos(name, $12) > 0)
     AND left($13, 1) <= 'a' AND (left($13, 1) < 'a' OR (name, id) > (substr($13, 2), $14))";
-const REST_OF_TIER_B: &str = "coalesce(strpos(name, $12), 0) < 1 AND left($13, 1) <= 'b' AND (left($13, 1) < 'b' OR (name, id) > (substr($13, 2), $14))";
+const REST_OF_TIER_B: &str = "
+    strpos(name, $12) = 0 AND entry_search @@ (SELECT $11::text::tsquery)
+    AND left($13, 1) <= 'b' AND (left($13, 1) < 'b' OR (name, id) > (substr($13, 2), $14))";
+const REST_OF_TIER_C: &str = "
+    coalesce(strpos(name, $12), 0) < 1 AND (left($13, 1) < 'c' OR (name, id) > (substr($13, 2), $14))";
+const ONLY_MENTIONS: &str = "($12 IS NULL OR NOT entry_search @@ (SELECT $11::text::tsquery))";
 
 #[derive(Deserialize)]
 struct TieredSkill {
@@ -152,7 +167,8 @@ struct SkillSearch<'a> {
 }
 
 impl Reader {
-    /// By name. A search gives first the skills whose name holds it, then those that only mention it.
+    /// By name. A search gives first the skills whose name holds it, then those whose description does, then those
+    /// that only mention it.
     pub async fn skills(&self, filter: &SkillFilter, window: &Window) -> Result<Page<KnownSkill>> {
         self.page_of_skills(&self.skill_search(filter).await?, window).await
     }
@@ -217,7 +233,7 @@ impl Reader {
         let words = WordQuery::parse(typed);
         let sql = "SELECT word, unnest(ts_lexize('english_stem', word)) FROM unnest($1::text[]) AS word";
         let stems = HashMap::from_iter(sqlx::query_as(sql).bind(words.words()).fetch_all(&self.pool).await?);
-        let in_name = (!words.excludes()).then(|| typed.trim().to_lowercase().replace(' ', "-"));
+        let in_name = (!words.excludes()).then(|| String::from_iter(folded(typed.trim())).replace(' ', "-"));
         let excluded = match words.unwanted(&stems) {
             Some(unwanted) => Some(self.skills_that_mention(&unwanted).await?),
             None => None,
@@ -273,21 +289,28 @@ impl Reader {
         let sql = format!(
             "WITH named AS MATERIALIZED (
                  SELECT name, id FROM visible_skills WHERE {FILTERS} AND {REST_OF_TIER_A} ORDER BY name, id LIMIT $15),
-             next AS (SELECT name, id FROM visible_skills WHERE {FILTERS} AND {REST_OF_TIER_B} ORDER BY name, id LIMIT 10 * $15),
+             described AS MATERIALIZED (
+                 SELECT name, id FROM (
+                     SELECT name, id FROM visible_skills WHERE {FILTERS} AND {REST_OF_TIER_B}
+                     AND $12 IS NOT NULL AND (SELECT count(*) FROM named) < $15 OFFSET 0) fitting
+                 ORDER BY name, id LIMIT $15),
+             next AS (SELECT name, id FROM visible_skills WHERE {FILTERS} AND {REST_OF_TIER_C} ORDER BY name, id LIMIT 10 * $15),
              nearby AS MATERIALIZED (
-                 SELECT name, id FROM next WHERE (SELECT {MENTIONS} FROM visible_skills WHERE id = next.id)
+                 SELECT name, id FROM next WHERE (SELECT {ONLY_MENTIONS} AND {MENTIONS} FROM visible_skills WHERE id = next.id)
                  ORDER BY name, id LIMIT $15),
              anywhere AS (
-                 SELECT name, id FROM visible_skills WHERE {FILTERS} AND {REST_OF_TIER_B} AND {MENTIONS}
+                 SELECT name, id FROM visible_skills WHERE {FILTERS} AND {REST_OF_TIER_C} AND {MENTIONS} AND {ONLY_MENTIONS}
                  AND (SELECT count(*) FROM nearby) < $15 OFFSET 0),
              mentioning AS (
                  SELECT name, id FROM nearby UNION (SELECT name, id FROM anywhere ORDER BY name, id LIMIT $15) OFFSET 0),
              page AS (
                  SELECT 'a' AS tier, name, id FROM named UNION ALL
-                 SELECT 'b', name, id FROM mentioning WHERE $11 IS NOT NULL AND (SELECT count(*) FROM named) < $15
+                 SELECT 'b', name, id FROM described UNION ALL
+                 SELECT 'c', name, id FROM mentioning
+                 WHERE $11 IS NOT NULL AND (SELECT count(*) FROM named) + (SELECT count(*) FROM described) < $15
                  ORDER BY tier, name, id LIMIT $15)
              SELECT tier, skills.id, targets.name AS target, skills.name, channel, source, description, digest, exposes,
-                    'sha256:' || encode(content, 'hex') AS content, is_intact, listed, first_seen_at, scan_id AS scan,
+                    'sha256:' || encode(content, 'hex') AS content, is_intact, listed, first_seen_at, scan_id AS scan, last_version,
                     (SELECT count(*) FROM skill_versions WHERE skill_id = skills.id) AS versions
              FROM page JOIN visible_skills skills ON skills.id = page.id JOIN visible_targets targets ON targets.id = skills.target_id
              ORDER BY tier, skills.name, skills.id"

@@ -17,7 +17,7 @@ const CONTEXT_BYTES: i32 = 120;
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct TextMatch {
     pub version: i32,
-    /// Whether that version is the one that was last served.
+    /// Whether that version is one that was last served, at either path.
     pub is_current: bool,
     pub path: String,
     /// The file's `position`.
@@ -65,7 +65,8 @@ impl Reader {
                     substr(text, at + octet_length($1::bytea), $4) AS after
              FROM unnest($2::int[]) AS wanted (id), LATERAL (
                  SELECT number, is_current, path, position, text, at FROM (
-                     SELECT number, snapshot, (snapshot = (SELECT snapshot FROM visible_skills WHERE id = wanted.id)) IS TRUE AS is_current
+                     SELECT number, snapshot, (snapshot = ANY ((
+                         SELECT ARRAY[snapshot, other_snapshot] FROM visible_skills WHERE id = wanted.id)::bytea[])) IS TRUE AS is_current
                      FROM skill_versions WHERE skill_id = wanted.id ORDER BY is_current DESC, number DESC OFFSET 0) version,
                  LATERAL (
                      SELECT path, position, sha256 FROM snapshot_files file WHERE snapshot = version.snapshot AND has_text

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use bytes::Bytes;
+use skillcensus_verify::changes::ChannelHistory;
 use skillcensus_verify::model::{Sha256, Target, decode_text};
 use sqlx::PgConnection;
 use sqlx::types::Json;
@@ -19,6 +20,30 @@ pub(super) async fn run(db: &mut PgConnection) -> Result<()> {
     index_bodies(db).await?;
     index_skills(db).await?;
     note_publishers(db).await
+}
+
+/// For words that were split with their accents, and skills that knew only one of their two copies.
+pub(super) async fn run_again(db: &mut PgConnection) -> Result<()> {
+    index_bodies(db).await?;
+    note_other_copies(db).await?;
+    index_skills(db).await
+}
+
+async fn note_other_copies(db: &mut PgConnection) -> Result<()> {
+    let query = "SELECT target_id FROM histories WHERE channel = 'well-known'";
+    for id in sqlx::query_scalar::<_, i32>(query).fetch_all(&mut *db).await? {
+        let query = sqlx::query_scalar("SELECT json FROM histories WHERE target_id = $1 AND channel = 'well-known'");
+        let json: String = query.bind(id).fetch_one(&mut *db).await?;
+        for (name, skill) in serde_json::from_str::<ChannelHistory>(&json)?.skills() {
+            let Some(other) = skill.other_snapshot else { continue };
+            let query = "
+                UPDATE skills SET exposes = $3, other_snapshot = (stored_snapshot($4)).id
+                WHERE target_id = $1 AND channel = 'well-known' AND name = $2";
+            let query = sqlx::query(query).bind(id).bind(name).bind(column(&skill.exposes, |kind| kind.as_str()));
+            query.bind(other.as_bytes()).execute(&mut *db).await?;
+        }
+    }
+    Ok(())
 }
 
 async fn index_bodies(db: &mut PgConnection) -> Result<()> {
@@ -50,6 +75,8 @@ pub(super) async fn index_skills(db: &mut PgConnection) -> Result<()> {
         let query = "
             UPDATE skills
             SET search = with_stems(words::tsvector) || coalesce((stored_snapshot(coalesce(content, snapshot))).words, '')
+                    || coalesce((stored_snapshot(other_snapshot)).words, ''),
+                entry_search = with_stems(words::tsvector)
             FROM unnest($1::int[], $2::text[]) AS given (key, words) WHERE id = key AND id = ANY ($1)";
         let words = column(&rows, |(_, name, description)| entry_vector(name, description.as_deref()));
         sqlx::query(query).bind(column(&rows, |(id, ..)| *id)).bind(words).execute(&mut *db).await?;

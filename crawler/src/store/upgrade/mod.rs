@@ -29,6 +29,9 @@ impl Store {
                 }
             }
         }
+        if take_mark(&mut tx, "unfolded").await? {
+            indexing::run_again(&mut tx).await?;
+        }
         if take_mark(&mut tx, "unhashed").await? {
             hash_stored_snapshots(&mut tx).await?;
         }

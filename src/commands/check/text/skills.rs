@@ -18,7 +18,7 @@ pub(super) fn write(out: &mut impl Write, skills: &[Skill], is_published: bool, 
     let Some(width) = skills.iter().map(|skill| plain(&skill.name).chars().count().clamp(5, 40)).max() else {
         return Ok(());
     };
-    let clients: String = Client::ALL.iter().map(|client| format!("{client:12}")).collect();
+    let clients: String = Client::ALL.iter().map(|client| cell(*client, client.name())).collect();
     let origin = if is_published { format!("{:14}{:11}", "source", "digest") } else { String::new() };
     writeln!(out, "\n{BOLD}{:width$}  {origin}{}{BOLD:#}", "skill", clients.trim_end())?;
     let kinds = grouped(skills, |skill| (skill.source, skill.digest, &skill.clients, reasons(skill, is_verbose)));
@@ -45,11 +45,15 @@ pub(super) fn write(out: &mut impl Write, skills: &[Skill], is_published: bool, 
     Ok(())
 }
 
+fn cell(client: Client, text: &str) -> String {
+    format!("{text:width$}  ", width = client.name().len().max(Acceptance::Uncertain.as_str().len()))
+}
+
 fn reasons(skill: &Skill, is_verbose: bool) -> Vec<(&Client, &String)> {
     skill
         .client_reasons
         .iter()
-        .filter(|(client, _)| is_verbose || skill.clients[client] != Acceptance::Accepts)
+        .filter(|(client, _)| skill.verdict_of(**client).is_some_and(|it| is_verbose || it != Acceptance::Accepts))
         .collect()
 }
 
@@ -59,7 +63,8 @@ fn row(out: &mut impl Write, skill: &Skill, width: usize, is_published: bool) ->
         DigestVerdict::Mismatch => RED,
         DigestVerdict::None | DigestVerdict::Unchecked => Style::new(),
     };
-    let verdicts: String = skill.clients.values().map(|verdict| format!("{verdict:12}")).collect();
+    let verdicts: String =
+        skill.clients.keys().map(|it| cell(*it, skill.verdict_of(*it).map_or("-", Acceptance::as_str))).collect();
     let name = plain(&skill.name);
     let origin = format!("{:14}{style}{:11}{style:#}", skill.source, skill.digest);
     writeln!(out, "{name:width$}  {}{}", if is_published { &origin } else { "" }, verdicts.trim_end())

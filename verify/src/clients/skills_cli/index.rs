@@ -1,6 +1,7 @@
 //! Which indexes and entries it takes.
 
 use super::{archive, skill_md};
+use crate::clients::install::{Instruction, quoted};
 use crate::clients::model::*;
 use crate::model::{Acceptance, Format, Severity, Sha256, Source};
 use crate::rules::cache::FileCache;
@@ -11,10 +12,14 @@ use crate::rules::well_known::{Document, Entry, JudgedEntry, files_of};
 use crate::rules::wording::quote;
 
 pub(in crate::clients) const MODEL: ClientModel = ClientModel {
-    title: "npm skills 1.7.4",
+    name: "npm skills",
+    version: "1.7.4",
     sources: &[Source::AgentSkills, Source::Skills],
     on_index,
     on_mcp: has_no_mcp,
+    install: |it| {
+        Instruction::run(format!("npx skills add {} --skill {}", quoted(&format!("https://{}", it.site)), it.name))
+    },
 };
 
 fn on_index(IndexInput { document, entries, at_current_path, is_late, cache, .. }: &IndexInput) -> Vec<Verdict> {

@@ -87,7 +87,7 @@ rules! {
         summary: "A field of the frontmatter breaks the skill format's rules.",
         explanation: "`name` has 1 to 64 of `a-z`, `0-9` and single inner hyphens. `description` has at most 1,024 \
             characters, and `compatibility` 1 to 500. `metadata` maps text to text, and `allowed-tools` is one text. \
-            We let `metadata.internal` be true or false, because npm `skills` reads it only so.",
+            We let `metadata.internal` be true or false, because npm skills reads it only so.",
         fix: "Change the field as the finding says, and update the digest if there is one.",
     }
 
@@ -107,7 +107,7 @@ rules! {
     }
 
     CLIENT_REJECTS = Rule::new("client-rejects", Warning, Level::None, DISCOVERY_INDEX) {
-        summary: "The skill conforms, but npm `skills` refuses it or installs it damaged.",
+        summary: "The skill conforms, but npm skills refuses it or installs it damaged.",
         explanation: "Most people install skills with that command, and it does not say why it skips one. This is \
             reported only where no other finding gives the reason.",
         fix: "Follow the finding's own advice, or have `skillcensus build` write the files.",
@@ -117,7 +117,7 @@ rules! {
         summary: "The skill publishes a credential, or a file that is private by its nature.",
         explanation: "We know such a file by its name, as with `.git/`, `id_rsa` and `prod.env`, or by a private key or \
             a token in its text. A placeholder does not count. We never quote the value, and a census neither shows \
-            nor searches the file's text. For `build` and `check --skills` this is an error.",
+            nor searches the file's text. For `build` and `skillcensus check --skills` this is an error.",
         fix: "Revoke any credential, since anyone may have read it. Then publish the skill without it, and update the \
             digest. `skillcensus build` packs no such file.",
     }
@@ -132,7 +132,7 @@ rules! {
     SCRIPT_NOT_EXECUTABLE = Rule::new("script-not-executable", Info, Level::None, ARCHIVES) {
         summary: "SKILL.md runs a script directly, and the script has no executable bit.",
         explanation: "The command fails with \"Permission denied\". Only an archive can carry the bit, and npm \
-            `skills` drops it even then.",
+            skills drops it even then.",
         fix: "Name the interpreter in SKILL.md, as in `bash scripts/run.sh`.",
     }
 

@@ -113,8 +113,8 @@ rules! {
     }
 
     UNVERIFIED_FALLBACK = Rule::new("unverified-fallback", Info, Level::None, INTEGRITY) {
-        summary: "The `skills` command falls back to the unverified legacy files.",
-        explanation: "When no skill of the current index can be used, npm `skills` 1.7.4 installs from the v0.1.0 \
+        summary: "npm skills falls back to the unverified legacy files.",
+        explanation: "When no skill of the current index can be used, npm skills 1.7.4 installs from the v0.1.0 \
             index without a word. Installing seems to work, and no digest is checked.",
         fix: "Mend the index at the current path.",
     }

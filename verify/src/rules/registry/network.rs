@@ -53,13 +53,13 @@ rules! {
         summary: "The address is one that we do not dial.",
         explanation: "Private, loopback, link-local and other special addresses are refused on every hop, however they \
             are spelled. A census also gives this code in place of `opted-out` wherever readers could see it.",
-        fix: "Use a public address. To check an internal site yourself, pass `--allow-net CIDR`.",
+        fix: "Use a public address. To check an internal site yourself, run `skillcensus check TARGET --allow-net CIDR`.",
     }
 
     OPTED_OUT = Rule::new("opted-out", Unobserved, Level::None, ROBOTS) {
         summary: "The domain or address has opted out of the census.",
         explanation: "We send it nothing, on any hop.",
-        fix: "Ask the census's operator to lift the exclusion.",
+        fix: "Nothing, if that is meant. To be counted again, ask the census's operator.",
     }
 
     DNS_NOT_FOUND = Rule::new("dns-not-found", Unobserved, Level::None, HTTP) {
@@ -93,7 +93,7 @@ rules! {
         summary: "No complete answer came in time.",
         explanation: "The deadline runs from connecting to the last byte. Waiting on our own rate limits does not \
             count.",
-        fix: "Check that the server answers promptly. To wait longer yourself, raise `--timeout`.",
+        fix: "Check that the server answers promptly. To wait longer yourself, run `skillcensus check TARGET --timeout 60`.",
     }
 
     SERVER_ERROR = Rule::new("server-error", Unobserved, Level::None, HTTP) {
@@ -112,8 +112,8 @@ rules! {
 
     TOO_LARGE = Rule::new("too-large", Unobserved, Level::None, ARCHIVES) {
         summary: "One of our own limits was met.",
-        explanation: "The message names the limit and the flag that sets it. This is not an error of the site.",
-        fix: "Nothing is required, though clients have limits too. To see the rest yourself, raise the flag.",
+        explanation: "The message names the limit. This is not an error of the site.",
+        fix: "Nothing is required, though clients have limits too. To see the rest yourself, run `skillcensus check`, which names the flag that raises the limit.",
         needs_fixing: false,
     }
 

@@ -14,6 +14,7 @@ use super::index::JudgedIndex;
 use super::json::Object;
 use super::listing::{Role, resolve};
 use super::recognition::SCHEMA;
+use crate::model::displayable_json;
 use crate::model::{Body, Correction, Fetch, Finding, Format, Response, Severity, Sha256, Source, WellKnown};
 use crate::rules::budget::Budget;
 use crate::rules::name::name_problem;
@@ -109,7 +110,7 @@ pub(super) fn derive(judged_index: &JudgedIndex, seen: &WellKnown, budget: &Budg
     index.extend(others(&document.top, replaced));
     let CorrectionBuilder { home, changes, mut needs_a_person, .. } = draft;
     (!changes.is_empty()).then(|| {
-        let index_json = object_text(&index, "") + "\n";
+        let index_json = displayable_json(&(object_text(&index, "") + "\n"));
         needs_a_person.extend(what_is_left(&index_json, &home, &judged_index.index, seen, budget));
         needs_a_person.iter_mut().for_each(redact_text);
         Correction { url: home.into(), index_json, changes, needs_a_person }

@@ -1,0 +1,125 @@
+//! Which copy of a skill each client takes, and what its user types to install it.
+
+use std::borrow::Cow;
+
+use super::Client;
+use crate::model::{Acceptance, Channel, Report, Skill, Source, Target};
+
+/// Where a copy lies, in the forms that clients take.
+pub(super) struct Origin<'a> {
+    /// It needs no quoting.
+    pub(super) name: &'a str,
+    pub(super) site: Target,
+    pub(super) index: Option<&'a str>,
+    /// The command that writes this very copy as NAME.zip.
+    pub(super) pull: Option<String>,
+}
+
+pub struct Instruction {
+    /// What to do with `text`. Empty for a command.
+    pub lead: &'static str,
+    pub text: String,
+}
+
+impl Instruction {
+    pub(super) fn run(text: String) -> Option<Self> {
+        Some(Self { lead: "", text })
+    }
+}
+
+/// A skill with each copy of it that one report lists. A site can serve different copies at its two paths.
+pub struct ListedSkill<'a> {
+    report: &'a Report,
+    /// The current path's first.
+    pub copies: Vec<&'a Skill>,
+}
+
+/// A client's best verdict on any copy.
+pub struct ClientChoice<'a> {
+    pub client: Client,
+    pub verdict: Acceptance,
+    pub copy: &'a Skill,
+    pub reason: &'a str,
+    pub instruction: Option<Instruction>,
+}
+
+/// As one word of a POSIX shell.
+pub(super) fn quoted(text: &str) -> Cow<'_, str> {
+    let is_plain = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-./:_".contains(&byte));
+    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")).into() }
+}
+
+impl Skill {
+    pub fn channel(&self) -> Channel {
+        if self.source == Source::Mcp { Channel::Mcp } else { Channel::WellKnown }
+    }
+
+    /// `None` for a skill over MCP, if the client has nothing to do with MCP. Figures leave that verdict out too.
+    pub fn verdict_of(&self, client: Client) -> Option<Acceptance> {
+        self.clients.get(&client).copied().filter(|_| self.source != Source::Mcp || client.is_meant_for(Source::Mcp))
+    }
+}
+
+impl Report {
+    /// `None` if it does not list the skill.
+    pub fn listed_skill(&self, channel: Channel, name: &str) -> Option<ListedSkill<'_>> {
+        let copies =
+            Vec::from_iter(self.skills.iter().filter(|skill| skill.name == name && skill.channel() == channel));
+        (!copies.is_empty()).then_some(ListedSkill { report: self, copies })
+    }
+
+    /// In the order in which each name first stands. Entries with no name stay apart.
+    pub fn listed_skills(&self) -> impl Iterator<Item = ListedSkill<'_>> {
+        let mut seen = std::collections::HashSet::new();
+        self.skills.iter().filter_map(move |skill| match skill.name.as_str() {
+            "" => Some(ListedSkill { report: self, copies: vec![skill] }),
+            name => seen.insert((skill.channel(), name)).then(|| self.listed_skill(skill.channel(), name))?,
+        })
+    }
+}
+
+impl<'a> ListedSkill<'a> {
+    pub fn choices(&self) -> Vec<ClientChoice<'a>> {
+        let choice = |&client: &Client| {
+            let verdicts = self.copies.iter().filter_map(|copy| Some((*copy, copy.verdict_of(client)?)));
+            // Of two rejections, the one to explain is that of the copy which the client looks for.
+            let (copy, verdict) = verdicts.min_by_key(|(copy, verdict)| {
+                (*verdict != Acceptance::Accepts, *verdict == Acceptance::Rejects, !client.is_meant_for(copy.source))
+            })?;
+            let origin = self.origin(copy).filter(|_| verdict == Acceptance::Accepts);
+            let reason = copy.client_reasons.get(&client).map_or("", String::as_str);
+            Some(ClientChoice {
+                client,
+                verdict,
+                copy,
+                reason,
+                instruction: origin.and_then(|it| (client.model().install)(&it)),
+            })
+        };
+        Client::ALL.iter().filter_map(choice).collect()
+    }
+
+    /// The command that downloads exactly the files that the report describes, if they are sound.
+    pub fn pull_command(&self) -> Option<String> {
+        self.origin(self.copies[0])?.pull
+    }
+
+    /// `None` for a name that a command line could take for something else.
+    fn origin(&self, copy: &'a Skill) -> Option<Origin<'a>> {
+        let (report, name) = (self.report, copy.name.as_str());
+        if !name.starts_with(|first: char| first.is_ascii_alphanumeric())
+            || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+        {
+            return None;
+        }
+        let is_www_only = report.findings.iter().any(|finding| finding.code == "www-only");
+        let site = report.target.www().filter(|_| is_www_only).unwrap_or_else(|| report.target.clone());
+        let source = copy.endpoint.as_ref().map_or_else(|| site.to_string(), |endpoint| format!("mcp+{endpoint}"));
+        // `pull` takes the first entry of a name, so it can give another copy only if that has the same files.
+        let content = copy.content.filter(|_| copy.content == self.copies[0].content);
+        let pull =
+            content.map(|it| format!("skillcensus pull {} {name} --digest {it} --output {name}.zip", quoted(&source)));
+        let index = report.indexes.iter().find(|index| index.source == copy.source).map(|index| index.url.as_str());
+        Some(Origin { name, site, index, pull })
+    }
+}
