@@ -11,6 +11,7 @@ mod delete;
 mod deploy;
 mod exclude;
 mod export;
+mod guides;
 mod import;
 mod installed;
 mod key;

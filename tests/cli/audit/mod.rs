@@ -93,7 +93,7 @@ fn computed_hash(skill: &Skill) -> String {
     digest(Vec::from_iter(files.into_iter().flat_map(|(path, bytes)| [path.into_bytes(), bytes].concat()))).split_off(7)
 }
 
-fn site_entry(skill: &Skill, from: &str) -> Value {
+pub(crate) fn site_entry(skill: &Skill, from: &str) -> Value {
     json!({
         "source": from,
         "sourceUrl": format!("https://{from}"),
