@@ -23,7 +23,7 @@ const TREND_SCANS: usize = 13;
 pub(super) struct FindingClass(fn(&Rule) -> bool, &'static str, &'static str);
 
 pub(super) const FAULTS: FindingClass =
-    FindingClass(is_fault, "What goes wrong", "The faults that the most domains have come first.");
+    FindingClass(is_fault, "What goes wrong", "The commonest faults come first.");
 pub(super) const UNOBSERVED: FindingClass = FindingClass(
     |rule| rule.severity == Severity::Unobserved,
     "What we could not see",

@@ -17,8 +17,8 @@ use crate::view::{links, text};
 pub(crate) struct Headline<'a> {
     scope: &'a Scope,
     only_over_mcp: u32,
-    /// Over the charts' period, and then since the scan before.
-    growth: Vec<Growth>,
+    /// Over the charts' period or, if no domain was checked throughout that, since the scan before.
+    growth: Option<Growth>,
 }
 
 impl askama::filters::HtmlSafe for Headline<'_> {}
@@ -38,9 +38,14 @@ impl<'a> Headline<'a> {
             let (size, before, now) = (panel.size, panel.publishing_before, panel.publishing_now);
             Growth { from: panel.previous_scan, since, size, before, now }
         });
-        let mut growth = Vec::from_iter(period.into_iter().chain(last_step));
-        growth.dedup_by_key(|growth| growth.from);
+        let growth = period.or(last_step);
         Ok(Self { scope, only_over_mcp: count_of(&counts(app, scope, Facet::Mcp).await?, "only"), growth })
+    }
+
+    /// Whether a scan since `from` asked at other places than this one. Growth counts only those that all asked.
+    fn have_places_changed(&self, from: &i32) -> bool {
+        let places = self.scope.scan.plan.place_labels();
+        self.scope.history.iter().any(|scan| scan.id >= *from && scan.plan.place_labels() != places)
     }
 }
 

@@ -60,8 +60,8 @@ const TOPICS: &[Topic] = &[
         rows: &[
             &["adoption", "indexes"],
             &["bands", "tlds"],
-            &["panel", "statuses"],
-            &["long-panel"],
+            &["long-panel", "statuses"],
+            &["panel"],
             &["places", "strata"],
             &["platforms", "hosts"],
         ],

@@ -1,5 +1,7 @@
 //! One skill: how to install it, its files, and what changed between its versions.
 
+use std::collections::HashSet;
+
 use askama::Template;
 use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
@@ -184,7 +186,9 @@ async fn copies_and_namesakes(
     let mut found = Vec::new();
     for (heading, filter, all) in copies.into_iter().chain([namesakes]) {
         let mut page = app.read.skills(&filter, &Window::first(ELSEWHERE)).await?;
-        page.data.retain(|other| other.target != skill.target);
+        // A site may list the name both in its index and over MCP.
+        let mut sites = HashSet::from([skill.target.clone()]);
+        page.data.retain(|other| sites.insert(other.target.clone()));
         found.push((heading, page, all));
     }
     Ok(found)

@@ -20,7 +20,7 @@ fn the_front_page_says_what_a_skill_is_and_then_the_periods_trend() {
     site.next_week(sites(8, 4));
     let browser = Browser::on(&site);
     browser.open("/").assert_shows("main > :first-child", "An Agent Skill is").assert_shows("#growth b", "has grown");
-    browser.assert_shows("#growth", "every time, it was 2 and is 4.").assert_shows("#growth", "it was 5 and is 4.");
+    browser.assert_shows("#growth", "every time, it was 2 and is 4.").assert_shows(".tiles", "−1 since");
     assert_eq!(browser.texts(".tabs a").len(), 6);
     let before = browser.run("return document.querySelectorAll('#growth a')[1].getAttribute('href')");
     browser.open(before.as_str().unwrap()).assert_shows(".total", "2 domains");

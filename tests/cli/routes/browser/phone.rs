@@ -41,11 +41,13 @@ fn a_finger_reads_a_chart() {
 fn every_value_is_on_the_screen_beside_its_name() {
     let site = four_weeks();
     let browser = Browser::on(&site);
-    browser.resize(390);
     let mut faults = Vec::new();
-    for path in PAGES.iter().chain(&["/scans/4", "/scans/6", "/domains/quick.test"]) {
-        faults
-            .extend(browser.open(path).run(OUT_OF_SIGHT).as_array().unwrap().iter().map(|it| format!("{path}: {it}")));
+    for width in [390, 1280] {
+        browser.resize(width);
+        for path in PAGES.iter().chain(&["/scans/4", "/scans/6", "/domains/quick.test"]) {
+            let found = browser.open(path).run(OUT_OF_SIGHT);
+            faults.extend(found.as_array().unwrap().iter().map(|it| format!("{path} at {width}: {it}")));
+        }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
