@@ -1,8 +1,8 @@
 //! A scan of unchanged sites under a fault of ours ends with the right verdicts, or is not complete.
 
+use std::fs::File;
 use std::net::Ipv4Addr;
 use std::process::{Command, Stdio};
-use std::time::Duration;
 
 use skillcensus_crawler::postgres::ScratchServer;
 use testweb::{Network, Resolver, Site};
@@ -50,13 +50,14 @@ fn scan_under(fault: OurFault, dice: &mut Dice) {
     survey.sql("UPDATE scans SET plan = jsonb_set(plan, '{channels}', '[]')");
     survey.web.clear_log();
 
-    let (start, length) = (60 + dice.below(250) as usize, Duration::from_millis(200 + dice.below(4000)));
+    let (start, length) = (60 + dice.below(250) as usize, 5 + dice.below(150) as usize);
     let mut command =
         survey.command(&["scan", "--list", "all", "--concurrency", "16", "--timeout", "3", "--lease", "5"]);
     if matches!(fault, OurFault::FewDescriptors) {
         command = with_descriptors(24 + dice.below(12), &command);
     }
-    let mut scan = Running(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    let log = File::create(survey.census.path("spawned.log")).unwrap();
+    let mut scan = Running(command.stdout(Stdio::null()).stderr(log).spawn().unwrap());
     wait_for("the scan to be under way", || {
         survey.web.request_count() >= start || scan.0.try_wait().unwrap().is_some()
     });
@@ -75,14 +76,18 @@ fn scan_under(fault: OurFault, dice: &mut Dice) {
             (OurFault::FullDisk, false) => drop(survey.sql("DROP FUNCTION no_room CASCADE")),
             (OurFault::FewDescriptors, _) => {}
         }
-        std::thread::sleep(if is_on { length } else { Duration::ZERO });
+        let traffic = || survey.web.request_count() + survey.web.dns_query_count();
+        let end = traffic() + length;
+        wait_for("the fault to be felt", || {
+            !is_on || traffic() >= end || survey.log().contains("interrupted") || scan.0.try_wait().unwrap().is_some()
+        });
     }
     if scan.exit_code() != Some(0) {
         assert_ne!(survey.states().get(1).map(String::as_str), Some("complete"), "{fault:?}");
         survey.scan(&[]);
     }
     assert_eq!(survey.states(), ["complete"; 2], "{fault:?}");
-    assert_eq!(verdicts(), first, "{fault:?} after {start} requests, for {length:?}");
+    assert_eq!(verdicts(), first, "{fault:?} after {start} requests, for {length} requests and questions");
 }
 
 fn with_descriptors(limit: u64, command: &Command) -> Command {
