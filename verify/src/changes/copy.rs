@@ -26,7 +26,7 @@ impl EntryHealth {
 }
 
 /// It remembers what a later report could not show, such as files that failed to load.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct CopyState {
     pub(super) listed: bool,
     pub(super) description: Option<String>,
@@ -44,17 +44,7 @@ pub(super) struct CopyState {
 
 impl CopyState {
     pub(super) fn new(skill: &Skill) -> Self {
-        Self {
-            listed: false,
-            description: skill.description.clone(),
-            digest: skill.digest,
-            files: FileHistory::default(),
-            is_intact: false,
-            exposures: KnownExposures::default(),
-            read_under: None,
-            health: None,
-            misses: MissCounter::default(),
-        }
+        Self { description: skill.description.clone(), digest: skill.digest, ..Self::default() }
     }
 
     /// The state with which a copy at the other path starts, so that moving a skill is no change to it.

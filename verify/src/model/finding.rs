@@ -18,6 +18,7 @@ words! {
 
 words! {
     /// Where a skill or a finding was met.
+    #[derive(Default)]
     pub enum Source {
         /// The index at `/.well-known/agent-skills/`.
         AgentSkills = "agent-skills",
@@ -25,6 +26,7 @@ words! {
         Skills = "skills",
         Mcp = "mcp",
         /// The site as a whole. Only findings have this source.
+        #[default]
         Site = "site",
     }
 }

@@ -6,6 +6,7 @@ use super::{Acceptance, Client, Finding, OtherPlace, Severity, Sha256, Skill, So
 
 words! {
     /// The verdict on the well-known channel. The set may grow.
+    #[derive(Default)]
     pub enum Status {
         Valid = "valid",
         Unverified = "unverified",
@@ -15,6 +16,7 @@ words! {
         Absent = "absent",
         Blocked = "blocked",
         Unreachable = "unreachable",
+        #[default]
         NotProbed = "not-probed",
     }
 }
@@ -69,7 +71,7 @@ words! {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Report {
     pub target: Target,

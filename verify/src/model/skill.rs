@@ -8,10 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::{Client, Sha256, Source, words};
 
 words! {
+    #[derive(Default)]
     pub enum DigestVerdict {
         Verified = "verified",
         Mismatch = "mismatch",
         /// No well-formed digest is declared.
+        #[default]
         None = "none",
         Unchecked = "unchecked",
     }
@@ -75,7 +77,7 @@ impl std::fmt::Display for ExposedItem {
 }
 
 /// One entry of an index or listing, usable or not.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Skill {
     /// As listed, so it may be invalid or repeated. At most 200 characters, with no NUL; empty if there is none.

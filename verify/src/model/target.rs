@@ -12,7 +12,7 @@ const MCP_PREFIX: &str = "mcp+";
 const MAX_BYTES: usize = 1024;
 
 /// A target in its one canonical spelling: `example.org`, `example.org:8443/docs` or `mcp+https://example.org/mcp`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(transparent)]
 pub struct Target(String);

@@ -14,7 +14,7 @@ use crate::rules::name::{description_problem, name_problem, nearest_name};
 use crate::rules::registry::*;
 use crate::rules::secrets::secret_in;
 use crate::rules::wording::quote;
-use crate::rules::{blank_report, frontmatter, judge};
+use crate::rules::{frontmatter, judge};
 
 #[derive(Debug)]
 pub struct BuildOutput {
@@ -36,8 +36,8 @@ impl BuildOutput {
             Some(_) if self.skills.is_empty() => Status::Empty,
             Some(_) => Status::Valid,
         };
-        let blank = blank_report(&Target::from_stored(folder.to_owned()));
-        Report { status, findings: self.findings.clone(), skills: self.skills.clone(), ..blank }
+        let target = Target::from_stored(folder.to_owned());
+        Report { target, status, findings: self.findings.clone(), skills: self.skills.clone(), ..Report::default() }
     }
 }
 

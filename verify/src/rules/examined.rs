@@ -10,6 +10,7 @@ use super::{exposure, registry, secrets};
 use crate::model::{DigestVerdict, Exposure, FailureKind, Finding, Severity, Skill, Snapshot, Source};
 
 /// One entry, with all that was learnt about it.
+#[derive(Default)]
 pub(crate) struct ExaminedSkill {
     pub(crate) skill: Skill,
     pub(crate) findings: Vec<Finding>,
@@ -23,25 +24,9 @@ pub(crate) struct ExaminedSkill {
 
 impl ExaminedSkill {
     pub(super) fn new(source: Source, name: Option<&str>, description: Option<&str>) -> Self {
-        let skill = Skill {
-            name: clip(name.unwrap_or_default(), 200),
-            source,
-            digest: DigestVerdict::None,
-            description: description.map(|text| clip(text, 2000)),
-            kind: None,
-            url: None,
-            endpoint: None,
-            declared_digest: None,
-            actual_digest: None,
-            content: None,
-            snapshot: None,
-            supporting_files: None,
-            exposes: Vec::new(),
-            clients: Default::default(),
-            client_reasons: Default::default(),
-        };
-        let (contents, served) = Default::default();
-        Self { skill, findings: Vec::new(), contents, frontmatter: None, serves_wrong_file: false, served }
+        let name = clip(name.unwrap_or_default(), 200);
+        let description = description.map(|text| clip(text, 2000));
+        Self { skill: Skill { name, source, description, ..Skill::default() }, ..Self::default() }
     }
 
     pub(crate) fn report(&mut self, finding: Finding) {

@@ -16,33 +16,14 @@ pub struct Judgement {
     pub snapshots: Vec<Snapshot>,
 }
 
-pub(crate) fn blank_report(target: &Target) -> Report {
-    Report {
-        target: target.clone(),
-        status: Status::NotProbed,
-        findings: Vec::new(),
-        skills: Vec::new(),
-        indexes: Vec::new(),
-        mcp: Vec::new(),
-        mcp_conclusive: None,
-        platform: None,
-        hosted_on: None,
-        links: Vec::new(),
-        elsewhere: Vec::new(),
-        unseen_places: Vec::new(),
-        undefined_fields: Vec::new(),
-        correction: None,
-        requests: Vec::new(),
-    }
-}
-
 /// The report of a target whose examination failed on our side.
 pub fn not_examined(target: &Target, plan: &Plan) -> Report {
     Report {
+        target: target.clone(),
         status: if plan.channels.contains(&Channel::WellKnown) { Status::Unreachable } else { Status::NotProbed },
         findings: vec![NOT_EXAMINED.finding(NOT_EXAMINED.summary)],
         mcp_conclusive: plan.channels.contains(&Channel::Mcp).then_some(false),
-        ..blank_report(target)
+        ..Report::default()
     }
 }
 
@@ -50,7 +31,7 @@ pub fn not_examined(target: &Target, plan: &Plan) -> Report {
 pub fn judge(evidence: &Evidence, earlier: &[ServedDigest]) -> Judgement {
     let requests =
         evidence.fetches().filter(|(fetch, _)| was_sent(fetch)).map(|(fetch, rpc)| request(fetch, rpc)).collect();
-    let mut report = Report { links: links(evidence), requests, ..blank_report(&evidence.target) };
+    let mut report = Report { target: evidence.target.clone(), links: links(evidence), requests, ..Report::default() };
     let mut budget = Budget::new(evidence.limits);
     let mut entries = Vec::new();
     let mut undefined = UndefinedFields::default();

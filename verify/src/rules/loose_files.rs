@@ -5,12 +5,12 @@ use super::budget::Budget;
 use super::contents::Contents;
 use super::examined::ExaminedSkill;
 use super::secrets::redact;
-use crate::model::{Body, Exposure, Files, Limits, Sha256, SkillFile, Snapshot, Source};
+use crate::model::{Body, Exposure, Files, Limits, Sha256, SkillFile, Snapshot};
 
 pub(crate) fn exposures_of(files: &Files) -> Vec<Exposure> {
     let (mut contents, mut budget) = (Contents::default(), Budget::new(Limits::default()));
     files.iter().for_each(|(path, bytes)| contents.add(path, &Body::new(bytes.clone()), &budget.cache));
-    let mut examined = ExaminedSkill::new(Source::Site, None, None);
+    let mut examined = ExaminedSkill::default();
     examined.take(contents, "", &mut budget);
     redact(&mut examined.skill, &mut []);
     examined.skill.exposes

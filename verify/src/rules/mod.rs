@@ -40,7 +40,6 @@ pub use answer::{Answer, answer};
 pub(crate) use archive::unpack;
 pub(crate) use archive_format::ArchiveFormat;
 pub(crate) use exposure::introduction;
-pub(crate) use judge::blank_report;
 pub use judge::{Judgement, judge, not_examined};
 pub(crate) use loose_files::{content_digest, exposures_of};
 pub use mismatch::{ServedDigest, unexplained_digests};

@@ -33,8 +33,7 @@ pub(super) fn funnel(scope: &Scope) -> FigureDraft {
             .bar(count, scale, tone);
         row.count("Domains", count, scope.domains(Facet::Stage, stage)).share("Share", count, whole)
     });
-    let about =
-        "Publishing is a share of the checked domains, and each green row is a share of those that publish.";
+    let about = "Publishing is a share of the checked domains, and each green row is a share of those that publish.";
     let about =
         if scope.totals.saw_indexes() { about } else { "We could check no domain, so the later stages are unknown." };
     table("From listed to installable", about, "Stage", rows)

@@ -22,8 +22,7 @@ const TREND_SCANS: usize = 13;
 /// One table of findings: a test of which rules belong in it, its title, and the sentence under the title.
 pub(super) struct FindingClass(fn(&Rule) -> bool, &'static str, &'static str);
 
-pub(super) const FAULTS: FindingClass =
-    FindingClass(is_fault, "What goes wrong", "The commonest faults come first.");
+pub(super) const FAULTS: FindingClass = FindingClass(is_fault, "What goes wrong", "The commonest faults come first.");
 pub(super) const UNOBSERVED: FindingClass = FindingClass(
     |rule| rule.severity == Severity::Unobserved,
     "What we could not see",

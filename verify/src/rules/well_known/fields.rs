@@ -13,7 +13,6 @@ use crate::rules::registry::*;
 use crate::rules::wording::{quote, some_of};
 
 /// The right value of each field, as far as the artifact shows it.
-#[derive(Default)]
 pub(super) struct CorrectFields {
     pub(super) name: Option<String>,
     pub(super) kind: Option<&'static str>,
