@@ -122,7 +122,7 @@ impl<F: Fetcher> Supplier<F> {
         if !self.indexes.contains_key(&key) {
             let ask = FetchRequest::get(location.url.clone(), Cap::of_index(self.limits));
             let fetch = self.fetcher.fetch(as_installer(ask, installer)).await?;
-            self.held_bytes += fetch.body().map_or(0, |body| body.bytes.len() as u64);
+            self.held_bytes += fetch.bytes().len() as u64;
             let unknown = |why: &str, is_lasting| IndexAnswer::Unknown {
                 why: format!("We could not read {}: {why}.", location.url),
                 is_lasting,
@@ -229,7 +229,7 @@ impl<F: Fetcher> Supplier<F> {
         };
         let shown = clip(url.as_str(), 300);
         let fetch = self.fetcher.fetch(as_installer(FetchRequest::get(url, cap).listed(digest), installer)).await?;
-        self.held_bytes += fetch.body().map_or(0, |body| body.bytes.len() as u64);
+        self.held_bytes += fetch.bytes().len() as u64;
         Ok(match answer(&fetch) {
             Answer::Found(response) => Ok(response.body.clone().unwrap_or_else(|| Body::new(Bytes::new()))),
             Answer::Missing(status) => {

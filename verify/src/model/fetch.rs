@@ -162,6 +162,16 @@ impl Fetch {
         self.response()?.body.as_ref()
     }
 
+    /// Of the last answer, if one came.
+    pub(crate) fn status(&self) -> Option<u16> {
+        Some(self.response()?.status)
+    }
+
+    /// Empty if no body was kept.
+    pub(crate) fn bytes(&self) -> &[u8] {
+        self.body().map_or(&[], |body| &body.bytes)
+    }
+
     pub fn without_body(mut self) -> Self {
         if let Ok(response) = &mut self.outcome {
             (response.body, response.wire_sha256) = (None, None);

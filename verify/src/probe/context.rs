@@ -29,7 +29,7 @@ pub(super) fn below(home: &Url, path: &str) -> Url {
 impl<F: Fetcher> ProbeContext<'_, F> {
     /// Drops a body that is no evidence, so that it does not count against the target's memory.
     pub(super) fn forget_body(&mut self, fetch: Fetch) -> Fetch {
-        self.fetcher.note_dropped(fetch.body().map_or(0, |body| body.bytes.len() as u64));
+        self.fetcher.note_dropped(fetch.bytes().len() as u64);
         fetch.without_body()
     }
 }

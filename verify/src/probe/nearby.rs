@@ -47,9 +47,7 @@ pub(super) async fn probe<F: Fetcher>(
     let without_www = without_www.map(|path| below(&home_of(&root), path));
     for url in Vec::from_iter(at_the_root.chain(without_www).chain(NEIGHBOURS.map(|path| below(&base, path)))) {
         let fetch = context.fetcher.fetch(FetchRequest::get(url, Cap::of_index(limits))).await?;
-        let (is_index, fetch) =
-            F::compute(fetch.body().map_or(0, |body| body.bytes.len()), move || (is_an_index(&fetch, limits), fetch))
-                .await;
+        let (is_index, fetch) = F::compute(fetch.bytes().len(), move || (is_an_index(&fetch, limits), fetch)).await;
         nearby.index = is_index.then(|| fetch.url.clone());
         // These are guesses, so stop if the site is slow or rate-limits us.
         let is_overloaded = matches!(answer(&fetch), Answer::Unobserved(failure) if failure.kind.may_pass());

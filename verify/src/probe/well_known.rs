@@ -138,7 +138,7 @@ impl<'v, 'a, F: Fetcher> Probe<'v, 'a, F> {
         let limits = self.context.plan.limits;
         let cap = Cap::of_index(limits);
         let fetch = self.context.fetcher.fetch(FetchRequest::get(url, cap)).await?;
-        let size = fetch.body().map_or(0, |body| body.bytes.len());
+        let size = fetch.bytes().len();
         let only = self.context.only_skill.map(str::to_owned);
         let read =
             move || (FetchedIndex::read(&fetch, source, limits).map(|index| wanted(&index, only.as_deref())), fetch);

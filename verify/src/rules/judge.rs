@@ -89,7 +89,7 @@ fn request(fetch: &Fetch, rpc: Option<&str>) -> Request {
         url: fetch.url.clone(),
         rpc: rpc.map(str::to_owned),
         redirects: fetch.redirects.clone(),
-        status: response.map(|response| response.status),
+        status: fetch.status(),
         content_type: response.and_then(|response| response.header("content-type")).map(|kind| clip(kind, 200)),
         failure,
     }

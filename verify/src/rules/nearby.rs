@@ -31,7 +31,7 @@ pub(crate) fn is_an_index(fetch: &Fetch, limits: Limits) -> bool {
 /// The indexes that a home page links to, by `rel="agent-skills"` or by their address.
 pub(crate) fn home_page_links(home: &Fetch) -> Vec<String> {
     let (Answer::Found(response), Ok(base)) = (answer(home), Url::parse(home.final_url())) else { return Vec::new() };
-    let html = String::from_utf8_lossy(response.body.as_ref().map_or(&[][..], |body| &body.bytes));
+    let html = String::from_utf8_lossy(home.bytes());
     let tags = html.split('<').filter_map(|tag| Some(tag.split_once('>')?.0));
     let tags =
         tags.filter(|tag| tag.len() <= MAX_TAG_BYTES && tag.contains("skills") && tag.contains("href")).take(MAX_TAGS);

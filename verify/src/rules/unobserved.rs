@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use url::Url;
 
 use super::registry::{ROBOTS_DISALLOWED, SERVER_ERROR};
-use crate::model::{Evidence, Fetch, Finding};
+use crate::model::{Evidence, Finding};
 
 pub(super) fn explain(findings: &mut [Finding], evidence: &Evidence) {
     let mut to_explain = findings.iter_mut().filter(|it| it.is(&ROBOTS_DISALLOWED) || it.is(&SERVER_ERROR)).peekable();
@@ -23,10 +23,9 @@ pub(super) fn explain(findings: &mut [Finding], evidence: &Evidence) {
         let Ok(url) = Url::parse(fetch.final_url()) else { continue };
         // A request is not sent if its origin's robots.txt has failed, and then that status is the one to explain.
         let robots = || fetches.get(&String::from(url.join("/robots.txt").ok()?)).copied();
-        let status = |fetch: &Fetch| Some(fetch.response()?.status);
         let fix = match fetch.failure().and_then(|failure| failure.robots_rule.as_deref()) {
             Some(rule) => Some(lifting(rule, &url)),
-            None if finding.is(&SERVER_ERROR) => status(fetch).or_else(|| status(robots()?)).and_then(behind_a_cdn),
+            None if finding.is(&SERVER_ERROR) => fetch.status().or_else(|| robots()?.status()).and_then(behind_a_cdn),
             None => None,
         };
         if let Some(fix) = fix {

@@ -69,7 +69,7 @@ impl<'v, 'a, F: Fetcher> McpClient<'v, 'a, F> {
     /// `size` is that of the file in the reply, if one is expected.
     pub(super) async fn call(&mut self, method: &str, params: Value, size: u64) -> Result<RpcReply, F::Fault> {
         let mut fetch = self.post(method, params.clone(), size).await?;
-        let is_session_over = self.session.is_some() && fetch.response().is_some_and(|response| response.status == 404);
+        let is_session_over = self.session.is_some() && fetch.status() == Some(404);
         if is_session_over && std::mem::take(&mut self.may_reopen) {
             self.initialize().await?;
             fetch = self.post(method, params.clone(), size).await?;

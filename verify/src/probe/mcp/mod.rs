@@ -89,8 +89,7 @@ async fn discover<F: Fetcher>(
         let mut request = FetchRequest::get(url, cap);
         request.headers.insert(ACCEPT, HeaderValue::from_static(accept));
         let fetch = context.fetcher.fetch(request).await?;
-        let size = fetch.body().map_or(0, |body| body.bytes.len());
-        let (links_of, fetch) = F::compute(size, move || (links_in(&fetch), fetch)).await;
+        let (links_of, fetch) = F::compute(fetch.bytes().len(), move || (links_in(&fetch), fetch)).await;
         evidence.cut_short |= links_of.is_err();
         let links_of = links_of.unwrap_or_default();
         let is_evidence = !links_of.is_empty();

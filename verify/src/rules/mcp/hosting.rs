@@ -9,7 +9,7 @@ use crate::rules::wording::clip;
 pub(super) fn refused_host(conversation: &Conversation) -> Option<Finding> {
     let fetch = &conversation.calls.last()?.fetch;
     let status = fetch.response().filter(|response| response.page.is_none())?.status;
-    let start = fetch.body().map_or(&[][..], |body| &body.bytes[..body.bytes.len().min(500)]);
+    let start = fetch.bytes().get(..500).unwrap_or(fetch.bytes());
     let text = String::from_utf8_lossy(start).to_lowercase();
     let names_the_host = ["invalid host", "host header", "host not allowed"].iter().any(|words| text.contains(words));
     (status == 421 || matches!(status, 400 | 403) && names_the_host).then(|| {

@@ -126,8 +126,7 @@ fn judge_skills(
         // Many entries can list one large file that was read once.
         let uris: HashSet<_> = manifest.to_read().iter().map(|resource| &resource.uri).collect();
         let reads = conversation.calls.iter().filter(|call| call.uri.as_ref().is_some_and(|uri| uris.contains(uri)));
-        let is_affordable =
-            budget.spend(reads.filter_map(|call| call.fetch.body()).map(|body| body.bytes.len() as u64).sum()).is_ok();
+        let is_affordable = budget.spend(reads.map(|call| call.fetch.bytes().len() as u64).sum()).is_ok();
         let mut examined = skill::judge(manifest, if is_affordable { conversation } else { &unasked }, earlier, budget);
         if walked.insert(manifest.uri.clone()) {
             skill::unlisted_files(manifest, conversation).into_iter().for_each(|finding| examined.report(finding));

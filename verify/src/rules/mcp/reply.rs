@@ -26,14 +26,13 @@ pub(crate) enum RpcReply {
 }
 
 pub(crate) fn reply(fetch: &Fetch) -> RpcReply {
-    let status = fetch.response().map_or(0, |response| response.status);
+    let status = fetch.status().unwrap_or(0);
     if let Answer::Unobserved(failure) = answer(fetch)
         && (failure.kind != FailureKind::ServerError || !(200..500).contains(&status))
     {
         return RpcReply::Unobserved(failure);
     }
-    let bytes = fetch.body().map_or(&[][..], |body| &body.bytes);
-    let mut message = match parse_json(bytes) {
+    let mut message = match parse_json(fetch.bytes()) {
         Err(failure) => return RpcReply::Unobserved(failure),
         Ok(message @ Value::Object(_)) => message,
         Ok(_) => return RpcReply::Foreign(status),

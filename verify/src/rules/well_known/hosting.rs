@@ -43,12 +43,11 @@ pub(super) fn is_xml(response: &Response) -> bool {
 /// Whether `.md` addresses are answered by a route of their own, which a static file of that name never gets past.
 pub(super) fn is_shadowed(fetch: &Fetch, seen: &WellKnown) -> bool {
     let kind = |fetch: &Fetch| fetch.response().and_then(media_type);
-    let status = |fetch: &Fetch| fetch.response().map(|response| response.status);
     let is_markdown = |fetch: &Fetch| kind(fetch).is_some_and(|kind| kind.contains("markdown"));
     // The site answers for another missing file, the other index, in some other way.
-    let other_miss = [&seen.old, &seen.current].into_iter().find(|index| status(index) == Some(404));
+    let other_miss = [&seen.old, &seen.current].into_iter().find(|index| index.status() == Some(404));
     let has_own_404 = |fetch: &Fetch| {
-        status(fetch) == Some(404)
+        fetch.status() == Some(404)
             && (is_markdown(fetch)
                 || other_miss.is_some_and(|other| kind(other).as_deref() == Some("text/html"))
                     && kind(fetch).as_deref() == Some("text/plain"))
@@ -104,11 +103,10 @@ pub(crate) fn gained_a_slash(fetch: &Fetch) -> bool {
 
 /// For a finding that both indexes were refused. `robots` is the request for robots.txt, which has no dot-folder.
 pub(super) fn explain_refusal(finding: Finding, index: &Fetch, robots: Option<&Fetch>) -> Finding {
-    let status = |fetch: &Fetch| Some(fetch.response()?.status);
-    if status(index) != Some(403)
+    if index.status() != Some(403)
         || !finding.is(&ACCESS_DENIED)
         || index.response().is_some_and(is_xml)
-        || !matches!(robots.and_then(status), Some(200 | 404))
+        || !matches!(robots.and_then(Fetch::status), Some(200 | 404))
     {
         return finding;
     }
