@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use super::cache::{FileCache, ITEM_BYTES};
 use super::commands;
 use super::wording::clip;
-use crate::model::Body;
-use crate::model::{ExposedItem, ExposureKind, decode_text, mark_hidden};
+use crate::model::{Body, ExposedItem, ExposureKind, decode_text, mark_hidden};
 
 /// The most values of one kind that are kept for a skill.
 const MAX_VALUES: usize = 10_000;
@@ -40,10 +39,6 @@ type Place = (Option<String>, Option<u32>);
 #[derive(Clone, Default)]
 pub(super) struct ExposureScanner(BTreeMap<ExposureKind, BTreeMap<String, Place>>);
 
-/// What one text exposes, and on which line first.
-#[derive(Default)]
-struct TextExposures(BTreeMap<ExposureKind, BTreeMap<String, u32>>);
-
 impl ExposureScanner {
     /// `text` is `None` for a binary file.
     pub(super) fn scan(&mut self, path: &str, is_script: bool, text: Option<&Body>, cache: &FileCache) {
@@ -53,20 +48,20 @@ impl ExposureScanner {
         if let Some(Body { sha256, bytes }) = text {
             let is_document = DOCUMENT_ENDINGS.iter().any(|ending| path.ends_with(ending)) && !bytes.starts_with(b"#!");
             let is_script = is_script && !is_document;
-            let read = || TextExposures::of(&decode_text(bytes), is_script);
-            let size = |found: &TextExposures| found.0.values().map(BTreeMap::len).sum::<usize>() * ITEM_BYTES;
+            let read = || Self::of_text(&decode_text(bytes), is_script);
+            let size = |found: &Self| found.count() * ITEM_BYTES;
             self.add(Some(path), &cache.get_large(*sha256, if is_script { "script" } else { "" }, read, size));
         }
     }
 
     /// The description in the index goes into an agent's prompt, just as SKILL.md does.
     pub(super) fn scan_description(&mut self, description: &str) {
-        self.add(None, &TextExposures::of(description, false));
+        self.add(None, &Self::of_text(description, false));
     }
 
-    fn add(&mut self, file: Option<&str>, found: &TextExposures) {
+    fn add(&mut self, file: Option<&str>, found: &Self) {
         for (kind, values) in &found.0 {
-            values.iter().for_each(|(value, line)| self.note(*kind, value, file, Some(*line)));
+            values.iter().for_each(|(value, (_, line))| self.note(*kind, value, file, file.and(*line)));
         }
     }
 
@@ -78,7 +73,7 @@ impl ExposureScanner {
     fn note(&mut self, kind: ExposureKind, value: &str, file: Option<&str>, line: Option<u32>) {
         let values = self.0.entry(kind).or_default();
         if values.len() < MAX_VALUES {
-            let place = (file.map(|file| clip(file, 200)), file.and(line));
+            let place = (file.map(|file| clip(file, 200)), line);
             let known = values.entry(clip(value, 200)).or_insert_with(|| place.clone());
             if place.0.is_some() && place < *known {
                 *known = place;
@@ -90,17 +85,9 @@ impl ExposureScanner {
         let item = |(value, (file, line))| ExposedItem { value, file, line };
         self.0.into_iter().map(move |(kind, values)| (kind, values.into_iter().map(item).collect()))
     }
-}
 
-impl TextExposures {
-    fn note(&mut self, kind: ExposureKind, value: &str, line: u32) {
-        let values = self.0.entry(kind).or_default();
-        if values.len() < MAX_VALUES {
-            values.entry(clip(value, 200)).and_modify(|first| *first = line.min(*first)).or_insert(line);
-        }
-    }
-
-    fn of(text: &str, is_script: bool) -> Self {
+    /// Its places name no file, because the same text can lie at many paths.
+    fn of_text(text: &str, is_script: bool) -> Self {
         let mut found = Self::default();
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         // Within a block of code: whether its language is a script's.
@@ -109,10 +96,10 @@ impl TextExposures {
         let mut lines = text.lines().zip(1..).peekable();
         while let Some((line, number)) = lines.next() {
             for character in hidden_characters(line) {
-                found.note(ExposureKind::HiddenUnicode, &format!("U+{:04X}", u32::from(character)), number);
+                found.note(ExposureKind::HiddenUnicode, &format!("U+{:04X}", u32::from(character)), None, Some(number));
             }
             for path in commands::credential_paths(line) {
-                found.note(ExposureKind::CredentialPaths, path, number);
+                found.note(ExposureKind::CredentialPaths, path, None, Some(number));
             }
             let line = line.trim();
             if let Some(language) = fence(line).filter(|_| !is_script) {
@@ -131,7 +118,7 @@ impl TextExposures {
             let is_prose = !is_script && block.is_none();
             for piece in command.split(|character| is_prose && character == '`') {
                 for (kind, value) in commands::exposed_by(piece, is_script || block == Some(true), is_prose) {
-                    found.note(kind, &value, first_line);
+                    found.note(kind, &value, None, Some(first_line));
                 }
             }
             command.clear();
