@@ -108,24 +108,19 @@ impl Mismatch<'_> {
 /// The digests that the text would have if an editor or a checkout had treated it otherwise.
 fn near_misses(bytes: &[u8]) -> Vec<(Sha256, Cause)> {
     let Some(text) = str::from_utf8(bytes).ok().filter(|text| !text.is_empty()) else { return Vec::new() };
-    let other_mark = vec![text.strip_prefix(BOM).map_or_else(|| [BOM, text].concat(), str::to_owned)];
-    let variants = [
-        (other_line_endings(text), Cause::LineEndings),
-        (other_endings(text), Cause::TrailingNewline),
-        (other_mark, Cause::ByteOrderMark),
-    ];
-    variants.iter().flat_map(|(texts, cause)| texts.iter().map(|text| (Sha256::of(text), *cause))).collect()
-}
-
-fn other_line_endings(text: &str) -> Vec<String> {
     let unix = text.replace("\r\n", "\n");
-    vec![unix.replace('\n', "\r\n"), unix]
-}
-
-fn other_endings(text: &str) -> Vec<String> {
     let bare = text.trim_end_matches(['\r', '\n']);
     let one_less = text.strip_suffix("\r\n").or(text.strip_suffix('\n')).unwrap_or(text);
-    vec![bare.into(), one_less.into(), format!("{bare}\n"), format!("{text}\n"), format!("{text}\r\n")]
+    vec![
+        (Sha256::of(unix.replace('\n', "\r\n")), Cause::LineEndings),
+        (Sha256::of(unix), Cause::LineEndings),
+        (Sha256::of(bare), Cause::TrailingNewline),
+        (Sha256::of(one_less), Cause::TrailingNewline),
+        (Sha256::of([bare, "\n"].concat()), Cause::TrailingNewline),
+        (Sha256::of([text, "\n"].concat()), Cause::TrailingNewline),
+        (Sha256::of([text, "\r\n"].concat()), Cause::TrailingNewline),
+        (text.strip_prefix(BOM).map_or_else(|| Sha256::of([BOM, text].concat()), Sha256::of), Cause::ByteOrderMark),
+    ]
 }
 
 /// Whether a person typed it. A real hash has one of these shapes about once in a billion.
