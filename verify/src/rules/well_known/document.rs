@@ -58,31 +58,23 @@ pub(crate) struct Document<'a> {
     pub(super) listed: usize,
 }
 
-pub(super) enum ParsedIndex<'a> {
-    /// A page, or some other answer that a site gives at every path.
-    NoIndex,
-    /// Meant as an index, but with nothing to examine.
-    Unreadable(Box<Finding>),
-    Index(Document<'a>),
-}
-
-pub(super) fn read(body: &[u8], source: Source, max_entries: usize) -> ParsedIndex<'_> {
+/// `None` for a page, or some other answer that a site gives at every path. The error is for what is meant as an
+/// index, but has nothing to examine.
+pub(super) fn read(body: &[u8], source: Source, max_entries: usize) -> Option<Result<Document<'_>, Box<Finding>>> {
     let body = body.strip_prefix(b"\xef\xbb\xbf").unwrap_or(body);
     let root = match serde_json::from_slice(body) {
         Ok(root) => Json(root),
-        Err(error) if looks_like_an_index(body) => return ParsedIndex::Unreadable(not_json(body, &error).into()),
+        Err(error) if looks_like_an_index(body) => return Some(Err(not_json(body, &error).into())),
         Err(_) if is_gzipped_index(body) => {
             let finding =
                 INDEX_NOT_JSON.finding("The index is gzipped, but comes with no Content-Encoding.").on_line(1);
-            return ParsedIndex::Unreadable(
-                finding.with_fix("Send `Content-Encoding: gzip`, or the plain file.").into(),
-            );
+            return Some(Err(finding.with_fix("Send `Content-Encoding: gzip`, or the plain file.").into()));
         }
-        Err(_) => return ParsedIndex::NoIndex,
+        Err(_) => return None,
     };
-    let misshapen = |message: String| ParsedIndex::Unreadable(INDEX_SHAPE.finding(message).on_line(1).into());
+    let misshapen = |message: String| Some(Err(INDEX_SHAPE.finding(message).on_line(1).into()));
     let Some(top) = root.object().filter(is_index) else {
-        return misplaced_index(root).map_or(ParsedIndex::NoIndex, misshapen);
+        return misshapen(misplaced_index(root)?);
     };
     let Some(skills) = top.get("skills") else {
         return misshapen(format!("The index has no `skills`, only {}.", some_of(&Vec::from_iter(top.keys()))));
@@ -95,7 +87,7 @@ pub(super) fn read(body: &[u8], source: Source, max_entries: usize) -> ParsedInd
     let line_breaks = body.iter().enumerate().filter(|(_, byte)| **byte == b'\n').map(|(at, _)| at).collect();
     let format = format_of(&top, &entries, source);
     let has_null_schema = !top.contains_key("$schema") && root.has("$schema");
-    ParsedIndex::Index(Document { body, line_breaks, top, has_null_schema, format, entries, listed: items.len() })
+    Some(Ok(Document { body, line_breaks, top, has_null_schema, format, entries, listed: items.len() }))
 }
 
 /// The document gives the format, not the path.
@@ -148,9 +140,9 @@ mod tests {
 
     fn outcome(body: impl AsRef<[u8]>, source: Source) -> String {
         match read(body.as_ref(), source, 10) {
-            ParsedIndex::NoIndex => "no index".to_owned(),
-            ParsedIndex::Unreadable(finding) => format!("{} line {}", finding.code, finding.line.unwrap()),
-            ParsedIndex::Index(document) => document.format.to_string(),
+            None => "no index".to_owned(),
+            Some(Err(finding)) => format!("{} line {}", finding.code, finding.line.unwrap()),
+            Some(Ok(document)) => document.format.to_string(),
         }
     }
 
@@ -213,7 +205,7 @@ mod tests {
         fn an_entry_knows_its_line(before in 0..5usize, between in 0..5usize, name in "\\PC{0,8}") {
             let (gap, name_json) = ("\r\n".repeat(between), serde_json::Value::from(&*name));
             let body = format!("\u{feff}{}{{\"skills\": [1,{gap}{{\"name\": {name_json}}}]}}", "\n".repeat(before));
-            let ParsedIndex::Index(document) = read(body.as_bytes(), Source::Skills, 10) else { panic!("{body}") };
+            let Some(Ok(document)) = read(body.as_bytes(), Source::Skills, 10) else { panic!("{body}") };
             prop_assert_eq!(document.line_of(document.entries[1].json) as usize, 1 + before + between);
             prop_assert_eq!(document.entries[1].text("name"), Some(name));
         }

@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use super::document::{self, Document, Entry, ParsedIndex};
+use super::document::{self, Document, Entry};
 use super::listing::{ListedFile, locate};
 use crate::model::{Body, Fetch, Finding, Limits, Response, Source};
 use crate::rules::{Answer, answer};
@@ -22,11 +22,7 @@ impl<'a> FetchedIndex<'a> {
     /// `None` unless the answer is recognisably meant as an index.
     pub(crate) fn read(fetch: &'a Fetch, source: Source, limits: Limits) -> Option<Self> {
         let Answer::Found(response @ Response { body: Some(body), .. }) = answer(fetch) else { return None };
-        let document = match document::read(&body.bytes, source, limits.entries) {
-            ParsedIndex::NoIndex => return None,
-            ParsedIndex::Unreadable(finding) => Err(finding),
-            ParsedIndex::Index(document) => Ok(document),
-        };
+        let document = document::read(&body.bytes, source, limits.entries)?;
         Some(Self { source, fetch, response, body, base: Url::parse(fetch.final_url()).ok()?, document, limits })
     }
 
