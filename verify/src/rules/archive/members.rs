@@ -33,9 +33,11 @@ pub(super) struct ArchiveMember<'a> {
 }
 
 /// Why a walk ended early.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub(super) enum WalkError {
+    #[error("{0}")]
     Damaged(String),
+    #[error("{}", .0.detail)]
     Limit(Failure),
 }
 

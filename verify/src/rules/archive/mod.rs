@@ -48,22 +48,15 @@ pub(super) fn inspect(body: &Body, budget: &mut Budget) -> (Contents, Vec<Findin
     };
     let found = cache.get_large(body.sha256, "", read, |found| items(found) * ITEM_BYTES);
     // Each entry gets its own list of the members.
-    match budget.spend(if is_repeat { found.0.files.len() as u64 * MEMBER_OVERHEAD_BYTES } else { 0 }) {
-        Err(failure) if is_repeat => {
-            (Contents { is_archive: true, ..Contents::default() }, vec![failure.finding("all of the archive")])
-        }
-        _ => Rc::unwrap_or_clone(found),
+    if is_repeat && let Err(failure) = budget.spend(found.0.files.len() as u64 * MEMBER_OVERHEAD_BYTES) {
+        return (Contents { is_archive: true, ..Contents::default() }, vec![failure.finding("all of the archive")]);
     }
+    Rc::unwrap_or_clone(found)
 }
 
 fn read(body: &Body, budget: &mut Budget) -> (Contents, Vec<Finding>) {
     let Some(container) = ArchiveFormat::of(&body.bytes) else {
-        let finding = unreadable(what_else(&body.bytes));
-        let is_skill_md = body.bytes.starts_with(b"---");
-        return (
-            Contents::default(),
-            vec![if is_skill_md { finding.with_fix("Write \"type\": \"skill-md\".") } else { finding }],
-        );
+        return (Contents::default(), vec![no_archive(&body.bytes)]);
     };
     let max_members = budget.limits.archive_members;
     let mut inspection = Inspection {
@@ -84,14 +77,14 @@ fn unreadable(reason: &str) -> Finding {
     ARCHIVE_UNREADABLE.finding(format!("The archive cannot be unpacked: {}.", clip(reason, 200)))
 }
 
-fn what_else(bytes: &[u8]) -> &'static str {
-    if bytes.get(257..262) == Some(b"ustar") {
-        "it is a plain tar, with no gzip (a Content-Encoding header may be undoing it)"
-    } else if bytes.starts_with(b"---") {
-        "it is a SKILL.md, so its type should be \"skill-md\""
-    } else {
-        "it starts as neither gzip nor zip does"
-    }
+fn no_archive(bytes: &[u8]) -> Finding {
+    let is_skill_md = bytes.starts_with(b"---");
+    let finding = unreadable(match bytes.get(257..262) {
+        Some(b"ustar") => "it is a plain tar, with no gzip (a Content-Encoding header may be undoing it)",
+        _ if is_skill_md => "it is a SKILL.md, so its type should be \"skill-md\"",
+        _ => "it starts as neither gzip nor zip does",
+    });
+    if is_skill_md { finding.with_fix("Write \"type\": \"skill-md\".") } else { finding }
 }
 
 /// The path with `.` and empty segments removed, or why it leads outside.
@@ -122,10 +115,9 @@ impl Inspection<'_> {
         if self.members > limits.archive_members {
             return Err(over(limits.archive_members, "members (--max-members)"));
         }
-        let target = if let MemberKind::Symlink(target) | MemberKind::HardLink(target) = &member.kind {
-            target.len()
-        } else {
-            0
+        let target = match &member.kind {
+            MemberKind::Symlink(target) | MemberKind::HardLink(target) => target.len(),
+            _ => 0,
         };
         if member.path.len().max(target) > MAX_PATH_BYTES {
             return Err(over(MAX_PATH_BYTES, "bytes a path"));

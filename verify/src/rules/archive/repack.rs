@@ -13,10 +13,7 @@ use crate::rules::skill_bytes::SkillBytes;
 
 /// `skill` must have passed the rules, which bound its size. The error says what could not be written.
 pub(crate) fn repack(skill: &SkillBytes, folder: &str, output: impl Write + Seek) -> Result<(), String> {
-    write(skill, folder, ZipWriter::new(output)).map_err(|stop| match stop {
-        WalkError::Damaged(reason) => reason,
-        WalkError::Limit(failure) => failure.detail,
-    })
+    write(skill, folder, ZipWriter::new(output)).map_err(|stop| stop.to_string())
 }
 
 fn write(skill: &SkillBytes, folder: &str, mut zip: ZipWriter<impl Write + Seek>) -> Result<(), WalkError> {

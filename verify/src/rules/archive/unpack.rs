@@ -31,9 +31,5 @@ pub(crate) fn unpack(bytes: &[u8], limits: Limits) -> Result<Files, String> {
             _ => Err(refuse("is a link or a device")),
         }
     });
-    match walked {
-        Ok(()) => Ok(files),
-        Err(WalkError::Damaged(reason)) => Err(reason),
-        Err(WalkError::Limit(failure)) => Err(failure.detail),
-    }
+    walked.map(|()| files).map_err(|stop| stop.to_string())
 }
