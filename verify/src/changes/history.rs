@@ -104,7 +104,7 @@ impl ChannelHistory {
             self.listings.observe(report, &sources, ruleset)
         } else {
             // Its skills stay as they were, to be compared with those that it may return with.
-            self.listings.observe_none(sources(self.channel));
+            self.listings.known.extend(sources(self.channel));
             Default::default()
         };
         let kinds = match &before {

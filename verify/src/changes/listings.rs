@@ -13,7 +13,7 @@ pub(super) struct Listings {
     /// The names that were listed and have not been retired, and their copies.
     pub(super) skills: BTreeMap<String, BTreeMap<Source, CopyState>>,
     /// The sources that we have seen all of at some time. Only there can we say that a skill is new.
-    known: BTreeSet<Source>,
+    pub(super) known: BTreeSet<Source>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) has_retired: bool,
 }
@@ -42,11 +42,6 @@ pub(super) fn entries(report: &Report, source: Source) -> BTreeMap<&str, &Skill>
 }
 
 impl Listings {
-    /// Notes a report in which nothing is published.
-    pub(super) fn observe_none(&mut self, sources: &[Source]) {
-        self.known.extend(sources);
-    }
-
     /// Also tells whether the first source that lists anything has an error where we are sure that it had none.
     pub(super) fn observe(&mut self, report: &Report, sources: &SourceContext, ruleset: i32) -> (Step, bool) {
         let mut health = HashMap::<_, EntryHealth>::new();

@@ -2,8 +2,7 @@
 
 use super::install::{Instruction, Origin};
 use super::model::*;
-use crate::model::Body;
-use crate::model::{Format, Severity, Source};
+use crate::model::{Body, Format, Severity, Source};
 use crate::rules::cache::FileCache;
 use crate::rules::contents::SKILL_MD;
 use crate::rules::frontmatter::{FrontmatterError, between_fences, fields_of, text_of};

@@ -36,6 +36,5 @@ pub use target::{Target, TargetError};
 pub use text::{decode_text, is_text};
 pub use words::UnknownWord;
 
-pub use crate::clients::Client;
-pub use crate::clients::{ClientChoice, Instruction, ListedSkill};
+pub use crate::clients::{Client, ClientChoice, Instruction, ListedSkill};
 pub(crate) use crate::words;

@@ -88,7 +88,7 @@ impl ExaminedSkill {
         if self.contents.files.iter().any(|file| file.secret.is_some()) {
             secrets::redact(&mut self.skill, &mut self.findings);
         }
-        let is_several_files = self.served.is_several_files();
+        let is_several_files = self.served.files.len() > 1;
         let files = match () {
             () if is_sound => Some(self.contents.files),
             () if self.findings.iter().any(|finding| finding.severity == Severity::Unobserved) => None,

@@ -11,20 +11,12 @@ const WHOLE_ARCHIVE: &str = "(archive)";
 #[derive(Default)]
 pub(super) struct ServedFiles {
     pub(super) archive: Option<Body>,
-    files: Vec<(String, Body)>,
+    pub(super) files: Vec<(String, Body)>,
     /// Some file could not be observed. One that the site says is missing does not count.
     pub(super) is_partly_unseen: bool,
 }
 
 impl ServedFiles {
-    pub(super) fn add_file(&mut self, path: &str, body: &Body) {
-        self.files.push((path.to_owned(), body.clone()));
-    }
-
-    pub(super) fn is_several_files(&self) -> bool {
-        self.files.len() > 1
-    }
-
     /// `None` if we did not see all that is served, or if there is neither an archive nor a SKILL.md.
     pub(super) fn into_files(self, budget: &mut Budget) -> Option<Vec<SkillFile>> {
         if self.is_partly_unseen {

@@ -7,8 +7,7 @@ use super::examined::ExaminedSkill;
 use super::frontmatter::{FrontmatterError, between_fences, broken_rules, finish_fixes, misread_values, text_of};
 use super::registry::NOT_UTF8;
 use super::{portability, references, secrets};
-use crate::model::Body;
-use crate::model::Finding;
+use crate::model::{Body, Finding};
 
 /// `url` is where SKILL.md came from. `how_to_ship` says how to add a file to a skill that is published this way.
 pub(super) fn check(examined: &mut ExaminedSkill, url: &str, how_to_ship: &str, cache: &FileCache) {
@@ -42,7 +41,7 @@ fn findings(examined: &ExaminedSkill, how_to_ship: &str, cache: &FileCache) -> V
     findings.extend(portability::assumed_install_path(&text, &examined.skill.name, &contents.files));
     // A file that is listed, but was not seen, has a finding of its own.
     if contents.is_complete {
-        let mentions = cache.get_large(*sha256, "", || references::mentions_in(body), |all| all.len() * ITEM_BYTES);
+        let mentions = cache.get_large(*sha256, "", || references::mentions(body), |all| all.len() * ITEM_BYTES);
         findings.extend(references::check(&text, body, &mentions, contents, how_to_ship));
     }
     findings

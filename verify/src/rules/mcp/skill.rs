@@ -47,7 +47,7 @@ pub(super) fn judge(
         let is_mismatch = problem.as_ref().is_some_and(|finding| finding.cause.is_some());
         has_mismatch |= is_mismatch;
         match &body {
-            Some(body) => examined.served.add_file(&resource.path, body),
+            Some(body) => examined.served.files.push((resource.path.clone(), body.clone())),
             None => examined.served.is_partly_unseen |= !problem.as_ref().is_some_and(|it| it.is(&ARTIFACT_MISSING)),
         }
         body.filter(|_| !is_mismatch).inspect(|body| contents.add(&resource.path, body, &budget.cache));

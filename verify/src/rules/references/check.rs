@@ -2,18 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::mentions::{Mention, Usage, mentions};
+use super::mentions::{Mention, Usage};
 use crate::model::{Finding, SkillFile};
 use crate::rules::contents::{Contents, is_script};
 use crate::rules::registry::{REFERENCE_MISSING, REFERENCE_OUTSIDE, SCRIPT_NOT_EXECUTABLE};
 use crate::rules::wording::{clip, quote, some_of};
-
-/// The parser's memory is many times that of its text. The format advises less than a tenth of this.
-const BYTES_READ: usize = 512 << 10;
-
-pub(crate) fn mentions_in(body: &str) -> Vec<Mention> {
-    mentions(&body[..body.floor_char_boundary(BYTES_READ)])
-}
 
 /// `body` is the end of `skill_md`. `how_to_ship` completes a fix for files that are missing.
 pub(crate) fn check(

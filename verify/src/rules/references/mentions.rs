@@ -8,6 +8,8 @@ use super::prose::{
 };
 
 const SHELLS: [&str; 6] = ["", "sh", "bash", "shell", "zsh", "console"];
+/// The parser's memory is many times that of its text. The format advises less than a tenth of this.
+const BYTES_READ: usize = 512 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Usage {
@@ -46,7 +48,8 @@ struct PathCandidate {
     offset: usize,
 }
 
-pub(super) fn mentions(markdown: &str) -> Vec<Mention> {
+pub(crate) fn mentions(markdown: &str) -> Vec<Mention> {
+    let markdown = &markdown[..markdown.floor_char_boundary(BYTES_READ)];
     let (mut found, mut pending, mut prose) = (Vec::new(), Vec::new(), String::new());
     let (mut is_shell, mut is_code, mut links_open) = (false, false, 0);
     let events = Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES).into_offset_iter();
@@ -130,7 +133,7 @@ impl PathCandidate {
         }
         let (before, after) = sentence_around(prose, self.at);
         let usage = path.as_ref().and_then(|path| match (cue(before), self.markup) {
-            (Cue::WritingIt, _) => Some(Usage::Written),
+            (Cue::Writing, _) => Some(Usage::Written),
             _ if is_made_later(after) => Some(Usage::Written),
             (_, Markup::Link) => Some(Usage::Link),
             _ if is_about_elsewhere(before) || is_placed_elsewhere(after) => None,

@@ -5,4 +5,5 @@ mod mentions;
 mod paths;
 mod prose;
 
-pub(super) use check::{check, mentions_in};
+pub(super) use check::check;
+pub(super) use mentions::mentions;

@@ -79,7 +79,6 @@ const ELSEWHERE: [&str; 22] = [
 pub(super) enum Cue {
     Using,
     /// With the path as the verb's object: "save it to PATH", unlike "to save a chart: PATH".
-    WritingIt,
     Writing,
     None,
 }
@@ -113,7 +112,7 @@ pub(super) fn cue(before: &str) -> Cue {
         && words(before).next_back().is_some_and(|last| leads_to_it(&last));
     let cue_of = |word: String| match &*word {
         word if USING.contains(&word) => Some(Cue::Using),
-        word if WRITING.contains(&word) => Some(if is_object { Cue::WritingIt } else { Cue::Writing }),
+        word if WRITING.contains(&word) => Some(if is_object { Cue::Writing } else { Cue::None }),
         word => STATING.contains(&word).then_some(Cue::None),
     };
     words(before).rev().find_map(cue_of).unwrap_or(Cue::None)

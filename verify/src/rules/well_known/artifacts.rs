@@ -103,7 +103,7 @@ impl<'a> Artifacts<'a> {
         let is_page = problem.is_some() && response.is_some_and(|response| response.page.is_some());
         match (&file.role, self.body_of(file).filter(|_| !is_page)) {
             (Role::Archive, Some(body)) => served.archive = Some(body.clone()),
-            (Role::File(path), Some(body)) => served.add_file(path, body),
+            (Role::File(path), Some(body)) => served.files.push((path.clone(), body.clone())),
             (_, None) => {}
         }
     }
