@@ -15,6 +15,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+/// The status of a process that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
 /// The status of a process that SIGPIPE ended. Success would let `check | head` pass a broken site.
 const PIPE_CLOSED: u8 = 141;
 

@@ -1,6 +1,8 @@
 //! Keeps untrusted text from acting on a terminal.
 
-use skillcensus_verify::model::mark_hidden;
+use std::io::{self, Write};
+
+use skillcensus_verify::model::{displayable_json, mark_hidden};
 
 /// `text` on one line, with control, invisible and direction-changing characters written as escapes.
 pub(crate) fn plain(text: &str) -> String {
@@ -18,6 +20,10 @@ pub(crate) fn plain(text: &str) -> String {
 /// As [`plain`], but line breaks stay.
 pub(crate) fn paragraphs(text: &str) -> String {
     text.lines().map(plain).collect::<Vec<_>>().join("\n")
+}
+
+pub(crate) fn print_json(json: &str) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", displayable_json(json))
 }
 
 /// A fault in the arguments that their parser cannot see. It ends the command with the parser's exit status.

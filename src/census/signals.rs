@@ -3,8 +3,7 @@
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
-/// The status of a process that Ctrl-C ended.
-pub(crate) const INTERRUPTED: u8 = 130;
+use crate::INTERRUPTED;
 
 /// A token that the first signal cancels. A second signal ends the process at once.
 pub(crate) fn stop_on_signal() -> CancellationToken {

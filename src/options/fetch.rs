@@ -13,7 +13,7 @@ use url::Url;
 
 use super::places;
 
-#[derive(Clone, clap::Args)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Network")]
 pub(crate) struct FetchArgs {
     /// DNS server [default: the system's]
@@ -72,7 +72,7 @@ pub(crate) struct FetchArgs {
     limits: LimitArgs,
 }
 
-#[derive(Clone, clap::Args)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Limits")]
 struct LimitArgs {
     /// Largest index, catalog or MCP listing page

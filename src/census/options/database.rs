@@ -10,7 +10,7 @@ use skillcensus_crawler::store::Store;
 
 use crate::terminal;
 
-#[derive(Clone, clap::Args)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Database")]
 pub(crate) struct DatabaseArgs {
     /// A PostgreSQL server to use in place of the private one; also read from SKILLCENSUS_DATABASE_URL

@@ -1,6 +1,6 @@
 //! The choice between output for people and for programs.
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 pub(crate) enum OutputFormat {
     Text,
     Json,

@@ -1,10 +1,10 @@
 //! The terms on which the operator offers the data.
 
-#[derive(Clone, clap::Args)]
+#[derive(clap::Args)]
 pub(crate) struct LicenceArgs {
     /// The licence that you give the census's data, such as CC-BY-4.0. Skills' texts remain their publishers'
     #[arg(long, alias = "data-license", env = "SKILLCENSUS_DATA_LICENCE", value_name = "LICENCE")]
-    pub(crate) data_licence: Option<String>,
+    data_licence: Option<String>,
 }
 
 impl LicenceArgs {

@@ -9,7 +9,7 @@ use skillcensus_crawler::store::queue::ScanSpec;
 
 use crate::options::fetch::FetchArgs;
 
-#[derive(Clone, clap::Args)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Scans")]
 pub(crate) struct WorkArgs {
     /// How long after a worker dies its work is handed on

@@ -10,11 +10,12 @@ use skillcensus_crawler::lists;
 use skillcensus_crawler::scan::estimate::Estimate;
 use skillcensus_crawler::store::queue::ScanState;
 
+use crate::INTERRUPTED;
 use crate::census::options::database::DatabaseArgs;
 use crate::census::options::format::OutputFormat;
 use crate::census::options::work::WorkArgs;
 use crate::census::scans;
-use crate::census::signals::{INTERRUPTED, stop_on_signal};
+use crate::census::signals::stop_on_signal;
 use crate::options::fetch::FetchArgs;
 
 /// Scan a stored list, or resume its unfinished scan

@@ -9,6 +9,7 @@ use skillcensus_verify::audit::{InstalledCopy, LockEntry, LockKind, read_lock};
 use skillcensus_verify::model::{Limits, UNHASHED_FOLDERS};
 
 use super::scope::{InstallScope, Keeper, SkillsFolder};
+use crate::commands::skill_folders::is_executable;
 
 const MAX_LOCK_BYTES: u64 = 8 << 20;
 
@@ -107,14 +108,4 @@ fn read_files(root: &Path, limits: Limits, mut copy: InstalledCopy) -> anyhow::R
     copy.special.sort();
     copy.unread.sort();
     Ok(copy)
-}
-
-#[cfg(unix)]
-fn is_executable(metadata: &fs::Metadata) -> bool {
-    std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0
-}
-
-#[cfg(not(unix))]
-fn is_executable(_: &fs::Metadata) -> bool {
-    false
 }

@@ -6,7 +6,6 @@ mod scope;
 mod text;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -18,12 +17,12 @@ use scope::InstallScope;
 use skillcensus_crawler::net::Net;
 use skillcensus_crawler::probe::fetcher;
 use skillcensus_verify::audit::{Publication, PublishedState, Supplier, audit};
-use skillcensus_verify::model::{Plan, displayable_json};
+use skillcensus_verify::model::Plan;
 use url::Url;
 
 use super::check::outcome::Outcome;
 use crate::options::fetch::{FetchArgs, web_address};
-use crate::terminal::wrong_call;
+use crate::terminal::{print_json, wrong_call};
 use crate::webhook::WebhookArgs;
 
 /// Each holds one skill in memory, as installed and as published.
@@ -95,11 +94,10 @@ impl AuditArgs {
             }
         }
 
-        let print_json = |json: String| writeln!(std::io::stdout(), "{}", displayable_json(&json));
         match self.format {
             AuditFormat::Text => text::write(&mut anstream::stdout().lock(), &report, self.verbose)?,
-            AuditFormat::Json => print_json(serde_json::to_string_pretty(&report)?)?,
-            AuditFormat::Sarif => print_json(format!("{:#}", sarif::log(&report)))?,
+            AuditFormat::Json => print_json(&serde_json::to_string_pretty(&report)?)?,
+            AuditFormat::Sarif => print_json(&format!("{:#}", sarif::log(&report)))?,
         }
         if let Some(webhook) = webhook.filter(|_| report.outcome() != Outcome::Passed) {
             webhook.post(&text::chat_items(&report), |_| Ok(())).await?;

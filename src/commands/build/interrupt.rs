@@ -8,9 +8,6 @@ use tokio::signal::unix::{Signal, SignalKind, signal};
 #[cfg(not(unix))]
 use tokio::signal::windows::{CtrlC as Signal, ctrl_c};
 
-/// The status of a process that Ctrl-C ended.
-pub(super) const INTERRUPTED: u8 = 130;
-
 pub(super) struct Interrupts {
     signals: Vec<Signal>,
     has_come: bool,

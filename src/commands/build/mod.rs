@@ -7,7 +7,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use interrupt::{INTERRUPTED, Interrupts};
+use interrupt::Interrupts;
 use output::Update;
 use skillcensus_verify::model::{Limits, Severity};
 use skillcensus_verify::publish::{Builder, CURRENT_FOLDER, LEGACY_FOLDER, Layouts};
@@ -15,6 +15,7 @@ use skillcensus_verify::publish::{Builder, CURRENT_FOLDER, LEGACY_FOLDER, Layout
 use self::spool::Spool;
 use super::check::text;
 use super::skill_folders::{SelectionArgs, write_contents};
+use crate::INTERRUPTED;
 use crate::terminal::{plain, wrong_call};
 
 const AFTER_HELP: &str =

@@ -3,7 +3,6 @@ mod sarif;
 mod subject;
 pub(super) mod text;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -12,7 +11,7 @@ use futures_util::{StreamExt, stream};
 use outcome::{FailOn, Outcome};
 use skillcensus_crawler::net::Net;
 use skillcensus_crawler::probe;
-use skillcensus_verify::model::{Report, Status, Target, displayable_json};
+use skillcensus_verify::model::{Report, Status, Target};
 use skillcensus_verify::probe::without_placeholder_host;
 use skillcensus_verify::publish::{self, Layouts};
 use skillcensus_verify::rules::Rule;
@@ -21,7 +20,7 @@ use subject::Subject;
 use super::explain::known_rule;
 use super::skill_folders::{SelectionArgs, write_contents};
 use crate::options::fetch::FetchArgs;
-use crate::terminal::wrong_call;
+use crate::terminal::{print_json, wrong_call};
 
 const AFTER_HELP: &str = "Exit status: 0 if every target is valid, or serves skills over MCP with no error; 1 if any \
 falls short; 3 if we merely could not tell; 2 for a wrong call.
@@ -179,7 +178,7 @@ impl CheckArgs {
             ReportFormat::Text => {
                 let (fix_file, ignored) = (self.write_fix.as_deref(), found - report.findings.len());
                 let options = text::TextOptions { subject: &subject, is_verbose: self.verbose, fix_file, ignored };
-                text::write(&mut anstream::stdout().lock(), &report, options)?;
+                text::write(&mut anstream::stdout().lock(), &report, &options)?;
             }
             ReportFormat::Jsonl => print_json(&serde_json::to_string(&report)?)?,
             ReportFormat::Json | ReportFormat::Sarif => results.held.push((report, subject)),
@@ -203,8 +202,4 @@ impl CheckArgs {
         }
         Ok(())
     }
-}
-
-fn print_json(json: &str) -> std::io::Result<()> {
-    writeln!(std::io::stdout(), "{}", displayable_json(json))
 }

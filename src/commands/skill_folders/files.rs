@@ -54,7 +54,8 @@ pub(super) fn read_skill(
             let most = limits.site_bytes;
             ensure!(*total_bytes <= most, "with {shown}, the skills come to more than our limit of {most} bytes");
             let bytes = fs::read(&entry.target).with_context(|| format!("cannot read {shown}"))?;
-            let is_executable = is_executable(&metadata, &bytes);
+            // Windows has no such permission, so a script counts.
+            let is_executable = if cfg!(unix) { is_executable(&metadata) } else { bytes.starts_with(b"#!") };
             let file = skill.add(&path, bytes, is_executable);
             let source = entry.target.strip_prefix(&own.target).or(entry.target.strip_prefix(&filter.root))?;
             file.source = source.to_string_lossy().replace('\\', "/");
@@ -66,12 +67,11 @@ pub(super) fn read_skill(
 
 /// Only the owner's bit counts, as in Git, so that the umask changes nothing.
 #[cfg(unix)]
-fn is_executable(metadata: &Metadata, _: &[u8]) -> bool {
+pub(crate) fn is_executable(metadata: &Metadata) -> bool {
     std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0
 }
 
-/// Windows has no such permission, so a script counts.
 #[cfg(not(unix))]
-fn is_executable(_: &Metadata, bytes: &[u8]) -> bool {
-    bytes.starts_with(b"#!")
+pub(crate) fn is_executable(_: &Metadata) -> bool {
+    false
 }

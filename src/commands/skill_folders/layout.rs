@@ -16,7 +16,7 @@ const TIERS: [&str; 3] = [".curated", ".experimental", ".system"];
 const NOT_FOR_PUBLISHING: &str = "test tests __tests__ fixtures __fixtures__ testdata test-data test-fixtures e2e \
     examples dist build target vendor third_party";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Placement {
     Usual,
     /// In a folder such as `.claude/skills`, where installers put copies too.

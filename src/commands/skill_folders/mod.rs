@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 use entry::DiskEntry;
+pub(super) use files::is_executable;
 use filter::FileFilter;
 use patterns::PathPatterns;
 use skillcensus_verify::model::Limits;
