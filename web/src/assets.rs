@@ -16,10 +16,8 @@ const STYLE: &str = concat!(
 );
 
 /// The style sheet's address. It changes whenever the content does, so browsers can safely cache it.
-pub(crate) fn style_href() -> &'static str {
-    static HREF: LazyLock<String> = LazyLock::new(|| format!("/assets/site.css?v={}", &Sha256::of(STYLE).hex()[..12]));
-    &HREF
-}
+pub(crate) static STYLE_HREF: LazyLock<String> =
+    LazyLock::new(|| format!("/assets/site.css?v={}", &Sha256::of(STYLE).hex()[..12]));
 
 pub(crate) fn routes() -> Router<App> {
     const TEXT: &str = "text/plain; charset=utf-8";

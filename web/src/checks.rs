@@ -3,7 +3,6 @@
 //! The worker's address guard keeps a check off private networks. The limits here keep checks from flooding a site.
 
 use skillcensus_crawler::store::read::Check;
-use skillcensus_verify::model::Target;
 
 use crate::app::App;
 use crate::params::parse_target;
@@ -14,7 +13,7 @@ const MAX_UNFINISHED: i64 = 200;
 
 /// Gives the id of a new check, or of the same target's check if one is under way.
 pub(crate) async fn queue(app: &App, requester: Requester, typed: &str) -> Result<String> {
-    let target: Target = parse_target(typed)?;
+    let target = parse_target(typed)?;
     app.limits.checks_by_requester.admit(&requester)?;
     let _alone = app.queueing.lock().await;
     match app.read.unfinished_checks(&target).await? {

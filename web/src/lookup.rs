@@ -2,14 +2,14 @@
 
 use skillcensus_crawler::store::queue::ScanState;
 use skillcensus_crawler::store::read::{
-    Change, ChangeFilter, KnownSkill, List, Observation, Page, Scan, Version, Window,
+    Change, ChangeFilter, KnownSkill, List, Observation, Page, Scan, ScanFilter, Version, Window,
 };
 use skillcensus_verify::model::Target;
 use skillcensus_verify::rules;
 use skillcensus_verify::rules::Rule;
 
 use crate::app::App;
-use crate::params::{ChangeParams, ScanParams, parse_target};
+use crate::params::parse_target;
 use crate::problem::{Problem, Result};
 
 /// How many segments of a pasted address we try as a base path.
@@ -18,7 +18,7 @@ const BASE_PATH_DEPTH: usize = 3;
 /// `id` is a number, or `latest` for the newest complete scan of any list.
 pub(crate) async fn find_scan(app: &App, id: &str) -> Result<Scan> {
     let scan = if id == "latest" {
-        let complete = ScanParams { list: None, state: Some(ScanState::Complete) }.filter();
+        let complete = ScanFilter { state: Some(ScanState::Complete), ..ScanFilter::default() };
         app.read.scans(&complete, &Window::first(1)).await?.data.pop()
     } else {
         app.read.scan(id.parse().map_err(|_| Problem::bad_request("A scan's id is a number, or `latest`."))?).await?
@@ -96,17 +96,8 @@ pub(crate) async fn find_report(
     }
 }
 
-pub(crate) async fn find_changes(
-    app: &App,
-    params: &ChangeParams,
-    scan: Option<i32>,
-    window: &Window,
-) -> Result<Page<Change>> {
-    fitting_changes(app, &params.filter(scan)?, window).await
-}
-
 /// Whoever follows a misspelt list or target would otherwise be told for ever that nothing has changed.
-pub(crate) async fn fitting_changes(app: &App, filter: &ChangeFilter, window: &Window) -> Result<Page<Change>> {
+pub(crate) async fn find_changes(app: &App, filter: &ChangeFilter, window: &Window) -> Result<Page<Change>> {
     if filter.list.is_some() {
         refuse_unknown_list(&app.read.lists().await?, filter.list.as_deref())?;
     }

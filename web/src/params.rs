@@ -50,7 +50,7 @@ impl Paging {
     }
 }
 
-#[derive(Default, Deserialize, IntoParams)]
+#[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub(crate) struct ResultParams {
     pub(crate) status: Option<Status>,
@@ -242,7 +242,7 @@ impl SkillParams {
     }
 }
 
-#[derive(Default, Deserialize, IntoParams)]
+#[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub(crate) struct ChangeParams {
     pub(crate) kind: Option<ChangeKind>,
@@ -272,7 +272,7 @@ impl ChangeParams {
     }
 }
 
-#[derive(Default, Deserialize, IntoParams)]
+#[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub(crate) struct ScanParams {
     /// A list's name.

@@ -67,5 +67,5 @@ pub(super) async fn get_past_report(
 #[utoipa::path(get, path = "/api/v1/changes", tag = "Domains", params(ChangeParams, Paging),
     responses((status = 200, description = "Newest first; with `since`, oldest first.", body = Page<Change>)))]
 pub(super) async fn list_changes(app: App, Query(params): Query<ChangeParams>, window: Window) -> JsonPage<Change> {
-    Ok(Json(find_changes(&app, &params, None, &window).await?))
+    Ok(Json(find_changes(&app, &params.filter(None)?, &window).await?))
 }

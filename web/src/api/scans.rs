@@ -157,7 +157,7 @@ pub(super) async fn list_scan_changes(
     Query(params): Query<ChangeParams>,
     paged: PagedScan,
 ) -> JsonPage<Change> {
-    paged.json(find_changes(&app, &params, Some(paged.scan.id), &paged.window).await?)
+    paged.json(find_changes(&app, &params.filter(Some(paged.scan.id))?, &paged.window).await?)
 }
 
 /// The rulesets under which a scan was judged again

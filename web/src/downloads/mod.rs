@@ -95,7 +95,7 @@ fn negotiate_encoding(plain: FileVersion, headers: &HeaderMap) -> FileVersion {
         let (coding, weight) = item.split_once(';').unwrap_or((item, "q=1"));
         coding.trim().eq_ignore_ascii_case("gzip") && weight.contains(|digit| matches!(digit, '1'..='9'))
     });
-    let gzipped = plain.gzipped();
+    let gzipped = FileVersion { is_gzipped: true, ..plain.clone() };
     let fits = !headers.contains_key(RANGE) || headers.get(IF_RANGE).is_some_and(|held| *held == gzipped.etag());
     if plain.download.is_text() && takes_gzip && fits { gzipped } else { plain }
 }

@@ -43,10 +43,6 @@ impl Download {
 }
 
 impl FileVersion {
-    pub(super) fn gzipped(&self) -> Self {
-        Self { is_gzipped: true, ..self.clone() }
-    }
-
     pub(super) fn etag(&self) -> String {
         let file = match self.download {
             Download::Table { scan, table, format } => format!("{scan}/{}.{}", table.as_str(), format.as_str()),

@@ -7,13 +7,13 @@ use chrono::TimeDelta;
 use serde::Deserialize;
 use skillcensus_crawler::statistics::{Facet, Panel, Stage, Totals};
 use skillcensus_crawler::store::queue::ScanState;
-use skillcensus_crawler::store::read::{List, Scan, Window};
+use skillcensus_crawler::store::read::{List, Scan, ScanFilter, Window};
 use skillcensus_verify::model::{Channel, ROOT};
 
 use crate::app::App;
 use crate::http::Query;
 use crate::lookup::find_scan;
-use crate::params::{HISTORY_SHOWN, ScanParams};
+use crate::params::HISTORY_SHOWN;
 use crate::problem::{Problem, Result};
 use crate::view::chart::Moment;
 use crate::view::links;
@@ -106,9 +106,8 @@ impl FromRequestParts<App> for ChoiceOfScan {
             (asked, _) => asked,
         };
         let scope = scan.map(|scan| {
-            let link = here.choice();
             // `latest` means another scan next week, and not every page takes it.
-            let link = if params.scan.is_some() { link.with("scan", scan.id) } else { link };
+            let link = here.choice().with_some("scan", params.scan.is_some().then_some(scan.id));
             Scope { link, ..Scope::of(scan) }
         });
         Ok(Self(Choice { list: Some(list.clone()), here, lists, scope, scans, is_private }))
@@ -122,8 +121,8 @@ impl FromRequestParts<App> for Choice {
         let ChoiceOfScan(mut choice) = ChoiceOfScan::from_request_parts(parts, app).await?;
         let Query(ScopeParams { weeks, .. }) = Query::from_request_parts(parts, app).await?;
         if let Some(Scope { scan, history, .. }) = &mut choice.scope {
-            let mut filter = ScanParams { list: Some(scan.list.clone()), state: Some(ScanState::Complete) }.filter();
-            filter.up_to = Some(scan.id);
+            let filter =
+                ScanFilter { list: Some(scan.list.clone()), state: Some(ScanState::Complete), up_to: Some(scan.id) };
             // One day is added, because weekly scans do not start exactly a week apart.
             let span = weeks.map_or(TimeDelta::MAX, |weeks| TimeDelta::days(7 * i64::from(weeks) + 1));
             let newest_first = app.read.scans(&filter, &Window::first(HISTORY_SHOWN)).await?.data;
@@ -134,6 +133,11 @@ impl FromRequestParts<App> for Choice {
 }
 
 impl Choice {
+    /// What links to other pages should keep.
+    pub(crate) fn link(&self) -> &Link {
+        self.scope.as_ref().map_or(&self.here, |scope| &scope.link)
+    }
+
     /// A notice, if the scan is one that no figure counts.
     pub(crate) async fn progress(&self, app: &App) -> Result<Option<Progress<'_>>> {
         let Some(scope) = self.scope.as_ref().filter(|scope| !scope.is_complete()) else { return Ok(None) };

@@ -41,17 +41,7 @@ impl Tile {
         Self { value: "–".to_owned(), note: "not measured in this scan".to_owned(), href: None, ..self }
     }
 
-    fn rate(scope: &Scope, label: &'static str, rate: Option<Rate>, href: Link) -> Option<Self> {
-        Self::rate_beside(scope, label, rate, scope.totals.refused, href)
-    }
-
-    fn rate_beside(
-        scope: &Scope,
-        label: &'static str,
-        rate: Option<Rate>,
-        refused: Option<Rate>,
-        href: Link,
-    ) -> Option<Self> {
+    fn rate(scope: &Scope, label: &'static str, rate: Option<Rate>, refused: Option<Rate>, href: Link) -> Option<Self> {
         let note = |rate: &Rate| {
             let refusals = refused.map(|refused| format!("\n{}", text::refusals(&refused))).unwrap_or_default();
             let caveat =
@@ -118,9 +108,9 @@ pub(crate) fn adoption(scope: &Scope) -> Vec<Tile> {
     let generated = |is_generated: bool| publishers.with("generated", is_generated);
     let shared = "domains that share one count once";
     let tiles = [
-        Tile::rate(scope, "Adoption", totals.adoption, publishers.clone()),
-        Tile::rate(scope, "At the root", totals.adoption_at_root, scope.publishers_at_root()),
-        Tile::rate(scope, "Without platforms", totals.adoption_without_platforms, generated(false)),
+        Tile::rate(scope, "Adoption", totals.adoption, totals.refused, publishers.clone()),
+        Tile::rate(scope, "At the root", totals.adoption_at_root, totals.refused, scope.publishers_at_root()),
+        Tile::rate(scope, "Without platforms", totals.adoption_without_platforms, totals.refused, generated(false)),
         Some(publishing(scope)),
         Some(Tile::count("Distinct indexes", totals.distinct_indexes, shared, None).if_indexes_seen(scope)),
         Some(
@@ -152,7 +142,7 @@ pub(crate) fn mcp(scope: &Scope) -> Vec<Tile> {
     let Some(mcp) = scope.totals.mcp else { return Vec::new() };
     let over_mcp = scope.skills().with("channel", "mcp");
     let tiles = [
-        Tile::rate_beside(scope, "Adoption", mcp.adoption, mcp.refused, scope.domains(Facet::Mcp, ServesSkills)),
+        Tile::rate(scope, "Adoption", mcp.adoption, mcp.refused, scope.domains(Facet::Mcp, ServesSkills)),
         serving_mcp(scope),
         Some(Tile::count(
             "Checked",

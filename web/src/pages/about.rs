@@ -48,9 +48,8 @@ struct Cite<'a> {
 }
 
 pub(super) async fn cite(app: App, BaseUrl(origin): BaseUrl, choice: Choice) -> PageResult {
-    let chosen = choice.scope.as_ref().map_or(&choice.here, |scope| &scope.link);
     let progress = choice.progress(&app).await?;
-    Layout::new(&app, "/cite", "How to cite").keeping(chosen).around(&Cite {
+    Layout::new(&app, "/cite", "How to cite").keeping(choice.link()).around(&Cite {
         choice: &choice,
         progress,
         origin,

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::Router;
 use axum::routing::get;
 use skillcensus_crawler::statistics::{Facet, Stratum};
-use skillcensus_crawler::store::read::{ResultFilter, Window};
+use skillcensus_crawler::store::read::{ChangeFilter, ResultFilter, Window};
 use skillcensus_verify::changes::ChangeKind;
 use skillcensus_verify::model::Channel;
 use skillcensus_verify::rules::{Level, Rule};
@@ -15,7 +15,6 @@ use crate::figures::tiles::Tile;
 use crate::figures::{Choice, Figure, Headline, Scope, is_fault, places, tiles};
 use crate::http::Path;
 use crate::lookup::find_rule;
-use crate::params::ChangeParams;
 use crate::problem::Result;
 use crate::view::changes::ChangeTable;
 use crate::view::layout::{Layout, PageResult};
@@ -170,8 +169,8 @@ async fn show(app: &App, choice: &Choice, topic: &Topic) -> PageResult {
         figures: Grid::default(),
         changes: None,
     };
-    let mut layout = Layout::new(app, topic.path, topic.title);
-    let Some(scope) = &choice.scope else { return layout.keeping(&choice.here).around(&board) };
+    let mut layout = Layout::new(app, topic.path, topic.title).keeping(choice.link());
+    let Some(scope) = &choice.scope else { return layout.around(&board) };
     let newer = choice.list.as_ref().and_then(|list| list.unfinished_scan).filter(|_| is_overview);
     let newer = if let Some(id) = newer { app.read.scan(id).await? } else { None };
     if !scope.is_complete() {
@@ -180,7 +179,7 @@ async fn show(app: &App, choice: &Choice, topic: &Topic) -> PageResult {
         board.progress = Some(progress);
         let so_far = if is_overview { &[&["statuses", "failures"][..]][..] } else { topic.rows };
         board.figures = Grid::of(app, scope, so_far, is_overview).await?;
-        return layout.keeping(&scope.link).around(&board);
+        return layout.around(&board);
     }
     if let Some(scan) = &newer {
         board.progress = Some(Progress::new(app, scan, &choice.here, false).await?);
@@ -191,16 +190,14 @@ async fn show(app: &App, choice: &Choice, topic: &Topic) -> PageResult {
     board.tiles = (topic.tiles)(scope);
     board.figures = Grid::of(app, scope, topic.rows, is_overview).await?;
     if let Some((kind, channel)) = topic.changes {
-        let params = ChangeParams { kind, channel, list: Some(scope.scan.list.clone()), ..ChangeParams::default() };
-        let is_scan_chosen = !scope.link.get("scan").is_empty();
-        let filter = params.filter(is_scan_chosen.then_some(scope.scan.id))?;
+        let scan = (!scope.link.get("scan").is_empty()).then_some(scope.scan.id);
+        let filter = ChangeFilter { scan, kind, channel, list: Some(scope.scan.list.clone()), ..Default::default() };
         let changes = app.read.changes(&filter, &Window::first(RECENT_CHANGES)).await?.data;
         let all = scope.link.at("/changes").with("list", &scope.scan.list);
-        let all = kind.iter().fold(all, |all, kind| all.with("kind", kind));
-        let all = channel.iter().fold(all, |all, channel| all.with("channel", channel));
+        let all = all.with_some("kind", kind).with_some("channel", channel);
         board.changes = Some((ChangeTable { changes, names_targets: true }, all));
     }
-    layout.keeping(&scope.link).around(&board)
+    layout.around(&board)
 }
 
 #[derive(Template)]
@@ -230,8 +227,8 @@ pub(super) async fn failure(app: App, Path(code): Path<String>, choice: Choice) 
         figures: Grid::default(),
         affected: Vec::new(),
     };
-    let layout = Layout::new(&app, "/failures", rule.code);
-    let Some(scope) = &choice.scope else { return layout.keeping(&choice.here).around(&page) };
+    let layout = Layout::new(&app, "/failures", rule.code).keeping(choice.link());
+    let Some(scope) = &choice.scope else { return layout.around(&page) };
     let breakdown = match rule.code {
         "digest-mismatch" => "causes",
         "schema-unknown" => "schemas",
@@ -261,5 +258,5 @@ pub(super) async fn failure(app: App, Path(code): Path<String>, choice: Choice) 
             all: scope.domains(facet, value),
         });
     }
-    layout.keeping(&scope.link).around(&page)
+    layout.around(&page)
 }

@@ -11,7 +11,7 @@ use skillcensus_verify::model::Channel;
 
 use crate::app::App;
 use crate::http::{BaseUrl, Path, Query};
-use crate::lookup::{find_scan, find_site, fitting_changes, name_to_search, no_result};
+use crate::lookup::{find_changes, find_scan, find_site, name_to_search, no_result};
 use crate::params::{ChangeParams, parse_target};
 use crate::problem::Result;
 use crate::view::changes::{ChangeTable, describe, evidence};
@@ -60,10 +60,10 @@ pub(super) async fn list(
     window: Window,
 ) -> PageResult {
     let scan = if let Some(id) = scan { Some(find_scan(&app, &id).await?.id) } else { None };
-    let here = scan.iter().fold(here, |here, id| here.with("scan", id));
+    let here = here.with_some("scan", scan);
     let lists = app.read.lists().await?;
     let filter = forgiving_filter(&app, params, scan).await?;
-    let changes = fitting_changes(&app, &filter, &window).await?;
+    let changes = find_changes(&app, &filter, &window).await?;
     let total = Total { noun: "change", count: app.read.count_changes(&filter).await? };
     let filters = Filters::new(&here)
         .text("Domain", "target", "Part of a name")
@@ -100,7 +100,7 @@ pub(super) async fn feed(
 ) -> Result<Response> {
     let subject = params.target.clone().or(params.list.clone()).unwrap_or_else(|| "the web".to_owned());
     let filter = forgiving_filter(&app, params, None).await?;
-    let page = fitting_changes(&app, &filter, &window.with_limit(FEED_ENTRIES)).await?;
+    let page = find_changes(&app, &filter, &window.with_limit(FEED_ENTRIES)).await?;
     let (changes, next) = (page.data, page.next.map(|cursor| here.with("cursor", cursor)));
     let updated = changes.iter().map(|change| change.seen_at).max().unwrap_or(DateTime::UNIX_EPOCH).to_rfc3339();
     let feed = Feed { origin, here, subject, is_simulated: app.is_simulated, updated, changes, next };

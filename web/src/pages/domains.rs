@@ -6,7 +6,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use chrono::{TimeDelta, Utc};
 use skillcensus_crawler::statistics::{Facet, Stage, Stratum};
 use skillcensus_crawler::store::queue::ScanState;
-use skillcensus_crawler::store::read::{Check, is_mcp_error};
+use skillcensus_crawler::store::read::{ChangeFilter, Check, is_mcp_error};
 use skillcensus_crawler::store::read::{Domain, Observation, ResultRow, SkillFilter, Visit, Window};
 use skillcensus_verify::model::{EndpointStatus, Severity, Sha256, Status, Target};
 use skillcensus_verify::rules;
@@ -18,7 +18,7 @@ use crate::figures::{Choice, ChoiceOfScan, counts};
 use crate::http::{BaseUrl, Path, Query};
 use crate::lookup::{find_report, find_site, name_to_search, no_result};
 use crate::params;
-use crate::params::{ChangeParams, HISTORY_SHOWN, Paging, ResultParams, Ruleset, Search, parse_target};
+use crate::params::{HISTORY_SHOWN, Paging, ResultParams, Ruleset, Search, parse_target};
 use crate::problem::Result;
 use crate::view::changes::ChangeTable;
 use crate::view::forms::Filters;
@@ -84,8 +84,8 @@ pub(super) async fn list(
         filter.search = Some(name_to_search(&app, typed).await?);
     }
     let mut page = DomainsPage { choice: &choice, progress: None, found: None };
-    let layout = Layout::new(&app, "/domains", "Domains");
-    let Some(scope) = &choice.scope else { return layout.keeping(&choice.here).around(&page) };
+    let layout = Layout::new(&app, "/domains", "Domains").keeping(choice.link());
+    let Some(scope) = &choice.scope else { return layout.around(&page) };
     page.progress = choice.progress(&app).await?;
     let rows = app.read.results_by_rank(scope.scan.id, &filter, &window).await?;
     let total = Total { noun: "domain", count: app.read.count_results(scope.scan.id, &filter).await? };
@@ -104,7 +104,7 @@ pub(super) async fn list(
     // The next page stays with this scan, even if a newer one completes meanwhile.
     let pager = Pager::new(&choice.here.with("scan", scope.scan.id), rows.next.as_ref());
     page.found = Some((filters, total, ResultTable { rows: rows.data, scan: scope.scan.id }, pager));
-    layout.keeping(&scope.link).around(&page)
+    layout.around(&page)
 }
 
 #[derive(Template)]
@@ -218,7 +218,7 @@ async fn show(
     } else {
         app.read.skills(&skills, &Window::first(500)).await?.data
     };
-    let changes = ChangeParams { target: Some(target.to_string()), ..ChangeParams::default() }.filter(None)?;
+    let changes = ChangeFilter { target: Some(target.clone()), ..ChangeFilter::default() };
     let permalink = links::result(target, seen.scan);
     let query = ruleset.map(|ruleset| format!("?ruleset={ruleset}")).unwrap_or_default();
     let (json_href, correction_href) = (format!("/api/v1{permalink}{query}"), format!("{permalink}/index.json{query}"));

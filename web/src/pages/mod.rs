@@ -54,8 +54,7 @@ pub(crate) fn routes(app: &App) -> Router<App> {
         .route("/api", get(reference::show))
         .route("/cite", get(about::cite))
         .route_layer(from_fn_with_state(app.clone(), http::cached));
-    Router::new()
-        .merge(cached)
+    cached
         .route("/check", get(checks::form).post(checks::submit))
         .route("/checks/{id}", get(checks::show))
         .route("/checks/{id}/index.json", get(checks::correction))

@@ -15,7 +15,6 @@ use crate::lookup::{find_rule, find_scan};
 use crate::problem::{Problem, Result};
 use crate::view::layout::{Layout, PageResult, Pager};
 use crate::view::links;
-use crate::view::links::Link;
 use crate::view::text::{Number, Time};
 use crate::view::total::Total;
 use crate::view::{text, words};
@@ -101,10 +100,6 @@ impl FaultsPage<'_> {
             (least, most) if least == most => Some(format!("exactly {}", least.counted("day"))),
             (least, most) => Some(format!("{least} to {}", most.counted("day"))),
         }
-    }
-
-    fn rule(&self) -> Link {
-        links::rule(&self.filter.code, Some(self.scan.id))
     }
 }
 

@@ -60,8 +60,7 @@ pub(super) async fn list(app: App, ChoiceOfScan(choice): ChoiceOfScan, window: W
         .choice(("Where", "channel", "Any"), Channel::ALL)
         .choice(("Digest", "digest", "Any"), DigestVerdict::ALL)
         .choice(("Exposes", "exposure", "Any"), ExposureKind::ALL);
-    let pinned = scan.iter().fold(here.clone(), |here, scan| here.with("scan", scan.id));
-    let pager = Pager::new(&pinned, skills.next.as_ref());
+    let pager = Pager::new(&here.with_some("scan", scan.map(|scan| scan.id)), skills.next.as_ref());
     let page = SkillsPage {
         choice: &choice,
         progress,

@@ -62,7 +62,7 @@ pub(crate) fn evidence(change: &Change) -> (String, &'static str) {
     match (change.skill_id, change.version) {
         (Some(id), Some(number @ 2..)) if is_about_files => (format!("/skills/{id}/versions/{number}/diff"), "Diff"),
         (Some(id), _) if change.kind == ChangeKind::SkillRemoved => (format!("/skills/{id}"), "Skill"),
-        (Some(id), _) => (links::skill_in_scan(id, change.scan, change.source).to_string(), "Skill"),
+        (Some(id), _) => (links::skill(id, Some(change.scan), change.source).to_string(), "Skill"),
         _ => (links::result(&change.target, change.scan), "Report"),
     }
 }

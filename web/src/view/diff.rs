@@ -30,7 +30,7 @@ pub(crate) struct FileDiff {
     pub(crate) notes: Vec<String>,
 }
 
-#[derive(Debug, PartialEq, Serialize, ToSchema)]
+#[derive(Serialize, ToSchema)]
 #[schema(as = Line)]
 pub(crate) struct DiffLine {
     /// Its number before; null if it was added.

@@ -58,10 +58,6 @@ impl Filters {
         self
     }
 
-    fn unpicked(&self, field: &Field) -> Link {
-        self.here.without(field.name)
-    }
-
     /// A scan belongs to one list, so picking another list clears the scan.
     fn picking(&self, field: &Field, option: &str) -> Link {
         let link = self.here.with(field.name, option);

@@ -35,6 +35,8 @@ const TABS: [(&str, &[Section]); 6] = [
 
 pub(crate) type PageResult = Result<Html<String>>;
 
+#[derive(Template)]
+#[template(path = "layout.html")]
 pub(crate) struct Layout<'a> {
     app: &'a App,
     title: String,
@@ -42,12 +44,6 @@ pub(crate) struct Layout<'a> {
     scope: Link,
     feed: String,
     reload_seconds: Option<u32>,
-}
-
-#[derive(Template)]
-#[template(path = "layout.html")]
-struct LayoutTemplate<'a> {
-    page: Layout<'a>,
     body: String,
 }
 
@@ -55,7 +51,7 @@ impl<'a> Layout<'a> {
     /// `tab` is the path of the section that the page belongs to.
     pub(crate) fn new(app: &'a App, tab: &'a str, title: impl Into<String>) -> Self {
         let feed = "/changes.atom".to_owned();
-        Self { app, title: title.into(), tab, scope: Link::default(), feed, reload_seconds: None }
+        Self { app, title: title.into(), tab, scope: Link::default(), feed, reload_seconds: None, body: String::new() }
     }
 
     /// Makes the frame's links keep the list, scan and weeks that `chosen` names. A scan implies its list.
@@ -74,7 +70,7 @@ impl<'a> Layout<'a> {
     }
 
     pub(crate) fn around(self, body: &dyn DynTemplate) -> PageResult {
-        Ok(Html(text::reveal(&LayoutTemplate { page: self, body: body.dyn_render()? }.render()?)))
+        Ok(Html(text::reveal(&Self { body: body.dyn_render()?, ..self }.render()?)))
     }
 
     fn tabs(&self) -> impl Iterator<Item = (Link, &'static str, bool)> {

@@ -13,7 +13,7 @@ use url::form_urlencoded;
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
 /// A path and its parameters. As a handler's argument, it is the address that was requested.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Link {
     pub(crate) path: String,
     pub(crate) pairs: Vec<(String, String)>,
@@ -33,6 +33,10 @@ impl Link {
         let mut link = self.without(name);
         link.pairs.push((name.to_owned(), value.to_string()));
         link
+    }
+
+    pub(crate) fn with_some(&self, name: &str, value: Option<impl Display>) -> Self {
+        value.map_or_else(|| self.clone(), |value| self.with(name, value))
     }
 
     pub(crate) fn without(&self, name: &str) -> Self {
@@ -88,14 +92,14 @@ pub(crate) fn result(target: impl Display, scan: impl Display) -> String {
     format!("{}/scans/{scan}", domain(target))
 }
 
-/// A skill as one scan saw it, at `source` if that is given.
-pub(crate) fn skill_in_scan(id: i32, scan: i32, source: Option<Source>) -> Link {
-    source.iter().fold(Link::to(format!("/skills/{id}")).with("scan", scan), |link, source| link.with("source", source))
+/// A skill, as one scan saw it and at one source if those are given.
+pub(crate) fn skill(id: i32, scan: Option<i32>, source: Option<Source>) -> Link {
+    Link::to(format!("/skills/{id}")).with_some("scan", scan).with_some("source", source)
 }
 
 /// The page of a finding code, with the figures of `scan` if that is given.
 pub(crate) fn rule(code: impl Display, scan: Option<i32>) -> Link {
-    scan.iter().fold(Link::to(format!("/failures/{code}")), |link, scan| link.with("scan", scan))
+    Link::to(format!("/failures/{code}")).with_some("scan", scan)
 }
 
 /// The members of the fixed panel from one scan to another, with their results in the last.

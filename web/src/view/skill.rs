@@ -62,8 +62,6 @@ impl<'a> SkillView<'a> {
     }
 
     pub(crate) fn page(&self, source: Option<Source>) -> Option<Link> {
-        let page = Link::to(format!("/skills/{}", self.id?));
-        let page = self.past_scan.iter().fold(page, |page, scan| page.with("scan", scan));
-        Some(source.iter().fold(page, |page, source| page.with("source", source)))
+        Some(links::skill(self.id?, self.past_scan, source))
     }
 }

@@ -141,8 +141,8 @@ impl FigureRow {
         self.with(heading, FigureCell::Tag(word))
     }
 
-    pub(crate) fn count(self, heading: &'static str, count: u32, href: impl Into<Option<Link>>) -> Self {
-        self.with(heading, FigureCell::Count(count, href.into().filter(|_| count > 0)))
+    pub(crate) fn count(self, heading: &'static str, count: u32, href: Link) -> Self {
+        self.with(heading, FigureCell::Count(count, (count > 0).then_some(href)))
     }
 
     pub(crate) fn change(self, before: u32, now: u32) -> Self {

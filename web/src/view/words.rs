@@ -55,7 +55,7 @@ pub(crate) fn digest(verdict: &DigestVerdict) -> &'static str {
 }
 
 /// A site in a word or two, by both its index and its MCP servers.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(crate) struct SiteLabel {
     /// The CSS class that colours it.
     pub(crate) tone: &'static str,
