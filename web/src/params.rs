@@ -112,8 +112,8 @@ pub(crate) struct ResultParams {
 }
 
 impl ResultParams {
-    fn facets(&self) -> Vec<(Facet, &str)> {
-        let given = [
+    pub(crate) fn filter(&self) -> Result<ResultFilter> {
+        let facets = [
             (Facet::Status, self.status.map(Status::as_str)),
             (Facet::Code, self.code.as_deref()),
             (Facet::Stage, self.stage.map(Stage::as_str)),
@@ -134,14 +134,11 @@ impl ResultParams {
             (Facet::Member, self.member.map(MemberNote::as_str)),
             (Facet::Mcp, self.mcp.as_deref()),
         ];
-        given.into_iter().filter_map(|(facet, value)| Some((facet, value?))).collect()
-    }
-
-    pub(crate) fn filter(&self) -> Result<ResultFilter> {
         let mut filter = ResultFilter::new(self.stratum.unwrap_or_default());
         (filter.tld, filter.search) = (self.tld.clone(), search(self.q.as_deref())?);
         (filter.conclusive, filter.generated) = (self.conclusive, self.generated);
-        for (facet, value) in self.facets() {
+        for (facet, value) in facets {
+            let Some(value) = value else { continue };
             refuse_misspelt(facet, value)?;
             filter.require(facet, value);
         }

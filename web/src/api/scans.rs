@@ -58,10 +58,10 @@ pub(super) async fn list_lists(app: App, window: Window) -> JsonPage<List> {
 pub(super) async fn list_trend(
     app: App,
     Path((name, facet)): Path<(String, Facet)>,
-    Query(paging): Query<Paging>,
+    window: Window,
 ) -> JsonPage<TrendPoint> {
     refuse_unknown_list(&app.read.lists().await?, Some(&name))?;
-    Ok(Json(app.read.trend(&name, i32::MAX, facet, &paging.window()?).await?))
+    Ok(Json(app.read.trend(&name, i32::MAX, facet, &window).await?))
 }
 
 /// Scans, with their figures

@@ -64,10 +64,6 @@ fn all_publishers(scope: &Scope) -> Series {
     line(scope, "All publishers", "accent", share).opening(publishers(scope))
 }
 
-fn about_rates(scope: &Scope, with_rates: &'static str, with_counts: &'static str) -> &'static str {
-    if scope.was_ever_curated() { with_counts } else { with_rates }
-}
-
 /// The publishers whose best place has this status. Before places were counted, the root was the only one.
 fn with_best(scan: &Scan, status: Status) -> u32 {
     match scan.totals.as_ref().filter(|totals| !totals.best_statuses.is_empty()) {
@@ -89,11 +85,11 @@ pub(super) fn formats(scope: &Scope) -> FigureDraft {
         with("Broken", "broken", &[Status::Broken]).opening(scope.domains(best, Status::Broken)),
         with("Legacy", "legacy", &[Status::Legacy]).opening(scope.domains(best, Status::Legacy)),
     ];
-    let about = about_rates(
-        scope,
-        "The share of the domains that we could check that publish an index, with its 95% interval shaded.",
-        "The domains of this curated list that publish an index.",
-    );
+    let about = if scope.was_ever_curated() {
+        "The domains of this curated list that publish an index."
+    } else {
+        "The share of the domains that we could check that publish an index, with its 95% interval shaded."
+    };
     chart(scope, "Adoption over time", about, lines)
 }
 
@@ -106,11 +102,11 @@ pub(super) fn with_and_without_platforms(scope: &Scope) -> FigureDraft {
         line(scope, "Without platforms", "valid", |scan| of_conclusive(scope, scan, own))
             .opening(publishers(scope).with("generated", false)),
     ];
-    let about = about_rates(
-        scope,
-        "The share that publish, also without the indexes that a hosting platform generated for its customers.",
-        "The domains that publish, also without the indexes that a hosting platform generated for its customers.",
-    );
+    let about = if scope.was_ever_curated() {
+        "The domains that publish, also without the indexes that a hosting platform generated for its customers."
+    } else {
+        "The share that publish, also without the indexes that a hosting platform generated for its customers."
+    };
     chart(scope, "With and without platforms", about, lines)
 }
 

@@ -23,6 +23,7 @@ use crate::app::App;
 use crate::http::Path;
 use crate::lookup::find_rule;
 use crate::problem::{Problem, Result};
+use crate::view::chart::ChartTable;
 use crate::view::links::Link;
 use crate::view::text;
 use crate::view::text::Time;

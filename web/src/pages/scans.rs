@@ -11,7 +11,7 @@ use crate::app::App;
 use crate::figures::Scope;
 use crate::http::{Path, Query};
 use crate::lookup::{find_rejudgement, find_scan, refuse_unknown_list};
-use crate::params::{Differs, Paging, ScanParams};
+use crate::params::{Differs, ScanParams};
 use crate::view::forms::Filters;
 use crate::view::layout::{Layout, PageResult, Pager};
 use crate::view::links::Link;
@@ -117,9 +117,9 @@ pub(super) async fn rejudged(
     here: Link,
     Path((id, ruleset)): Path<(String, i32)>,
     Query(Differs { differs }): Query<Differs>,
-    Query(paging): Query<Paging>,
+    window: Window,
 ) -> PageResult {
-    let (scan, window) = (find_scan(&app, &id).await?, paging.window()?);
+    let scan = find_scan(&app, &id).await?;
     find_rejudgement(&app, scan.id, ruleset).await?;
     let rows = app.read.rejudged(scan.id, ruleset, differs, &window).await?;
     let total = Total { noun: "report", count: app.read.count_rejudged(scan.id, ruleset, differs).await? };

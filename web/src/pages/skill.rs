@@ -13,7 +13,7 @@ use super::skills::name;
 use crate::app::App;
 use crate::http::{Path, Query};
 use crate::lookup::{find_skill, find_version, no_result};
-use crate::params::{HISTORY_SHOWN, Paging};
+use crate::params::HISTORY_SHOWN;
 use crate::problem::{Problem, Result};
 use crate::view::diff::{self, FileDiff};
 use crate::view::layout::{Layout, PageResult, Pager};
@@ -110,9 +110,9 @@ pub(super) async fn show(
     here: Link,
     Path(id): Path<i32>,
     Query(chosen): Query<FileChoice>,
-    Query(paging): Query<Paging>,
+    window: Window,
 ) -> PageResult {
-    let (skill, window) = (find_skill(&app, id).await?, paging.window()?);
+    let skill = find_skill(&app, id).await?;
     let versions = app.read.versions(&skill, &Window::first(HISTORY_SHOWN)).await?.data;
     let mut retracted = None;
     let numbered = match chosen.version {
@@ -208,9 +208,9 @@ pub(super) async fn diff(
     app: App,
     here: Link,
     Path((id, number)): Path<(i32, i32)>,
-    Query(paging): Query<Paging>,
+    window: Window,
 ) -> Result<Response> {
-    let (skill, window) = (find_skill(&app, id).await?, paging.window()?);
+    let skill = find_skill(&app, id).await?;
     if is_retracted(&app, &skill, number).await? {
         return Ok(Redirect::to(&format!("/skills/{id}?version={number}")).into_response());
     }

@@ -217,17 +217,11 @@ impl Chart {
         (0..self.moments.len()).any(|at| self.follows_gap(at))
             || self.series.iter().any(|series| series.readings.iter().any(Option::is_none))
     }
-
-    pub(crate) fn table(&self) -> ChartTable<'_> {
-        ChartTable { chart: self }
-    }
 }
 
 #[derive(Template)]
 #[template(path = "parts/chart_table.html")]
-pub(crate) struct ChartTable<'a> {
-    chart: &'a Chart,
-}
+pub(crate) struct ChartTable<'a>(pub(crate) &'a Chart);
 
 impl askama::filters::HtmlSafe for ChartTable<'_> {}
 
