@@ -206,10 +206,9 @@ impl<F: Fetcher> Supplier<F> {
             Installer::SkillsCli => version.files = as_skills_cli_writes(version.files),
             // It saves every file as text.
             Installer::Hermes => {
-                version
-                    .files
-                    .values_mut()
-                    .for_each(|bytes| *bytes = String::from_utf8_lossy(bytes).into_owned().into());
+                for bytes in version.files.values_mut() {
+                    *bytes = String::from_utf8_lossy(bytes).into_owned().into();
+                }
             }
         }
         Ok(Publication::Served(version))

@@ -5,7 +5,7 @@ use url::Url;
 
 use super::links::header_links;
 use super::registry::{INDEX_ELSEWHERE, INDEX_NOT_FOUND};
-use super::well_known::{FetchedIndex, KEEP_DOT_FOLDERS, gained_a_slash};
+use super::well_known::{Entry, FetchedIndex, KEEP_DOT_FOLDERS, gained_a_slash};
 use super::wording::clip;
 use super::{Answer, answer};
 use crate::model::{Fetch, Finding, Limits, NearbySearch, Source, Target, WellKnown};
@@ -17,15 +17,12 @@ const MAX_TAG_BYTES: usize = 2000;
 
 /// Whether it is an index with an entry to install, which an agent card or a portfolio's list of skills is not.
 pub(crate) fn is_an_index(fetch: &Fetch, limits: Limits) -> bool {
-    FetchedIndex::read(fetch, Source::AgentSkills, limits).and_then(|index| index.document.ok()).is_some_and(
-        |document| {
-            let is_entry = |entry: &super::well_known::Entry| {
-                ["digest", "sha256", "files"].iter().any(|key| entry.fields.contains_key(*key))
-                    || entry.text("url").is_some_and(|url| url.ends_with(".md"))
-            };
-            document.has_known_schema() || document.entries.iter().any(is_entry)
-        },
-    )
+    let is_entry = |entry: &Entry| {
+        ["digest", "sha256", "files"].iter().any(|key| entry.fields.contains_key(*key))
+            || entry.text("url").is_some_and(|url| url.ends_with(".md"))
+    };
+    let document = FetchedIndex::read(fetch, Source::AgentSkills, limits).and_then(|index| index.document.ok());
+    document.is_some_and(|document| document.has_known_schema() || document.entries.iter().any(is_entry))
 }
 
 /// The indexes that a home page links to, by `rel="agent-skills"` or by their address.
@@ -54,11 +51,14 @@ pub(super) fn explain(nearby: &NearbySearch, seen: &WellKnown) -> Option<Finding
     let elsewhere = |message: String, url: &str, fix: String| {
         Some(INDEX_ELSEWHERE.finding(message).expecting(right).but_found(url).with_fix(fix).at(url))
     };
-    let move_it = |url: &str| match Target::parse(url).ok().filter(|_| is_in_a_well_known_place(url)) {
-        Some(target) => {
-            format!("Give clients, and `skillcensus check`, the address {target}. Or also serve the index at {right}.")
-        }
-        None => format!("Serve it at {right}, with each `url` still leading to its file."),
+    let move_it = |message: String, url: &str| {
+        let fix = match Target::parse(url).ok().filter(|_| is_in_a_well_known_place(url)) {
+            Some(target) => format!(
+                "Give clients, and `skillcensus check`, the address {target}. Or also serve the index at {right}."
+            ),
+            None => format!("Serve it at {right}, with each `url` still leading to its file."),
+        };
+        elsewhere(message, url, fix)
     };
     let is_asked =
         |url: &&String| [&seen.current, &seen.old].iter().any(|index| **url == index.url || *url == index.final_url());
@@ -78,19 +78,13 @@ pub(super) fn explain(nearby: &NearbySearch, seen: &WellKnown) -> Option<Finding
             let fix = format!("Name the folder .well-known, with its dot. {KEEP_DOT_FOLDERS}");
             elsewhere(format!("The index is at {url}, in a folder that has lost its dot."), url, fix)
         }
-        (Some(url), _) if is_other_root(url) => elsewhere(
-            format!("There is no index at this address, but there is one at the site's root: {url}."),
-            url,
-            move_it(url),
-        ),
-        (Some(url), _) => {
-            elsewhere(format!("There is an index at {url}, where clients do not look."), url, move_it(url))
+        (Some(url), _) if is_other_root(url) => {
+            move_it(format!("There is no index at this address, but there is one at the site's root: {url}."), url)
         }
-        (None, Some(url)) => elsewhere(
-            format!("The home page links to an index at {url}, where clients do not look."),
-            url,
-            move_it(url),
-        ),
+        (Some(url), _) => move_it(format!("There is an index at {url}, where clients do not look."), url),
+        (None, Some(url)) => {
+            move_it(format!("The home page links to an index at {url}, where clients do not look."), url)
+        }
         (None, None) if gained_a_slash(&seen.current) => None,
         (None, None) => match (nearby.links.first(), answer(&seen.current)) {
             (Some(url), _) => {

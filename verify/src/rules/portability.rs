@@ -29,13 +29,13 @@ pub(super) fn check_files(files: &[SkillFile]) -> impl Iterator<Item = Finding> 
 
 fn is_shell_script_with_crlf(file: &SkillFile) -> bool {
     let text = file.text.as_deref().unwrap_or_default();
-    let first_line = text.split(|byte| *byte == b'\n').next().and_then(|line| line.strip_prefix(b"#!"));
-    let is_shell = match first_line.map(String::from_utf8_lossy) {
+    let first_line = text.split(|byte| *byte == b'\n').next().unwrap_or_default();
+    let is_shell = match first_line.strip_prefix(b"#!").map(String::from_utf8_lossy) {
         Some(line) => line.split(['/', ' ', '\r']).any(|word| SHELLS.contains(&word)),
         None => file.path.rsplit_once('.').is_some_and(|(_, ending)| SHELLS.contains(&ending)),
     };
     // A stray carriage return in a string or in appended data does no harm.
-    is_shell && text.split(|byte| *byte == b'\n').next().is_some_and(|line| line.ends_with(b"\r"))
+    is_shell && first_line.ends_with(b"\r")
 }
 
 fn windows_problem(name: &str) -> Option<String> {

@@ -34,7 +34,7 @@ pub(crate) fn broken_rules(frontmatter: &Frontmatter, yaml: &str, listed_name: &
     breaches.into_iter().filter_map(finding).collect()
 }
 
-fn kind_of(value: &Value) -> &'static str {
+pub(super) fn kind_of(value: &Value) -> &'static str {
     match value {
         Value::Null => "empty",
         Value::Bool(_) => "true or false",

@@ -1,8 +1,7 @@
 //! Says why frontmatter cannot be used, and what to write so that it can.
 
-use serde_json::Value;
-
 use super::fixes::finish_fixes;
+use super::format::kind_of;
 use super::read::{FrontmatterError, between_fences, fields_of, is_fence, text_of};
 use super::written::{KeyValue, indent_of, pairs, quoted, top_level};
 use crate::model::Finding;
@@ -179,10 +178,7 @@ fn lacking(yaml: &str, key: &str, suggested: &Suggested) -> Finding {
     if let Some(pair) = top_level(&pairs, key) {
         let read_as = match fields.get(key) {
             _ if !pair.has_space() => "part of one long text, as no space follows its colon",
-            Some(Value::Array(_)) => "a list",
-            Some(Value::Object(_)) => "a mapping",
-            Some(Value::Number(_)) => "a number",
-            Some(Value::Bool(_)) => "true or false",
+            Some(value) if !value.is_null() && !value.is_string() => kind_of(value),
             _ if pair.literal().starts_with('#') => "a comment",
             _ => "empty",
         };

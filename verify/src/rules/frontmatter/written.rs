@@ -42,8 +42,7 @@ pub(super) fn pairs(yaml: &str) -> Vec<KeyValue<'_>> {
             while let Some((text, _)) = lines.next_if(|(text, _)| is_deeper(text)) {
                 pair.lines.push(text);
             }
-            let is_filler = |text: &&str| text.trim().is_empty();
-            pair.lines.truncate(pair.lines.iter().rposition(|text| !is_filler(text)).unwrap_or(0) + 1);
+            pair.lines.truncate(pair.lines.iter().rposition(|text| !text.trim().is_empty()).unwrap_or(0) + 1);
         }
         pairs.push(pair);
     }

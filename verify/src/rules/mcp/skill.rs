@@ -140,23 +140,18 @@ fn discrepancy(
 ) -> Option<Finding> {
     let (what, size) = (clip(&resource.path, 120), body.bytes.len() as u64);
     if let Some(declared) = resource.digest.filter(|declared| *declared != body.sha256) {
-        let is_siblings =
-            manifest.resources.iter().any(|other| other.digest == Some(declared) && other.uri != resource.uri);
-        let was_served_earlier = earlier.contains(&(manifest.name.clone(), declared));
-        return Some(
-            Mismatch {
-                declared,
-                body,
-                response: None,
-                is_siblings,
-                was_served_earlier,
-                wrong_file: None,
-                is_skill_md: resource.path == SKILL_MD,
-                delivery: Delivery::default(),
-                cache,
-            }
-            .finding(&what),
-        );
+        let mismatch = Mismatch {
+            declared,
+            body,
+            response: None,
+            is_siblings: manifest.resources.iter().any(|it| it.digest == Some(declared) && it.uri != resource.uri),
+            was_served_earlier: earlier.contains(&(manifest.name.clone(), declared)),
+            wrong_file: None,
+            is_skill_md: resource.path == SKILL_MD,
+            delivery: Delivery::default(),
+            cache,
+        };
+        return Some(mismatch.finding(&what));
     }
     let declared = resource.size.filter(|declared| *declared != size)?;
     let finding = MCP_SIZE_MISMATCH.finding(format!("{what} is listed with {declared} bytes, but has {size}."));

@@ -77,21 +77,21 @@ impl Conversation {
         pages.into_iter().flatten().collect()
     }
 
-    /// The URIs in `resources/list` that describe skills in an older dialect, once each.
-    pub(crate) fn older_listings(&self) -> Vec<String> {
-        let is_manifest = |uri: &str| uri.starts_with("skill://") && uri.ends_with("/_manifest");
+    /// The `skill://` URIs in `resources/list`, once each.
+    fn skill_resources(&self) -> Vec<String> {
         let (resources, mut seen) = (self.items("resources/list", "resources"), HashSet::new());
         let uris = resources.iter().filter_map(|resource| resource["uri"].as_str());
-        uris.filter(|uri| (*uri == DRAFT_INDEX || is_manifest(uri)) && seen.insert(*uri)).map(str::to_owned).collect()
+        uris.filter(|uri| uri.starts_with("skill://") && seen.insert(*uri)).map(str::to_owned).collect()
     }
 
-    /// The `skill://` resources in `resources/list`, once each, if no listing describes them.
+    /// The resources that describe skills in an older dialect.
+    pub(crate) fn older_listings(&self) -> Vec<String> {
+        self.skill_resources().into_iter().filter(|uri| uri == DRAFT_INDEX || uri.ends_with("/_manifest")).collect()
+    }
+
+    /// The `skill://` resources, if no listing describes them.
     pub(crate) fn undescribed_resources(&self) -> Vec<String> {
-        let (resources, mut seen) = (self.items("resources/list", "resources"), HashSet::new());
-        let uris = resources.iter().filter_map(|resource| resource["uri"].as_str());
-        let uris =
-            Vec::from_iter(uris.filter(|uri| uri.starts_with("skill://") && seen.insert(*uri)).map(str::to_owned));
-        if self.older_listings().is_empty() { uris } else { Vec::new() }
+        if self.older_listings().is_empty() { self.skill_resources() } else { Vec::new() }
     }
 
     /// The skills among [`Self::undescribed_resources`].

@@ -49,12 +49,12 @@ pub(super) fn check(document: &Document, entry: &Entry, base: &Url, correct: &Co
             None => missing(entry, key),
             Some(_) if *key == "files" => files_problem(entry)?,
             Some(json) => {
-                let (rule, problem) = problem(key, json.text().as_deref(), base)?;
+                let problem = problem(key, json.text().as_deref(), base)?;
                 let message = match *key {
                     "description" => format!("The description {problem}."),
                     _ => format!("The {key} {} {problem}.", quote(&json.shown())),
                 };
-                rule.finding(message).but_found(&json.shown())
+                rule_for(key).finding(message).but_found(&json.shown())
             }
         };
         let mut finding = finding.on_line(document.line_of(*json.unwrap_or(&entry.json)));
@@ -103,8 +103,8 @@ fn rule_for(key: &str) -> &'static Rule {
     }
 }
 
-fn problem(key: &str, text: Option<&str>, base: &Url) -> Option<(&'static Rule, String)> {
-    let problem = match (key, text) {
+fn problem(key: &str, text: Option<&str>, base: &Url) -> Option<String> {
+    match (key, text) {
         (_, None) => Some("is not a string".to_owned()),
         ("name", Some(name)) => name_problem(name),
         ("type", Some("skill-md" | "archive")) => None,
@@ -114,8 +114,7 @@ fn problem(key: &str, text: Option<&str>, base: &Url) -> Option<(&'static Rule, 
         (_, Some(digest)) => {
             Sha256::parse(digest).is_none().then(|| "is not sha256: and 64 lower-case hex digits".into())
         }
-    };
-    Some((rule_for(key), problem?))
+    }
 }
 
 fn files_problem(entry: &Entry) -> Option<Finding> {
@@ -124,25 +123,19 @@ fn files_problem(entry: &Entry) -> Option<Finding> {
         Some((path, _)) => Some(format!("{} {}", quote(path), path_problem(path)?)),
         None => Some("an item is no path".to_owned()),
     };
-    let mut problems = Vec::from_iter(files.iter().filter_map(describe));
     let lacks_skill_md = !files.iter().flatten().any(|(path, _)| path == SKILL_MD);
-    match repeated_folder(entry) {
-        Some(folder) if path_problem(&format!("{folder}{SKILL_MD}")).is_none() => problems.insert(
-            0,
-            format!(
-                "its paths start with {}, but clients put the skill's folder before each path themselves",
-                quote(&folder)
-            ),
-        ),
-        None if lacks_skill_md => problems.insert(
-            0,
-            match in_other_case(entry) {
-                Some(path) => format!("it lists {}, and letter case matters: the name is \"SKILL.md\"", quote(&path)),
-                None => "it is not an array that includes \"SKILL.md\"".to_owned(),
-            },
-        ),
-        _ => {}
-    }
+    let as_a_whole = match repeated_folder(entry) {
+        Some(folder) if path_problem(&format!("{folder}{SKILL_MD}")).is_none() => Some(format!(
+            "its paths start with {}, but clients put the skill's folder before each path themselves",
+            quote(&folder)
+        )),
+        None if lacks_skill_md => Some(match in_other_case(entry) {
+            Some(path) => format!("it lists {}, and letter case matters: the name is \"SKILL.md\"", quote(&path)),
+            None => "it is not an array that includes \"SKILL.md\"".to_owned(),
+        }),
+        _ => None,
+    };
+    let problems = Vec::from_iter(as_a_whole.into_iter().chain(files.iter().filter_map(describe)));
     let finding = FILES_INVALID.finding(format!("`files` cannot be used: {}.", some_of(&problems)));
     (!problems.is_empty()).then(|| match mended_files(entry) {
         Some(fix) => finding.with_fix(fix),

@@ -12,28 +12,20 @@ pub(crate) const KEEP_DOT_FOLDERS: &str = "Many hosts and deploy tools leave out
 /// Adds to a finding about `fetch` what the host's answer shows of the cause.
 pub(super) fn explain(finding: Finding, fetch: &Fetch) -> Finding {
     let Some(response) = fetch.response() else { return finding };
-    let with = |finding: Finding, what: &str, fix: &str| Finding {
-        message: format!("{} {what}", finding.message),
-        ..finding.with_fix(fix)
-    };
-    if gained_a_slash(fetch) && (response.status != 200 || response.page.is_some()) {
-        let what = "The host redirects to the same path with a slash added, where the file is not.";
-        with(
-            finding,
-            what,
+    let (what, fix) = if gained_a_slash(fetch) && (response.status != 200 || response.page.is_some()) {
+        (
+            "The host redirects to the same path with a slash added, where the file is not.",
             "Exempt /.well-known/, or every path with a file ending, from the rule that adds a trailing slash.",
         )
     } else if response.status == 403 && is_xml(response) {
-        let what =
-            "The answer is XML, as from an object store such as S3, which says 403 for a file that does not exist.";
-        with(
-            finding,
-            what,
+        (
+            "The answer is XML, as from an object store such as S3, which says 403 for a file that does not exist.",
             "Upload the file if it is missing, with its name in the same letter case, and let the public read it.",
         )
     } else {
-        finding
-    }
+        return finding;
+    };
+    Finding { message: format!("{} {what}", finding.message), ..finding.with_fix(fix) }
 }
 
 pub(super) fn is_xml(response: &Response) -> bool {

@@ -150,8 +150,7 @@ fn role(entry: &Entry, url: &Url) -> Role {
     let has_archive_ending = [".gz", ".tgz", ".zip", ".skill"].iter().any(|ending| url.path().ends_with(ending));
     match entry.text("type").as_deref() {
         Some("archive") => Role::Archive,
-        Some(other) if other != "skill-md" && has_archive_ending => Role::Archive,
-        None if has_archive_ending => Role::Archive,
+        kind if kind != Some("skill-md") && has_archive_ending => Role::Archive,
         _ => Role::File(SKILL_MD.to_owned()),
     }
 }

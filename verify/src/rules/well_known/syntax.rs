@@ -16,12 +16,11 @@ pub(super) fn syntax_fault(body: &[u8], error: &serde_json::Error) -> (String, &
         (_, [b'<', b'<', b'<', ..] | [b'=', b'=', b'=', ..]) => {
             ("holds the marks of a merge conflict", "Resolve the conflict.")
         }
-        (None, [b'/', b'/' | b'*', ..]) => ("holds a comment", "Remove the comment, as JSON has none."),
+        (_, [b'/', b'/' | b'*', ..]) => ("holds a comment", "Remove the comment, as JSON has none."),
         (None, _) => ("holds something before the opening {", "Remove all that stands before the opening {."),
         (Some(b','), [b']' | b'}', ..]) => {
             ("closes a list or object straight after a comma", "Remove the comma after the last item.")
         }
-        (_, [b'/', b'/' | b'*', ..]) => ("holds a comment", "Remove the comment, as JSON has none."),
         (Some(b'\\'), _) => ("has a backslash that starts no escape", "Write a backslash in a string as \\\\."),
         (Some(b'{' | b',' | b':' | b'['), [b'\'' | 0xe2, ..]) => {
             ("has the wrong kind of quote", "Put keys and strings in plain double quotes.")
