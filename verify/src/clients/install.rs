@@ -9,7 +9,8 @@ use crate::model::{Acceptance, Channel, Report, Skill, Source, Target};
 pub(super) struct Origin<'a> {
     /// It needs no quoting.
     pub(super) name: &'a str,
-    pub(super) site: Target,
+    /// The address under which a client finds the index by itself. Only a catalog leads to some.
+    pub(super) site: Option<Target>,
     pub(super) index: Option<&'a str>,
     /// The command that writes this very copy as NAME.zip.
     pub(super) pull: Option<String>,
@@ -112,14 +113,20 @@ impl<'a> ListedSkill<'a> {
         {
             return None;
         }
-        let is_www_only = report.findings.iter().any(|finding| finding.code == "www-only");
-        let site = report.target.www().filter(|_| is_www_only).unwrap_or_else(|| report.target.clone());
+        let has = |code| report.findings.iter().any(|finding| finding.code == code);
+        let index = report.indexes.iter().find(|index| index.source == copy.source).map(|index| index.url.as_str());
+        let is_well_known = |url: &&str| url.contains("/.well-known/") && url.ends_with("skills/index.json");
+        let home = index.filter(is_well_known).and_then(|url| Target::parse(url).ok());
+        // The finding may be about MCP alone.
+        let www =
+            report.target.www().filter(|www| has("www-only") && index.is_some_and(|url| url.contains(www.host())));
+        let site = www.unwrap_or_else(|| report.target.clone());
         let source = copy.endpoint.as_ref().map_or_else(|| site.to_string(), |endpoint| format!("mcp+{endpoint}"));
         // `pull` takes the first entry of a name, so it can give another copy only if that has the same files.
         let content = copy.content.filter(|_| copy.content == self.copies[0].content);
         let pull =
             content.map(|it| format!("skillcensus pull {} {name} --digest {it} --output {name}.zip", quoted(&source)));
-        let index = report.indexes.iter().find(|index| index.source == copy.source).map(|index| index.url.as_str());
+        let site = if has("index-in-catalog") { home } else { Some(site) };
         Some(Origin { name, site, index, pull })
     }
 }

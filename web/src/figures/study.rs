@@ -48,7 +48,7 @@ pub(super) async fn lifetimes(app: &App, scope: &Scope) -> Result<FigureDraft> {
     let row = |it: &FaultLifetime| {
         let row = FigureRow::new(&it.code).linked(scope.link.at(&format!("/failures/{}", it.code)));
         let mut row = row.meaning(words::meaning(&it.code));
-        if it.median_days.is_some() && it.fixed < FEW_FIXES {
+        if scope.has_rates() && it.median_days.is_some() && it.fixed < FEW_FIXES {
             let fixes = if it.fixed == 1 { "one fix".to_owned() } else { format!("{} fixes", it.fixed) };
             row = row.warning(format!("Caution: its median rests on only {fixes}."));
         }

@@ -44,13 +44,13 @@ impl Samples {
         Some(route.split('/').map(fill).collect::<Option<Vec<_>>>()?.join("/"))
     }
 
-    pub(super) fn target(&self) -> &str {
-        self.stored.result.as_ref().map_or("example.org", |(target, _)| target.host())
+    pub(super) fn main_call(&self) -> String {
+        self.address("/api/v1/domains/{target}").unwrap_or_else(|| "/api/v1/domains/example.org".to_owned())
     }
 
     /// A check has no address until it is asked for, so its example asks for one and then reads it.
     pub(super) fn check_commands(&self, origin: &str) -> String {
-        let target = self.target();
+        let target = self.stored.result.as_ref().map_or("example.org", |(target, _)| target.host());
         format!(
             "id=$(curl -s '{origin}/api/v1/checks' --json '{{\"target\": \"{target}\"}}' | jq -r .id)\n\
              curl \"{origin}/api/v1/checks/$id\""

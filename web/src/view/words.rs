@@ -15,7 +15,7 @@ const PLAIN: [(&str, &str); 24] = [
     ("well-known", "index"),
     ("mcp", "MCP"),
     ("Panel", "Domains"),
-    ("Code", "Fault"),
+    ("Code", "Finding"),
     ("Channel", "Where"),
     ("Of listed", "Share"),
     ("Of publishing", "Share"),

@@ -18,7 +18,8 @@ pub(in crate::clients) const MODEL: ClientModel = ClientModel {
     on_index,
     on_mcp: has_no_mcp,
     install: |it| {
-        Instruction::run(format!("npx skills add {} --skill {}", quoted(&format!("https://{}", it.site)), it.name))
+        let address = format!("https://{}", it.site.as_ref()?);
+        Instruction::run(format!("npx skills add {} --skill {}", quoted(&address), it.name))
     },
 };
 

@@ -174,9 +174,10 @@ impl Inspection<'_> {
             return Ok(());
         }
         let (sha256, cache) = (Sha256::from(<[u8; 32]>::from(hasher.finalize())), &self.budget.cache);
-        let start = Body { sha256, bytes: start.into() };
+        // What is learnt from a part of a file must not be cached as the whole file's.
+        let start = if start.len() as u64 == size { Body { sha256, bytes: start.into() } } else { Body::new(start) };
         let is_text = self.contents.scan(&path, member.is_executable, &start, size, cache);
-        let secret = cache.get(sha256, &path, || secret_in(&path, &start.bytes));
+        let secret = cache.get(start.sha256, &path, || secret_in(&path, &start.bytes));
         let is_kept = may_be_kept
             && match &*path {
                 SKILL_MD => self.budget.skill_mds.take(size) || size <= 4096,
