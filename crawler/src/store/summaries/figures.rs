@@ -10,63 +10,39 @@ use crate::store::Result;
 /// How many earlier scans a scan is compared with, so that a loss of sight in small steps adds up.
 const BASELINE_SCANS: i64 = 4;
 
-/// A scan's counts, beside those of its list's last complete scan of the same channel.
-pub(crate) struct ScanFigures {
-    pub(crate) tally: ScanTally,
-    previous: Option<(ScanTally, Vec<CohortPair>)>,
+/// Against each of the list's last complete scans, newest first. None is older than the last that was accepted.
+pub(crate) async fn lost_coverage(db: &mut PgConnection, now: &ScanTally) -> Result<Vec<LostCoverage>> {
+    let query = "
+        WITH earlier AS (
+            SELECT id, hold_reason FROM scans WHERE list_id = (SELECT list_id FROM scans WHERE id = $1) AND id < $1
+            AND state = 'complete' AND plan -> 'channels' ? $2)
+        SELECT id FROM earlier WHERE id >= ALL (SELECT id FROM earlier WHERE hold_reason IS NOT NULL)
+        ORDER BY id DESC LIMIT $3";
+    let query = sqlx::query_scalar(query).bind(now.scan).bind(main_channel(&now.plan).as_str()).bind(BASELINE_SCANS);
+    let mut losses = Vec::new();
+    for scan in query.fetch_all(&mut *db).await? {
+        let earlier = tally(db, scan).await?;
+        losses.push(now.lost_coverage(&earlier, &cohort_pairs(db, now, &earlier).await?));
+    }
+    Ok(losses)
 }
 
-impl ScanFigures {
-    pub(crate) async fn load(db: &mut PgConnection, scan: i32) -> Result<Self> {
-        let now = tally(db, scan).await?;
-        let previous = match previous_scan(db, &now).await? {
-            Some(previous) => Some(Self::paired_with(db, &now, previous).await?),
-            None => None,
-        };
-        Ok(Self { tally: now, previous })
+async fn cohort_pairs(db: &mut PgConnection, now: &ScanTally, earlier: &ScanTally) -> Result<Vec<CohortPair>> {
+    let query = "
+        SELECT coalesce((SELECT cohort_id FROM results WHERE scan_id = $2 AND target_id = latest.target_id),
+                        CASE WHEN target_id >= length($5::bytea) * 8 THEN NULL WHEN get_bit($5, target_id) = 1 THEN $6::int END
+               ) AS earlier_cohort_id, cohort_id, count(*)::int
+        FROM (SELECT target_id, cohort_id FROM results WHERE scan_id = $1
+              UNION ALL SELECT id, $4::int FROM generate_series(0, length($3::bytea) * 8 - 1) AS id
+              WHERE get_bit($3, id) = 1 AND NOT EXISTS (SELECT FROM results WHERE scan_id = $1 AND target_id = id)) latest
+        GROUP BY earlier_cohort_id, cohort_id";
+    let mut query = sqlx::query_as(query).bind(now.scan).bind(earlier.scan).persistent(false);
+    // Where pruning has dropped a member's row, the scan's member sets tell all that these figures need.
+    for side in [now, earlier] {
+        let channel = main_channel(&now.plan);
+        query = query.bind(absent_members(db, side.scan, channel).await?.0).bind(side.any_absent_cohort(channel));
     }
-
-    async fn paired_with(
-        db: &mut PgConnection,
-        now: &ScanTally,
-        previous: i32,
-    ) -> Result<(ScanTally, Vec<CohortPair>)> {
-        let (scan, previous) = (now.scan, tally(db, previous).await?);
-        let query = "
-            SELECT coalesce((SELECT cohort_id FROM results WHERE scan_id = $2 AND target_id = latest.target_id),
-                            CASE WHEN target_id >= length($5::bytea) * 8 THEN NULL WHEN get_bit($5, target_id) = 1 THEN $6::int END
-                   ) AS earlier_cohort_id, cohort_id, count(*)::int
-            FROM (SELECT target_id, cohort_id FROM results WHERE scan_id = $1
-                  UNION ALL SELECT id, $4::int FROM generate_series(0, length($3::bytea) * 8 - 1) AS id
-                  WHERE get_bit($3, id) = 1 AND NOT EXISTS (SELECT FROM results WHERE scan_id = $1 AND target_id = id)) latest
-            GROUP BY earlier_cohort_id, cohort_id";
-        let mut query = sqlx::query_as(query).bind(scan).bind(previous.scan).persistent(false);
-        // Where pruning has dropped a member's row, the scan's member sets tell all that these figures need.
-        for side in [now, &previous] {
-            let channel = main_channel(&now.plan);
-            query = query.bind(absent_members(db, side.scan, channel).await?.0).bind(side.any_absent_cohort(channel));
-        }
-        let pairs = query.fetch_all(db).await?;
-        Ok((previous, pairs))
-    }
-
-    /// Against each of the list's last complete scans, newest first. None is older than the last that was accepted.
-    pub(crate) async fn lost_coverage(&self, db: &mut PgConnection) -> Result<Vec<LostCoverage>> {
-        let Some((previous, pairs)) = &self.previous else { return Ok(Vec::new()) };
-        let mut losses = vec![self.tally.lost_coverage(previous, pairs)];
-        let query = "
-            WITH earlier AS (
-                SELECT id, hold_reason FROM scans WHERE list_id = (SELECT list_id FROM scans WHERE id = $1) AND id < $1
-                AND state = 'complete' AND plan -> 'channels' ? $2)
-            SELECT id FROM earlier WHERE id >= ALL (SELECT id FROM earlier WHERE hold_reason IS NOT NULL)
-            ORDER BY id DESC LIMIT $3 OFFSET 1";
-        let query = sqlx::query_scalar(query).bind(self.tally.scan).bind(main_channel(&self.tally.plan).as_str());
-        for scan in query.bind(BASELINE_SCANS - 1).fetch_all(&mut *db).await? {
-            let (earlier, pairs) = Self::paired_with(db, &self.tally, scan).await?;
-            losses.push(self.tally.lost_coverage(&earlier, &pairs));
-        }
-        Ok(losses)
-    }
+    Ok(query.fetch_all(db).await?)
 }
 
 /// Compares a complete scan with the one before it, by their member sets.

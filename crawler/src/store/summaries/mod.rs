@@ -13,13 +13,12 @@ use sqlx::PgConnection;
 use sqlx::types::Json;
 pub use traffic::{Backlog, Traffic};
 
-use self::figures::ScanFigures;
 use super::Result;
-use crate::statistics::PublisherTally;
+use crate::statistics::{PublisherTally, ScanTally};
 
 /// Writes all the figures of a scan that has just become complete.
-pub(crate) async fn write(db: &mut PgConnection, figures: &ScanFigures, publishers: &PublisherTally) -> Result<()> {
-    let (tally, scan) = (&figures.tally, figures.tally.scan);
+pub(crate) async fn write(db: &mut PgConnection, tally: &ScanTally, publishers: &PublisherTally) -> Result<()> {
+    let scan = tally.scan;
     member_sets::write(db, tally).await?;
     let totals = Json(tally.totals(publishers, figures::panel(db, tally).await?));
     sqlx::query("UPDATE scans SET totals = $2 WHERE id = $1").bind(scan).bind(totals).execute(&mut *db).await?;
