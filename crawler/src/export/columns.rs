@@ -7,16 +7,18 @@ use std::sync::LazyLock;
 use Column::{Boolean, Integer, Text, Time, Written};
 use chrono::{DateTime, Utc};
 use skillcensus_verify::model::{Client, DigestVerdict, Finding, Report, Severity, Sha256, Skill, Source};
+use skillcensus_verify::words;
 
 use super::Table;
 use crate::store::read::export::ExportedResult;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind {
-    Text,
-    Integer,
-    Boolean,
-    Time,
+words! {
+    pub(super) enum Kind {
+        Text = "text",
+        Integer = "integer",
+        Boolean = "boolean",
+        Time = "timestamp",
+    }
 }
 
 pub(super) enum Cell<'a> {
@@ -137,14 +139,13 @@ impl<T> Column<T> {
     }
 
     fn cell<'a>(&self, of: &'a T) -> Cell<'a> {
-        let cell = match self {
-            Text(_, read) => read(of).map(|text| Cell::Text(text.into())),
-            Written(_, read) => read(of).map(|text| Cell::Text(text.into())),
-            Integer(_, read) => read(of).map(Cell::Integer),
-            Boolean(_, read) => read(of).map(Cell::Boolean),
-            Time(_, read) => Some(Cell::Time(read(of))),
-        };
-        cell.unwrap_or(Cell::Null)
+        match self {
+            Text(_, read) => read(of).into(),
+            Written(_, read) => read(of).into(),
+            Integer(_, read) => read(of).into(),
+            Boolean(_, read) => read(of).into(),
+            Time(_, read) => Cell::Time(read(of)),
+        }
     }
 }
 
@@ -158,7 +159,7 @@ fn client_cells(skill: &Skill) -> impl Iterator<Item = Cell<'_>> {
     let texts = Client::ALL.iter().flat_map(|client| {
         [skill.clients.get(client).map(|it| it.as_str()), skill.client_reasons.get(client).map(String::as_str)]
     });
-    texts.map(|text| text.map_or(Cell::Null, |text| Cell::Text(text.into())))
+    texts.map(Cell::from)
 }
 
 pub(super) fn headings(table: Table) -> Vec<(&'static str, Kind)> {

@@ -18,20 +18,19 @@ use crate::store::read::export::ExportedResult;
 /// One target's result, parsed at most once however many encoders read it.
 pub(super) struct LazyResult {
     checked: Checked,
-    json: String,
     report: OnceCell<Report>,
 }
 
 impl LazyResult {
     pub(super) fn new(scan: i32, result: ExportedResult) -> Self {
-        Self { json: result.report.clone(), checked: Checked { scan, result }, report: OnceCell::new() }
+        Self { checked: Checked { scan, result }, report: OnceCell::new() }
     }
 
     fn report(&self) -> Result<&Report> {
         if let Some(report) = self.report.get() {
             return Ok(report);
         }
-        let report = serde_json::from_str(&self.json).map_err(StoreError::from)?;
+        let report = serde_json::from_str(&self.checked.result.report).map_err(StoreError::from)?;
         Ok(self.report.get_or_init(|| report))
     }
 }
@@ -101,16 +100,12 @@ fn timestamp(time: &DateTime<Utc>) -> String {
 /// Writes the stored report's JSON without parsing it, with the scan's fields inserted at the start of the object.
 fn write_whole_report(out: &mut Vec<u8>, target: &LazyResult) -> serde_json::Result<()> {
     let Checked { scan, result } = &target.checked;
-    let leading = [
-        Cell::Integer((*scan).into()),
-        result.rank.map_or(Cell::Null, |rank| Cell::Integer(rank.into())),
-        Cell::Text(result.stratum.as_str().into()),
-        Cell::Time(result.checked_at),
-    ];
+    let leading =
+        [Cell::from(*scan), result.rank.into(), result.stratum.as_str().into(), Cell::Time(result.checked_at)];
     write_json(out, &["scan", "rank", "stratum", "checked_at"], &leading)?;
     out.truncate(out.len() - "}\n".len());
     out.push(b',');
-    out.extend(target.json.trim_start_matches('{').as_bytes());
+    out.extend(result.report.trim_start_matches('{').as_bytes());
     out.push(b'\n');
     Ok(())
 }

@@ -40,16 +40,10 @@ static LAYOUT: LazyLock<Sha256> = LazyLock::new(|| {
     Sha256::of(format!("{GENERATOR} {RULESET} {columns:?} {STUDY_DICTIONARY} {STUDY_QUERIES}"))
 });
 
-pub fn file_name(scan: i32, table: Table, format: Format) -> String {
-    format!("scan-{scan}-{table}.{format}")
-}
-
-/// As [`file_name`], but a pruned scan's files say so, since a reader could mistake them for the whole scan.
+/// A pruned scan's files say so, since a reader could mistake them for the whole scan.
 pub fn file_name_for(scan: &Scan, table: Table, format: Format) -> String {
-    match scan.pruned_at {
-        Some(_) => format!("scan-{}-{table}-pruned.{format}", scan.id),
-        None => file_name(scan.id, table, format),
-    }
+    let pruned = if scan.pruned_at.is_some() { "-pruned" } else { "" };
+    format!("scan-{}-{table}{pruned}.{format}", scan.id)
 }
 
 /// Text that stays the same for as long as the bytes of a complete scan's files do.

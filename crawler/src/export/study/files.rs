@@ -8,7 +8,7 @@ use sha2::Digest;
 use skillcensus_verify::model::Sha256;
 
 use super::tables::StudyTable;
-use crate::export::columns::{Cell, Kind};
+use crate::export::columns::Cell;
 use crate::export::error::{Result, encoding};
 use crate::export::manifest::{GENERATOR, RIGHTS};
 use crate::export::parquet::ParquetWriter;
@@ -88,8 +88,7 @@ impl<'a> StudyFiles<'a> {
         for (table, mut file) in self.tables {
             file.pass_on(table, true, self.append)?;
             let sha256 = Sha256::from(<[u8; 32]>::from(file.hash.finalize()));
-            let columns =
-                table.headings().into_iter().map(|(name, kind)| json!({"name": name, "type": type_name(kind)}));
+            let columns = table.headings().into_iter().map(|(name, kind)| json!({"name": name, "type": kind}));
             files.push(json!({
                 "name": table.file_name(), "bytes": file.bytes, "sha256": sha256, "table": table, "rows": file.rows,
                 "columns": Value::from_iter(columns),
@@ -113,15 +112,6 @@ impl<'a> StudyFiles<'a> {
         });
         (self.append)(MANIFEST, format!("{manifest:#}\n").as_bytes()).map_err(encoding)?;
         Ok(names)
-    }
-}
-
-fn type_name(kind: Kind) -> &'static str {
-    match kind {
-        Kind::Text => "text",
-        Kind::Integer => "integer",
-        Kind::Boolean => "boolean",
-        Kind::Time => "timestamp",
     }
 }
 
