@@ -1,5 +1,6 @@
 //! Looks for an organisation's index at its other places, as cheaply as can be.
 
+use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 
 use skillcensus_verify::model::{Failure, FailureKind, Guess, OtherPlace, Plan, Sha256, Target};
@@ -61,11 +62,9 @@ pub(super) async fn find(
     }
     // Under a wildcard, the root's own server answers for every name.
     found.retain(|(_, _, digest)| !hosts.has_wildcard() || root.indexes.iter().all(|index| index.sha256 != *digest));
-    let taken = root.indexes.iter().filter_map(|index| Target::of_index(&index.url));
-    places.extend(distinct(
-        found,
-        taken.chain(known.published.iter().chain(&known.listed).map(Target::without_www)).collect(),
-    ));
+    let own = root.indexes.iter().filter_map(|index| Target::of_index(&index.url));
+    let taken = own.chain(known.published.iter().chain(&known.listed).map(Target::without_www));
+    places.extend(distinct(found, taken.collect()));
     Ok(places)
 }
 
@@ -118,17 +117,10 @@ fn is_same_answer(one: &HostRecords, other: &HostRecords) -> bool {
 }
 
 /// One guess for each index that is not `taken`. Where several lead to one, it is the guess at which that really lies.
-fn distinct(mut found: Vec<(Guess, String, Sha256)>, mut taken: Vec<Target>) -> Vec<Guess> {
+fn distinct(mut found: Vec<(Guess, String, Sha256)>, mut taken: HashSet<Target>) -> Vec<Guess> {
     found.sort_by_cached_key(|(guess, url, _)| Target::of_index(url) != Some(guess.target.without_www()));
-    let mut guesses = Vec::new();
-    for (guess, url, _) in found {
-        let home = Target::of_index(&url);
-        if home.as_ref().is_none_or(|home| !taken.contains(home)) {
-            taken.extend(home);
-            guesses.push(guess);
-        }
-    }
-    guesses
+    found.retain(|(_, url, _)| Target::of_index(url).is_none_or(|home| taken.insert(home)));
+    found.into_iter().map(|(guess, ..)| guess).collect()
 }
 
 /// For a check, which has no queue: examines the other places at once, and lists in the report those that have an index.
@@ -140,7 +132,7 @@ pub(super) async fn examine_all(session: &mut Session<'_>, plan: &Plan, seen: &m
     let root = &mut seen.report;
     let is_own = |link: &&Target| link.registrable_domain() == root.target.registrable_domain();
     let linked = root.links.iter().filter(is_own).filter(|_| !session.is_shut_out_by_name()).cloned();
-    let mut homes = Vec::from_iter(root.indexes.iter().filter_map(|index| Target::of_index(&index.url)));
+    let mut homes: HashSet<_> = root.indexes.iter().filter_map(|index| Target::of_index(&index.url)).collect();
     let plan = Plan { looks_nearby: false, ..plan.clone() };
     for target in Vec::from_iter(guessed.into_iter().map(|guess| guess.target).chain(linked)) {
         if root.elsewhere.iter().any(|place| place.target == target) {
@@ -149,8 +141,7 @@ pub(super) async fn examine_all(session: &mut Session<'_>, plan: &Plan, seen: &m
         let (judgement, evidence) = judge(gather(session, &target, &plan, None).await?, Vec::new()).await;
         session.note_dropped(evidence.bodies().map(|body| body.bytes.len() as u64).sum());
         let home = judgement.report.deciding_index().and_then(|index| Target::of_index(&index.url));
-        if let Some(home) = home.filter(|home| !homes.contains(home)) {
-            homes.push(home);
+        if home.is_some_and(|home| homes.insert(home)) {
             root.elsewhere.push(OtherPlace { target, status: judgement.report.status });
         }
     }

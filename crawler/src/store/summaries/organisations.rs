@@ -144,10 +144,9 @@ fn consider(
         notes.push(MemberNote::Forwarded);
         attributions.push((root.id, root.id, ROOT.to_owned(), false));
     }
-    let mut homes = Vec::from_iter(&root.home);
+    let mut homes = HashSet::<_>::from_iter(&root.home);
     for (label, place) in others {
-        let home = place.home.as_ref().filter(|home| !homes.contains(home));
-        homes.extend(home);
+        let home = place.home.as_ref().filter(|home| homes.insert(*home));
         elsewhere.extend(home.map(|_| OtherPlace { target: place.target.clone(), status: place.status }));
         // A place that the list names is a member of its own.
         if place.stratum == Stratum::List {
