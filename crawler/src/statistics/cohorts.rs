@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
+use skillcensus_verify::model::Channel;
 
 use super::facets::{Band, Facet, Stage, Stratum};
 use super::totals::Funnel;
@@ -19,6 +20,11 @@ pub(crate) struct Cohort {
 impl Cohort {
     pub(crate) fn has(&self, facet: Facet, value: impl Display) -> bool {
         self.facets.contains(&facet.of(value))
+    }
+
+    /// Whether we could tell if they publish on `channel`.
+    pub(crate) fn is_judged(&self, channel: Channel) -> bool {
+        self.has(if channel == Channel::Mcp { Facet::Mcp } else { Facet::Stage }, Stage::Conclusive)
     }
 
     /// Adds `targets` to each stage of the funnel that this cohort reached.

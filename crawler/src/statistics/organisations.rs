@@ -1,11 +1,11 @@
 //! The roll-up: one member's facets, from those of all its places. Every figure counts members by these.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use skillcensus_verify::model::{Acceptance, Status, Target};
+use skillcensus_verify::model::{Status, Target};
 
 use super::facets::{Facet, MemberNote, Stage};
-use super::verdicts::preference;
+use super::verdicts::best_of_each;
 
 /// From the best to the worst.
 const PUBLISHING: [Status; 5] = [Status::Valid, Status::Unverified, Status::Legacy, Status::Empty, Status::Broken];
@@ -65,13 +65,8 @@ fn is_about_the_root(facet: &str) -> bool {
 
 /// Each client's best verdict, as a facet.
 fn best_verdicts(facets: &[String]) -> Vec<String> {
-    let mut best = BTreeMap::<_, Acceptance>::new();
-    for (client, verdict) in Facet::Client.values_in(facets).filter_map(|value| value.split_once(':')) {
-        if let Ok(verdict) = verdict.parse() {
-            let so_far = best.entry(client).or_insert(verdict);
-            *so_far = std::cmp::min_by_key(*so_far, verdict, |one| preference(*one));
-        }
-    }
+    let verdicts = Facet::Client.values_in(facets).filter_map(|value| value.split_once(':'));
+    let best = best_of_each(verdicts.filter_map(|(client, verdict)| Some((client, verdict.parse().ok()?))));
     best.iter().map(|(client, verdict)| Facet::Client.of(format!("{client}:{verdict}"))).collect()
 }
 

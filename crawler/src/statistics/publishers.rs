@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use skillcensus_verify::changes::{publishes, skills_on};
-use skillcensus_verify::model::ExposureKind;
-use skillcensus_verify::model::{Channel, Report, Sha256, Skill};
+use skillcensus_verify::model::{Channel, ExposureKind, Report, Sha256, Skill};
 
 use super::facets::SkillFacet;
 use super::totals::SkillTotals;

@@ -9,7 +9,7 @@ use skillcensus_verify::rules;
 use utoipa::ToSchema;
 
 use super::cohorts::Cohort;
-use super::facets::{Facet, Stage};
+use super::facets::Facet;
 use super::tally::{CohortPair, ScanTally};
 
 /// How much of its list a scan could judge, and why not the rest.
@@ -55,14 +55,6 @@ pub(crate) fn main_channel(plan: &Plan) -> Channel {
     if plan.channels.contains(&Channel::WellKnown) { Channel::WellKnown } else { Channel::Mcp }
 }
 
-fn is_judged(cohort: &Cohort, channel: Channel) -> bool {
-    if channel == Channel::Mcp {
-        cohort.has(Facet::Mcp, "conclusive")
-    } else {
-        cohort.has(Facet::Stage, Stage::Conclusive)
-    }
-}
-
 fn rank_causes<'a>(unjudged: impl IntoIterator<Item = (&'a Cohort, u32)>) -> Vec<BlindnessCause> {
     let mut counts = BTreeMap::<_, u32>::new();
     for (cohort, targets) in unjudged {
@@ -80,9 +72,9 @@ fn rank_causes<'a>(unjudged: impl IntoIterator<Item = (&'a Cohort, u32)>) -> Vec
 impl ScanTally {
     pub(crate) fn quality(&self, networks: Vec<RefusingNetwork>) -> Quality {
         let channel = main_channel(&self.plan);
-        let members = || self.cohorts.keys().filter_map(|id| self.members(*id)).map(|cohort| (cohort, cohort.targets));
-        let judged = members().filter(|(cohort, _)| is_judged(cohort, channel)).map(|(_, targets)| targets).sum();
-        let causes = rank_causes(members().filter(|(cohort, _)| !is_judged(cohort, channel)));
+        let members = || self.all_members().map(|cohort| (cohort, cohort.targets));
+        let judged = members().filter(|(cohort, _)| cohort.is_judged(channel)).map(|(_, targets)| targets).sum();
+        let causes = rank_causes(members().filter(|(cohort, _)| !cohort.is_judged(channel)));
         Quality {
             scan: self.scan,
             channel,
@@ -97,10 +89,10 @@ impl ScanTally {
     pub(crate) fn lost_coverage(&self, previous: &Self, pairs: &[CohortPair]) -> LostCoverage {
         let channel = main_channel(&self.plan);
         let judged_before = pairs.iter().filter_map(|&(old, new, targets)| {
-            previous.members(old?).filter(|old| is_judged(old, channel))?;
+            previous.members(old?).filter(|old| old.is_judged(channel))?;
             Some((self.members(new).filter(|new| !new.has(Facet::Code, FailureKind::OptedOut))?, targets as u32))
         });
-        let lost = judged_before.clone().filter(|(now, _)| !is_judged(now, channel));
+        let lost = judged_before.clone().filter(|(now, _)| !now.is_judged(channel));
         LostCoverage {
             previous_scan: previous.scan,
             judged_before: judged_before.map(|(_, targets)| targets).sum(),

@@ -42,7 +42,7 @@ impl ScanTally {
         }
         mcp.adoption = self.rate(mcp.serving, mcp.conclusive);
         let funnel = strata.remove(&Stratum::List).unwrap_or_default();
-        let members = Vec::from_iter(self.cohorts.keys().filter_map(|id| self.members(*id)).map(|it| (it, it.targets)));
+        let members = Vec::from_iter(self.all_members().map(|it| (it, it.targets)));
         mcp.refused = self.refused(&members, Channel::Mcp);
         let publishing_statuses = Status::ALL.iter().filter(|status| status.is_publishing());
         let publishing_at_root = publishing_statuses.clone().map(|status| self.count(Facet::Status, status)).sum();
@@ -86,13 +86,12 @@ impl ScanTally {
             Channel::Mcp => cohort.has(Facet::Mcp, EndpointStatus::ServesSkills),
             _ => cohort.has(Facet::Stage, Stage::Publishing),
         };
-        let kind = if channel == Channel::Mcp { Facet::Mcp } else { Facet::Stage };
         let ids_where = |test: &dyn Fn(&Cohort) -> bool| {
             let mut ids = Vec::from_iter(self.cohorts.keys().copied().filter(|id| self.members(*id).is_some_and(test)));
             ids.sort_unstable();
             ids
         };
-        (ids_where(&|cohort| publishes(cohort) || cohort.has(kind, Stage::Conclusive)), ids_where(&publishes))
+        (ids_where(&|cohort| publishes(cohort) || cohort.is_judged(channel)), ids_where(&publishes))
     }
 
     /// The id of a cohort of members that were seen not to publish on a channel.
@@ -106,9 +105,12 @@ impl ScanTally {
         self.cohorts.get(&id).filter(|cohort| cohort.stratum == Stratum::List)
     }
 
+    pub(super) fn all_members(&self) -> impl Iterator<Item = &Cohort> {
+        self.cohorts.values().filter(|cohort| cohort.stratum == Stratum::List)
+    }
+
     fn count(&self, facet: Facet, value: impl Display) -> u32 {
-        let members = self.cohorts.values().filter(|cohort| cohort.stratum == Stratum::List);
-        members.filter(|cohort| cohort.has(facet, &value)).map(|cohort| cohort.targets).sum()
+        self.all_members().filter(|cohort| cohort.has(facet, &value)).map(|cohort| cohort.targets).sum()
     }
 
     fn rate(&self, count: u32, denominator: u32) -> Option<Rate> {

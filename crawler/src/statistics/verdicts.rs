@@ -52,10 +52,14 @@ pub(super) fn verdicts_by_skill(report: &Report) -> BTreeMap<(Channel, &str), Ve
 
 /// Each client's best verdict on any of a site's skills. It rejects the site only if it installs nothing from it.
 pub(super) fn verdicts_on_site<'a>(verdicts: impl Iterator<Item = &'a ClientVerdict>) -> BTreeMap<Client, Acceptance> {
+    best_of_each(verdicts.map(|verdict| (verdict.client, verdict.acceptance)))
+}
+
+pub(super) fn best_of_each<Key: Ord>(verdicts: impl Iterator<Item = (Key, Acceptance)>) -> BTreeMap<Key, Acceptance> {
     let mut best = BTreeMap::new();
-    for ClientVerdict { client, acceptance, .. } in verdicts {
-        let so_far = best.entry(*client).or_insert(*acceptance);
-        *so_far = std::cmp::min_by_key(*so_far, *acceptance, |one| preference(*one));
+    for (key, acceptance) in verdicts {
+        let so_far = best.entry(key).or_insert(acceptance);
+        *so_far = std::cmp::min_by_key(*so_far, acceptance, |one| preference(*one));
     }
     best
 }
@@ -64,7 +68,7 @@ pub(super) fn channel_of(source: Source) -> Channel {
     if source == Source::Mcp { Channel::Mcp } else { Channel::WellKnown }
 }
 
-pub(super) fn preference(acceptance: Acceptance) -> u8 {
+fn preference(acceptance: Acceptance) -> u8 {
     match acceptance {
         Acceptance::Accepts => 0,
         Acceptance::Rejects => 2,
