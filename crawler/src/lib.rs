@@ -20,6 +20,11 @@ pub mod statistics;
 #[cfg(feature = "census")]
 pub mod store;
 
+/// Goes on after another thread has panicked with the lock, since a panic must cost only its own target.
+fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
 /// Settings for property tests: the same few cases on every run.
 #[cfg(test)]
 fn seeded_cases() -> proptest::test_runner::Config {

@@ -5,10 +5,11 @@
 
 use std::collections::HashMap;
 use std::net::IpAddr;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::options::NetOptions;
+use crate::locked;
 
 /// An address is slowed down when this many of its hosts have answered 429 within its last `WINDOW` answers.
 const REFUSING_HOSTS: usize = 3;
@@ -73,17 +74,13 @@ impl Backoff {
         Self { full_rate, addresses: Mutex::default() }
     }
 
-    fn addresses(&self) -> MutexGuard<'_, HashMap<IpAddr, AddressLoad>> {
-        self.addresses.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(super) fn note_answer(&self, address: IpAddr) {
-        self.addresses().entry(address).and_modify(|load| load.answers += 1);
+        locked(&self.addresses).entry(address).and_modify(|load| load.answers += 1);
     }
 
     /// Notes a 429 that came `now` for a request that was `sent` earlier.
     pub(super) fn note_refusal(&self, address: IpAddr, host: &str, wait: Duration, sent: Instant, now: Instant) {
-        let mut addresses = self.addresses();
+        let mut addresses = locked(&self.addresses);
         let is_recent = |refusal: &HostRefusal| now.saturating_duration_since(refusal.at) < REFUSALS_EXPIRE;
         // Sweeping only when the table would grow keeps an insertion cheap.
         if addresses.len() == addresses.capacity() {
@@ -110,12 +107,12 @@ impl Backoff {
     }
 
     pub(super) fn is_slowed(&self, address: IpAddr, now: Instant) -> bool {
-        self.addresses().get(&address).is_some_and(|load| load.slowdown_at(now, self.full_rate).is_some())
+        locked(&self.addresses).get(&address).is_some_and(|load| load.slowdown_at(now, self.full_rate).is_some())
     }
 
     /// Takes this worker's next turn to send to `address`, or says how long that is away.
     pub(super) fn try_acquire(&self, address: IpAddr, fleet_size: usize, now: Instant) -> Result<(), Duration> {
-        let mut addresses = self.addresses();
+        let mut addresses = locked(&self.addresses);
         let Some(load) = addresses.get_mut(&address) else { return Ok(()) };
         if let Some(slowdown) = load.slowdown_at(now, self.full_rate) {
             let interval = Duration::from_secs_f64(fleet_size as f64 / slowdown.rate_at(now));
@@ -131,12 +128,12 @@ impl Backoff {
     /// The slowdowns that this worker has decided on since it was last asked.
     pub(super) fn take_unshared(&self) -> Vec<Slowdown> {
         let take = |load: &mut AddressLoad| load.slowdown.filter(|_| std::mem::take(&mut load.is_unshared));
-        self.addresses().values_mut().filter_map(take).collect()
+        locked(&self.addresses).values_mut().filter_map(take).collect()
     }
 
     /// Takes over the slowdowns of all workers. For each address the latest one holds.
     pub(super) fn adopt(&self, slowdowns: Vec<Slowdown>) {
-        let mut addresses = self.addresses();
+        let mut addresses = locked(&self.addresses);
         for slowdown in slowdowns {
             let load = addresses.entry(slowdown.address).or_default();
             if load.slowdown.is_none_or(|own| own.resumes + CLOCK_TOLERANCE < slowdown.resumes) {

@@ -4,10 +4,12 @@
 //! spared: dates, names and the handshake's own signature are checked on every connection.
 
 use std::collections::HashSet;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 use rustls::pki_types::{AlgorithmIdentifier, InvalidSignature, SignatureVerificationAlgorithm};
 use sha2::{Digest, Sha256};
+
+use crate::locked;
 
 /// A full cache is emptied. The common signatures are soon back in it.
 const CAPACITY: usize = 4096;
@@ -37,7 +39,7 @@ impl SignatureVerificationAlgorithm for CachingVerifier {
         // With its length before each part, no two triples are the same bytes.
         let add = |hasher: Sha256, part: &&[u8]| hasher.chain_update(part.len().to_le_bytes()).chain_update(part);
         let key: [u8; 32] = [public_key, message, signature].iter().fold(Sha256::new(), add).finalize().into();
-        let verified = || self.verified.lock().unwrap_or_else(PoisonError::into_inner);
+        let verified = || locked(&self.verified);
         if verified().contains(&key) {
             return Ok(());
         }

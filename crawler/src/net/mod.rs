@@ -38,7 +38,7 @@ pub use fault::Fault;
 pub(crate) use memory::MemoryPermits;
 pub(crate) use meter::Meter;
 #[cfg(feature = "census")]
-pub(crate) use meter::Usage;
+pub(crate) use meter::NetUsage;
 pub use options::{NetOptions, SetupError};
 pub(crate) use session::Session;
 pub use shared::Net;

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 use std::net::IpAddr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
+
+use crate::locked;
 
 type FrontLock = Arc<tokio::sync::Mutex<()>>;
 
@@ -11,16 +13,12 @@ type FrontLock = Arc<tokio::sync::Mutex<()>>;
 pub(super) struct AddressQueues(Mutex<HashMap<IpAddr, (usize, FrontLock)>>);
 
 impl AddressQueues {
-    fn all(&self) -> MutexGuard<'_, HashMap<IpAddr, (usize, FrontLock)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(super) fn length(&self, address: IpAddr) -> usize {
-        self.all().get(&address).map_or(0, |(length, _)| *length)
+        locked(&self.0).get(&address).map_or(0, |(length, _)| *length)
     }
 
     pub(super) fn join(&self, address: IpAddr) -> QueueTicket<'_> {
-        let mut all = self.all();
+        let mut all = locked(&self.0);
         let (length, front) = all.entry(address).or_default();
         *length += 1;
         QueueTicket { queues: self, address, front: front.clone() }
@@ -42,7 +40,7 @@ impl QueueTicket<'_> {
 
 impl Drop for QueueTicket<'_> {
     fn drop(&mut self) {
-        let mut all = self.queues.all();
+        let mut all = locked(&self.queues.0);
         match all.get_mut(&self.address) {
             Some((length @ 2.., _)) => *length -= 1,
             _ => drop(all.remove(&self.address)),
@@ -64,6 +62,6 @@ mod tests {
         places.pop();
         assert_eq!(queues.length(address), 1);
         places.pop();
-        assert!(queues.all().is_empty());
+        assert!(locked(&queues.0).is_empty());
     }
 }

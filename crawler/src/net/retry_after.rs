@@ -1,10 +1,12 @@
 //! Hosts that asked us to stay away for a while.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant, SystemTime};
 
 use skillcensus_verify::model::FailureKind;
+
+use crate::locked;
 
 const LONGEST: Duration = Duration::from_secs(3600);
 
@@ -25,7 +27,7 @@ pub(super) struct Cooldowns(Mutex<HashMap<String, (Instant, FailureKind)>>);
 impl Cooldowns {
     pub(super) fn begin(&self, host: &str, length: Duration, kind: FailureKind) {
         let now = Instant::now();
-        let mut cooldowns = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cooldowns = locked(&self.0);
         // Sweeping only when the table would grow keeps an insertion cheap.
         if cooldowns.len() == cooldowns.capacity() {
             cooldowns.retain(|_, (end, _)| *end > now);
@@ -35,7 +37,7 @@ impl Cooldowns {
 
     /// How much longer `host` wants to be left alone, and what its answer amounted to.
     pub(super) fn remaining(&self, host: &str) -> Option<(Duration, FailureKind)> {
-        let (end, kind) = *self.0.lock().unwrap_or_else(PoisonError::into_inner).get(host)?;
+        let (end, kind) = *locked(&self.0).get(host)?;
         Some((end.checked_duration_since(Instant::now())?, kind))
     }
 }

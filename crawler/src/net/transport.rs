@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::net::{IpAddr, SocketAddr};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use bytes::Bytes;
@@ -20,6 +20,7 @@ use url::{Host, Url};
 
 use super::fault::{RequestError, diagnose, has_route, is_handshake_failure, no_shared_cipher, separate};
 use super::{Fault, HostRecords, Meter, Net, guard, handshake};
+use crate::locked;
 
 /// Each further address shortens the time that the others get to connect.
 const ADDRESSES_TRIED: usize = 12;
@@ -50,7 +51,7 @@ struct PinnedResolver(Mutex<(String, Vec<SocketAddr>)>);
 
 impl Resolve for PinnedResolver {
     fn resolve(&self, name: Name) -> Resolving {
-        let (host, addresses) = &*self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (host, addresses) = &*locked(&self.0);
         let addresses = (host == name.as_str()).then(|| Box::new(addresses.clone().into_iter()) as Addrs);
         Box::pin(std::future::ready(addresses.ok_or_else(|| "the host was not vetted".into())))
     }
@@ -208,7 +209,7 @@ impl Transport {
         let host = url.host_str().unwrap_or_default();
         let sockets = self.wait_for_turn(url).await?;
         let address = sockets[0].ip();
-        *self.pinned.0.lock().unwrap_or_else(PoisonError::into_inner) = (host.to_owned(), sockets);
+        *locked(&self.pinned.0) = (host.to_owned(), sockets);
 
         let mut outgoing = reqwest::Request::new(request.method.clone(), url.clone());
         // The client adds `Host`, `User-Agent` and `Accept`, for which the map would have to grow.

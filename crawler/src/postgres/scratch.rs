@@ -12,6 +12,7 @@ use super::blocking::block_on;
 use super::cluster::Cluster;
 use super::error::{LaunchError, Result, at};
 use super::socket::Socket;
+use crate::locked;
 
 /// Waits until its standard input closes, which happens however our process ends, and then clears up.
 const JANITOR: &str = r#"
@@ -25,7 +26,7 @@ rm -rf "$1"
 /// The URL of a new, empty database in a server that this process shares, and that ends with it.
 pub fn scratch_database() -> Result<String> {
     static SHARED: Mutex<Option<ScratchServer>> = Mutex::new(None);
-    let mut shared = SHARED.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+    let mut shared = locked(&SHARED);
     match &*shared {
         Some(server) => server.new_database(),
         None => shared.insert(ScratchServer::start()?).new_database(),

@@ -5,8 +5,7 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use futures_util::FutureExt;
-use skillcensus_verify::model::Plan;
-use skillcensus_verify::model::Target;
+use skillcensus_verify::model::{Plan, Target};
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 

@@ -1,7 +1,9 @@
 //! Lets a health check see whether a loop in this process still does its work.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
+
+use crate::locked;
 
 /// Several times the longest pause between two beats of a worker or a scheduler.
 const LONGEST_SILENCE: Duration = Duration::from_secs(20);
@@ -20,11 +22,11 @@ impl Liveness {
     }
 
     pub(super) fn beat(&self) {
-        *self.last_beat.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
+        *locked(&self.last_beat) = Instant::now();
     }
 
     /// Whether the loop has hung, or met nothing but errors, for some time.
     pub fn has_stopped(&self) -> bool {
-        self.last_beat.lock().unwrap_or_else(PoisonError::into_inner).elapsed() > LONGEST_SILENCE
+        locked(&self.last_beat).elapsed() > LONGEST_SILENCE
     }
 }

@@ -6,13 +6,14 @@
 
 use std::collections::HashSet;
 use std::net::IpAddr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use futures_util::future::try_join_all;
 use skillcensus_verify::model::{Failure, Target};
 use tokio::time::{sleep, timeout};
 
+use crate::locked;
 use crate::net::{Fault, Meter, Net};
 use crate::probe::Layer;
 use crate::store::{Store, StoreError};
@@ -144,22 +145,18 @@ pub(super) struct WitnessContext<'a> {
 }
 
 impl OutageCheck {
-    fn health(&self) -> MutexGuard<'_, NetworkHealth> {
-        self.health.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(super) fn open_sample(&self) -> OpenSample {
         OpenSample { tries: FirstTries::since(Instant::now()), _counted: self.open_samples.clone() }
     }
 
     pub(super) fn close_sample(&self, sample: OpenSample) {
-        self.health().add_sample(sample.tries);
+        locked(&self.health).add_sample(sample.tries);
     }
 
     /// While this worker is making first tries, waits for some that began at `since` or later.
     pub(super) async fn wait_for_sample(&self, since: Instant) {
         let is_settled = || {
-            let health = self.health();
+            let health = locked(&self.health);
             health.has_worked(Layer::Connection, since) || health.doubted >= Some(since)
         };
         let wait = async {
@@ -177,19 +174,19 @@ impl OutageCheck {
         layer: Layer,
         since: Instant,
     ) -> Result<(), BatchError> {
-        if self.health().has_worked(layer, since) {
+        if locked(&self.health).has_worked(layer, since) {
             return Ok(());
         }
         let _turn = self.turn.lock().await;
         // If every witness has had its share of connections, DNS is all that can still be tested.
         for layer in [Layer::Connection, Layer::Dns].into_iter().filter(|tested| *tested <= layer) {
             let began = Instant::now();
-            if self.health().has_worked(layer, since) {
+            if locked(&self.health).has_worked(layer, since) {
                 break;
             }
             context.net.check_resolver().await?;
             if context.ask_witnesses(layer).await? {
-                self.health().note_working(layer, began);
+                locked(&self.health).note_working(layer, began);
             }
         }
         Ok(())

@@ -1,13 +1,9 @@
 //! What a batch has found and not yet stored.
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use skillcensus_verify::model::Status;
 
-use super::outage::BatchError;
-use super::state::WorkerState;
-use crate::net::Meter;
 use crate::probe::Layer;
 use crate::store::queue::batches::Batch;
 use crate::store::write::results::{BatchResults, TargetOutcome};
@@ -18,7 +14,7 @@ const WITNESSES_A_COMMIT: usize = 16;
 pub(super) struct PendingResults {
     pub(super) found: BatchResults,
     /// When a result last came that an outage of ours could have caused, and the furthest layer at which one failed.
-    doubt: Option<(Instant, Layer)>,
+    pub(super) doubt: Option<(Instant, Layer)>,
 }
 
 impl From<TargetOutcome> for PendingResults {
@@ -40,37 +36,10 @@ impl PendingResults {
         self.found.witnesses.sort_by_key(|witness| !witness.may_dial);
         self.found.witnesses.truncate(WITNESSES_A_COMMIT);
     }
-
-    /// Stores what was found, once it is clear that none of it comes from an outage of ours. False if the
-    /// batch is no longer this worker's.
-    pub(super) async fn commit(
-        &mut self,
-        worker: &WorkerState,
-        batch: &Batch,
-        meter: &Arc<Meter>,
-    ) -> Result<bool, BatchError> {
-        if let Some((since, layer)) = self.doubt.take() {
-            if layer == Layer::Connection {
-                worker.outage_check.wait_for_sample(since).await;
-            }
-            worker.confirm_network(batch.scan, meter, layer, since).await?;
-        }
-        let mut found = std::mem::take(&mut self.found);
-        found.usage = meter.take();
-        let _turn = worker.writers.acquire().await;
-        let is_stored = worker.store.commit_results(batch, &mut found).await?;
-        if found.is_last {
-            let outcome = if is_stored { "stored" } else { "fenced" };
-            metrics::counter!("skillcensus_batches_total", "outcome" => outcome).increment(1);
-        }
-        if is_stored {
-            count(batch, &found);
-        }
-        Ok(is_stored)
-    }
 }
 
-fn count(batch: &Batch, stored: &BatchResults) {
+/// Adds what was stored to the metrics.
+pub(super) fn count(batch: &Batch, stored: &BatchResults) {
     let with_status = |status| stored.outcomes.iter().filter(|outcome| outcome.final_status() == status).count();
     let (targets, deferred) = (stored.outcomes.len(), with_status(None));
     tracing::debug!(scan = batch.scan, batch = batch.id, targets, deferred, "results stored");

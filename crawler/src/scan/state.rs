@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tokio::sync::{Mutex, Semaphore};
 use tokio::task::JoinError;
 
 use super::liveness::Liveness;
-use super::outage::{BatchError, OutageCheck, WitnessContext};
-use crate::net::{Meter, Net};
-use crate::probe::Layer;
+use super::outage::OutageCheck;
+use crate::net::Net;
 use crate::store::{Result, Store};
 
 /// How often an idle worker looks at the queue.
@@ -38,18 +37,6 @@ pub(super) struct WorkerState {
 }
 
 impl WorkerState {
-    /// Makes sure that `layer` has worked at `since` or later, or else pauses the scan. `meter` counts what that costs.
-    pub(super) async fn confirm_network(
-        &self,
-        scan: i32,
-        meter: &Arc<Meter>,
-        layer: Layer,
-        since: Instant,
-    ) -> Result<(), BatchError> {
-        let context = WitnessContext { store: &self.store, net: &self.net, scan, meter };
-        self.outage_check.confirm(&context, layer, since).await
-    }
-
     pub(super) async fn renew_exclusions(&self) -> Result<()> {
         let _turn = self.renewing_exclusions.lock().await;
         self.net.set_exclusions(self.store.exclusions().await?);

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use std::panic::AssertUnwindSafe;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use futures_util::FutureExt;
@@ -14,10 +14,11 @@ use skillcensus_verify::model::{FailureKind, Report, Sha256};
 use skillcensus_verify::rules::not_examined;
 use tokio::time::sleep;
 
-use super::outage::{BatchError, OpenSample, Reach};
-use super::pending::PendingResults;
+use super::outage::{BatchError, OpenSample, Reach, WitnessContext};
+use super::pending::{self, PendingResults};
 use super::stale_digests::recognise_earlier_versions;
 use super::state::{HEARTBEAT, WorkerState};
+use crate::locked;
 use crate::net::{Fault, Meter};
 use crate::probe::{self, Attempt, Examination, Layer, ScanContext};
 use crate::statistics::Stratum;
@@ -58,22 +59,48 @@ impl Examiner {
     pub(super) async fn prepare_second_tries(&self, targets: &[PendingTarget]) -> Result<(), BatchError> {
         let layer = |pending: &PendingTarget| if pending.was_unreached { Layer::Connection } else { Layer::Dns };
         let Some(layer) = targets.iter().filter(|pending| pending.tried).map(layer).max() else { return Ok(()) };
-        self.worker.confirm_network(self.batch.scan, &self.meter, layer, self.batch.due_since).await
+        self.confirm_network(layer, self.batch.due_since).await
     }
 
     /// Tells the worker how the first tries went. The `stragglers`, which are still under way, count as silent.
     pub(super) async fn close_sample(&self, stragglers: usize) -> Result<(), BatchError> {
-        let Some(mut sample) = self.sample.lock().unwrap_or_else(PoisonError::into_inner).take() else { return Ok(()) };
+        let Some(mut sample) = locked(&self.sample).take() else { return Ok(()) };
         let suspect = sample.tries.suspect_layer();
         (0..stragglers).for_each(|_| sample.tries.add(Reach::Silent));
         self.worker.outage_check.close_sample(sample);
         let Some(layer) = suspect else { return Ok(()) };
-        self.worker.confirm_network(self.batch.scan, &self.meter, layer, Instant::now()).await
+        self.confirm_network(layer, Instant::now()).await
     }
 
-    /// False if the batch is no longer this worker's.
+    /// Makes sure that `layer` has worked at `since` or later, or else pauses the scan.
+    async fn confirm_network(&self, layer: Layer, since: Instant) -> Result<(), BatchError> {
+        let WorkerState { store, net, outage_check, .. } = &*self.worker;
+        let context = WitnessContext { store, net, scan: self.batch.scan, meter: &self.meter };
+        outage_check.confirm(&context, layer, since).await
+    }
+
+    /// Stores what was found, once it is clear that none of it comes from an outage of ours. False if the
+    /// batch is no longer this worker's.
     pub(super) async fn commit(&self, results: &mut PendingResults) -> Result<bool, BatchError> {
-        results.commit(&self.worker, &self.batch, &self.meter).await
+        let Self { worker, batch, meter, .. } = self;
+        if let Some((since, layer)) = results.doubt.take() {
+            if layer == Layer::Connection {
+                worker.outage_check.wait_for_sample(since).await;
+            }
+            self.confirm_network(layer, since).await?;
+        }
+        let mut found = std::mem::take(&mut results.found);
+        found.usage = meter.take();
+        let _turn = worker.writers.acquire().await;
+        let is_stored = worker.store.commit_results(batch, &mut found).await?;
+        if found.is_last {
+            let outcome = if is_stored { "stored" } else { "fenced" };
+            metrics::counter!("skillcensus_batches_total", "outcome" => outcome).increment(1);
+        }
+        if is_stored {
+            pending::count(batch, &found);
+        }
+        Ok(is_stored)
     }
 
     /// A panic, or data that the database refuses, costs only this target.
@@ -147,7 +174,7 @@ impl Examiner {
         let may_wait = is_shared || files.is_some_and(|files| self.take_room(report.body.len() + files));
         let deferral = retry_after.filter(|_| !pending.tried).map(Deferral::SecondTry);
 
-        if let Some(sample) = self.sample.lock().unwrap_or_else(PoisonError::into_inner).as_mut()
+        if let Some(sample) = locked(&self.sample).as_mut()
             && is_member
             && !opted_out
         {
@@ -181,7 +208,7 @@ impl Examiner {
         if report.is_publisher() || key.1.len() > LARGE_REPORT {
             return Ok(Arc::new(StorableReport::new(report, key)));
         }
-        let mut reports = self.reports.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut reports = locked(&self.reports);
         Ok(reports.entry(key.0).or_insert_with(|| Arc::new(StorableReport::new(report, key))).clone())
     }
 

@@ -9,7 +9,7 @@ use sqlx::PgConnection;
 use sqlx::types::Json;
 use utoipa::ToSchema;
 
-use crate::net::Usage;
+use crate::net::NetUsage;
 use crate::store::queue::ScanSpec;
 use crate::store::{Result, Store, StoreError};
 
@@ -36,6 +36,7 @@ pub struct Backlog {
 }
 
 /// The list's last complete scan that probed for the same things.
+#[derive(Deserialize)]
 pub(crate) struct PreviousScan {
     pub(crate) scan: i32,
     pub(crate) members: u32,
@@ -44,7 +45,7 @@ pub(crate) struct PreviousScan {
 }
 
 /// The caller holds the scan's lock.
-pub(crate) async fn add(db: &mut PgConnection, scan: i32, usage: &Usage) -> Result<()> {
+pub(crate) async fn add(db: &mut PgConnection, scan: i32, usage: &NetUsage) -> Result<()> {
     let query = "SELECT busiest_addresses, busiest_hosts FROM scans WHERE id = $1";
     let (addresses, hosts) = sqlx::query_as(query).bind(scan).fetch_one(&mut *db).await?;
     let (addresses, hosts) = (busiest(addresses, &usage.requests), busiest(hosts, &usage.at_hosts));
@@ -91,24 +92,18 @@ impl Store {
         let found: Option<(i32, i32)> = sqlx::query_as(query).bind(list).fetch_optional(&self.pool).await?;
         let (list_id, members) = found.ok_or_else(|| StoreError::NoSuchList(list.to_owned()))?;
         let query = "
-            SELECT scans.id, size, busiest_host_requests, json_build_object(
-                       'requests', requests, 'bytes', bytes, 'busiest_address_requests', busiest_address_requests)
+            SELECT json_build_object('scan', scans.id, 'members', size, 'busiest_host_requests', busiest_host_requests,
+                'traffic', json_build_object('requests', requests, 'bytes', bytes, 'busiest_address_requests', busiest_address_requests))
             FROM scans JOIN editions ON editions.id = scans.edition_id
             WHERE scans.list_id = $1 AND state = 'complete' AND requests > 0 AND subdomains = $3
               AND (plan -> 'channels', coalesce(plan -> 'paths', '[]')) = ($2, to_jsonb($4::text[]))
             ORDER BY scans.id DESC LIMIT 1";
-        let query = sqlx::query_as(query)
+        let query = sqlx::query_scalar(query)
             .bind(list_id)
             .bind(Json(&spec.plan.channels))
             .bind(&spec.plan.subdomains)
             .bind(&spec.plan.paths);
-        let last: Option<(i32, i32, i64, Json<Traffic>)> = query.fetch_optional(&self.pool).await?;
-        let previous = last.map(|(scan, members, at_host, Json(traffic))| PreviousScan {
-            scan,
-            members: members as u32,
-            traffic,
-            busiest_host_requests: at_host as u64,
-        });
-        Ok((members as u32, previous))
+        let previous: Option<Json<PreviousScan>> = query.fetch_optional(&self.pool).await?;
+        Ok((members as u32, previous.map(|Json(previous)| previous)))
     }
 }

@@ -11,7 +11,7 @@ use sqlx::PgConnection;
 use super::deferrals::{Deferral, DeferredTarget, defer, first_try, queue_places};
 use super::evidence::store_evidence;
 use super::reports::{StorableReport, report_ids};
-use crate::net::Usage;
+use crate::net::NetUsage;
 use crate::probe::{Examination, Witness};
 use crate::store::opt_outs::exclusions::{added_since, update_withheld};
 use crate::store::queue::batches::{Batch, PendingTarget, start_over, target_ids};
@@ -60,7 +60,7 @@ pub(crate) struct BatchResults {
     pub(crate) witnesses: Vec<Witness>,
     /// The network of each member that refused us or never answered.
     pub(crate) refusals: Vec<IpNet>,
-    pub(crate) usage: Usage,
+    pub(crate) usage: NetUsage,
 }
 
 impl TargetOutcome {
