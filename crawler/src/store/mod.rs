@@ -106,21 +106,36 @@ pub enum StoreError {
 }
 
 impl StoreError {
+    /// Whether the server gave an error code that starts with one of these.
+    fn has_code(&self, starts: &[&str]) -> bool {
+        let Self::Database(sqlx::Error::Database(error)) = self else { return false };
+        error.code().is_some_and(|code| starts.iter().any(|start| code.starts_with(start)))
+    }
+
     /// Whether the server's disk or memory is full, which only its operator can mend.
     pub(crate) fn is_out_of_room(&self) -> bool {
-        matches!(self, Self::Database(sqlx::Error::Database(error)) if matches!(error.code().as_deref(), Some("53100" | "53200")))
+        self.has_code(&["53100", "53200"])
     }
 
     /// Whether the data is at fault rather than the server, so that trying again will not help.
     pub(crate) fn is_bad_data(&self) -> bool {
-        match self {
-            // Data exceptions, broken constraints and exceeded limits.
-            Self::Database(sqlx::Error::Database(error)) => {
-                error.code().is_some_and(|code| matches!(code.get(..2), Some("22" | "23" | "54")))
-            }
-            Self::Database(sqlx::Error::Encode(_) | sqlx::Error::ColumnDecode { .. }) | Self::Unreadable(_) => true,
-            _ => false,
-        }
+        // Data exceptions, broken constraints and exceeded limits.
+        self.has_code(&["22", "23", "54"])
+            || matches!(
+                self,
+                Self::Database(sqlx::Error::Encode(_) | sqlx::Error::ColumnDecode { .. }) | Self::Unreadable(_)
+            )
+    }
+
+    /// Whether the database could not be reached, as opposed to refusing what was asked.
+    pub fn is_outage(&self) -> bool {
+        // Class 57: shutting down, starting up, or interrupted by an operator.
+        self.has_code(&["57"])
+            || matches!(self, Self::Database(sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed))
+    }
+
+    fn is_lock_timeout(&self) -> bool {
+        self.has_code(&["55P03"])
     }
 }
 

@@ -2,7 +2,7 @@
 
 use sqlx::PgConnection;
 
-use crate::store::{Lock, Result, Store, StoreError};
+use crate::store::{Lock, Result, Store};
 
 /// A finished scan with fewer rows than this needs no partition of its own.
 const FEW_ROWS: i64 = 20_000;
@@ -32,12 +32,6 @@ impl Store {
             }
             tx.commit().await?;
         }
-    }
-}
-
-impl StoreError {
-    pub(crate) fn is_lock_timeout(&self) -> bool {
-        matches!(self, Self::Database(sqlx::Error::Database(error)) if error.code().as_deref() == Some("55P03"))
     }
 }
 

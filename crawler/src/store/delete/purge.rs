@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use skillcensus_verify::model::{Sha256, Target};
+use skillcensus_verify::model::Target;
 use sqlx::PgConnection;
 
 use super::prune::Pruned;
@@ -221,10 +221,10 @@ async fn trim_other_reports(db: &mut PgConnection, domain: &str, excluded: &Excl
     let query = sqlx::query_scalar("SELECT id FROM reports WHERE strpos(body, $1) > 0");
     for id in query.bind(domain.trim_start_matches("www.")).fetch_all(&mut *db).await? {
         let mut report = load_report(db, "any.invalid", id).await?;
-        let as_stored = Sha256::of(report_body(&report)?);
+        let as_stored = report_body(&report)?;
         remove_answers(&mut report, &|host| excluded.covers_host(host));
         let body = report_body(&report)?;
-        if Sha256::of(&body) != as_stored {
+        if body != as_stored {
             let query = sqlx::query("UPDATE reports SET body = $2, hash = sha256(hash) WHERE id = $1");
             query.bind(id).bind(body).execute(&mut *db).await?;
         }

@@ -136,18 +136,16 @@ impl Staging {
         if let Some(new) = new_edition.filter(|_| old.is_some() && !was_public) {
             visibility::delete_former_members(&mut self.transaction, edition.list, new).await?;
         }
-        let query =
-            sqlx::query("UPDATE lists SET is_public = $2, refresh_failure = NULL WHERE name = $1").bind(edition.list);
-        query.bind(is_public).execute(&mut *self.transaction).await?;
 
         // This locks the list's row, which a scan that is starting also takes, so it comes last and is held briefly.
         let swap = "
             UPDATE lists SET edition_id = coalesce($2, edition_id), source_url = $3, import_options = $4,
-                             provenance = $5, is_bundled = $6
+                             provenance = $5, is_bundled = $6, is_public = $7, refresh_failure = NULL
             WHERE name = $1";
         let (url, options) = edition.source.clone().unzip();
         let swap = sqlx::query(swap).bind(edition.list).bind(new_edition).bind(url).bind(options);
-        swap.bind(Json(&edition.provenance)).bind(edition.is_bundled).execute(&mut *self.transaction).await?;
+        let swap = swap.bind(Json(&edition.provenance)).bind(edition.is_bundled).bind(is_public);
+        swap.execute(&mut *self.transaction).await?;
         let retire = "
             DELETE FROM members WHERE edition_id = ANY (ARRAY(
                 SELECT editions.id FROM editions JOIN lists ON lists.id = editions.list_id

@@ -33,6 +33,10 @@ impl ScanState {
     pub const fn is_finished(self) -> bool {
         !matches!(self, Self::Queued | Self::Running | Self::Paused)
     }
+
+    pub(super) const fn is_active(self) -> bool {
+        matches!(self, Self::Queued | Self::Running)
+    }
 }
 
 /// What a new scan probes for. It keeps this to its end, whichever workers take part.
@@ -88,7 +92,7 @@ impl Store {
 
     pub(crate) async fn pause_scan(&self, scan: i32, reason: &str) -> Result<()> {
         let mut tx = self.begin_brief().await?;
-        if matches!(lock(&mut tx, scan).await?, ScanState::Queued | ScanState::Running) {
+        if lock(&mut tx, scan).await?.is_active() {
             pause(&mut tx, scan, reason).await?;
         }
         Ok(tx.commit().await?)

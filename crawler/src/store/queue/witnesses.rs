@@ -4,7 +4,7 @@ use skillcensus_verify::model::Target;
 use sqlx::PgConnection;
 
 use super::batches::start_over;
-use super::scans::{ScanState, lock, pause};
+use super::scans::{lock, pause};
 use crate::probe::Witness;
 use crate::store::{Result, Store, column};
 
@@ -37,7 +37,7 @@ impl Store {
         to_dial: bool,
     ) -> Result<Option<Vec<Target>>> {
         let mut tx = self.begin_brief().await?;
-        if !is_running(lock(&mut tx, scan).await?) {
+        if !lock(&mut tx, scan).await?.is_active() {
             return Ok(None);
         }
         let query = "
@@ -72,7 +72,7 @@ impl Store {
         has_any_answered: bool,
     ) -> Result<()> {
         let mut tx = self.begin_brief().await?;
-        if !is_running(lock(&mut tx, scan).await?) {
+        if !lock(&mut tx, scan).await?.is_active() {
             return Ok(());
         }
         pause(&mut tx, scan, reason).await?;
@@ -84,10 +84,6 @@ impl Store {
         }
         Ok(tx.commit().await?)
     }
-}
-
-fn is_running(state: ScanState) -> bool {
-    matches!(state, ScanState::Queued | ScanState::Running)
 }
 
 async fn delete(db: &mut PgConnection, scan: i32, witnesses: &[Target]) -> Result<()> {

@@ -3,8 +3,7 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use skillcensus_verify::changes::with_mcp_from;
-use skillcensus_verify::model::Severity;
-use skillcensus_verify::model::{Report, Status, Target};
+use skillcensus_verify::model::{Report, Severity, Status, Target};
 use skillcensus_verify::rules;
 use sqlx::AssertSqlSafe;
 use sqlx::types::Json;

@@ -42,7 +42,7 @@ use sqlx::postgres::PgArguments;
 use sqlx::query::QueryScalar;
 use sqlx::{AssertSqlSafe, PgPool, Postgres};
 
-use super::{Result, Store, StoreError};
+use super::{Result, Store};
 pub use skills::{KnownSkill, SkillFilter};
 pub use texts::TextMatch;
 pub use versions::{File, FilePair, Version};
@@ -56,18 +56,6 @@ pub struct Reader {
 impl Store {
     pub fn reader(&self) -> Reader {
         Reader { pool: self.pool.clone(), panels: panels::RecentPanels::new(panels::PANELS_KEPT) }
-    }
-}
-
-impl StoreError {
-    /// Whether the database could not be reached, as opposed to refusing what was asked.
-    pub fn is_outage(&self) -> bool {
-        match self {
-            Self::Database(sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed) => true,
-            // Class 57: shutting down, starting up, or interrupted by an operator.
-            Self::Database(sqlx::Error::Database(error)) => error.code().is_some_and(|code| code.starts_with("57")),
-            _ => false,
-        }
     }
 }
 

@@ -10,8 +10,7 @@ use utoipa::ToSchema;
 
 use super::{Cursor, Page, Reader, Window, data_version, select, select_prepared};
 use crate::lists::Provenance;
-use crate::statistics::Rate;
-use crate::statistics::{Quality, Totals};
+use crate::statistics::{Quality, Rate, Totals};
 use crate::store::queue::ScanState;
 use crate::store::summaries::counts::NETWORKS_KEPT;
 use crate::store::summaries::{Traffic, figures};

@@ -14,7 +14,7 @@ use crate::store::Result;
 const CONTEXT_BYTES: i32 = 120;
 
 /// Where a skill holds the string that was searched for: in the version that is served if it can, or else the newest.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema, sqlx::FromRow)]
 pub struct TextMatch {
     pub version: i32,
     /// Whether that version is one that was last served, at either path.
@@ -25,17 +25,15 @@ pub struct TextMatch {
     /// From 1.
     pub line: i32,
     /// That line, or of a long one the part around the string. It is untrusted.
+    #[sqlx(skip)]
     pub text: String,
 }
 
 #[derive(sqlx::FromRow)]
 struct FoundString {
     id: i32,
-    version: i32,
-    is_current: bool,
-    path: String,
-    position: i32,
-    line: i32,
+    #[sqlx(flatten)]
+    place: TextMatch,
     before: Vec<u8>,
     after: Vec<u8>,
 }
@@ -81,13 +79,9 @@ impl Reader {
         let query = sqlx::query_as(for_each_bit(&sql, string)).bind(string.as_bytes()).bind(skills);
         let rows: Vec<FoundString> =
             query.bind(most).bind(CONTEXT_BYTES).persistent(false).fetch_all(&self.pool).await?;
-        let found =
-            rows.into_iter().map(|FoundString { id, version, is_current, path, position, line, before, after }| {
-                (
-                    id,
-                    TextMatch { version, is_current, path, position, line, text: line_around(&before, string, &after) },
-                )
-            });
+        let found = rows.into_iter().map(|FoundString { id, place, before, after }| {
+            (id, TextMatch { text: line_around(&before, string, &after), ..place })
+        });
         Ok(found.collect())
     }
 }
