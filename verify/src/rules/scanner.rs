@@ -34,10 +34,10 @@ const LANGUAGES: [&str; 19] = [
 const DOCUMENT_ENDINGS: [&str; 5] = [".md", ".mdx", ".txt", ".xsd", ".xml"];
 
 /// A file, and a line in it.
-type Place = (Option<String>, Option<u32>);
+type Location = (Option<String>, Option<u32>);
 
 #[derive(Clone, Default)]
-pub(super) struct ExposureScanner(BTreeMap<ExposureKind, BTreeMap<String, Place>>);
+pub(super) struct ExposureScanner(BTreeMap<ExposureKind, BTreeMap<String, Location>>);
 
 impl ExposureScanner {
     /// `text` is `None` for a binary file.
