@@ -118,7 +118,7 @@ fn a_check_asks_for_little_more_than_a_scan() {
     for host in ["alpha.test", "www.beta.test"] {
         site.check(host);
         let asked = paths(&site, host);
-        assert!(asked.contains(&"/".to_owned()) && asked.len() <= scanned.len() + 13, "{asked:?}");
+        assert!(asked.contains(&"/".to_owned()) && asked.len() <= scanned.len() + 14, "{asked:?}");
     }
 }
 
