@@ -496,14 +496,15 @@ CREATE TABLE skills (
     -- What is served at the other path, if both list it and they differ.
     other_snapshot bytea,
     -- The words of its name and description alone, which a search gives first.
-    entry_search tsvector,
+    entry_search tsvector NOT NULL DEFAULT ''::tsvector,
     -- The highest number that any of its versions has had. No number is given twice, so that links stay true.
-    last_version integer,
+    last_version integer NOT NULL DEFAULT 0,
     PRIMARY KEY (id),
     CHECK (channel = ANY (ARRAY['well-known'::text, 'mcp'::text])),
     UNIQUE (target_id, channel, name)
 );
 CREATE INDEX skills_by_content ON skills (content, id);
+CREATE INDEX skills_by_entry_word ON skills USING gin (entry_search);
 CREATE INDEX skills_by_name ON skills (name, id) INCLUDE (target_id, channel, digest, exposes, content, listed);
 CREATE INDEX skills_by_word ON skills USING gin (search);
 
@@ -697,7 +698,10 @@ CREATE VIEW visible_skills (
     scan_id integer,
     search tsvector,
     snapshot bytea,
-    is_intact boolean
+    is_intact boolean,
+    other_snapshot bytea,
+    entry_search tsvector,
+    last_version integer
 );
 
 -- The targets that have not opted out.

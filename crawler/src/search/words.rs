@@ -60,7 +60,7 @@ mod tests {
     fn punctuation_and_a_change_of_script_part_words() {
         assert_eq!(
             words("PDF/DOCX, ÉTÉ o'\0k OAuth2で潮汐表。").join(" "),
-            "pdf docx été o k oauth2 で潮 潮汐 汐表 表"
+            "pdf docx ete o k oauth2 で潮 潮汐 汐表 表"
         );
     }
 }
