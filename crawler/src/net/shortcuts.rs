@@ -5,6 +5,7 @@ use skillcensus_verify::probe::FetchRequest;
 use url::{Position, Url};
 
 use super::redirect_cache::{Hop, RedirectCache, is_shareable};
+use super::session::origin_of;
 
 /// Each may hold the start of a web page.
 const MAX_LANDINGS: usize = 4;
@@ -28,10 +29,9 @@ impl Forwarding {
     fn of(fetch: &Fetch) -> Option<Self> {
         let redirect = fetch.redirects.first()?;
         let (from, to) = (Url::parse(&fetch.url).ok()?, Url::parse(&redirect.to).ok()?);
-        let origin = |url: &Url| url[..Position::BeforePath].to_owned();
         (from.path() == to.path() && from.host() != to.host()).then(|| Self {
-            from: origin(&from),
-            to: origin(&to),
+            from: origin_of(&from).to_owned(),
+            to: origin_of(&to).to_owned(),
             status: redirect.status,
         })
     }
@@ -67,7 +67,7 @@ impl Shortcuts {
             return None;
         }
         if !is_redirected {
-            let known = self.forwardings.iter().find(|known| known.from == url[..Position::BeforePath])?;
+            let known = self.forwardings.iter().find(|known| known.from == origin_of(url))?;
             let to = Url::parse(&[&known.to, &url[Position::BeforePath..]].concat()).ok()?;
             return Some(Hop::Redirect(known.status, to));
         }
