@@ -15,7 +15,6 @@ use super::outage::OutageCheck;
 use super::state::{HEARTBEAT, POLL, WRITERS, WorkerState, joined};
 use super::{batch, checks};
 use crate::net::Net;
-use crate::store::queue::ScanState;
 use crate::store::queue::capacity::Capacity;
 use crate::store::queue::jobs::WorkerLease;
 use crate::store::read::Scan;
@@ -67,7 +66,7 @@ impl Worker {
             let mut last_heard = Instant::now();
             while !done.is_cancelled() {
                 match store.scan_state(scan).await {
-                    Ok(ScanState::Queued | ScanState::Running) => last_heard = Instant::now(),
+                    Ok(state) if state.is_active() => last_heard = Instant::now(),
                     Ok(_) => break,
                     Err(error) if last_heard.elapsed() > PATIENCE => return Err(error),
                     Err(_) => {}

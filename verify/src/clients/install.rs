@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::Client;
 use crate::model::{Acceptance, Channel, Report, Skill, Source, Target};
+use crate::rules::nearby::is_in_a_well_known_place;
 
 /// Where a copy lies, in the forms that clients take.
 pub(super) struct Origin<'a> {
@@ -115,8 +116,7 @@ impl<'a> ListedSkill<'a> {
         }
         let has = |code| report.findings.iter().any(|finding| finding.code == code);
         let index = report.indexes.iter().find(|index| index.source == copy.source).map(|index| index.url.as_str());
-        let is_well_known = |url: &&str| url.contains("/.well-known/") && url.ends_with("skills/index.json");
-        let home = index.filter(is_well_known).and_then(|url| Target::parse(url).ok());
+        let home = index.filter(|url| is_in_a_well_known_place(url)).and_then(|url| Target::parse(url).ok());
         // The finding may be about MCP alone.
         let www =
             report.target.www().filter(|www| has("www-only") && index.is_some_and(|url| url.contains(www.host())));

@@ -104,6 +104,6 @@ pub(super) fn explain(nearby: &NearbySearch, seen: &WellKnown) -> Option<Finding
     }
 }
 
-pub(super) fn is_in_a_well_known_place(url: &str) -> bool {
+pub(crate) fn is_in_a_well_known_place(url: &str) -> bool {
     url.ends_with("/.well-known/agent-skills/index.json") || url.ends_with("/.well-known/skills/index.json")
 }

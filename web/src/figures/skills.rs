@@ -3,7 +3,6 @@
 use skillcensus_crawler::statistics::{Facet, Funnel, Stage};
 use skillcensus_crawler::store::read::{Count, Scan};
 use skillcensus_verify::model::{Channel, EndpointStatus, ExposureKind};
-use skillcensus_verify::rules;
 
 use super::draft::{FigureDraft, chart, chart_of, count_of, count_of_indexes, line, rate_or_count, table};
 use super::scope::Scope;
@@ -46,7 +45,7 @@ pub(super) fn exposures(scope: &Scope, counts: &[Count]) -> FigureDraft {
         let count = skills.exposures.get(kind).copied().unwrap_or(0);
         FigureRow::new(kind)
             .linked(scope.link.at(&format!("/failures/{kind}")))
-            .meaning(rules::find(kind.as_str()).map_or("", |rule| rule.summary))
+            .meaning(words::meaning(kind))
             .bar(count, skills.listed, "accent")
             .count("Skills", count, scope.skills().with("exposure", kind))
             .share("Of skills", count, skills.listed)

@@ -48,7 +48,7 @@ pub(super) async fn list(app: App, here: Link, Query(params): Query<ScanParams>,
         .choice(("List", "list", "Any"), lists.iter().map(|list| &list.name))
         .choice(("State", "state", "Any"), ScanState::ALL);
     let layout = Layout::new(&app, "/scans", "Scans").keeping(&here);
-    let has_workers = !under_way.is_empty() && app.read.has_workers().await?;
+    let has_workers = under_way.first().is_some_and(|progress| progress.has_workers);
     layout.around(&ScansPage {
         under_way,
         has_workers,
@@ -89,7 +89,7 @@ pub(super) async fn show(app: App, here: Link, Path(id): Path<String>) -> PageRe
     let layout = layout.reloading(progress.as_ref().and_then(Progress::reload_seconds));
     let quality = QualityPanel::new(app.read.quality(scan).await?, scan.curated);
     let newest = app.read.scan_dates(&scan.list, 1).await?.pop().map(|(id, _)| id).filter(|id| *id > scan.id);
-    let has_workers = !scan.state.is_finished() && app.read.has_workers().await?;
+    let has_workers = progress.as_ref().is_some_and(|progress| progress.has_workers);
     layout.around(&ScanPage {
         scan,
         progress,

@@ -45,7 +45,7 @@ pub(crate) fn state_of(scan: &Scan, has_workers: &bool) -> (&'static str, &'stat
 pub(crate) struct Progress<'a> {
     scan: &'a Scan,
     here: &'a Link,
-    has_workers: bool,
+    pub(crate) has_workers: bool,
     reloads: bool,
     /// Whether the reader may be the operator, who can run a command.
     is_private: bool,

@@ -47,11 +47,9 @@ impl HistoryUpdate {
         let (at_hand, others): (Vec<_>, Vec<_>) =
             history.names_to_recall(report).into_iter().partition(|name| self.retired.contains_key(*name));
         for name in at_hand {
-            self.retired
-                .insert(name.to_owned(), None)
-                .flatten()
-                .into_iter()
-                .for_each(|it| history.recall(name.to_owned(), it));
+            if let Some(Some(skill)) = self.retired.insert(name.to_owned(), None) {
+                history.recall(name.to_owned(), skill);
+            }
         }
         if !others.is_empty() && !self.is_from_the_start {
             let query =

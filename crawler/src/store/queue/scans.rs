@@ -34,7 +34,7 @@ impl ScanState {
         !matches!(self, Self::Queued | Self::Running | Self::Paused)
     }
 
-    pub(super) const fn is_active(self) -> bool {
+    pub(crate) const fn is_active(self) -> bool {
         matches!(self, Self::Queued | Self::Running)
     }
 }
