@@ -33,11 +33,11 @@ enum Command {
 
 impl Cli {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        let mut runtime = tokio::runtime::Builder::new_multi_thread();
-        #[cfg(feature = "census")]
-        if let Command::Census(command) = &self.command {
-            command.tune(&mut runtime);
-        }
+        let mut runtime = match &self.command {
+            #[cfg(feature = "census")]
+            Command::Census(command) => command.runtime(),
+            _ => tokio::runtime::Builder::new_multi_thread(),
+        };
         runtime.enable_all().build()?.block_on(self.run_command())
     }
 

@@ -1,7 +1,6 @@
 //! How the process gets its memory, and gives it back.
 
 use mimalloc::{MiMalloc, option_set, sys};
-use tokio::runtime::Builder;
 
 /// A scan spends an eighth of its time in the system's allocator.
 #[global_allocator]
@@ -10,9 +9,6 @@ static ALLOCATOR: MiMalloc = MiMalloc;
 /// By default the allocator keeps freed memory for seconds, and a crawl frees network buffers all the time.
 const PURGE_DELAY_MILLISECONDS: std::ffi::c_long = 100;
 
-/// Each further network thread would keep buffers of its own, and one is enough for several times the default rate.
-/// Judging runs on other threads.
-pub(crate) fn tune_for_crawling(runtime: &mut Builder) {
-    runtime.worker_threads(1);
+pub(crate) fn tune_for_crawling() {
     option_set(sys::mi_option_purge_delay, PURGE_DELAY_MILLISECONDS);
 }

@@ -20,6 +20,7 @@ mod signals;
 mod worker;
 
 use std::process::ExitCode;
+use tokio::runtime::Builder;
 
 pub(crate) use options::logs::LogArgs;
 
@@ -49,10 +50,14 @@ impl CensusCommand {
         matches!(self, Self::Worker(_) | Self::Serve(_))
     }
 
-    pub(crate) fn tune(&self, runtime: &mut tokio::runtime::Builder) {
-        if matches!(self, Self::Scan(_) | Self::Worker(_)) {
-            memory::tune_for_crawling(runtime);
+    /// A crawl runs on one thread, which is enough for several times the default rate. More would each keep buffers of
+    /// their own, and sharing work among them costs time even if there is only one. Judging runs on other threads.
+    pub(crate) fn runtime(&self) -> Builder {
+        if !matches!(self, Self::Scan(_) | Self::Worker(_)) {
+            return Builder::new_multi_thread();
         }
+        memory::tune_for_crawling();
+        Builder::new_current_thread()
     }
 
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {

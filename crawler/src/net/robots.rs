@@ -1,5 +1,6 @@
 //! robots.txt, by RFC 9309.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 const TOKEN: &str = "skillcensus";
@@ -38,7 +39,7 @@ impl Robots {
                 has_rules = true;
                 let groups = [robots.ours.as_mut().filter(|_| is_ours), is_everyones.then_some(&mut robots.everyones)];
                 for group in groups.into_iter().flatten().filter(|_| !value.is_empty()) {
-                    group.push(RobotsRule { allows: key == "allow", pattern: normalise(value) });
+                    group.push(RobotsRule { allows: key == "allow", pattern: normalise(value).into_owned() });
                 }
             }
         }
@@ -59,7 +60,10 @@ impl Robots {
 }
 
 /// One spelling for each octet: unreserved characters plain, escapes in upper case, and no raw non-ASCII.
-fn normalise(text: &str) -> String {
+fn normalise(text: &str) -> Cow<'_, str> {
+    if text.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'%') {
+        return text.into();
+    }
     let mut normal = String::with_capacity(text.len());
     let mut at = 0;
     while let Some(&byte) = text.as_bytes().get(at) {
@@ -73,7 +77,7 @@ fn normalise(text: &str) -> String {
         let _ = if is_plain { normal.write_char(octet.into()) } else { write!(normal, "%{octet:02X}") };
         at += if escaped.is_some() { 3 } else { 1 };
     }
-    normal
+    normal.into()
 }
 
 /// Takes each literal piece at its first place, which never needs to backtrack.

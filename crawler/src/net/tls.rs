@@ -1,5 +1,6 @@
 //! The one TLS configuration that every connection shares.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -31,6 +32,9 @@ pub fn install_tls_provider() {
 fn trusted_roots() -> RootCertStore {
     let mut roots = RootCertStore::from_iter(webpki_roots::TLS_SERVER_ROOTS.iter().cloned());
     roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    // The two sets are nearly the same, and every handshake looks through all the roots.
+    let mut seen = HashSet::new();
+    roots.roots.retain(|root| seen.insert(root.clone()));
     roots
 }
 
@@ -64,8 +68,9 @@ fn add_roots(roots: &mut RootCertStore, path: &Path) -> Result<(), Box<dyn std::
 #[cfg(test)]
 mod tests {
     #[test]
-    fn every_root_of_mozillas_is_trusted() {
+    fn every_root_of_mozillas_is_trusted_and_listed_once() {
         let trusted = super::trusted_roots().roots;
-        assert!(webpki_roots::TLS_SERVER_ROOTS.iter().all(|root| trusted.contains(root)));
+        let times_listed = |root| trusted.iter().filter(|other| *other == root).count();
+        assert!(webpki_roots::TLS_SERVER_ROOTS.iter().all(|root| times_listed(root) == 1));
     }
 }

@@ -1,6 +1,6 @@
 //! One target's connections: resolve, filter, then dial exactly those addresses.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, Mutex};
@@ -35,7 +35,7 @@ pub(super) struct Transport {
     /// Made on first use, since many names do not resolve.
     client: Option<Client>,
     /// Each host's addresses are in the order in which they are dialled.
-    records: HashMap<String, Result<HostRecords, Failure>>,
+    records: BTreeMap<String, Result<HostRecords, Failure>>,
     pinned: Arc<PinnedResolver>,
     /// Hosts whose IPv6 addresses have been asked for, after their IPv4 ones failed.
     asked_for_ipv6: HashSet<String>,
@@ -77,7 +77,7 @@ impl Transport {
         Self {
             net: net.clone(),
             client: None,
-            records: HashMap::new(),
+            records: BTreeMap::new(),
             pinned: Arc::default(),
             asked_for_ipv6: HashSet::new(),
             answered_from: Vec::new(),

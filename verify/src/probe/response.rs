@@ -48,7 +48,7 @@ impl Response {
             let text = || value.to_str().unwrap_or_default();
             match name.as_str() {
                 "mcp-session-id" => response.mcp_session = Some(value.clone()),
-                "date" => response.date = httpdate::parse_http_date(text()).ok(),
+                "date" if status < 300 => response.date = httpdate::parse_http_date(text()).ok(),
                 "age" => response.is_from_cache |= text().parse::<u64>().is_ok_and(|seconds| seconds > 0),
                 name => response.is_from_cache |= CACHE_STATUS.contains(&name) && is_hit(text()),
             }

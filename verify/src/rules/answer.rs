@@ -66,19 +66,19 @@ impl Response {
     }
 
     fn wall(&self) -> Option<&str> {
-        let is = |name, value: &str| self.header(name).is_some_and(|sent| sent.eq_ignore_ascii_case(value));
-        let has = |name| self.header(name).is_some();
-        let fingerprints = [
-            ("Cloudflare", is("cf-mitigated", "challenge")),
-            ("Vercel", is("x-vercel-mitigated", "challenge")),
-            ("AWS WAF", has("x-amzn-waf-action")),
-            ("DataDome", has("x-dd-b") && is("x-datadome", "protected")),
-            ("SiteGround", has("sg-captcha")),
-        ];
-        match self.page.as_ref().map(|page| &page.kind) {
-            Some(PageKind::Wall(vendor)) => Some(vendor),
-            _ => fingerprints.into_iter().find_map(|(vendor, is_seen)| is_seen.then_some(vendor)),
+        if let Some(PageKind::Wall(vendor)) = self.page.as_ref().map(|page| &page.kind) {
+            return Some(vendor);
         }
+        self.headers.iter().find_map(|(name, value)| match name.as_str() {
+            "cf-mitigated" if value.eq_ignore_ascii_case("challenge") => Some("Cloudflare"),
+            "x-vercel-mitigated" if value.eq_ignore_ascii_case("challenge") => Some("Vercel"),
+            "x-amzn-waf-action" => Some("AWS WAF"),
+            "x-datadome" if value.eq_ignore_ascii_case("protected") && self.header("x-dd-b").is_some() => {
+                Some("DataDome")
+            }
+            "sg-captcha" => Some("SiteGround"),
+            _ => None,
+        })
     }
 }
 

@@ -84,12 +84,9 @@ impl Session<'_> {
 
     /// Tells the circuit breakers of the origin that was asked, and of the one that it redirected to.
     pub(super) fn note_outcome(&mut self, fetch: &Fetch, is_listed: bool) {
-        let urls = [Some(&*fetch.url), fetch.redirects.last().map(|hop| &*hop.to)];
-        let mut origins =
-            Vec::from_iter(urls.into_iter().flatten().filter_map(|url| Some(&url[..url.match_indices('/').nth(2)?.0])));
-        origins.dedup();
-        let last = origins.pop();
-        for (key, is_last) in origins.into_iter().map(|key| (key, false)).chain(last.map(|key| (key, true))) {
+        let [first, last] =
+            [&fetch.url, fetch.final_url()].map(|url| &url[..url.match_indices('/').nth(2).map_or(0, |(at, _)| at)]);
+        for (key, is_last) in (first != last).then_some((first, false)).into_iter().chain([(last, true)]) {
             let Some(breaker) = self.origins.get_mut(key).map(|origin| &mut origin.breaker) else { continue };
             match (fetch.failure(), answer(fetch)) {
                 (Some(failure), _) if is_last && failure.is_unsent => {}

@@ -3,7 +3,7 @@
 mod admission;
 mod hop;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -30,7 +30,7 @@ pub(crate) struct Session<'a> {
     plan: &'a Plan,
     transport: Transport,
     reader: BodyReader,
-    origins: HashMap<String, OriginState>,
+    origins: BTreeMap<String, OriginState>,
     shortcuts: Shortcuts,
     /// The scan that the target is part of, and the target's host. Together they decide what the redirect cache shares.
     scan: Option<(i32, String)>,
@@ -128,7 +128,7 @@ impl<'a> Session<'a> {
             plan,
             transport: Transport::new(net),
             reader: BodyReader::new(net, plan.limits),
-            origins: HashMap::new(),
+            origins: BTreeMap::new(),
             shortcuts: Shortcuts::default(),
             scan: None,
             admitted_at: Vec::new(),
