@@ -26,6 +26,8 @@ pub(super) struct IndexInput<'a> {
     pub(super) source: Source,
     /// Its URL, after redirects.
     pub(super) url: &'a Url,
+    /// False if only a catalog leads to it.
+    pub(super) is_at_a_well_known_path: bool,
     /// It took longer to come than npm `skills` waits.
     pub(super) is_late: bool,
     pub(super) document: &'a Document<'a>,

@@ -1,5 +1,6 @@
 //! Asks every client's model about every skill.
 
+use crate::rules::nearby::is_in_a_well_known_place;
 use super::Client;
 use super::model::{IndexInput, Verdict};
 use crate::model::{Acceptance, Finding, Format, Severity};
@@ -38,7 +39,9 @@ pub(crate) fn judge_mcp_skill(skill: &mut ExaminedSkill) {
 fn judge_index(client: Client, judged: &mut JudgedIndex, at_current_path: Acceptance, cache: &FileCache) -> Acceptance {
     let Ok(document) = &judged.index.document else { return Acceptance::Rejects };
     let (source, url, is_late) = (judged.index.source, &judged.index.base, judged.index.response.is_late);
-    let offer = IndexInput { source, url, is_late, document, entries: &judged.entries, at_current_path, cache };
+    let is_at_a_well_known_path = [&judged.index.fetch.url, url.as_str()].into_iter().any(is_in_a_well_known_place);
+    let entries = &judged.entries;
+    let offer = IndexInput { source, url, is_at_a_well_known_path, is_late, document, entries, at_current_path, cache };
     let verdicts = (client.model().on_index)(&offer);
     let is_given = |verdict: &Acceptance| verdicts.iter().any(|outcome| outcome.verdict == *verdict);
     let best = [Acceptance::Accepts, Acceptance::Uncertain].into_iter().find(is_given);

@@ -74,13 +74,13 @@ fn an_index_that_a_catalog_names_is_read_and_decides_nothing() {
     let links = ["same.test", "parent.test", "directory.test"].map(|host| web.report(host)["links"].take());
     assert_eq!(json!(links), json!([[], ["docs.parent.test"], ["other.test"]]));
 
-    let mut command = |host| {
+    let mut choice = |host| {
         let report: skillcensus_verify::model::Report = serde_json::from_value(web.report(host)).unwrap();
         let choice = report.listed_skills().next().unwrap().choices().remove(0);
-        choice.instruction.map(|instruction| instruction.text)
+        (choice.verdict.as_str(), choice.instruction.map(|instruction| instruction.text).unwrap_or_default())
     };
-    assert_eq!(command("parent.test").unwrap(), "npx skills add https://docs.parent.test --skill knots");
-    assert_eq!(command("moved.test"), None);
+    assert_eq!(choice("parent.test"), ("accepts", "npx skills add https://docs.parent.test --skill knots".to_owned()));
+    assert_eq!(choice("moved.test"), ("rejects", String::new()));
 }
 
 #[test]

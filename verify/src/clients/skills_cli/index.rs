@@ -23,8 +23,12 @@ pub(in crate::clients) const MODEL: ClientModel = ClientModel {
     },
 };
 
-fn on_index(IndexInput { document, entries, at_current_path, is_late, cache, .. }: &IndexInput) -> Vec<Verdict> {
-    let dropped = why_dropped(document);
+fn on_index(index: &IndexInput) -> Vec<Verdict> {
+    let IndexInput { document, entries, at_current_path, is_late, cache, .. } = index;
+    let dropped = match index.is_at_a_well_known_path {
+        true => why_dropped(document),
+        false => Some(rejects("It asks only the two well-known paths, and reads no catalog.")),
+    };
     let is_legacy = !document.has_known_schema();
     let outcome = |(entry, judged)| {
         let outcome = match &dropped {

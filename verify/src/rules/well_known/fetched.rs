@@ -9,7 +9,7 @@ use crate::rules::{Answer, answer};
 
 pub(crate) struct FetchedIndex<'a> {
     pub(crate) source: Source,
-    pub(super) fetch: &'a Fetch,
+    pub(crate) fetch: &'a Fetch,
     pub(crate) response: &'a Response,
     pub(super) body: &'a Body,
     /// The URL after redirects.
