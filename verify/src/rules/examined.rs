@@ -58,8 +58,9 @@ impl ExaminedSkill {
             if skill_md.bytes.starts_with(b"\xef\xbb\xbf") {
                 self.report(BYTE_ORDER_MARK.finding("SKILL.md starts with a byte order mark.").at(url).on_line(1));
             }
+            let weight = |read: &Frontmatter| budget.cache.get(skill_md.sha256, "weight", || read.weight());
             match &*frontmatter::read_cached(&skill_md, &budget.cache) {
-                Ok(frontmatter) if !budget.frontmatter.take(frontmatter.weight()) => {
+                Ok(frontmatter) if !budget.frontmatter.take(weight(frontmatter)) => {
                     let detail = "the frontmatter of the site's skills is past our limit in all (--max-entries)";
                     self.report(FailureKind::TooLarge.because(detail).finding("the frontmatter").at(url));
                 }

@@ -55,7 +55,7 @@ fn windows_problem(name: &str) -> Option<String> {
 
 /// Finds where SKILL.md reaches a file of the skill `name` through one agent's folder, as in `~/.claude/skills/NAME/`.
 pub(super) fn assumed_install_path(skill_md: &str, name: &str, files: &[SkillFile]) -> Option<Finding> {
-    let own_folder = format!("/skills/{name}/");
+    let own_folder = Some(format!("/skills/{name}/")).filter(|folder| skill_md.contains(folder))?;
     let is_shipped = |path: &str| path != "SKILL.md" && files.iter().any(|file| file.path == path);
     let lines = skill_md.lines().zip(1..).filter(|(line, _)| line.contains(&own_folder));
     let lines = lines.filter(|(line, _)| !line.split([' ', '`']).any(|word| INSTALLING.contains(&word)));

@@ -1,5 +1,6 @@
 //! The rules on what is inside a skill, which are the same on every channel.
 
+use crate::model::Snapshot;
 use super::cache::{FileCache, ITEM_BYTES};
 use super::contents::SKILL_MD;
 use super::encoding::{self, EncodingFault};
@@ -41,8 +42,10 @@ fn findings(examined: &ExaminedSkill, how_to_ship: &str, cache: &FileCache) -> V
     findings.extend(portability::assumed_install_path(&text, &examined.skill.name, &contents.files));
     // A file that is listed, but was not seen, has a finding of its own.
     if contents.is_complete {
-        let mentions = cache.get_large(*sha256, "", || references::mentions(body), |all| all.len() * ITEM_BYTES);
-        findings.extend(references::check(&text, body, &mentions, contents, how_to_ship));
+        let mentions = || cache.get_large(*sha256, "", || references::mentions(body), |all| all.len() * ITEM_BYTES);
+        let check = || references::check(&text, body, &mentions(), contents, how_to_ship);
+        let shipped = format!("{} {} {how_to_ship}", Snapshot::new(contents.files.clone()).id, contents.is_archive);
+        findings.extend(cache.get(*sha256, &shipped, check));
     }
     findings
 }
