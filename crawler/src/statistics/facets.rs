@@ -6,7 +6,7 @@ use std::fmt::Display;
 use skillcensus_verify::model::{ROOT, Report, Severity, Status};
 use skillcensus_verify::words;
 
-use super::verdicts::{channel_of, verdicts_by_skill, verdicts_on_site};
+use super::verdicts::{verdicts_by_skill, verdicts_on_site};
 
 /// A site may invent any `$schema` or `type`. Only this many of its values are counted, and each is shortened.
 const QUOTED_VALUES: usize = 10;
@@ -115,7 +115,7 @@ pub(crate) fn facets_of(report: &Report) -> Vec<String> {
         facets.insert(Facet::Code.of(&finding.code));
         facets.extend(finding.cause.map(|cause| Facet::Cause.of(cause)));
         if matches!(finding.severity, Severity::Error | Severity::Warning) {
-            let fault = Facet::Fault.of(format!("{}:{}", channel_of(finding.source), finding.code));
+            let fault = Facet::Fault.of(format!("{}:{}", finding.source.channel(), finding.code));
             facets.extend(finding.cause.map(|cause| format!("{fault}:{cause}")));
             facets.insert(fault);
         }

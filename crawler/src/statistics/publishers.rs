@@ -43,7 +43,10 @@ impl PublisherTally {
         let (target, verdicts) = (Arc::<str>::from(report.target.as_str()), verdicts_by_skill(report));
         let (mut named, mut exposed) = (HashSet::new(), HashMap::<_, BTreeSet<_>>::new());
         for copy in &report.skills {
-            exposed.entry((copy.channel(), &*copy.name)).or_default().extend(copy.exposes.iter().map(|it| it.kind));
+            exposed
+                .entry((copy.source.channel(), &*copy.name))
+                .or_default()
+                .extend(copy.exposes.iter().map(|it| it.kind));
         }
         for &channel in Channel::ALL.iter().filter(|&&channel| publishes(report, channel)) {
             for (name, skill) in skills_on(report, channel) {
@@ -67,7 +70,7 @@ impl PublisherTally {
         exposed: &BTreeSet<ExposureKind>,
         verdicts: &[ClientVerdict],
     ) -> BTreeSet<String> {
-        let (totals, channel) = (&mut self.skills, skill.channel());
+        let (totals, channel) = (&mut self.skills, skill.source.channel());
         totals.listed += 1;
         totals.over_mcp += u32::from(channel == Channel::Mcp);
         *totals.digests.entry(skill.digest).or_default() += 1;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use skillcensus_verify::changes::publishes;
-use skillcensus_verify::model::{Channel, Finding, Report, Severity, Source};
+use skillcensus_verify::model::{Channel, Finding, Report, Severity};
 
 /// How far an examination must get to meet a fault. One that stops it there hides all that lies deeper.
 pub(super) type Depth = u8;
@@ -48,7 +48,7 @@ impl Symptoms {
     pub(crate) fn of(report: &Report, channel: Channel) -> Option<Self> {
         // A report that has been purged since shows nothing.
         let mut symptoms = Self { unseen_from: (!publishes(report, channel)).then_some(LISTING), ..Self::default() };
-        for finding in report.findings.iter().filter(|it| (it.source == Source::Mcp) == (channel == Channel::Mcp)) {
+        for finding in report.findings.iter().filter(|it| it.source.channel() == channel) {
             match finding.severity {
                 Severity::Error | Severity::Warning => {
                     let depth = symptoms.faults.entry(finding.code.clone()).or_default();

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use skillcensus_verify::changes::publishes;
-use skillcensus_verify::model::{Acceptance, Channel, Client, Finding, Report, Skill, Source};
+use skillcensus_verify::model::{Acceptance, Channel, Client, Finding, Report, Skill};
 use skillcensus_verify::rules;
 use skillcensus_verify::rules::clip;
 
@@ -26,7 +26,7 @@ pub(super) struct ClientVerdict {
 pub(super) fn verdicts_by_skill(report: &Report) -> BTreeMap<(Channel, &str), Vec<ClientVerdict>> {
     let mut copies: BTreeMap<_, Vec<&Skill>> = BTreeMap::new();
     for skill in &report.skills {
-        copies.entry((channel_of(skill.source), skill.name.as_str())).or_default().push(skill);
+        copies.entry((skill.source.channel(), skill.name.as_str())).or_default().push(skill);
     }
     copies.retain(|(channel, _), _| publishes(report, *channel));
     let mut findings: HashMap<_, Vec<&Finding>> = HashMap::new();
@@ -34,12 +34,7 @@ pub(super) fn verdicts_by_skill(report: &Report) -> BTreeMap<(Channel, &str), Ve
         findings.entry((finding.source, finding.skill.as_deref())).or_default().push(finding);
     }
     let verdict = |client: Client, copies: &[&Skill]| {
-        // A client that does not speak MCP is never offered such a skill, and so has no verdict on it.
-        let offered = copies.iter().filter(|copy| copy.source != Source::Mcp || client.is_meant_for(Source::Mcp));
-        let judged = offered.filter_map(|copy| Some((*copy.clients.get(&client)?, copy)));
-        let (acceptance, copy) = judged.min_by_key(|(acceptance, copy)| {
-            (preference(*acceptance), !client.is_meant_for(copy.source), copy.source)
-        })?;
+        let (copy, acceptance) = client.best_copy(copies)?;
         let rejection = copy.client_reasons.get(&client).filter(|_| acceptance == Acceptance::Rejects).map(|reason| {
             let own = findings.get(&(copy.source, Some(copy.name.as_str())));
             in_general(reason, own.into_iter().chain(findings.get(&(copy.source, None))).flatten().copied())
@@ -59,21 +54,9 @@ pub(super) fn best_of_each<Key: Ord>(verdicts: impl Iterator<Item = (Key, Accept
     let mut best = BTreeMap::new();
     for (key, acceptance) in verdicts {
         let so_far = best.entry(key).or_insert(acceptance);
-        *so_far = std::cmp::min_by_key(*so_far, acceptance, |one| preference(*one));
+        *so_far = std::cmp::min_by_key(*so_far, acceptance, |one| one.rank());
     }
     best
-}
-
-pub(super) fn channel_of(source: Source) -> Channel {
-    if source == Source::Mcp { Channel::Mcp } else { Channel::WellKnown }
-}
-
-fn preference(acceptance: Acceptance) -> u8 {
-    match acceptance {
-        Acceptance::Accepts => 0,
-        Acceptance::Rejects => 2,
-        _ => 1,
-    }
 }
 
 /// A reason without what is particular to one site, so that like reasons are counted together and none names a site.

@@ -21,14 +21,13 @@ pub(crate) enum Outcome {
 impl Outcome {
     /// `report` no longer has the findings that are ignored.
     pub(super) fn of(report: &Report, fail_on: FailOn) -> Self {
-        let has_mcp_error = report.findings.iter().any(|f| f.source == Source::Mcp && f.severity == Severity::Error);
         match report.status {
             _ if fail_on == FailOn::Warning && (report.has(Severity::Warning) || report.has(Severity::Error)) => {
                 Self::FellShort
             }
             Status::Valid => Self::Passed,
             Status::Broken | Status::Legacy | Status::Unverified => Self::of_what_remains(report),
-            Status::Absent | Status::NotProbed if has_mcp_error => Self::FellShort,
+            Status::Absent | Status::NotProbed if report.has_mcp_error() => Self::FellShort,
             Status::Absent | Status::NotProbed if report.serves_mcp_skills() => Self::Passed,
             Status::Absent if report.mcp_conclusive == Some(false) => Self::CouldNotTell,
             Status::NotProbed if report.mcp_conclusive == Some(true) => Self::FellShort,

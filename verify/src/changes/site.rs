@@ -19,7 +19,8 @@ pub fn publishes(report: &Report, channel: Channel) -> bool {
 /// The skills on a channel, by name. Where a name repeats, the deciding index's skill wins, and then the first listed.
 pub fn skills_on(report: &Report, channel: Channel) -> BTreeMap<&str, &Skill> {
     let deciding = report.deciding_index().map(|index| index.source);
-    let mut skills = Vec::from_iter(report.skills.iter().filter(|it| it.channel() == channel && !it.name.is_empty()));
+    let mut skills =
+        Vec::from_iter(report.skills.iter().filter(|it| it.source.channel() == channel && !it.name.is_empty()));
     skills.sort_by_key(|skill| Some(skill.source) != deciding);
     skills.into_iter().rev().map(|skill| (skill.name.as_str(), skill)).collect()
 }

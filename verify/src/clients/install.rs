@@ -52,13 +52,17 @@ pub(super) fn quoted(text: &str) -> Cow<'_, str> {
 }
 
 impl Skill {
-    pub fn channel(&self) -> Channel {
-        if self.source == Source::Mcp { Channel::Mcp } else { Channel::WellKnown }
-    }
-
     /// `None` for a skill over MCP, if the client has nothing to do with MCP. Figures leave that verdict out too.
     pub fn verdict_of(&self, client: Client) -> Option<Acceptance> {
         self.clients.get(&client).copied().filter(|_| self.source != Source::Mcp || client.is_meant_for(Source::Mcp))
+    }
+}
+
+impl Client {
+    /// Of two rejections, it gives that of the copy which the client looks for.
+    pub fn best_copy<'a>(self, copies: &[&'a Skill]) -> Option<(&'a Skill, Acceptance)> {
+        let verdicts = copies.iter().filter_map(|copy| Some((*copy, copy.verdict_of(self)?)));
+        verdicts.min_by_key(|(copy, verdict)| (verdict.rank(), !self.is_meant_for(copy.source), copy.source))
     }
 }
 
@@ -66,7 +70,7 @@ impl Report {
     /// `None` if it does not list the skill.
     pub fn listed_skill(&self, channel: Channel, name: &str) -> Option<ListedSkill<'_>> {
         let copies =
-            Vec::from_iter(self.skills.iter().filter(|skill| skill.name == name && skill.channel() == channel));
+            Vec::from_iter(self.skills.iter().filter(|skill| skill.name == name && skill.source.channel() == channel));
         (!copies.is_empty()).then_some(ListedSkill { report: self, copies })
     }
 
@@ -75,7 +79,9 @@ impl Report {
         let mut seen = std::collections::HashSet::new();
         self.skills.iter().filter_map(move |skill| match skill.name.as_str() {
             "" => Some(ListedSkill { report: self, copies: vec![skill] }),
-            name => seen.insert((skill.channel(), name)).then(|| self.listed_skill(skill.channel(), name))?,
+            name => {
+                seen.insert((skill.source.channel(), name)).then(|| self.listed_skill(skill.source.channel(), name))?
+            }
         })
     }
 }
@@ -83,20 +89,11 @@ impl Report {
 impl<'a> ListedSkill<'a> {
     pub fn choices(&self) -> Vec<ClientChoice<'a>> {
         let choice = |&client: &Client| {
-            let verdicts = self.copies.iter().filter_map(|copy| Some((*copy, copy.verdict_of(client)?)));
-            // Of two rejections, the one to explain is that of the copy which the client looks for.
-            let (copy, verdict) = verdicts.min_by_key(|(copy, verdict)| {
-                (*verdict != Acceptance::Accepts, *verdict == Acceptance::Rejects, !client.is_meant_for(copy.source))
-            })?;
-            let origin = self.origin(copy).filter(|_| verdict == Acceptance::Accepts);
+            let (copy, verdict) = client.best_copy(&self.copies)?;
+            let install = || (client.model().install)(&self.origin(copy)?);
             let reason = copy.client_reasons.get(&client).map_or("", String::as_str);
-            Some(ClientChoice {
-                client,
-                verdict,
-                copy,
-                reason,
-                instruction: origin.and_then(|it| (client.model().install)(&it)),
-            })
+            let instruction = if verdict == Acceptance::Accepts { install() } else { None };
+            Some(ClientChoice { client, verdict, copy, reason, instruction })
         };
         Client::ALL.iter().filter_map(choice).collect()
     }

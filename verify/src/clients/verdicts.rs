@@ -1,12 +1,12 @@
 //! Asks every client's model about every skill.
 
-use crate::rules::nearby::is_in_a_well_known_place;
 use super::Client;
 use super::model::{IndexInput, Verdict};
 use crate::model::{Acceptance, Finding, Format, Severity};
 use crate::rules::cache::FileCache;
 use crate::rules::clip;
 use crate::rules::examined::ExaminedSkill;
+use crate::rules::nearby::is_in_a_well_known_place;
 use crate::rules::registry::{CLIENT_REJECTS, UNVERIFIED_FALLBACK};
 use crate::rules::well_known::{JudgedEntry, JudgedIndex, JudgedIndexes};
 
@@ -43,8 +43,7 @@ fn judge_index(client: Client, judged: &mut JudgedIndex, at_current_path: Accept
     let entries = &judged.entries;
     let offer = IndexInput { source, url, is_at_a_well_known_path, is_late, document, entries, at_current_path, cache };
     let verdicts = (client.model().on_index)(&offer);
-    let is_given = |verdict: &Acceptance| verdicts.iter().any(|outcome| outcome.verdict == *verdict);
-    let best = [Acceptance::Accepts, Acceptance::Uncertain].into_iter().find(is_given);
+    let best = verdicts.iter().map(|outcome| outcome.verdict).min_by_key(|verdict| verdict.rank());
     if client == Client::SkillsCli {
         report_unexplained_rejections(client, judged, &verdicts);
     }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Channel;
 use super::words;
 
 words! {
@@ -28,6 +29,12 @@ words! {
         /// The site as a whole. Only findings have this source.
         #[default]
         Site = "site",
+    }
+}
+
+impl Source {
+    pub fn channel(self) -> Channel {
+        if self == Self::Mcp { Channel::Mcp } else { Channel::WellKnown }
     }
 }
 

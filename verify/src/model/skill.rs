@@ -27,6 +27,13 @@ words! {
     }
 }
 
+impl Acceptance {
+    /// The best is the least.
+    pub fn rank(self) -> impl Ord {
+        (self != Self::Accepts, self == Self::Rejects)
+    }
+}
+
 words! {
     /// A fact that a user may want to know before installing. Each is also a finding code. The set may grow.
     pub enum ExposureKind {

@@ -1,6 +1,5 @@
 //! The rules on what is inside a skill, which are the same on every channel.
 
-use crate::model::Snapshot;
 use super::cache::{FileCache, ITEM_BYTES};
 use super::contents::SKILL_MD;
 use super::encoding::{self, EncodingFault};
@@ -8,6 +7,7 @@ use super::examined::ExaminedSkill;
 use super::frontmatter::{FrontmatterError, between_fences, broken_rules, finish_fixes, misread_values, text_of};
 use super::registry::NOT_UTF8;
 use super::{portability, references, secrets};
+use crate::model::Snapshot;
 use crate::model::{Body, Finding};
 
 /// `url` is where SKILL.md came from. `how_to_ship` says how to add a file to a skill that is published this way.

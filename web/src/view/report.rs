@@ -104,7 +104,8 @@ impl<'a> ReportView<'a> {
     fn skills(&self) -> Vec<SkillView<'_>> {
         let view = |listed: ListedSkill<'a>| {
             let first = listed.copies[0];
-            let known = self.known.iter().find(|known| known.name == first.name && known.channel == first.channel());
+            let known =
+                self.known.iter().find(|known| known.name == first.name && known.channel == first.source.channel());
             SkillView::new(listed, known.map(|known| known.id), self.past_scan)
         };
         self.report.listed_skills().take(SHOWN + 1).map(view).collect()

@@ -18,13 +18,6 @@ const PAGE: i64 = 100;
 
 pub(super) async fn run(db: &mut PgConnection) -> Result<()> {
     index_bodies(db).await?;
-    index_skills(db).await?;
-    note_publishers(db).await
-}
-
-/// For words that were split with their accents, and skills that knew only one of their two copies.
-pub(super) async fn run_again(db: &mut PgConnection) -> Result<()> {
-    index_bodies(db).await?;
     note_other_copies(db).await?;
     index_skills(db).await
 }
@@ -83,7 +76,7 @@ pub(super) async fn index_skills(db: &mut PgConnection) -> Result<()> {
     }
 }
 
-async fn note_publishers(db: &mut PgConnection) -> Result<()> {
+pub(super) async fn note_publishers(db: &mut PgConnection) -> Result<()> {
     let query = "
         SELECT DISTINCT publishers.target_id, to_jsonb(name), report_id FROM publishers, scans, LATERAL (
             SELECT report_id, evidence_id FROM results

@@ -16,8 +16,9 @@ impl Store {
     /// It is one transaction, so if it is stopped, the next process to connect starts it again.
     pub(super) async fn upgrade(&self) -> Result<()> {
         let mut tx = self.pool.begin().await?;
-        if take_mark(&mut tx, "unindexed").await? {
-            indexing::run(&mut tx).await?;
+        let is_unindexed = take_mark(&mut tx, "unindexed").await?;
+        if is_unindexed {
+            indexing::note_publishers(&mut tx).await?;
         }
         if take_mark(&mut tx, "unrepaired").await? {
             repair::run(&mut tx).await?;
@@ -29,8 +30,9 @@ impl Store {
                 }
             }
         }
-        if take_mark(&mut tx, "unfolded").await? {
-            indexing::run_again(&mut tx).await?;
+        // Words were once split with their accents, and a skill knew only one of its two copies.
+        if take_mark(&mut tx, "unfolded").await? || is_unindexed {
+            indexing::run(&mut tx).await?;
         }
         if take_mark(&mut tx, "unhashed").await? {
             hash_stored_snapshots(&mut tx).await?;
