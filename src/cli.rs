@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use tokio::runtime::Builder;
 
 use crate::commands;
 
@@ -33,11 +34,11 @@ enum Command {
 
 impl Cli {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        let mut runtime = match &self.command {
-            #[cfg(feature = "census")]
-            Command::Census(command) => command.runtime(),
-            _ => tokio::runtime::Builder::new_multi_thread(),
-        };
+        let mut runtime = Builder::new_multi_thread();
+        #[cfg(feature = "census")]
+        if matches!(&self.command, Command::Census(command) if command.is_single_threaded()) {
+            runtime = Builder::new_current_thread();
+        }
         runtime.enable_all().build()?.block_on(self.run_command())
     }
 

@@ -15,6 +15,11 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+/// A scan would spend an eighth of its time in the system's allocator.
+#[cfg(feature = "census")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// The status of a process that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
 /// The status of a process that SIGPIPE ended. Success would let `check | head` pass a broken site.

@@ -8,7 +8,6 @@ mod export;
 mod import;
 mod key;
 mod lists;
-mod memory;
 mod options;
 mod prune;
 mod rejudge;
@@ -20,7 +19,6 @@ mod signals;
 mod worker;
 
 use std::process::ExitCode;
-use tokio::runtime::Builder;
 
 pub(crate) use options::logs::LogArgs;
 
@@ -50,14 +48,10 @@ impl CensusCommand {
         matches!(self, Self::Worker(_) | Self::Serve(_))
     }
 
-    /// A crawl runs on one thread, which is enough for several times the default rate. More would each keep buffers of
-    /// their own, and sharing work among them costs time even if there is only one. Judging runs on other threads.
-    pub(crate) fn runtime(&self) -> Builder {
-        if !matches!(self, Self::Scan(_) | Self::Worker(_)) {
-            return Builder::new_multi_thread();
-        }
-        memory::tune_for_crawling();
-        Builder::new_current_thread()
+    /// One thread is enough for several times the default rate, and its scheduler costs less than one that shares out
+    /// work. Judging runs on other threads.
+    pub(crate) fn is_single_threaded(&self) -> bool {
+        matches!(self, Self::Scan(_) | Self::Worker(_))
     }
 
     pub(crate) async fn run(self) -> anyhow::Result<ExitCode> {
