@@ -5,6 +5,9 @@ use crate::model::{Failure, Finding, Source};
 
 /// At most `most` characters of fetched text, with no NUL, which PostgreSQL refuses.
 pub fn clip(text: &str, most: usize) -> String {
+    if text.len() <= most && !text.contains('\0') {
+        return text.to_owned();
+    }
     let mut clipped: String = text.chars().take(most + 1).map(|c| if c == '\0' { '\u{fffd}' } else { c }).collect();
     if clipped.chars().count() > most {
         clipped.pop();

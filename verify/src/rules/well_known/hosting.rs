@@ -90,7 +90,8 @@ pub(super) fn explain_missing(finding: Finding, file: &ListedFile, fetch: &Fetch
 
 pub(crate) fn gained_a_slash(fetch: &Fetch) -> bool {
     let name = fetch.url.split('?').next().and_then(|url| url.rsplit('/').next()).unwrap_or_default();
-    !name.is_empty() && fetch.final_url().ends_with(&format!("/{name}/"))
+    let folder = fetch.final_url().strip_suffix('/').and_then(|url| url.rsplit_once('/'));
+    !name.is_empty() && folder.is_some_and(|(_, last)| last == name)
 }
 
 /// For a finding that both indexes were refused. `robots` is the request for robots.txt, which has no dot-folder.
