@@ -5,6 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rustls::client::Resumption;
+// aws-lc-rs does X25519 in half the time, which only a scan notices. In all else ring is as quick or quicker.
+#[cfg(feature = "census")]
+use rustls::crypto::aws_lc_rs::kx_group::X25519;
+#[cfg(not(feature = "census"))]
+use rustls::crypto::ring::kx_group::X25519;
 use rustls::crypto::{CryptoProvider, ring};
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
@@ -15,7 +20,7 @@ use super::SetupError;
 #[allow(deprecated, reason = "ring lacks post-quantum key exchange, and we fetch only what is public")]
 pub(super) fn provider() -> CryptoProvider {
     // The first group's key is made for every handshake, so the cheapest, which nearly every server takes, leads.
-    let kx_groups = vec![ring::kx_group::X25519, ring::kx_group::SECP256R1, ring::kx_group::SECP384R1];
+    let kx_groups = vec![X25519, ring::kx_group::SECP256R1, ring::kx_group::SECP384R1];
     let mut provider = CryptoProvider { kx_groups, ..ring::default_provider() };
     // Its key schedule uses SHA-256, which processors accelerate; the suite that leads by default uses SHA-384.
     provider.cipher_suites.sort_by_key(|suite| suite.suite() != CipherSuite::TLS13_AES_128_GCM_SHA256);
