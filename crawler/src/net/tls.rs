@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rustls::client::Resumption;
-// aws-lc-rs does X25519 in half the time, which only a scan notices. In all else ring is as quick or quicker.
+// aws-lc-rs does X25519 in half the time, which only a scan notices. Using it for the rest made a scan no quicker.
 #[cfg(feature = "census")]
 use rustls::crypto::aws_lc_rs::kx_group::X25519;
 #[cfg(not(feature = "census"))]
